@@ -1,0 +1,11 @@
+let rules = import "../rules.jl"
+let types = import "../types.jl"
+
+{
+  ## The name to run it by. The action's key by default.
+  name: rules.matching("up to 128 characters without spaces", '^[^\x00\t\n\f\r ]{1,128}$')?
+  ## The program to run inside the task.
+  command: types.NonEmpty
+  ## Its arguments.
+  args: List(String)
+}

@@ -1,0 +1,100 @@
+let strings = import "../../std/strings.jl"
+let kinds = import "../../std/values.jl"
+let api = import "../api.jl"
+let rules = import "../rules.jl"
+let types = import "../types.jl"
+let CheckRestart = import "check_restart.jl"
+
+# The server takes a type in any case, and the node only in lower case.
+let Type = "http" | "tcp" | "grpc" | "script" | satisfies(
+  "one of them in capitals",
+  fn(type) => kinds.is_string(type) && strings.lower(type) in ["http", "tcp", "grpc", "script"]
+)
+
+# The server reads a negative count as 0.
+let Streak = Int & late(>= 0)
+
+let not_for_scripts = "does not work for a script check"
+
+{
+  ## The check's name. Its key by default; with null, Nomad makes one from the service's.
+  name: String?
+  ## How to probe the service. Only Consul runs `grpc` and `script` checks.
+  type: String & Type
+  ## How often to probe.
+  interval: Duration & >= "1s"
+  ## How long a probe may take.
+  timeout: Duration & >= "1s"
+  ## The port to probe. Left out, it is the service's.
+  port: types.PortLabel? & api.key("PortLabel")
+  ## Whose address to probe. Left out, it is the node's.
+  address_mode: ("host" | "driver" | "alloc" | "alloc_ipv6" | "")?
+  ## The path that an HTTP check asks for.
+  path: String?
+  ## The scheme of an HTTP check: `http`, unless this is `https`.
+  protocol: String?
+  ## The method of an HTTP check. Left out, it is GET.
+  method: String?
+  ## The headers of an HTTP check, each with a list of values.
+  header: Map(List(String))
+  ## What an HTTP check sends.
+  body: String?
+  ## The program that a script check runs inside the task.
+  command: String?
+  ## The script's arguments.
+  args: List(String)
+  ## The task that a group's script check runs in. Left out, it is the service's.
+  task: String? & api.key("TaskName")
+  ## The one service that a gRPC check asks about. Left out, it asks about the whole server.
+  grpc_service: String? & api.key("GRPCService")
+  ## Whether a gRPC check uses TLS.
+  grpc_use_tls: Bool & api.key("GRPCUseTLS") ?= false
+  ## The name that the service's certificate must have.
+  tls_server_name: String? & api.key("TLSServerName")
+  ## Whether to accept any certificate.
+  tls_skip_verify: Bool & api.key("TLSSkipVerify") ?= false
+  ## Whether the Connect sidecar lets the probe through from outside the mesh.
+  expose: Bool ?= false
+  ## The status before the first probe. Left out, it is critical.
+  initial_status: ("passing" | "warning" | "critical" | "")?
+  ## How many probes in a row must pass before the check does.
+  success_before_passing: Streak?
+  ## How many probes in a row must fail before the check gives a warning.
+  failures_before_warning: Streak?
+  ## How many probes in a row must fail before the check is critical.
+  failures_before_critical: Streak?
+  ## Restarts the task when the check keeps failing. Each field left out is the service's.
+  check_restart: CheckRestart?
+  ## How the check counts towards a deployment's health. Left out, the service decides.
+  on_update: ("require_healthy" | "ignore_warnings" | "ignore" | "")?
+  ## A description for Consul to show.
+  notes: String?
+  ## Nomad reads this and makes no use of it.
+  advertise: String?
+
+  let probe = strings.lower(type)
+  assert type == probe else late("must be in lower case: \"\(probe)\"") at type
+
+  if probe == "http" {
+    assert rules.is_set(path) else {
+      message = "is required for an HTTP check"
+      help = "add the path to ask for, such as `path = \"/health\"`"
+    } at path
+    if path != null {
+      assert strings.starts_with(path, "/") || path !~ '^[^/?#]*:' else {
+        message = "must be a path with no scheme or host, but it is \"\(path)\""
+        help = "Nomad supplies the host and port, and `protocol` the scheme"
+      } at path
+      assert path !~ '^[^#]*[\x00-\x1f\x7f]|^[^?]*%([0-9a-fA-F]?([^0-9a-fA-F]|$))'
+      else "must have no control characters, and two hex digits after each `%`" at path
+    }
+  } else if probe == "script" {
+    assert rules.is_set(command) else "is required for a script check" at command
+    assert (success_before_passing ?? 0) <= 0 else not_for_scripts at success_before_passing
+    assert (failures_before_warning ?? 0) <= 0 else not_for_scripts at failures_before_warning
+    assert (failures_before_critical ?? 0) <= 0 else not_for_scripts at failures_before_critical
+  }
+
+  assert !expose || probe == "http" || probe == "grpc"
+  else "works only for HTTP and gRPC checks" at expose
+}

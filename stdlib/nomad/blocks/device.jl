@@ -1,0 +1,14 @@
+let types = import "../types.jl"
+let Affinity = import "affinity.jl"
+let Constraint = import "constraint.jl"
+
+{
+  ## The kind of device, such as `gpu` or `nvidia/gpu`. Its key by default.
+  name: types.NonEmpty?
+  ## How many the task needs.
+  count: Nat ?= 1
+  ## What a device must be, by its `${device.…}` attributes.
+  constraints: List(Constraint)
+  ## Which devices the task prefers.
+  affinities: List(Affinity)
+}

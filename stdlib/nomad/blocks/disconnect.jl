@@ -1,0 +1,14 @@
+let types = import "../types.jl"
+
+let Reconcile = "best_score" | "keep_original" | "keep_replacement" | "longest_running" | ""
+
+{
+  ## How long the servers wait for the node before they count its allocations as lost.
+  lost_after: types.Delay?
+  ## How long the node waits for the servers before it stops the allocations itself.
+  stop_on_client_after: types.Delay?
+  ## Whether replacements start while the node is away.
+  replace: Bool ?= true
+  ## Which allocation stays when the node comes back.
+  reconcile: Reconcile ?= "best_score"
+}

@@ -1,0 +1,185 @@
+let api = import "../api.jl"
+let rules = import "../rules.jl"
+let services = import "../services.jl"
+let types = import "../types.jl"
+let Affinity = import "affinity.jl"
+let Constraint = import "constraint.jl"
+let Group = import "group.jl"
+let Migrate = import "migrate.jl"
+let Multiregion = import "multiregion.jl"
+let Parameterized = import "parameterized.jl"
+let Periodic = import "periodic.jl"
+let Reschedule = import "reschedule.jl"
+let SecretBlock = import "secret.jl"
+let Spread = import "spread.jl"
+let Ui = import "ui.jl"
+let Update = import "update.jl"
+let Vault = import "vault.jl"
+
+# Only the job states these: in a group, they would hide what the job says.
+let update_defaults = {
+  max_parallel ?= 1
+  health_check ?= "checks"
+  min_healthy_time ?= "10s"
+  healthy_deadline ?= "5m"
+  progress_deadline ?= "10m"
+  stagger ?= "30s"
+  canary ?= 0
+  auto_revert ?= false
+  auto_promote ?= false
+}
+
+let migrate_defaults = {
+  max_parallel ?= 1
+  health_check ?= "checks"
+  min_healthy_time ?= "10s"
+  healthy_deadline ?= "5m"
+}
+
+let only_in = fn(allowed, actual) => {
+  message = "is only for \(allowed) jobs, but this is a \(actual) job"
+  help = "remove it, or change the job's `type`"
+}
+
+let not_in_system = {
+  message = "must be empty in a system job, which runs on every node that it can"
+  help = "narrow the nodes with `constraints`"
+}
+
+let invalid_full_name = fn(full) => {
+  message = "must come to at most 63 letters, digits and inner dashes, but comes to \"\(full)\""
+  help = "give the service a name that does not depend on the job's, the group's or the task's"
+}
+
+{
+  ## What identifies the job in its namespace. The job's key by default.
+  id: rules.matching("a name without spaces", '^[^ \x00]+$')? & api.key("ID")
+  ## The name that people see. The job's key by default.
+  name: types.NonEmpty?
+  ## Which scheduler places the job: a `service` runs until stopped and a `batch` until done, while
+  ## `system` and `sysbatch` do the same on every node.
+  type: "service" | "batch" | "system" | "sysbatch" ?= "service"
+  ## The region to run in. Left out, it is the one that the job is sent to.
+  region: String?
+  ## The namespace to run in. Left out, it is the one that the job is sent to.
+  namespace: String?
+  ## The pool of nodes to run on. Left out, the namespace decides.
+  node_pool: String?
+  ## The datacenters to run in, where `*` matches any characters.
+  datacenters: List(types.NonEmpty) ?= ["*"]
+  ## Jobs with a higher priority are placed first, and may evict others. Left out or 0, the cluster
+  ## decides: usually 50.
+  priority: (Int & >= 0 & <= 32766)?
+  ## Whether to place all of a plan's allocations or none of them.
+  all_at_once: Bool ?= false
+  ## Notes of your own, which every task gets as `NOMAD_META_…`.
+  meta: types.Pairs
+  ## What a node must be for any group to run on it.
+  constraints: List(Constraint)
+  ## Which nodes every group prefers.
+  affinities: List(Affinity)
+  ## How every group is spread over the nodes.
+  spreads: List(Spread)
+  ## How new versions roll out. A group's own block overrides it field by field.
+  update: (Update & update_defaults)?
+  ## How allocations leave a draining node. A group's own block overrides it field by field.
+  migrate: (Migrate & migrate_defaults)?
+  ## How failed allocations move to another node. A group's own block overrides it field by field.
+  reschedule: Reschedule?
+  ## Runs the job on a timetable.
+  periodic: Periodic?
+  ## Makes the job a pattern that `nomad job dispatch` starts copies of.
+  parameterized: Parameterized? & api.key("ParameterizedJob")
+  ## Runs the job in several regions. Nomad Enterprise only.
+  multiregion: Multiregion?
+  ## What Nomad's web interface shows about the job.
+  ui: Ui? & api.key("UI")
+  ## Access to Vault, for each task that has no such block, and whose group has none.
+  vault: Vault? & api.handed_down
+  ## Secrets that every task gets, by name.
+  secret: Map(SecretBlock) & api.handed_down
+  ## The sets of tasks that run together on one node, by name.
+  group: Map(Group) & api.key("TaskGroups")
+  ## Merged unchecked into the job's JSON, for fields that are newer than jobc.
+  extra_json: { .. } & api.merged
+
+  group.[key].name ?= key
+  secret.[key].name ?= key
+
+  assert (priority ?? 0) <= 100 else {
+    message = "must be at most 100, but it is \(priority)"
+    help = "if your servers raise `job_max_priority`, end the line with `# jobc: ignore`"
+  } at priority
+
+  # What depends on the job's type.
+
+  if type == "service" || type == "system" {
+    group.*.restart = { attempts ?= 2, interval ?= "30m" }
+
+    let batch_only = only_in("batch and sysbatch", type)
+    assert periodic == null || !periodic.enabled else batch_only at periodic
+    assert parameterized == null else batch_only at parameterized
+    for g in group {
+      assert g.max_run_duration == null else batch_only at g.max_run_duration
+    }
+  } else {
+    group.*.restart = { attempts ?= 3, interval ?= "24h" }
+
+    let no_update = only_in("service and system", type)
+    assert update == null else no_update at update
+    for g in group {
+      assert g.update == null else no_update at g.update
+    }
+  }
+
+  if type != "service" {
+    let no_migrate = only_in("service", type)
+    assert migrate == null else no_migrate at migrate
+    for g in group {
+      assert g.migrate == null else no_migrate at g.migrate
+    }
+  }
+
+  if type == "system" || type == "sysbatch" {
+    let never_moves = only_in("service and batch", type)
+    assert reschedule == null else never_moves at reschedule
+    for g in group {
+      assert g.reschedule == null else never_moves at g.reschedule
+      assert g.disconnect?.stop_on_client_after == null
+      else never_moves at g.disconnect.stop_on_client_after
+    }
+  }
+
+  if type == "system" {
+    assert len(affinities) == 0 else not_in_system at affinities
+    assert len(spreads) == 0 else not_in_system at spreads
+    for g in group {
+      assert (g.count ?? 1) <= 1
+      else "must be 0 or 1 in a system job, but it is \(g.count)" at g.count
+      assert len(g.affinities) == 0 else not_in_system at g.affinities
+      assert len(g.spreads) == 0 else not_in_system at g.spreads
+      for t in g.task {
+        assert len(t.affinities) == 0 else not_in_system at t.affinities
+      }
+    }
+  }
+
+  # Service names that Nomad makes from the names around them. A service checks a plain name itself.
+
+  for g in group {
+    for s in g.service {
+      if !services.has_plain_name(s) {
+        let full = services.full_name(s, name ?? id ?? "job", g.name ?? "group", null)
+        assert services.is_valid_name(full) else invalid_full_name(full) at s.name
+      }
+    }
+    for t in g.task {
+      for s in t.service {
+        if !services.has_plain_name(s) {
+          let full = services.full_name(s, name ?? id ?? "job", g.name ?? "group", t.name)
+          assert services.is_valid_name(full) else invalid_full_name(full) at s.name
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,12 @@
+let api = import "../api.jl"
+
+{
+  ## How many files are kept, for each of standard output and standard error.
+  max_files: Int & >= 1 ?= 10
+  ## The size at which a new file is begun, in MB.
+  max_file_size: Int & >= 1 & api.key("MaxFileSizeMB") ?= 10
+  ## Whether to keep no output at all.
+  disabled: Bool ?= false
+  ## Nomad now ignores this: use `disabled`.
+  enabled: Bool?
+}

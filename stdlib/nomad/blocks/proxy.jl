@@ -1,0 +1,39 @@
+let api = import "../api.jl"
+let types = import "../types.jl"
+let TransparentProxy = import "transparent_proxy.jl"
+let Upstream = import "upstream.jl"
+
+let Path = {
+  ## The HTTP path to let through. Its key by default.
+  path: String?
+  ## What the listener speaks: `http`, unless this is `http2`.
+  protocol: String?
+  ## The port on which the task serves the path.
+  local_path_port: (Int & late(types.PortNumber))?
+  ## The label of the group's port on which the proxy offers the path.
+  listener_port: String?
+}
+
+let Expose = {
+  ## What callers outside the mesh may reach, by path.
+  path: Map(Path) & api.key("Paths")
+
+  path.[key].path ?= key
+}
+
+{
+  ## The services that the tasks reach through the proxy, by name.
+  upstreams: Map(Upstream)
+  ## Where the proxy finds the service. Left out, it is 127.0.0.1.
+  local_service_address: String?
+  ## The port at which the proxy finds the service. Left out, it is the service's.
+  local_service_port: (Int & late(types.PortNumber))?
+  ## Opens some paths to callers outside the mesh.
+  expose: Expose?
+  ## Sends all of the group's traffic through the proxy.
+  transparent_proxy: TransparentProxy?
+  ## Options that Consul passes to the proxy.
+  config: { .. } & api.free_form
+
+  upstreams.[key].destination_name ?= key
+}

@@ -1,0 +1,25 @@
+# No field has a default here, since one in a group would hide the job's value. Nomad falls back on
+# trying for ever in a service job, and once a day in a batch job.
+#
+# The server checks nothing in a policy that allows no attempts.
+{
+  ## How many times an allocation may move within `interval`.
+  attempts: (Int & late(>= 0))?
+  ## The time over which attempts are counted.
+  interval: Duration?
+  ## Whether to keep trying for ever, instead of counting attempts.
+  unlimited: Bool?
+  ## How long to wait before the first attempt.
+  delay: Duration?
+  ## How the wait grows from one attempt to the next.
+  delay_function: (String & late("constant" | "exponential" | "fibonacci" | ""))?
+  ## The longest that the wait may grow to.
+  max_delay: Duration?
+
+  if (attempts ?? 0) > 0 || unlimited == true {
+    delay: >= "5s"
+  }
+  if (attempts ?? 0) > 0 {
+    interval: >= "15s"
+  }
+}

@@ -1,0 +1,50 @@
+let api = import "../api.jl"
+let Device = import "device.jl"
+let Network = import "network.jl"
+
+let Numa = {
+  ## How firmly the task's cores must share one NUMA node.
+  affinity: "none" | "prefer" | "require" | "" ?= "none"
+  ## The names of the task's devices that must be on that node too.
+  devices: List(String)
+}
+
+{
+  ## Processor time in MHz. There is no default beside `cores`.
+  cpu: Nat? & api.key("CPU") ?= if cores == null then 100 else null
+  ## Whole cores for this task alone, instead of `cpu`.
+  cores: (Int & late(>= 0))?
+  ## Memory to set aside, in MB.
+  memory: Int & >= 10 & api.key("MemoryMB") ?= 300
+  ## How much memory the task may use while the node has some to spare, in MB. With -1, any amount.
+  memory_max: Int? & api.key("MemoryMaxMB")
+  ## The size of the `secrets/` folder, in MB.
+  secrets: Nat? & api.key("SecretsMB")
+  ## Hardware such as GPUs, by `type`, `vendor/type` or `vendor/type/model`.
+  device: Map(Device) & api.key("Devices")
+  ## Keeps the task's cores near its memory. Nomad Enterprise only.
+  numa: Numa? & api.key("NUMA")
+  ## Deprecated: use the group's `network`.
+  network: Network? & api.listed("Networks")
+  ## Deprecated: any networks after the first.
+  networks: List(Network) & api.key("Networks")
+  ## Nomad ignores this: use the group's `ephemeral_disk.size`.
+  disk: Int? & api.key("DiskMB")
+  ## Deprecated: Nomad no longer sets disk operations aside.
+  iops: Int? & api.key("IOPS")
+
+  device.[key].name ?= key
+
+  if (cores ?? 0) == 0 {
+    assert (cpu ?? 0) > 0 || cpu == null && cores == null
+    else "must be at least 1, unless the task has whole `cores`" at cpu
+  } else {
+    assert (cpu ?? 0) == 0 || cores < 0 else "must be left out where `cores` is set" at cpu
+  }
+
+  assert memory_max == null || memory_max >= memory || memory_max == 0 || memory_max == -1
+  else "must be at least `memory`, which is \(memory), but it is \(memory_max)" at memory_max
+
+  assert secrets == null || secrets <= memory
+  else "must be at most `memory`, which is \(memory), but it is \(secrets)" at secrets
+}

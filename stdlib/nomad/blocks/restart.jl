@@ -1,0 +1,14 @@
+# No field has a default here, since one in a task would hide the group's value.
+{
+  ## How many restarts are allowed within `interval`: in a group, 2 by default, or 3 for batch work.
+  attempts: (Int & late(>= 0))?
+  ## The time over which restarts are counted: in a group, "30m" by default, or "24h" for batch
+  ## work.
+  interval: Duration?
+  ## How long to wait before each restart.
+  delay: (Duration & late(>= "0s"))?
+  ## What follows the last attempt: the allocation fails, or waits for the next interval.
+  mode: ("fail" | "delay")?
+  ## Whether templates are rendered afresh for a restart.
+  render_templates: Bool?
+}

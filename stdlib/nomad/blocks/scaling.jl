@@ -1,0 +1,14 @@
+let api = import "../api.jl"
+
+{
+  ## The least that the count or resource may be. Left out in a group, it is the group's `count`.
+  min: Nat?
+  ## The most that it may be. A group must say.
+  max: Nat?
+  ## Whether the autoscaler acts on the policy.
+  enabled: Bool ?= true
+  ## The autoscaler's instructions, which Nomad passes on unread.
+  policy: { .. } & api.free_form
+  ## What is scaled. This follows from where the block stands.
+  type: ("horizontal" | "vertical_cpu" | "vertical_mem" | "")?
+}

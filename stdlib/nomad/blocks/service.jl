@@ -1,0 +1,151 @@
+let strings = import "../../std/strings.jl"
+let api = import "../api.jl"
+let rules = import "../rules.jl"
+let services = import "../services.jl"
+let types = import "../types.jl"
+let Check = import "check.jl"
+let CheckRestart = import "check_restart.jl"
+let Connect = import "connect.jl"
+let Identity = import "identity.jl"
+
+let Weights = {
+  ## The instance's share of DNS answers while its checks pass.
+  passing: Int & late(>= 0) ?= 1
+  ## Its share while a check gives a warning.
+  warning: Int & late(>= 0) ?= 1
+}
+
+let Kind = "api-gateway" | "ingress-gateway" | "mesh-gateway" | "terminating-gateway" | ""
+
+let http_methods = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "CONNECT", "OPTIONS", "TRACE"]
+
+let streaks = ["success_before_passing", "failures_before_warning", "failures_before_critical"]
+
+let needs_consul = fn(clause) => {
+  message = "\(clause) only where the service's provider is Consul"
+  help = "remove it, or set `provider = \"consul\"`"
+}
+
+{
+  ## The name to register. The service's key by default; with null, Nomad joins the names of the
+  ## job, the group and the task.
+  name: String?
+  ## Who keeps the registration.
+  provider: "consul" | "nomad" | "" ?= "consul"
+  ## The port to advertise. A number will do in a group, and with `address_mode = "driver"`.
+  port: types.PortLabel? & api.key("PortLabel")
+  ## An address to advertise instead of the one that Nomad would choose.
+  address: String?
+  ## Whose address to advertise: the node's, the group's own (`alloc`), or the driver's.
+  address_mode: "auto" | "host" | "driver" | "alloc" | "alloc_ipv6" | "" ?= "auto"
+  ## Further addresses for Consul to advertise, by tag.
+  tagged_addresses: types.Pairs
+  ## Tags to register.
+  tags: List(String)
+  ## The tags to register instead while the allocation is a canary.
+  canary_tags: List(String)
+  ## Whether others may change the tags in Consul without Nomad putting them back.
+  enable_tag_override: Bool ?= false
+  ## Notes to register in Consul.
+  meta: types.Pairs
+  ## The notes to register instead while the allocation is a canary.
+  canary_meta: types.Pairs
+  ## How Consul weighs this instance against the others.
+  weights: Weights?
+  ## Health checks, by name.
+  check: Map(Check) & api.key("Checks")
+  ## Restarts the task when a check keeps failing. A check's own block adds to it.
+  check_restart: CheckRestart?
+  ## How the checks count towards a deployment's health, unless a check says otherwise.
+  on_update: "require_healthy" | "ignore_warnings" | "ignore" | "" ?= "require_healthy"
+  ## Joins the service to Consul's service mesh.
+  connect: Connect?
+  ## The task behind a group's service, for script checks and native Connect.
+  task: String? & api.key("TaskName")
+  ## The token with which the service registers in Consul.
+  identity: Identity?
+  ## The Consul cluster to register in. Any other than `default` needs Nomad Enterprise.
+  cluster: String ?= "default"
+  ## The kind of gateway that Consul should take the service for.
+  kind: Kind?
+
+  check.[key].name ?= key
+
+  # The job checks a name that Nomad has yet to complete.
+  if rules.is_set(name) && !rules.is_interpolated(name) {
+    assert services.is_valid_name(name) else services.invalid_name(name) at name
+  }
+
+  assert !rules.is_set(address) || address_mode == "auto" || address_mode == ""
+  else "must be \"auto\" where `address` is set, but it is \"\(address_mode)\"" at address_mode
+
+  assert identity == null || len(identity.aud) > 0 else {
+    message = "must name an audience in a service's identity"
+    help = "Consul usually expects `aud = [\"consul.io\"]`"
+  } at identity.aud
+
+  if connect != null {
+    assert provider != "nomad" else needs_consul("works") at connect
+    assert !connect.native || rules.is_set(port) else "is required for a native service" at port
+    assert connect.gateway?.mesh == null || rules.is_set(port)
+    else "is required for a mesh gateway" at port
+  }
+
+  for c in check {
+    # Nomad gives a terminating gateway a port of its own.
+    assert rules.is_set(port)
+    || rules.is_set(c.port)
+    || !services.needs_port(c)
+    || connect?.gateway?.terminating != null
+    else "is required for a check of type \"\(c.type)\", since its service has no port" at c.port
+
+    if check_restart != null || c.check_restart != null {
+      let owner = if rules.is_set(c.on_update) then c else self
+      assert owner.on_update != "ignore"
+      else "must not be \"ignore\" for a check with `check_restart`" at owner.on_update
+      assert owner.on_update != "ignore_warnings"
+      || provider == "nomad"
+      || check_restart?.ignore_warnings == true
+      || c.check_restart?.ignore_warnings == true
+      else "can be \"ignore_warnings\" only if `check_restart` ignores them too" at owner.on_update
+    }
+  }
+
+  if provider == "nomad" {
+    for c in check {
+      let owner = if rules.is_set(c.on_update) then c else self
+      assert c.type != "grpc" && c.type != "script"
+      else needs_consul("can be \"\(c.type)\"") at c.type
+      assert c.address_mode != "driver" else needs_consul("can be \"driver\"") at c.address_mode
+      assert owner.on_update != "ignore_warnings"
+      else needs_consul("can be \"ignore_warnings\"") at owner.on_update
+      assert !c.expose else needs_consul("works") at c.expose
+      assert !rules.is_set(c.tls_server_name) else needs_consul("works") at c.tls_server_name
+
+      for field in streaks {
+        assert (c[field] ?? 0) <= 0 else needs_consul("works") at c[field]
+      }
+      for restart in [check_restart, c.check_restart] {
+        assert restart?.ignore_warnings != true
+        else needs_consul("works") at restart.ignore_warnings
+      }
+
+      assert c.type != "http" || !rules.is_set(c.method) || strings.upper(c.method) in http_methods
+      else rules.unknown("an HTTP method", c.method, http_methods, null) at c.method
+    }
+  } else {
+    for c in check {
+      assert c.notes == null || strings.byte_length(c.notes) <= 255
+      else "must be at most 255 bytes long, but it is \(strings.byte_length(c.notes))" at c.notes
+
+      if connect?.sidecar_service != null {
+        assert c.type != "tcp" else {
+          message = "must not be \"tcp\" behind a Connect sidecar, which accepts every connection"
+          help = "use an \"http\" or \"grpc\" check with `expose = true`"
+        } at c.type
+      } else {
+        assert !c.expose else "needs a group's service with `connect.sidecar_service`" at c.expose
+      }
+    }
+  }
+}

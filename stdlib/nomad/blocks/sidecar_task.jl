@@ -1,0 +1,39 @@
+let api = import "../api.jl"
+let types = import "../types.jl"
+let Identity = import "identity.jl"
+let Logs = import "logs.jl"
+let Resources = import "resources.jl"
+let VolumeMount = import "volume_mount.jl"
+
+# With this block, even an empty one, the proxy has a plain task's defaults and not its own.
+{
+  ## The task's name. Left out, Nomad makes one from the service's.
+  name: String?
+  ## What runs the proxy. Left out, it is docker, or podman if the group uses only that.
+  driver: String?
+  ## Options that replace those that Nomad gives the driver.
+  config: { .. } & api.free_form
+  ## The user to run as.
+  user: String?
+  ## Environment variables.
+  env: types.Pairs
+  ## Notes of your own, which the proxy gets as `NOMAD_META_…`.
+  meta: types.Pairs
+  ## The processor time and memory to set aside.
+  resources: Resources
+  ## How much of the proxy's output is kept.
+  logs: Logs & api.key("LogConfig")
+  ## Where the group's volumes appear, by volume.
+  volume_mount: Map(VolumeMount) & api.key("VolumeMounts")
+  ## The tokens that prove who the proxy is, by name.
+  identity: Map(Identity) & api.key("Identities")
+  ## The signal that asks the proxy to stop.
+  kill_signal: String?
+  ## How long the proxy has to stop before it is killed.
+  kill_timeout: types.Delay ?= "5s"
+  ## How long to wait before asking the proxy to stop.
+  shutdown_delay: types.Delay ?= "0s"
+
+  volume_mount.[key].volume ?= key
+  identity.[key].name ?= key
+}

@@ -1,0 +1,189 @@
+let lists = import "../../std/lists.jl"
+let strings = import "../../std/strings.jl"
+let api = import "../api.jl"
+let ports = import "../ports.jl"
+let rules = import "../rules.jl"
+let services = import "../services.jl"
+let types = import "../types.jl"
+let Docker = import "../drivers/docker.jl"
+let Exec = import "../drivers/exec.jl"
+let Java = import "../drivers/java.jl"
+let Podman = import "../drivers/podman.jl"
+let Qemu = import "../drivers/qemu.jl"
+let RawExec = import "../drivers/raw_exec.jl"
+let Action = import "action.jl"
+let Affinity = import "affinity.jl"
+let Artifact = import "artifact.jl"
+let Constraint = import "constraint.jl"
+let Consul = import "consul.jl"
+let CsiPlugin = import "csi_plugin.jl"
+let Identity = import "identity.jl"
+let Lifecycle = import "lifecycle.jl"
+let Logs = import "logs.jl"
+let Resources = import "resources.jl"
+let Restart = import "restart.jl"
+let Scaling = import "scaling.jl"
+let Schedule = import "schedule.jl"
+let SecretBlock = import "secret.jl"
+let Service = import "service.jl"
+let Template = import "template.jl"
+let Vault = import "vault.jl"
+let VolumeMount = import "volume_mount.jl"
+
+let DispatchPayload = {
+  ## The file to write the payload to, within the task's `local/`.
+  file: String?
+}
+
+# The name is also that of the task's folder, beside the group's `alloc`.
+let Name = types.NonEmpty & satisfies(
+  "a name without slashes, other than \"alloc\"",
+  fn(name) => name != "alloc" && !strings.contains(name, "/") && !strings.contains(name, "\\")
+)
+
+let is_default = fn(identity) => !rules.is_set(identity.name) || identity.name == "default"
+
+# In both of these, `outer` is the task's group and its job.
+let nearest_vault = fn(own, outer) => own ?? outer[0].vault ?? outer[1].vault
+let all_secrets = fn(own, outer) => values(own) + values(outer[0].secret) + values(outer[1].secret)
+
+let group_modes = ["alloc", "alloc_ipv6"]
+
+let for_groups = fn(what) => {
+  message = "\(what) only for a group's services"
+  help = "move the service to the group"
+}
+
+{
+  ## The task's name. Its key by default.
+  name: Name?
+  ## What runs the task: `docker`, `podman`, `exec`, `raw_exec`, `java`, `qemu` or another plugin.
+  driver: types.NonEmpty
+  ## What to run and how, in the driver's own terms.
+  config: api.free_form
+  ## The user to run as.
+  user: String?
+  ## Environment variables.
+  env: types.Pairs
+  ## Notes of your own, which the task gets as `NOMAD_META_…`.
+  meta: types.Pairs
+  ## The processor time, memory and devices to set aside.
+  resources: Resources
+  ## Runs the task before or after the group's main tasks.
+  lifecycle: Lifecycle?
+  ## Whether the group's other tasks stop when this one ends.
+  leader: Bool ?= false
+  ## What a node must be for the task to run on it.
+  constraints: List(Constraint)
+  ## Which nodes the task prefers.
+  affinities: List(Affinity)
+  ## What the task offers to service discovery, by name.
+  service: Map(Service) & api.key("Services")
+  ## Files to render before the task starts, by destination.
+  template: Map(Template) & api.key("Templates")
+  ## Files to download before the task starts, by destination.
+  artifact: Map(Artifact) & api.key("Artifacts")
+  ## Where the group's volumes appear, by volume.
+  volume_mount: Map(VolumeMount) & api.key("VolumeMounts")
+  ## How much of the task's output is kept.
+  logs: Logs & api.key("LogConfig")
+  ## How the task is restarted in place. Each field left out is the group's.
+  restart: late(Restart)? & api.key("RestartPolicy")
+  ## The signal that asks the task to stop. Left out, the driver decides.
+  kill_signal: String?
+  ## How long the task has to stop before it is killed.
+  kill_timeout: types.Delay ?= "5s"
+  ## How long to wait between deregistering the task's services and asking it to stop.
+  shutdown_delay: types.Delay ?= "0s"
+  ## The tokens that prove who the task is, by name. The one for Nomad itself is `default`.
+  identity: Map(Identity) & api.first("Identity", is_default) & api.key("Identities")
+  ## Access to Vault. Left out, it is the group's whole block, or else the job's.
+  vault: Vault? & api.inherited(nearest_vault)
+  ## Secrets to fetch, by name. The task gets its group's and its job's as well.
+  secret: Map(SecretBlock) & api.key("Secrets") & api.inherited(all_secrets)
+  ## Which part of Consul the task uses.
+  consul: Consul?
+  ## Commands that an operator can run inside the task, by name.
+  action: Map(Action) & api.key("Actions")
+  ## Where a dispatched job's payload goes.
+  dispatch_payload: DispatchPayload?
+  ## Makes the task a storage plugin.
+  csi_plugin: CsiPlugin? & api.key("CSIPluginConfig")
+  ## Policies for sizing the task, under `cpu` and `mem`. Nomad Enterprise only.
+  scaling: Map(late(Scaling)) & api.key("ScalingPolicies")
+  ## The hours in which the task runs. Nomad Enterprise only.
+  schedule: Schedule?
+  ## The task's part in Connect, such as `connect-proxy:SERVICE`. Nomad usually sets this itself.
+  kind: String?
+  ## Merged unchecked into the task's JSON, for fields that are newer than jobc.
+  extra_json: { .. } & api.merged
+
+  service.[key].name ?= key
+  template.[key].destination ?= key
+  artifact.[key].destination ?= key
+  volume_mount.[key].volume ?= key
+  identity.[key].name ?= key
+  secret.[key].name ?= key
+  action.[key].name ?= key
+  scaling.[key].type ?= if key == "cpu" || key == "mem" then "vertical_\(key)" else null
+
+  # The server passes `config` on unread, and the node refuses it when the task starts.
+  if driver == "docker" {
+    config: late(Docker)
+  } else if driver == "podman" {
+    config: late(Podman)
+  } else if driver == "exec" {
+    config: late(Exec)
+  } else if driver == "raw_exec" {
+    config: late(RawExec)
+  } else if driver == "java" {
+    config: late(Java)
+  } else if driver == "qemu" {
+    config: late(Qemu)
+  } else {
+    config: { .. }
+  }
+
+  for policy in scaling {
+    assert policy.type in ["vertical_cpu", "vertical_mem"]
+    else late("must be `scaling.cpu` or `scaling.mem` in a task") at policy
+  }
+
+  if kind != null && strings.starts_with(kind, "connect-proxy:") {
+    assert len(service) == 0 else "must be empty in a Connect proxy's task" at service
+    assert !leader else "must be false in a Connect proxy's task" at leader
+  }
+
+  # The task's services. Their ports are the group's business.
+
+  if len(service) > 0 {
+    for s in services.repeated(service) {
+      assert false else services.repeated_message at s
+    }
+
+    for s in service {
+      assert s.connect == null else for_groups("is") at s.connect
+      assert !(s.address_mode in group_modes)
+      else for_groups("can be \"\(s.address_mode)\"") at s.address_mode
+      assert !rules.is_set(s.task) || s.task == (name ?? s.task)
+      else "must be the service's own task, \"\(name)\", but it is \"\(s.task)\"" at s.task
+
+      for c in lists.duplicates(values(s.check), fn(c) => c.name ?? "") {
+        assert false else "must differ from the names of the service's other checks" at c.name
+      }
+
+      for c in s.check {
+        assert !(c.address_mode in group_modes)
+        else for_groups("can be \"\(c.address_mode)\"") at c.address_mode
+
+        if services.needs_port(c) && c.address_mode == "driver" {
+          assert !(ports.label_of(c) =~ '^(0+|-[0-9]+)$')
+          else "must be at least 1, but it is \(c.port)" at c.port
+        } else if services.needs_port(c) && ports.label_of(c) == "" && s.address_mode == "driver" {
+          assert !ports.is_number(ports.label_of(s))
+          else "must be \"driver\" too, to use the service's port number" at c.address_mode
+        }
+      }
+    }
+  }
+}

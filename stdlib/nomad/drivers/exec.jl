@@ -1,0 +1,19 @@
+let types = import "../types.jl"
+let option = import "option.jl"
+
+{
+  ## The program to run, as a path inside the task's own root.
+  command: types.Text & != ""
+  ## Its arguments.
+  args: option.Texts
+  ## The working folder, as an absolute path.
+  work_dir: option.Text
+  ## Whether the task sees only its own processes, or the node's too.
+  pid_mode: option.choice(["private", "host"])
+  ## Whether the task has an IPC namespace of its own, or the node's.
+  ipc_mode: option.choice(["private", "host"])
+  ## Linux capabilities to grant.
+  cap_add: option.Texts
+  ## Linux capabilities to take away.
+  cap_drop: option.Texts
+}

@@ -1,0 +1,27 @@
+let rules = import "../rules.jl"
+let option = import "option.jl"
+
+{
+  ## The archive to run.
+  jar_path: option.Text
+  ## The class to run, instead of an archive's main class.
+  class: option.Text
+  ## Where to look for classes.
+  class_path: option.Text
+  ## Options for the virtual machine, such as `-Xmx512m`.
+  jvm_options: option.Texts
+  ## The program's arguments.
+  args: option.Texts
+  ## The working folder, as an absolute path.
+  work_dir: option.Text
+  ## Whether the task sees only its own processes, or the node's too.
+  pid_mode: option.choice(["private", "host"])
+  ## Whether the task has an IPC namespace of its own, or the node's.
+  ipc_mode: option.choice(["private", "host"])
+  ## Linux capabilities to grant.
+  cap_add: option.Texts
+  ## Linux capabilities to take away.
+  cap_drop: option.Texts
+
+  assert rules.is_set(jar_path) || rules.is_set(class) else "must have a `jar_path` or a `class`"
+}

@@ -1,0 +1,19 @@
+let types = import "../types.jl"
+let option = import "option.jl"
+
+{
+  ## The program to run on the node, with no isolation.
+  command: types.Text & != ""
+  ## Its arguments.
+  args: option.Texts
+  ## The working folder, as an absolute path.
+  work_dir: option.Text
+  ## Environment variables to keep from the task, where `*` matches any characters.
+  denied_envvars: option.Texts
+  ## How much sooner the kernel kills the task when memory runs out.
+  oom_score_adj: option.Amount
+  ## The cgroup to run in instead of Nomad's, under cgroups v2.
+  cgroup_v2_override: option.Text
+  ## The cgroup to run in for each controller, under cgroups v1.
+  cgroup_v1_override: option.Pairs
+}

@@ -1,0 +1,56 @@
+# Which ports a group has, for the rules on blocks that refer to one.
+
+let lists = import "../std/lists.jl"
+let numbers = import "../std/numbers.jl"
+let strings = import "../std/strings.jl"
+let rules = import "rules.jl"
+
+let proxy_labels = fn(name) =>
+  ["connect-proxy-\(name)", "connect-terminating-\(name)", "connect-mesh-\(name)-lan"]
+
+# A proxy's label is made from the service's name, which Nomad may have yet to work out.
+let is_proxy_of = fn(label, name) =>
+  if rules.is_set(name) && !rules.is_interpolated(name) then label in proxy_labels(name)
+  else strings.starts_with(label, "connect-")
+
+## The port that a service or check names, as text: empty if it names none.
+label_of = fn(block) => str(block.port ?? "")
+
+## Whether a label is in fact a port number.
+is_number = fn(label) => numbers.parse_int(label) != null
+
+## A block's `network` and `networks` as one list.
+networks_of = fn(block) => [if block.network != null => block.network] + block.networks
+
+## The labels of the networks' ports.
+labels = fn(networks) =>
+  lists.flat_map(networks, fn(n) => rules.names(n.port) + rules.names(n.reserved_ports))
+
+## The labels of the networks' static ports.
+static_labels = fn(networks) => lists.flat_map(networks, fn(n) =>
+  rules.names([for p in n.port => if (p.static ?? 0) > 0 => p]) + rules.names(n.reserved_ports)
+)
+
+## Whether Nomad adds a port with this label for the Connect proxy of one of the group's services.
+is_injected = fn(label, services) => lists.any(values(services), fn(s) =>
+  s.connect != null
+  && (label == str(s.connect.sidecar_service?.port ?? "") || is_proxy_of(label, s.name))
+)
+
+## Whether the label is one of the `known`, or one that Nomad adds for the services.
+exists = fn(label, known, services) => label in known || is_injected(label, services)
+
+## Whether the node will make sense of a label: it exists, is a number, or is filled in there.
+resolves = fn(label, known, services) =>
+  label == ""
+  || exists(label, known, services)
+  || is_number(label)
+  || rules.is_interpolated(label)
+
+## The message for a label that is not one of the `known`.
+undeclared = fn(label, known) => rules.unknown(
+  "the label of a port in the group's network",
+  label,
+  known,
+  "declare it in the group: `network.port.\(label) = {}`"
+)

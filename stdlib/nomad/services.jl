@@ -1,0 +1,73 @@
+# What the rules of a service, its task, its group and its job all need to know about services.
+
+let lists = import "../std/lists.jl"
+let patterns = import "../std/patterns.jl"
+let strings = import "../std/strings.jl"
+let ports = import "ports.jl"
+let rules = import "rules.jl"
+
+let repaired = fn(name) =>
+  patterns.regex_replace(patterns.regex_replace(name, '[^a-zA-Z0-9]+', "-"), '^-|-$', "")
+
+## Whether a service's name is final as it is written.
+has_plain_name = fn(service) => rules.is_set(service.name) && !rules.is_interpolated(service.name)
+
+## Whether the name can be a label in DNS.
+is_valid_name = fn(name) =>
+  strings.byte_length(name) <= 63
+  && patterns.matches(name, '^[a-zA-Z0-9]([a-zA-Z0-9-]*[a-zA-Z0-9])?$')
+
+## The message for a name that cannot be a label in DNS.
+invalid_name = fn(name) => {
+  message = "must be at most 63 letters, digits and inner dashes, but it is \"\(name)\""
+  help = if is_valid_name(repaired(name)) then "write `name = \"\(repaired(name))\"`" else null
+}
+
+## The name that the server checks, for a service in the given job, group and task (or null).
+full_name = fn(service, job, group, task) =>
+  if rules.is_set(service.name) then rules.with_stand_ins(
+    lists.fold(
+      [
+        ["${BASE}", "\(job)-\(group)-\(task ?? "group")"]
+        ["${JOB}", job]
+        ["${TASKGROUP}", group]
+        ["${TASK}", task ?? "group"]
+      ],
+      service.name,
+      fn(name, pair) => strings.replace(name, pair[0], pair[1])
+    ),
+    "ENV-VAR"
+  )
+  else strings.join([job, group, if task != null => task], "-")
+
+## Who keeps the service's registration.
+provider_of = fn(service) => if service.provider == "nomad" then "nomad" else "consul"
+
+## The services that have both the name and the port of an earlier one.
+repeated = fn(services) =>
+  if len(services) < 2 then []
+  else lists.duplicates(values(services), fn(s) => "\(s.name ?? "") \(ports.label_of(s))")
+
+## The message for each of the `repeated`.
+repeated_message = "must differ from the other services here in its name or its port"
+
+## Whether the check connects to a port.
+needs_port = fn(check) => check.type in ["http", "tcp", "grpc"]
+
+## Whether the service has a Connect sidecar.
+has_sidecar = fn(service) => service.connect?.sidecar_service != null
+
+## The upstreams of the sidecars of a list of services.
+upstreams = fn(services) =>
+  lists.flat_map(services, fn(s) => values(s.connect?.sidecar_service?.proxy?.upstreams ?? {}))
+
+## Where the sidecar listens for an upstream.
+listener_of = fn(upstream) =>
+  if rules.is_set(upstream.local_bind_socket_path) then upstream.local_bind_socket_path
+  else "\(upstream.local_bind_address ?? ""):\(upstream.local_bind_port ?? 0)"
+
+## Whether Nomad may add a task of this name to run the Connect proxy of one of the services.
+is_proxy_task = fn(name, services) => lists.any(values(services), fn(s) =>
+  s.connect != null
+  && (name == s.connect.sidecar_task?.name || strings.starts_with(name, "connect-"))
+)
