@@ -1,0 +1,51 @@
+//! The primitives, and the names that every file can see.
+//!
+//! Users reach most primitives through `stdlib/std/`, which gives each its contracts and its doc.
+
+mod contracts;
+mod encodings;
+mod lists;
+mod numbers;
+mod patterns;
+mod records;
+mod strings;
+mod values;
+
+use crate::eval::Primitive;
+use crate::resolve::{Global, Meaning, Visibility};
+
+pub const TO_JSON: &str = "nomad/to_json.jl";
+
+pub fn primitives() -> Vec<&'static Primitive> {
+    [
+        contracts::ALL,
+        values::ALL,
+        strings::ALL,
+        lists::ALL,
+        records::ALL,
+        numbers::ALL,
+        patterns::ALL,
+        encodings::ALL,
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
+}
+
+pub fn globals(primitives: &[&'static Primitive]) -> Vec<Global> {
+    let prelude = [
+        ("var", Meaning::Inputs),
+        ("std", Meaning::Module("std.jl")),
+        ("stanza", Meaning::Module("nomad/stanza.jl")),
+        ("json", Meaning::Module("nomad/json.jl")),
+        ("toJson", Meaning::Module(TO_JSON)),
+    ];
+    let prelude =
+        prelude.map(|(name, meaning)| Global { name, meaning, visibility: Visibility::Everywhere });
+    let primitive = |(number, primitive): (usize, &&Primitive)| Global {
+        name: primitive.name,
+        meaning: Meaning::Primitive(number),
+        visibility: primitive.visibility,
+    };
+    primitives.iter().enumerate().map(primitive).chain(prelude).collect()
+}

@@ -1,0 +1,79 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+/// Compiles a small typed language to Nomad job JSON.
+#[derive(Parser)]
+#[command(name = "jobc", version)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Print a job as JSON for `nomad job run -json`
+    #[command(after_help = "Example:\n  jobc build deploy.jl --var tag=1.10 > job.json")]
+    Build {
+        /// A .jl file, or - for standard input
+        file: PathBuf,
+        /// Build this job of a file that has several
+        #[arg(long, value_name = "NAME")]
+        job: Option<String>,
+        /// Write each job to DIR/NAME.json
+        #[arg(long, value_name = "DIR")]
+        out_dir: Option<PathBuf>,
+        #[command(flatten)]
+        options: Options,
+    },
+    /// Report errors and warnings
+    #[command(after_help = "Example:\n  jobc check jobs/ --policy policy.jl")]
+    Check {
+        /// Files, folders of .jl files, or - for standard input
+        #[arg(required = true, value_name = "FILE|DIR")]
+        paths: Vec<PathBuf>,
+        #[command(flatten)]
+        options: Options,
+    },
+    /// Print any file's value as JSON, with no Nomad schema
+    #[command(after_help = "Example:\n  jobc eval deploy.jl -e 'keys(job.shop.group)'")]
+    Eval {
+        /// A .jl, JSON, YAML or TOML file, or - for standard input
+        file: PathBuf,
+        /// Print this instead; it sees the file's fields
+        #[arg(short, long, allow_hyphen_values = true)]
+        expression: Option<String>,
+        #[command(flatten)]
+        options: Options,
+    },
+}
+
+#[derive(Args)]
+pub struct Options {
+    /// Set an input; wins over every vars file
+    #[arg(long = "var", value_name = "NAME=VALUE")]
+    pub vars: Vec<String>,
+    /// Set inputs from a JSON, YAML or TOML file
+    #[arg(long = "var-file", value_name = "FILE")]
+    pub var_files: Vec<PathBuf>,
+    /// Merge this file in with &
+    #[arg(long = "policy", value_name = "FILE")]
+    pub policies: Vec<PathBuf>,
+    /// Only warn of mistakes that Nomad's server would take
+    #[arg(long)]
+    pub lenient: bool,
+    /// Fail on warnings too
+    #[arg(long)]
+    pub deny_warnings: bool,
+    /// How errors are printed
+    #[arg(long, value_name = "FORMAT", default_value = "human")]
+    pub error_format: ErrorFormat,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum ErrorFormat {
+    Human,
+    Short,
+}

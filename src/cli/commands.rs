@@ -1,0 +1,71 @@
+//! What each command does.
+
+use std::path::{Path, PathBuf};
+
+use jobc::{Compiler, Job};
+
+use crate::arguments::Options;
+use crate::files::{self, CommandLoader};
+use crate::report::{Failure, accept, show};
+
+fn compiler(files: &[PathBuf], options: &Options) -> Result<Compiler<CommandLoader>, Failure> {
+    let environment = std::env::vars_os()
+        .filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)));
+    let mut compiler = Compiler::with_loader(CommandLoader::for_files(files)?)
+        .lenient(options.lenient)
+        .environment(environment);
+    for var in &options.vars {
+        // The text may be a secret that lost its name, so it is not repeated.
+        let malformed =
+            || Failure::Usage("`--var` takes NAME=VALUE, as in `--var tag=1.10`".to_owned());
+        let (name, text) =
+            var.split_once('=').filter(|(name, _)| !name.is_empty()).ok_or_else(malformed)?;
+        compiler = compiler.var(name, text);
+    }
+    let compiler = options.var_files.iter().fold(compiler, Compiler::var_file);
+    Ok(options.policies.iter().fold(compiler, Compiler::policy))
+}
+
+pub fn build(
+    file: &Path,
+    name: Option<&str>,
+    out_dir: Option<&Path>,
+    options: &Options,
+) -> Result<(), Failure> {
+    let file = [files::named(file)];
+    let mut jobs = accept(compiler(&file, options)?.build(&file[0]), options)?;
+    let names = |jobs: &[Job]| {
+        jobs.iter().map(|job| format!("{:?}", job.name)).collect::<Vec<_>>().join(", ")
+    };
+    if let Some(name) = name {
+        if jobs.iter().all(|job| job.name != name) {
+            return Err(Failure::Usage(format!(
+                "there is no job {name:?}; the file has {}",
+                names(&jobs)
+            )));
+        }
+        jobs.retain(|job| job.name == name);
+    }
+    match (out_dir, &jobs[..]) {
+        (Some(folder), _) => files::write_jobs(folder, &jobs),
+        (None, [job]) => files::print(&job.json),
+        (None, _) => {
+            let advice = "choose one with `--job NAME`, or write them all with `--out-dir DIR`";
+            Err(Failure::Usage(format!(
+                "the file has {} jobs ({}); {advice}",
+                jobs.len(),
+                names(&jobs)
+            )))
+        }
+    }
+}
+
+pub fn check(paths: &[PathBuf], options: &Options) -> Result<(), Failure> {
+    let files = files::expand(paths)?;
+    show(&compiler(&files, options)?.check(&files), options)
+}
+
+pub fn eval(file: &Path, expression: Option<&str>, options: &Options) -> Result<(), Failure> {
+    let file = [files::named(file)];
+    files::print(&accept(compiler(&file, options)?.eval(&file[0], expression), options)?)
+}

@@ -1,0 +1,105 @@
+//! Standard input and output, folders to check, and files to write.
+
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use jobc::{DiskLoader, Job, Json, Loader};
+use walkdir::WalkDir;
+
+use crate::report::Failure;
+
+const STANDARD_INPUT: &str = "<stdin>";
+
+/// The disk, and standard input as a file in the current folder.
+pub struct CommandLoader {
+    standard_input: Vec<u8>,
+}
+
+impl CommandLoader {
+    pub fn for_files(files: &[PathBuf]) -> Result<CommandLoader, Failure> {
+        let mut standard_input = Vec::new();
+        if files.iter().any(|file| file == Path::new(STANDARD_INPUT)) {
+            // Far past the size at which the library refuses a file.
+            let read = io::stdin().take(1 << 29).read_to_end(&mut standard_input);
+            read.map_err(|error| Failure::Io(format!("cannot read standard input: {error}")))?;
+        }
+        Ok(CommandLoader { standard_input })
+    }
+}
+
+impl Loader for CommandLoader {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        if path == Path::new(STANDARD_INPUT) {
+            Ok(self.standard_input.clone())
+        } else {
+            DiskLoader.read(path)
+        }
+    }
+
+    fn canonical(&self, path: &Path) -> PathBuf {
+        DiskLoader.canonical(path)
+    }
+}
+
+pub fn named(argument: &Path) -> PathBuf {
+    if argument == Path::new("-") { STANDARD_INPUT.into() } else { argument.to_owned() }
+}
+
+/// Each file as it is, and for each folder the `.jl` files below it, in order of name.
+pub fn expand(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
+    let mut files = Vec::new();
+    for path in paths {
+        if !path.is_dir() {
+            files.push(named(path));
+            continue;
+        }
+        let before = files.len();
+        let is_visible = |entry: &walkdir::DirEntry| {
+            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+        };
+        for entry in WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_visible) {
+            let file = entry
+                .map_err(|error| Failure::Io(format!("cannot read {path:?}: {error}")))?
+                .into_path();
+            if file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("jl"))
+                && !file.is_dir()
+            {
+                files.push(file.strip_prefix(".").unwrap_or(&file).to_owned());
+            }
+        }
+        if files.len() == before {
+            return Err(Failure::Usage(format!("there is no .jl file in {path:?}")));
+        }
+    }
+    Ok(files)
+}
+
+pub fn print(json: &Json) -> Result<(), Failure> {
+    let mut out = io::stdout().lock();
+    match writeln!(out, "{json}").and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Failure::Io(format!("cannot write the output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Every job is written in full before any file is replaced.
+pub fn write_jobs(folder: &Path, jobs: &[Job]) -> Result<(), Failure> {
+    if let Some(job) = jobs.iter().find(|job| job.name.contains(['/', '\\', '\0'])) {
+        let advice = "give it another key, and set its `id` and `name`";
+        return Err(Failure::Io(format!("the job {:?} cannot name a file; {advice}", job.name)));
+    }
+    let write = || -> io::Result<()> {
+        std::fs::create_dir_all(folder)?;
+        let mut drafts = Vec::new();
+        for job in jobs {
+            let mut draft =
+                tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
+            writeln!(draft, "{}", job.json)?;
+            drafts.push((draft.into_temp_path(), folder.join(format!("{}.json", job.name))));
+        }
+        drafts.into_iter().try_for_each(|(draft, path)| Ok(draft.persist(path)?))
+    };
+    write().map_err(|error| Failure::Io(format!("cannot write to {folder:?}: {error}")))
+}

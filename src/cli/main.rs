@@ -1,0 +1,25 @@
+//! The `jobc` command. It uses only the library's public API.
+
+mod arguments;
+mod commands;
+mod files;
+mod report;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::arguments::{Arguments, Command};
+
+fn main() -> ExitCode {
+    let outcome = match Arguments::parse().command {
+        Command::Build { file, job, out_dir, options } => {
+            commands::build(&file, job.as_deref(), out_dir.as_deref(), &options)
+        }
+        Command::Check { paths, options } => commands::check(&paths, &options),
+        Command::Eval { file, expression, options } => {
+            commands::eval(&file, expression.as_deref(), &options)
+        }
+    };
+    outcome.map_or_else(report::Failure::finish, |()| ExitCode::SUCCESS)
+}

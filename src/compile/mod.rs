@@ -1,0 +1,272 @@
+//! The public entry: a file, its policies and its inputs in; JSON or diagnostics out.
+
+mod inputs;
+mod jobs;
+mod output;
+mod project;
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use bumpalo::Bump;
+
+pub use output::{Compiled, Job, Json};
+
+use self::inputs::Inputs;
+use self::project::Project;
+use crate::builtins;
+use crate::diagnostic::{Code, Diagnostic, Problem};
+use crate::eval::{Data, Machine, Outcome, Place, Record, Settings, State, Value};
+use crate::source::{DiskLoader, Loader, Role};
+
+const DEFAULT_STEP_LIMIT: u64 = 400_000_000;
+
+/// Builds, checks and evaluates files.
+///
+/// It holds only settings: each call is one evaluation, which frees all its memory when it returns.
+#[derive(Clone, Debug)]
+pub struct Compiler<L = DiskLoader> {
+    loader: L,
+    inputs: Inputs,
+    policies: Vec<PathBuf>,
+    lenient: bool,
+    step_limit: u64,
+}
+
+impl Compiler {
+    /// A compiler that reads files from disk.
+    pub fn new() -> Compiler {
+        Compiler::with_loader(DiskLoader)
+    }
+}
+
+impl Default for Compiler {
+    fn default() -> Compiler {
+        Compiler::new()
+    }
+}
+
+impl<L: Loader> Compiler<L> {
+    /// A compiler that reads every file through this loader.
+    pub fn with_loader(loader: L) -> Compiler<L> {
+        Compiler {
+            loader,
+            inputs: Inputs::default(),
+            policies: Vec::new(),
+            lenient: false,
+            step_limit: DEFAULT_STEP_LIMIT,
+        }
+    }
+
+    /// Sets an input as `--var NAME=TEXT` does. The name may be a path, such as `db.port`.
+    #[must_use]
+    pub fn var(mut self, name: impl Into<String>, text: impl Into<String>) -> Self {
+        self.inputs.add_typed(name.into(), text.into());
+        self
+    }
+
+    /// Sets an input to exactly this value.
+    #[must_use]
+    pub fn var_value(mut self, name: impl Into<String>, value: &serde_json::Value) -> Self {
+        self.inputs.add_value(name.into(), value);
+        self
+    }
+
+    /// Sets inputs from a JSON, YAML or TOML file. Later files win, and single inputs win over all.
+    #[must_use]
+    pub fn var_file(mut self, path: impl Into<PathBuf>) -> Self {
+        self.inputs.add_file(path.into());
+        self
+    }
+
+    /// Takes the `NOMAD_VAR_…` among these variables as inputs that replace only defaults.
+    #[must_use]
+    pub fn environment(mut self, variables: impl IntoIterator<Item = (String, String)>) -> Self {
+        self.inputs.add_environment(variables);
+        self
+    }
+
+    /// Merges a file into the program with `&`, after the policies of `jobc.toml`.
+    #[must_use]
+    pub fn policy(mut self, path: impl Into<PathBuf>) -> Self {
+        self.policies.push(path.into());
+        self
+    }
+
+    /// Turns into warnings the errors that Nomad's server would not raise.
+    #[must_use]
+    pub fn lenient(mut self, lenient: bool) -> Self {
+        self.lenient = lenient;
+        self
+    }
+
+    /// Stops each evaluation, with an error, after this many steps.
+    #[must_use]
+    pub fn step_limit(mut self, steps: u64) -> Self {
+        self.step_limit = steps;
+        self
+    }
+
+    /// Checks every job in a file, and gives each as Nomad's JSON. There is at least one.
+    pub fn build(&self, path: impl AsRef<Path>) -> Compiled<Vec<Job>> {
+        let path = path.as_ref();
+        self.run(path, |machine, project| {
+            jobs::build(machine, self.job_file(machine, project, path)?)
+        })
+    }
+
+    /// The errors and warnings of some files, each once.
+    ///
+    /// A file with no job is checked as a library, and an input with no value is only a warning.
+    pub fn check(&self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Vec<Diagnostic> {
+        let reports: Vec<Vec<Diagnostic>> =
+            paths.into_iter().map(|path| self.check_one(path.as_ref())).collect();
+        let place = |diagnostic: &Diagnostic| {
+            diagnostic.location.clone().map(|label| (label.path, label.start, label.end))
+        };
+        let is_undeclared =
+            |diagnostic: &Diagnostic| diagnostic.code == Code::UndeclaredInput.name();
+        let is_in = |report: &Vec<Diagnostic>, diagnostic: &Diagnostic| {
+            report.iter().any(|other| is_undeclared(other) && place(other) == place(diagnostic))
+        };
+
+        let mut seen = HashSet::new();
+        let mut diagnostics = Vec::new();
+        for report in &reports {
+            // One mistake in a library is one error, however many of the files use the library.
+            let key = |diagnostic: &Diagnostic| {
+                (diagnostic.code, place(diagnostic).ok_or_else(|| diagnostic.message.clone()))
+            };
+            let new = report.iter().filter(|diagnostic| !seen.contains(&key(diagnostic)));
+            diagnostics.extend(
+                new.filter(|new| {
+                    !is_undeclared(new) || reports.iter().all(|report| is_in(report, new))
+                })
+                .cloned(),
+            );
+            seen.extend(report.iter().map(key));
+        }
+        diagnostics
+    }
+
+    /// A file's value with no Nomad schema, or that of an expression which sees the file's fields.
+    ///
+    /// The policies of `jobc.toml` are about jobs, and do not apply.
+    pub fn eval(&self, path: impl AsRef<Path>, expression: Option<&str>) -> Compiled<Json> {
+        self.run(path.as_ref(), |machine, _| {
+            let root = self.root(machine, path.as_ref(), None, &self.policies)?;
+            let mut value = root;
+            if let Some(expression) = expression {
+                let file = machine.sources.add(
+                    "<expression>".into(),
+                    machine.arena.alloc_str(expression),
+                    Role::User,
+                );
+                inputs::check_declared(machine, root);
+                value = machine
+                    .evaluate_within(file, root.as_record().unwrap_or(machine.merge(&[])))?;
+            }
+            machine.verify(Ok(value), Place::Nowhere);
+            machine.to_json(value).map(Json::new)
+        })
+    }
+
+    fn check_one(&self, path: &Path) -> Vec<Diagnostic> {
+        let mut is_library = false;
+        let checked = self.run(path, |machine, project| {
+            machine.missing_inputs_are_warnings();
+            is_library = !jobs::check(machine, self.job_file(machine, project, path)?)?;
+            Ok(())
+        });
+        if !is_library {
+            return checked.diagnostics;
+        }
+        // Policies are about jobs, and that there are none shows only once all is merged.
+        let checked = self.run(path, |machine, _| {
+            machine.missing_inputs_are_warnings();
+            self.root(machine, path, None, &[]).map(|root| jobs::check_library(machine, root))
+        });
+        checked.diagnostics
+    }
+
+    fn job_file<'a>(
+        &self,
+        machine: &Machine<'a>,
+        project: &Project,
+        path: &Path,
+    ) -> Outcome<Value<'a>> {
+        let policies: Vec<PathBuf> =
+            project.policies.iter().chain(&self.policies).cloned().collect();
+        self.root(machine, path, jobs::schema(machine, path)?.as_record(), &policies)
+    }
+
+    /// `(schema & file & policies) with inputs`
+    fn root<'a>(
+        &self,
+        machine: &Machine<'a>,
+        path: &Path,
+        schema: Option<&'a Record<'a>>,
+        policies: &[PathBuf],
+    ) -> Outcome<Value<'a>> {
+        machine.root.set(State::Busy);
+        let root = machine.load(path, Role::User).map(|file| {
+            let Some(record) = file.as_record() else { return file };
+            let policies = policies.iter().map(|policy| load_policy(machine, policy));
+            let parts: Vec<&Record> = schema.into_iter().chain([record]).chain(policies).collect();
+            let root = self.inputs.apply(machine, machine.merge(&parts));
+            root.place.set(Place::Root);
+            Data::Record(root).at(file.origin)
+        });
+        machine.root.set(root.into());
+        root
+    }
+
+    fn run<T>(
+        &self,
+        path: &Path,
+        work: impl for<'a> FnOnce(&Machine<'a>, &Project) -> Outcome<T>,
+    ) -> Compiled<T> {
+        let arena = Bump::with_capacity(1 << 20);
+        let primitives = builtins::primitives();
+        let globals = builtins::globals(&primitives);
+        let (loader, lenient, max_steps) = (&self.loader, self.lenient, self.step_limit);
+        let settings = Settings {
+            loader,
+            globals: &globals,
+            primitives: &primitives,
+            libraries: Default::default(),
+            lenient,
+            max_steps,
+        };
+        let mut machine = Machine::new(&arena, settings);
+
+        let value = Project::find(&machine, path).and_then(|project| {
+            machine.settings.libraries = project.libraries.clone();
+            work(&machine, &project)
+        });
+        let value = value.map_err(|fault| machine.report(fault)).ok();
+        machine.verify_arguments();
+        let diagnostics = machine.diagnostics();
+        Compiled {
+            value: value.filter(|_| !diagnostics.iter().any(Diagnostic::is_error)),
+            diagnostics,
+        }
+    }
+}
+
+/// A policy that cannot be read is reported, and the rest is still checked.
+fn load_policy<'a>(machine: &Machine<'a>, path: &Path) -> &'a Record<'a> {
+    let policy = machine.load(path, Role::Policy).and_then(|policy| {
+        let problem = Problem::new(
+            Code::Kind,
+            format!("a policy must be a record, but this is {}", policy.kind()),
+        );
+        policy
+            .as_record()
+            .ok_or_else(|| machine.fault(problem.at(machine.span(policy.site()), "here")))
+    });
+    policy.unwrap_or_else(|fault| {
+        machine.report(fault);
+        machine.merge(&[])
+    })
+}

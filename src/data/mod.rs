@@ -1,0 +1,99 @@
+//! JSON, YAML and TOML as the language's own tree, so that errors land on their lines.
+
+mod json;
+mod toml;
+mod yaml;
+
+use std::ops::Range;
+use std::path::Path;
+
+use bumpalo::Bump;
+
+use crate::diagnostic::{Code, Problem};
+use crate::source::{FileId, Span};
+use crate::syntax::ast::*;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum DataFormat {
+    Json,
+    Yaml,
+    Toml,
+}
+
+impl DataFormat {
+    pub fn of(path: &Path) -> Option<DataFormat> {
+        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "json" => Some(DataFormat::Json),
+            "yaml" | "yml" => Some(DataFormat::Yaml),
+            "toml" => Some(DataFormat::Toml),
+            _ => None,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            DataFormat::Json => "JSON",
+            DataFormat::Yaml => "YAML",
+            DataFormat::Toml => "TOML",
+        }
+    }
+
+    pub fn parse<'a>(
+        self,
+        arena: &'a Bump,
+        file: FileId,
+        text: &'a str,
+    ) -> Result<&'a Expr<'a>, Problem> {
+        let tree = Tree { arena, file, text };
+        let parsed = match self {
+            DataFormat::Json => json::parse(tree),
+            DataFormat::Yaml => yaml::parse(tree),
+            DataFormat::Toml => toml::parse(tree),
+        };
+        parsed.map_err(|(range, reason)| {
+            let problem =
+                Problem::new(Code::Data, format!("this is not valid {}: {reason}", self.name()));
+            problem.at(Span::new(file, range), "here")
+        })
+    }
+}
+
+/// A node, or where and why the text is wrong.
+type Parsed<'a> = Result<&'a Expr<'a>, (Range<usize>, String)>;
+
+#[derive(Clone, Copy)]
+struct Tree<'a> {
+    arena: &'a Bump,
+    file: FileId,
+    text: &'a str,
+}
+
+impl<'a> Tree<'a> {
+    fn node(self, kind: ExprKind<'a>, range: Range<usize>) -> &'a Expr<'a> {
+        self.arena.alloc(Expr { kind, span: Span::new(self.file, range) })
+    }
+
+    fn string(self, text: &str) -> ExprKind<'a> {
+        ExprKind::Text(self.arena.alloc_str(text))
+    }
+
+    fn number(self, number: impl ToString) -> ExprKind<'a> {
+        ExprKind::Number(self.arena.alloc_str(&number.to_string()))
+    }
+
+    fn list(self, elements: Vec<&'a Expr<'a>>) -> ExprKind<'a> {
+        ExprKind::List(self.arena.alloc_slice_fill_iter(elements.into_iter().map(Element::Value)))
+    }
+
+    fn record(self, fields: Vec<Item<'a>>) -> ExprKind<'a> {
+        ExprKind::Record(self.arena.alloc_slice_copy(&fields))
+    }
+
+    fn field(self, name: &str, range: Range<usize>, value: &'a Expr<'a>) -> Item<'a> {
+        let span = Span::new(self.file, range);
+        let segment = Segment { kind: SegmentKind::Name(self.arena.alloc_str(name)), span };
+        let path = self.arena.alloc_slice_copy(&[segment]);
+        let field = Field { path, contract: None, value: Some((Assignment::Define, value)) };
+        Item { kind: ItemKind::Field(field), span }
+    }
+}

@@ -1,0 +1,38 @@
+//! TOML. Dates and times become strings.
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::{Parsed, Tree};
+use crate::syntax::ast::ExprKind;
+
+pub fn parse(tree: Tree<'_>) -> Parsed<'_> {
+    let table = DeTable::parse(tree.text)
+        .map_err(|error| (error.span().unwrap_or(0..0), error.message().to_owned()))?;
+    value(tree, &Spanned::new(table.span(), DeValue::Table(table.into_inner())))
+}
+
+fn value<'a>(tree: Tree<'a>, spanned: &Spanned<DeValue>) -> Parsed<'a> {
+    let kind = match spanned.get_ref() {
+        DeValue::String(text) => tree.string(text),
+        DeValue::Integer(number) => match i64::from_str_radix(number.as_str(), number.radix()) {
+            Ok(number) => tree.number(number),
+            Err(_) => {
+                return Err((spanned.span(), "the number does not fit in 64 bits".to_owned()));
+            }
+        },
+        DeValue::Float(number) => tree.number(number.as_str()),
+        DeValue::Boolean(flag) => ExprKind::Bool(*flag),
+        DeValue::Datetime(time) => tree.string(&time.to_string()),
+        DeValue::Array(elements) => tree
+            .list(elements.iter().map(|element| value(tree, element)).collect::<Result<_, _>>()?),
+        DeValue::Table(table) => {
+            let mut fields = Vec::new();
+            for (key, member) in table {
+                fields.push(tree.field(key.get_ref(), key.span(), value(tree, member)?));
+            }
+            tree.record(fields)
+        }
+    };
+    Ok(tree.node(kind, spanned.span()))
+}

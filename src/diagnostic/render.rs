@@ -1,0 +1,123 @@
+//! Diagnostics as text for people.
+
+use std::fmt;
+
+use ariadne::{Cache, Color, Config, Report, ReportKind, Source};
+
+use super::{Diagnostic, Label, Severity};
+
+/// How a diagnostic is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// Several lines, with the source.
+    Human,
+    /// The same, in a terminal's colours.
+    HumanColored,
+    /// One line: `FILE:LINE:COLUMN: error: message`.
+    Short,
+}
+
+impl Diagnostic {
+    /// The diagnostic as text, with no final newline. Control characters in it are made visible.
+    pub fn render(&self, format: Format) -> String {
+        match format {
+            Format::Human => self.human(false),
+            Format::HumanColored => self.human(true),
+            Format::Short => self.to_string(),
+        }
+    }
+
+    fn word(&self) -> &'static str {
+        match self.severity {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+        }
+    }
+
+    fn human(&self, colored: bool) -> String {
+        let color = if self.is_error() { Color::Red } else { Color::Yellow };
+        let (bold, reset) = match (colored, self.severity) {
+            (false, _) => ("", ""),
+            (true, Severity::Error) => ("\x1b[1;31m", "\x1b[0m"),
+            (true, Severity::Warning) => ("\x1b[1;33m", "\x1b[0m"),
+        };
+        let title = format!("{bold}{}:{reset} {}", self.word(), printable(&self.message));
+        let help = self.help.as_deref().map(printable);
+        let Some(main) = &self.location else {
+            return help.into_iter().fold(title, |title, help| format!("{title}\n  Help: {help}"));
+        };
+
+        let mut lines = Lines::default();
+        let mut report = Report::build(ReportKind::Error, lines.span_of(main))
+            .with_config(Config::default().with_color(colored));
+        for (order, label) in [main].into_iter().chain(&self.related).enumerate() {
+            let span = lines.span_of(label);
+            let order_of_line = (span.0 * 100 + order) as i32;
+            report.add_label(
+                ariadne::Label::new(span)
+                    .with_message(printable(&label.message))
+                    .with_color(if order == 0 { color } else { Color::Blue })
+                    .with_order(order_of_line),
+            );
+        }
+        report.with_helps(help);
+        let mut bytes = Vec::new();
+        // Writing to memory cannot fail.
+        let _ = report.finish().write(lines, &mut bytes);
+        // ariadne's own first line spells the severity differently from the short form.
+        let drawing = String::from_utf8_lossy(&bytes);
+        drawing.lines().skip(1).fold(title, |text, line| text + "\n" + line.trim_end())
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(Label { path, start, .. }) = &self.location {
+            let path = printable(&path.to_string_lossy());
+            write!(out, "{path}:{}:{}: ", start.line, start.column)?;
+        }
+        write!(out, "{}: {}", self.word(), printable(&self.message))?;
+        self.help.iter().try_for_each(|help| write!(out, "; {}", printable(help)))
+    }
+}
+
+/// Each labelled line is a source of its own, so drawing costs the same in a file of any size.
+#[derive(Default)]
+struct Lines(Vec<(String, Source)>);
+
+impl Lines {
+    fn span_of(&mut self, label: &Label) -> (usize, std::ops::Range<usize>) {
+        let source = Source::from(printable(&label.excerpt.line))
+            .with_display_line_offset(label.start.line - 1);
+        let line = (printable(&label.path.to_string_lossy()), source);
+        let index = self.0.iter().position(|other| *other == line).unwrap_or(self.0.len());
+        if index == self.0.len() {
+            self.0.push(line);
+        }
+        (index, label.excerpt.marked.clone())
+    }
+}
+
+impl Cache<usize> for Lines {
+    type Storage = String;
+
+    fn fetch(&mut self, index: &usize) -> Result<&Source, impl fmt::Debug> {
+        self.0.get(*index).map(|(_, source)| source).ok_or(())
+    }
+
+    fn display<'a>(&self, index: &'a usize) -> Option<impl fmt::Display + 'a> {
+        self.0.get(*index).map(|(path, _)| path.clone())
+    }
+}
+
+/// Replaces, one for one, the characters that a terminal would obey.
+fn printable(text: &str) -> String {
+    let replace = |character: char| match character {
+        '\t' => character,
+        '\0'..='\x1f' => char::from_u32(0x2400 + character as u32).unwrap_or('\u{fffd}'),
+        '\x7f'..='\u{9f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => '\u{fffd}',
+        _ => character,
+    };
+    text.chars().map(replace).collect()
+}

@@ -1,0 +1,73 @@
+//! The diagnostics that callers receive.
+
+use std::ops::Range;
+use std::path::PathBuf;
+
+/// Whether a diagnostic stops the build.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Severity {
+    /// The input is wrong, and nothing is built.
+    Error,
+    /// The input is doubtful, but it builds.
+    Warning,
+}
+
+/// An error or a warning. Its `Display` is [`Format::Short`](crate::Format::Short).
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// Error or warning.
+    pub severity: Severity,
+    /// The kind of mistake, such as `unknown-field`.
+    pub code: &'static str,
+    /// What is wrong, in one line.
+    pub message: String,
+    /// The place to change. A file that cannot be read has none.
+    pub location: Option<Label>,
+    /// Other places that explain it: the rule, another definition, a call.
+    pub related: Vec<Label>,
+    /// How to mend it.
+    pub help: Option<String>,
+}
+
+/// A range of a file, and what it has to do with the diagnostic.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Label {
+    /// The file, by the path that led to it.
+    pub path: PathBuf,
+    /// The first character.
+    pub start: Position,
+    /// The character after the last.
+    pub end: Position,
+    /// A few words about the range.
+    pub message: String,
+    pub(super) excerpt: Excerpt,
+}
+
+/// A place in a file. Both numbers start at 1, and columns count characters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Position {
+    /// The line.
+    pub line: usize,
+    /// The column.
+    pub column: usize,
+}
+
+/// A label's first line, with secrets masked, and the characters of it to underline.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Excerpt {
+    pub line: String,
+    pub marked: Range<usize>,
+}
+
+impl Diagnostic {
+    /// Whether this is an error.
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}
+
+impl std::error::Error for Diagnostic {}

@@ -1,0 +1,80 @@
+//! Wording that messages share: near misses, lists and names.
+
+const LONGEST_WORD: usize = 100;
+const LONGEST_LIST: usize = 12;
+
+/// The candidate that `word` is most likely a slip for. Of equals, the first wins.
+pub fn nearest<'c>(word: &str, candidates: impl IntoIterator<Item = &'c str>) -> Option<&'c str> {
+    if word.len() > LONGEST_WORD {
+        return None;
+    }
+    let bare = fold(word);
+    let allowed = (bare.chars().count() + 1) / 3;
+    let distance = |candidate: &str| {
+        let other = fold(candidate);
+        let edits = strsim::osa_distance(&bare, &other);
+        let shortened = bare.len() >= 3 && other.starts_with(&bare);
+        (edits <= allowed.min(3) && edits < other.len().max(1) || shortened).then_some(edits)
+    };
+    candidates
+        .into_iter()
+        .filter(|candidate| *candidate != word && candidate.len() <= LONGEST_WORD)
+        .filter_map(|candidate| Some((distance(candidate)?, candidate)))
+        .min_by_key(|(edits, _)| *edits)
+        .map(|(_, candidate)| candidate)
+}
+
+/// `killTimeout`, `kill-timeout` and `KillTimeout` are all attempts at `kill_timeout`.
+fn fold(word: &str) -> String {
+    word.chars()
+        .filter(|letter| !matches!(letter, '_' | '-'))
+        .flat_map(char::to_lowercase)
+        .collect()
+}
+
+pub fn did_you_mean<'c>(word: &str, names: impl IntoIterator<Item = &'c str>) -> Option<String> {
+    nearest(word, names).map(|name| format!("did you mean `{}`?", segment(name)))
+}
+
+/// A near miss if there is one, and otherwise the choices.
+pub fn suggest(word: &str, names: &[&str], choices: &str) -> Option<String> {
+    did_you_mean(word, names.iter().copied()).or_else(|| {
+        let quoted = names.iter().map(|name| format!("`{}`", segment(name)));
+        (!names.is_empty()).then(|| format!("{choices} {}", series(quoted, "and")))
+    })
+}
+
+/// "a, b and c", cut short when it is long.
+pub fn series(items: impl IntoIterator<Item = String>, conjunction: &str) -> String {
+    let mut items: Vec<String> = items.into_iter().collect();
+    if items.len() > LONGEST_LIST + 1 {
+        let rest = items.len() - LONGEST_LIST;
+        items.truncate(LONGEST_LIST);
+        items.push(format!("{rest} more"));
+    }
+    match items.split_last() {
+        Some((last, [])) => last.clone(),
+        Some((last, others)) => format!("{} {conjunction} {last}", others.join(", ")),
+        None => String::new(),
+    }
+}
+
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// A string as the language writes it, cut short when it is long.
+pub fn quoted(text: &str) -> String {
+    let end = text.floor_char_boundary(LONGEST_WORD);
+    let shown = format!("{}{}", &text[..end], if end < text.len() { "…" } else { "" });
+    serde_json::Value::String(shown).to_string()
+}
+
+/// A field's name as it is written in a path.
+pub fn segment(name: &str) -> String {
+    let is_part = |part: &str| {
+        !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+    };
+    let plain = name.split('-').all(is_part) && !name.starts_with(|c: char| c.is_ascii_digit());
+    if plain { name.to_owned() } else { quoted(name) }
+}

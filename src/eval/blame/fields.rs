@@ -1,0 +1,347 @@
+//! Errors about fields that are not there, and about cycles.
+
+use crate::diagnostic::{Code, Problem, words};
+use crate::eval::contract::Applied;
+use crate::eval::faults::Finding;
+use crate::eval::frame::Computing;
+use crate::eval::record::Found;
+use crate::eval::{Data, Env, Fault, Instance, Machine, Outcome, Place, Record, Thunk, Value};
+use crate::resolve::Name;
+use crate::resolve::ir::{Expr, ExprKind, Mode};
+use crate::source::Site;
+
+const LONGEST_CYCLE: usize = 8;
+
+impl<'a> Machine<'a> {
+    /// A field has contracts and no value. Under a late contract in a lenient run, it is null.
+    #[cold]
+    pub(in crate::eval) fn missing_field(
+        &self,
+        instance: &'a Instance<'a>,
+        id: u32,
+        contracts: &[Applied<'a>],
+    ) -> Outcome<Value<'a>> {
+        let (name, writes) = (instance.name(id), self.writes_of(instance, id));
+        writes.iter().find_map(|found| found.doubt).map_or(Ok(()), Err)?;
+        let place = Place::Field(instance.record, name);
+        let declared = writes
+            .iter()
+            .rfind(|found| !found.write.is_pattern())
+            .map_or(Site::NONE, |found| found.site);
+        let due =
+            contracts.first().map(|applied| self.phrase(applied.contract)).unwrap_or_default();
+
+        if let Some(input) = self.input_path(place) {
+            let problem =
+                Problem::new(Code::MissingInput, format!("the input `{input}` has no value"));
+            let help = format!(
+                "pass `--var {input}=VALUE` or a `--var-file`, or give it a default with `?=`"
+            );
+            return Err(
+                self.fault(problem.at(self.span(declared), format!("it must be {due}")).help(help))
+            );
+        }
+        let finding = match self.colon_for_equals(place, contracts) {
+            Some(problem) => problem.into(),
+            None => {
+                let is_declared_here = writes
+                    .iter()
+                    .any(|found| found.site == declared && !instance.flags(found.layer).is_schema);
+                let site = if is_declared_here {
+                    declared
+                } else {
+                    self.record_site(instance.record).or(declared)
+                };
+                let problem =
+                    Problem::new(Code::MissingField, format!("`{}` is missing", place.path()));
+                let problem = problem.at(
+                    self.span(site),
+                    if is_declared_here {
+                        "it has no value".to_owned()
+                    } else {
+                        format!("this needs `{name}`")
+                    },
+                );
+                let holder = self
+                    .write_at(instance.record.place.get())
+                    .filter(|found| found.write.value.site != site);
+                let problem = self.also_elsewhere(
+                    problem,
+                    holder.map_or(Site::NONE, |found| found.write.site),
+                    "it is used here",
+                );
+                let problem = problem
+                    .also(self.span(declared), "it is required here")
+                    .help(format!("add `{name} = …`, which must be {due}"));
+                Finding { rule: declared, lacking: Some(place.path()), ..problem.into() }
+            }
+        };
+        let is_late = contracts.iter().all(|applied| {
+            applied.is_late || self.accepts(applied.contract, Data::Null.at(Site::NONE)) == Ok(true)
+        });
+        self.refuse(finding, is_late).map(|()| Data::Null.at(Site::NONE))
+    }
+
+    /// `count: 3`, as JSON has it: a plain value as the contract of a field that has no value.
+    pub(super) fn colon_for_equals(
+        &self,
+        place: Place<'a>,
+        contracts: &[Applied<'a>],
+    ) -> Option<Problem> {
+        let Place::Field(record, name) = place else { return None };
+        let instance = record.known_instance()?;
+        let writes = self.writes_of(instance, instance.id_of(name)?);
+        let is_set = |found: &Found| {
+            matches!(found.write.mode, Mode::Define | Mode::Default | Mode::Override)
+                && !found.site.is_stdlib()
+        };
+        let is_plain = |applied: &&Applied| {
+            !matches!(applied.contract.data, Data::Contract(_) | Data::Record(_))
+                && !applied.contract.site().is_stdlib()
+        };
+        let value =
+            contracts.iter().find(is_plain).filter(|_| !writes.iter().any(is_set))?.contract;
+        let colon = writes.iter().rfind(|found| {
+            found.write.mode == Mode::Contract
+                && !found.write.is_pattern()
+                && !found.site.is_stdlib()
+        })?;
+        let shown = if value.as_list().is_some() {
+            "[…]".to_owned()
+        } else {
+            self.show(self.discreet(value, contracts))
+        };
+        let problem = Problem::new(
+            Code::MissingField,
+            format!("`{}` has a contract, but no value", place.path()),
+        );
+        Some(
+            problem
+                .at(self.span(colon.site), "`:` gives it a contract")
+                .help(format!("to set it, write `{name} = {shown}`")),
+        )
+    }
+
+    /// A name resolved to a field that this record lacks.
+    #[cold]
+    pub(in crate::eval) fn absent_field(
+        &self,
+        instance: &'a Instance<'a>,
+        id: u32,
+        site: Site,
+    ) -> Fault {
+        let name = instance.name(id);
+        let problem = Problem::new(
+            Code::NoSuchField,
+            format!("`{}` is not set here", Place::Field(instance.record, name).path()),
+        );
+        let problem = problem.help(format!("it is under a condition that does not hold, or is unset; `self?.{name}` gives null then"));
+        instance.doubt().unwrap_or_else(|| self.fail(problem, site, "read here", self.top))
+    }
+
+    pub fn field_names(&self, record: &'a Record<'a>) -> Vec<&'a str> {
+        let names = |instance: &'a Instance<'a>| {
+            instance
+                .ids()
+                .filter(|id| self.has(record, instance.name(*id)) == Ok(true))
+                .map(|id| instance.name(id).as_str())
+                .collect()
+        };
+        self.instance(record).map(names).unwrap_or_default()
+    }
+
+    #[cold]
+    pub(in crate::eval) fn no_such_field(
+        &self,
+        container: Value<'a>,
+        written: &'a Expr<'a>,
+        name: Name<'a>,
+        site: Site,
+        env: Env<'a>,
+    ) -> Fault {
+        let record = container.as_record();
+        let names = record.map(|record| self.field_names(record)).unwrap_or_default();
+        let subject = match record.map(|record| record.place.get()) {
+            _ if matches!(written.kind, ExprKind::Import(_)) => {
+                format!("`{}`", self.span(written.site).map_or("", |span| self.sources.text(span)))
+            }
+            Some(place) if !place.path().is_empty() || matches!(place, Place::Root) => {
+                self.subject(place)
+            }
+            _ => "this record".to_owned(),
+        };
+        // In a template, `self.x` may be waiting for a merge, as a missing field is.
+        let code = if matches!(written.kind, ExprKind::SelfRecord { .. }) {
+            Code::MissingField
+        } else {
+            Code::NoSuchField
+        };
+        let problem = Problem::new(code, format!("{subject} has no field `{name}`"))
+            .maybe_help(words::suggest(name.as_str(), &names, "it has"));
+        let problem = self.locate(problem, site, "read here", env);
+        let row = record.map_or(Site::NONE, |record| self.record_site(record));
+        let is_file = record.is_some_and(|record| record.place.get().path().is_empty())
+            && matches!(written.kind, ExprKind::Import(_));
+        self.fault(if is_file { problem } else { self.also_elsewhere(problem, row, "the record") })
+    }
+
+    #[cold]
+    pub(in crate::eval) fn misplaced_unset(&self, unset: &Found<'a>) -> Fault {
+        let problem = Problem::new(Code::Unset, "`unset` only works on the right of `with`");
+        self.fail(problem.help("write `base with { unset name }`"), unset.site, "here", unset.env)
+    }
+
+    #[cold]
+    pub(in crate::eval) fn nothing_to_unset(
+        &self,
+        instance: &'a Instance<'a>,
+        id: u32,
+        unset: &Found<'a>,
+    ) -> Fault {
+        let name = instance.name(id);
+        let others: Vec<&str> = instance
+            .ids()
+            .filter(|other| *other != id)
+            .map(|other| instance.name(other).as_str())
+            .collect();
+        let problem = Problem::new(
+            Code::Unset,
+            format!("there is no `{}` to unset", Place::Field(instance.record, name).path()),
+        );
+        self.fail(
+            problem.maybe_help(words::suggest(name.as_str(), &others, "the left side has")),
+            unset.site,
+            "here",
+            unset.env,
+        )
+    }
+
+    #[cold]
+    pub(in crate::eval) fn undeclared_input(
+        &self,
+        instance: &'a Instance<'a>,
+        id: u32,
+        input: &Found<'a>,
+    ) -> Fault {
+        let place = Place::Field(instance.record, instance.name(id));
+        // A misspelt input may hold a secret.
+        self.hide(input.write.value.site.into());
+        let is_declared = |other: &u32| {
+            self.writes_of(instance, *other).iter().any(|found| !found.write.is_input)
+        };
+        let declared: Vec<&str> =
+            instance.ids().filter(is_declared).map(|other| instance.name(other).as_str()).collect();
+        let path = self.input_path(place).unwrap_or_else(|| place.path());
+        let help = words::suggest(instance.name(id).as_str(), &declared, "the file declares")
+            .unwrap_or(format!("declare it: `var.{path}: String`"));
+        let problem =
+            Problem::new(Code::UndeclaredInput, format!("the input `{path}` is not declared"));
+        self.fault(problem.at(self.span(input.site), "given here").help(help))
+    }
+
+    #[cold]
+    pub(in crate::eval) fn condition_reads_its_field(
+        &self,
+        condition: &'a Thunk<'a>,
+        instance: &'a Instance<'a>,
+        id: u32,
+    ) -> Fault {
+        let activities = self.activities.borrow().clone();
+        let control = activities
+            .iter()
+            .rfind(|activity| std::ptr::eq(activity.cell, condition))
+            .map(|activity| activity.what);
+        let Some(Computing::Expression(&Expr { kind: ExprKind::Control(_, is_condition), site })) =
+            control
+        else {
+            return self.cycle(condition);
+        };
+        if site.is_stdlib() {
+            return self.cycle(condition);
+        }
+        let (name, keyword) = (instance.name(id), if is_condition { "if" } else { "for" });
+        let problem = Problem::new(
+            Code::Cycle,
+            format!("this `{keyword}` reads `{name}`, and its body writes `{name}`"),
+        );
+        let help =
+            format!("move the `{keyword}` inside that field: `{name} = {{ {keyword} … {{ … }} }}`");
+        self.fault(problem.at(self.span(site), format!("this reads `{name}`")).help(help))
+    }
+
+    /// `cell` was asked for while it was being computed.
+    #[cold]
+    pub(in crate::eval) fn cycle(&self, cell: &'a Thunk<'a>) -> Fault {
+        let activities = self.activities.borrow().clone();
+        let start =
+            activities.iter().rposition(|activity| std::ptr::eq(activity.cell, cell)).unwrap_or(0);
+        let link = |what: Computing<'a>| match what {
+            Computing::Field(instance, id) => Some((
+                Place::Field(instance.record, instance.name(id)).path(),
+                instance.key_site(id),
+            )),
+            Computing::Expression(&Expr { kind: ExprKind::Let(binding), site }) => {
+                Some((binding.name.to_string(), site))
+            }
+            Computing::Expression(_) => None,
+        };
+        let mut links: Vec<(String, Site)> =
+            activities[start..].iter().filter_map(|activity| link(activity.what)).collect();
+        if links.is_empty() {
+            let (message, help) = match std::ptr::eq(cell, self.root) {
+                true => ("`var` is read to work out what the file is", "read it inside a field"),
+                false => (
+                    "this value needs itself",
+                    "if files import each other, move what they share to a third",
+                ),
+            };
+            let last = activities.iter().rev().find_map(|activity| match activity.what {
+                Computing::Expression(expression) => Some(expression.site),
+                Computing::Field(..) => None,
+            });
+            return self.fail(
+                Problem::new(Code::Cycle, message).help(help),
+                last.unwrap_or(Site::NONE),
+                "here",
+                self.top,
+            );
+        }
+        // The same cycle may be entered anywhere, and must read the same.
+        let first = (0..links.len())
+            .min_by_key(|index| (links[*index].1.role(), self.span(links[*index].1)))
+            .unwrap_or(0);
+        links.rotate_left(first);
+        let mut names: Vec<&str> =
+            links.iter().take(LONGEST_CYCLE).map(|(name, _)| name.as_str()).collect();
+        names.extend((links.len() > LONGEST_CYCLE).then_some("…"));
+        let message =
+            format!("`{}` needs its own value: {} → {}", names[0], names.join(" → "), names[0]);
+        let problem = self.locate(
+            Problem::new(Code::Cycle, message),
+            links[0].1,
+            "this needs itself",
+            self.top,
+        );
+        let problem = problem.maybe_help((links.len() == 1).then(|| {
+            "to build on an earlier value, give that one another name with `let`".to_owned()
+        }));
+        let through = |problem, (_, site): &(String, Site)| {
+            self.also_elsewhere(problem, *site, "through this")
+        };
+        self.fault(links.iter().take(LONGEST_CYCLE).skip(1).fold(problem, through))
+    }
+
+    #[cold]
+    pub(in crate::eval) fn contains_itself(
+        &self,
+        record: &'a Record<'a>,
+        place: Place<'a>,
+    ) -> Fault {
+        let message = format!(
+            "{} contains itself, as {}",
+            self.subject(record.place.get()),
+            self.subject(place)
+        );
+        self.fail(Problem::new(Code::Cycle, message), self.place_site(place), "here", self.top)
+    }
+}

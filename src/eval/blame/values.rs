@@ -1,0 +1,265 @@
+//! Errors about values: the wrong kind, a broken contract or rule, two definitions.
+
+use crate::diagnostic::{Code, Problem};
+use crate::eval::contract::Applied;
+use crate::eval::faults::Finding;
+use crate::eval::record::Found;
+use crate::eval::{Data, Env, Fault, Instance, Machine, Place, Value};
+use crate::resolve::ir::{Expr, Mode, Rule};
+use crate::source::Site;
+
+impl<'a> Machine<'a> {
+    #[cold]
+    pub(in crate::eval) fn wrong_kind(
+        &self,
+        due: &str,
+        value: Value<'a>,
+        site: Site,
+        env: Env<'a>,
+        help: Option<&str>,
+    ) -> Fault {
+        let problem = Problem::new(Code::Kind, format!("{due}, but this is {}", self.show(value)));
+        let problem = self.locate(
+            problem.maybe_help(help.map(str::to_owned)),
+            site,
+            &format!("this is {}", value.kind()),
+            env,
+        );
+        self.fault(self.also_elsewhere(problem, value.site(), "it comes from here"))
+    }
+
+    /// An operator's operands do not suit it.
+    #[cold]
+    pub(in crate::eval) fn mismatch(
+        &self,
+        symbol: &str,
+        operands: [&'a Expr<'a>; 2],
+        values: [Value<'a>; 2],
+        env: Env<'a>,
+    ) -> Fault {
+        let has = |test: fn(Data) -> bool| values.iter().any(|value| test(value.data));
+        let is_number = |value: Value| value.as_f64().is_some();
+        let (takes, is_first_fine) = match symbol {
+            "+" => (
+                "two numbers, two strings or two lists",
+                matches!(
+                    values[0].data,
+                    Data::Int(_) | Data::Float(_) | Data::Text(_) | Data::List(_)
+                ),
+            ),
+            "<" | "<=" | ">" | ">=" => {
+                ("two numbers or two durations", crate::eval::order(values[0], values[0]).is_some())
+            }
+            "=~" | "!~" => ("a string and a pattern", values[0].as_str().is_some()),
+            "in" => {
+                ("a value and a list, or a string and a record", values[1].as_record().is_none())
+            }
+            "with" => ("two records", values[0].as_record().is_some()),
+            _ => ("two numbers", is_number(values[0])),
+        };
+        let help = match symbol {
+            _ if has(|data| matches!(data, Data::Null)) => Some("give null a fallback with `??`"),
+            "+" if has(|data| matches!(data, Data::Record(_)))
+                && !has(|data| matches!(data, Data::List(_))) =>
+            {
+                Some("records merge with `&` or `with`")
+            }
+            "+" if has(|data| matches!(data, Data::List(_))) => {
+                Some("to add one element, write `list + [x]`")
+            }
+            "+" if has(|data| matches!(data, Data::Text(_))) => {
+                Some("to put a value in a string, write \"…\\(x)\"")
+            }
+            "in" if values[1].as_str().is_some() => {
+                Some("to search a string, use `std.contains(text, part)`")
+            }
+            _ => None,
+        };
+        let (culprit, other) = if is_first_fine { (1, 0) } else { (0, 1) };
+        let message = format!(
+            "`{symbol}` takes {takes}, not {} and {}",
+            self.show(values[0]),
+            self.show(values[1])
+        );
+        let problem = Problem::new(Code::Kind, message).maybe_help(help.map(str::to_owned));
+        let label = |index: usize| format!("this is {}", values[index].kind());
+        let problem = self.locate(problem, operands[culprit].site, &label(culprit), env);
+        let problem = problem.also(self.user_span(operands[other].site), label(other));
+        self.fault(self.also_elsewhere(problem, values[culprit].site(), "it comes from here"))
+    }
+
+    /// The value as errors may show it, given the contracts that it was meant for.
+    pub(super) fn discreet(&self, value: Value<'a>, contracts: &[Applied<'a>]) -> Value<'a> {
+        if !self.is_for_secrets(contracts) || value.is_null() {
+            return value;
+        }
+        self.hide(value.origin);
+        self.conceal(value.scalar_text().map_or(value, |text| self.text(&text).at(value.origin)))
+    }
+
+    /// Puts the main label where the value was written, and shows how it came to its place.
+    fn blame_value(
+        &self,
+        problem: Problem,
+        value: Value<'a>,
+        place: Place<'a>,
+        label: &str,
+        at: Site,
+    ) -> Finding {
+        let written = self.place_site(place);
+        let main = at.or(written);
+        let mut problem =
+            problem.at(self.span(main), if main == at { label } else { "it is not set here" });
+        if let Some(found) = self.write_at(place) {
+            let is_here = self
+                .span(found.write.value.site)
+                .zip(self.span(main))
+                .is_some_and(|(whole, part)| whole.contains(part));
+            if main != at && main == written {
+                problem = problem.at(self.span(main), label);
+            } else if !is_here {
+                problem = self.also_elsewhere(problem, found.write.site, "it is used here");
+            }
+            let call = found.env.calls().find(|call| !call.is_stdlib());
+            problem = self.also_elsewhere(problem, call.unwrap_or(Site::NONE), "in this call");
+        } else if let Place::Parameter(_, call) = place {
+            problem = self.also_elsewhere(problem, call, "in this call");
+        }
+        Finding { value: (main == value.site()).then_some(value.origin), ..problem.into() }
+    }
+
+    /// `part` is the piece of `contract` that refuses the value.
+    #[cold]
+    pub(in crate::eval) fn violation(
+        &self,
+        place: Place<'a>,
+        value: Value<'a>,
+        contract: Value<'a>,
+        part: Value<'a>,
+        all: &[Applied<'a>],
+    ) -> Finding {
+        if let Some(problem) = self.colon_for_equals(place, all) {
+            return problem.into();
+        }
+        let shown = self.discreet(value, all);
+        let actual = if shown.is_secret() && value.as_str().is_none() {
+            value.kind().to_owned()
+        } else {
+            self.show(shown)
+        };
+        let is_default = value.site().is_stdlib() && self.write_at(place).is_none();
+        let verb = if is_default { "its default is" } else { "it is" };
+        let message =
+            format!("{} must be {}, but {verb} {actual}", self.subject(place), self.phrase(part));
+        let problem = Problem::new(Code::Contract, message).maybe_help(self.advice(part, shown));
+        let mut finding =
+            self.blame_value(problem, value, place, &format!("this is {actual}"), value.site());
+        finding.problem =
+            finding.problem.also(self.span(part.site().or(contract.site())), "the rule");
+        // One bad value is one mistake, however many contracts it meets.
+        finding.rule = if finding.value.is_some() { Site::NONE } else { part.site() };
+        finding
+    }
+
+    #[cold]
+    pub(in crate::eval) fn conflict(
+        &self,
+        place: Place<'a>,
+        mut sides: [(&Found<'a>, Value<'a>); 2],
+        contracts: &[Applied<'a>],
+    ) -> Fault {
+        // The later one is what the user added, unless the other is nearer to them.
+        if sides[1].0.site.role() <= sides[0].0.site.role() {
+            sides.swap(0, 1);
+        }
+        let [(main, mine), (other, theirs)] =
+            sides.map(|(found, value)| (found, self.show(self.discreet(value, contracts))));
+        let message = match mine == theirs {
+            true => format!("{} has two definitions that differ", self.subject(place)),
+            false => format!("{} is defined as both {theirs} and {mine}", self.subject(place)),
+        };
+        let is_from_schema = matches!(place, Place::Field(record, _) if record.known_instance().is_some_and(|instance| instance.flags(other.layer).is_schema));
+        let help = match sides.map(|(_, value)| value.as_list().is_some()) {
+            _ if is_from_schema || other.site.role() > main.site.role() => format!("the other definition cannot be overridden; leave this one out, or make it {theirs}"),
+            [true, true] => "add to the list with `+=`, replace it using `with`, or make one a default with `?=`".to_owned(),
+            _ => "override it using `with`, or make one a default with `?=`".to_owned(),
+        };
+        let problem = self.locate(
+            Problem::new(Code::Conflict, message).help(help),
+            main.site,
+            &format!("defined as {mine} here"),
+            main.env,
+        );
+        let problem = problem.also(self.span(other.site), format!("and as {theirs} here"));
+        self.fault(Finding { rule: other.site, ..problem.into() })
+    }
+
+    /// Follows `at` as far as it leads, and puts the error there.
+    #[cold]
+    pub(in crate::eval) fn broken_rule(
+        &self,
+        mut problem: Problem,
+        instance: &'a Instance<'a>,
+        rule: &'a Rule<'a>,
+        env: Env<'a>,
+    ) -> Finding {
+        let own = Data::Record(instance.record).at(Site::NONE);
+        let mut value =
+            rule.subject.and_then(|subject| self.evaluate(subject, env).ok()).unwrap_or(own);
+        let mut place =
+            value.as_record().map_or(instance.record.place.get(), |record| record.place.get());
+        for key in rule.path.iter().map_while(|key| self.evaluate(key, env).ok()) {
+            let next = match (value.data, key.data) {
+                (Data::Record(record), Data::Text(name)) if !key.is_secret() => {
+                    value.settle(place);
+                    let name = self.names.intern(name.text);
+                    place = Place::Field(record, name);
+                    self.lookup(record, name).ok().flatten()
+                }
+                (Data::List(elements), Data::Int(index)) => {
+                    place = Place::Element(self.arena.alloc(place), index as u32);
+                    elements.get(index as usize).and_then(|element| self.force(element).ok())
+                }
+                _ => break,
+            };
+            value = next.unwrap_or(Data::Null.at(Site::NONE));
+        }
+
+        let path = place.path();
+        if !path.is_empty() {
+            problem.message = format!("`{path}`: {}", problem.message);
+        }
+        let site = match value.data {
+            Data::Record(_) if matches!(place, Place::Root) => rule.site,
+            Data::Record(record) => self.record_site(record),
+            _ if self.is_schema_default(place, value) => Site::NONE,
+            _ => value.site(),
+        };
+        let mut finding = self.blame_value(problem, value, place, "here", site);
+        if finding.problem.main.is_none() {
+            finding.problem = finding.problem.at(self.span(rule.site), "here");
+        }
+        finding.problem = finding.problem.also(self.span(rule.site), "the rule");
+        let is_unset = self.write_at(place).is_none();
+        Finding {
+            rule: rule.site,
+            lacking: is_unset.then_some(path),
+            value: finding.value.filter(|origin| origin.from != Site::NONE),
+            ..finding
+        }
+    }
+
+    fn is_schema_default(&self, place: Place<'a>, value: Value<'a>) -> bool {
+        let Place::Field(record, name) = place else { return false };
+        let Some((instance, id)) =
+            record.known_instance().and_then(|instance| Some((instance, instance.id_of(name)?)))
+        else {
+            return false;
+        };
+        self.writes_of(instance, id).iter().any(|found| {
+            found.write.mode == Mode::Default
+                && instance.flags(found.layer).is_schema
+                && found.write.value.site == value.site()
+        })
+    }
+}

@@ -1,0 +1,226 @@
+//! Calls.
+
+use super::frame::{Frame, Owner};
+use super::value::Closure;
+use super::{
+    Call, Data, Env, Fault, Instance, Machine, Outcome, Place, Primitive, Record, Run, State,
+    Thunk, Value,
+};
+use crate::diagnostic::{Code, Problem, words};
+use crate::resolve::Name;
+use crate::resolve::ir::{self, Function};
+use crate::source::Site;
+
+const DEEPEST_CALL: u32 = 20_000;
+
+/// An argument that met a contract. Its fields are checked at the end, when none is being computed.
+pub struct Passed<'a> {
+    pub value: Value<'a>,
+    /// The fields that led to the call, which would only call again.
+    pub busy: Vec<Name<'a>>,
+}
+
+impl<'a> Machine<'a> {
+    pub(super) fn call(
+        &self,
+        call: &'a ir::Call<'a>,
+        env: Env<'a>,
+        site: Site,
+    ) -> Outcome<Value<'a>> {
+        let callee = self.evaluate(call.callee, env)?;
+        let delayed = |argument: &ir::Argument<'a>| self.delay(argument.value, env);
+        let slots = match callee.data {
+            Data::Closure(&Closure { function, .. }) => {
+                let slots = self.empty_thunks(function.parameters.len());
+                for (position, argument) in call.arguments.iter().enumerate() {
+                    let named = |(name, _)| {
+                        function.parameters.iter().position(|parameter| parameter.name == name)
+                    };
+                    match argument
+                        .name
+                        .map_or(Some(position), named)
+                        .and_then(|index| slots.get(index))
+                    {
+                        Some(slot) if matches!(slot.get(), State::Empty) => {
+                            slot.set(delayed(argument))
+                        }
+                        slot => {
+                            return Err(self.bad_argument(function, argument, slot.is_some(), env));
+                        }
+                    }
+                }
+                slots
+            }
+            _ => {
+                if let Some((name, site)) = call.arguments.iter().find_map(|argument| argument.name)
+                {
+                    let problem = Problem::new(
+                        Code::Argument,
+                        format!("this function has no parameter `{name}`"),
+                    );
+                    return Err(self.fail(problem.help("pass the value alone"), site, "here", env));
+                }
+                self.thunks(call.arguments.iter().map(delayed))
+            }
+        };
+        self.enter(callee, slots, env, site)
+    }
+
+    /// Calls a function from Rust.
+    pub fn invoke(
+        &self,
+        callee: Value<'a>,
+        arguments: &[Value<'a>],
+        site: Site,
+    ) -> Outcome<Value<'a>> {
+        let mut count = arguments.len();
+        if let Data::Closure(&Closure { function, .. }) = callee.data {
+            if count > function.parameters.len() {
+                let message =
+                    format!("this function must take {}", words::count(count, "argument"));
+                let label = format!("it takes {}", function.parameters.len());
+                return Err(self.fail(
+                    Problem::new(Code::Argument, message),
+                    function.site,
+                    &label,
+                    self.top,
+                ));
+            }
+            count = function.parameters.len();
+        }
+        let slots = self.thunks(
+            (0..count).map(|index| arguments.get(index).copied().map_or(State::Empty, State::Done)),
+        );
+        self.deeper(site, || self.enter(callee, slots, self.top, site))
+    }
+
+    fn enter(
+        &self,
+        callee: Value<'a>,
+        slots: &'a [Thunk<'a>],
+        env: Env<'a>,
+        site: Site,
+    ) -> Outcome<Value<'a>> {
+        let (caller, calls) = (self.caller.get(), self.calls.get());
+        if calls > DEEPEST_CALL {
+            return Err(self.halt(format!("calls nest more than {DEEPEST_CALL} deep"), site));
+        }
+        self.caller.set(if site.is_stdlib() { caller } else { site });
+        self.calls.set(calls + 1);
+        let result = match callee.data {
+            Data::Closure(closure) => self.run(closure, slots, env, site),
+            Data::Primitive(Primitive { name, run: Run::Function(arity, run), .. }) => match arity
+                .contains(&slots.len())
+            {
+                true => run(&Call::new(self, slots, site)),
+                false => {
+                    let counts = words::series(arity.clone().map(|count| count.to_string()), "or");
+                    let message = format!(
+                        "`{name}` takes {counts} argument{}",
+                        if counts == "1" { "" } else { "s" }
+                    );
+                    Err(self.fail(
+                        Problem::new(Code::Argument, message),
+                        site,
+                        &format!("{} given", slots.len()),
+                        env,
+                    ))
+                }
+            },
+            _ => Err(self.wrong_kind("only a function can be called", callee, site, env, None)),
+        };
+        self.caller.set(caller);
+        self.calls.set(calls);
+        result
+    }
+
+    fn run(
+        &self,
+        closure: &'a Closure<'a>,
+        slots: &'a [Thunk<'a>],
+        env: Env<'a>,
+        site: Site,
+    ) -> Outcome<Value<'a>> {
+        let function = closure.function;
+        let frame: Env =
+            self.arena.alloc(Frame { parent: Some(closure.env), slots, owner: Owner::Call(site) });
+        let mut faults = None;
+        for (parameter, slot) in function.parameters.iter().zip(slots) {
+            if matches!(slot.get(), State::Empty) {
+                let Some(default) = parameter.default else {
+                    let problem = Problem::new(
+                        Code::Argument,
+                        format!("the argument `{}` is missing", parameter.name),
+                    );
+                    let problem = self.locate(problem, site, "in this call", env);
+                    return Err(self.fault(problem.also(self.span(function.site), "the function")));
+                };
+                slot.set(self.delay(default, frame));
+            }
+            if let Some(contract) = parameter.contract {
+                let checked = self.both(self.force(slot), self.evaluate(contract, frame)).and_then(
+                    |(value, contract)| {
+                        self.pass(contract, value, Place::Parameter(parameter.name, site))
+                    },
+                );
+                slot.set(checked.into());
+                faults = checked.err().map(|fault| self.join(faults, fault)).or(faults);
+            }
+        }
+        faults.map_or(Ok(()), Err)?;
+
+        let mut result = self.evaluate(function.body, frame)?;
+        if function.site.is_stdlib() && result.site().is_stdlib() {
+            result.origin = site.into();
+        }
+        match function.result {
+            Some(contract) => {
+                self.apply(self.evaluate(contract, frame)?, result, Place::Result(site))
+            }
+            None => Ok(result),
+        }
+    }
+
+    fn pass(&self, contract: Value<'a>, value: Value<'a>, place: Place<'a>) -> Outcome<Value<'a>> {
+        let checked = self.apply(contract, value, place)?;
+        let is_new = match (value.data, checked.data) {
+            (Data::Record(before), Data::Record(after)) => !std::ptr::eq(before, after),
+            (Data::List(before), Data::List(after)) => !std::ptr::eq(before, after),
+            _ => false,
+        };
+        if is_new && let Some(passed) = &mut *self.passed.borrow_mut() {
+            let busy =
+                value.as_record().and_then(Record::known_instance).map(Instance::busy_fields);
+            passed.push(Passed { value: checked, busy: busy.unwrap_or_default() });
+        }
+        Ok(checked)
+    }
+
+    #[cold]
+    fn bad_argument(
+        &self,
+        function: &'a Function<'a>,
+        argument: &ir::Argument<'a>,
+        is_repeated: bool,
+        env: Env<'a>,
+    ) -> Fault {
+        let names: Vec<&str> =
+            function.parameters.iter().map(|parameter| parameter.name.as_str()).collect();
+        let (message, site, help) = match argument.name {
+            Some((name, site)) if is_repeated => {
+                (format!("the argument `{name}` is given twice"), site, None)
+            }
+            Some((name, site)) => {
+                let help = words::suggest(name.as_str(), &names, "it takes");
+                (format!("this function has no parameter `{name}`"), site, help)
+            }
+            None => {
+                let message = format!("too many arguments: this function takes {}", names.len());
+                (message, argument.value.site, None)
+            }
+        };
+        let problem =
+            self.locate(Problem::new(Code::Argument, message).maybe_help(help), site, "here", env);
+        self.fault(problem.also(self.span(function.site), "the function"))
+    }
+}

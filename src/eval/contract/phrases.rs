@@ -1,0 +1,97 @@
+//! Contracts in words, and the fix for a value that breaks one.
+
+use super::{Contract, Kind};
+use crate::diagnostic::words;
+use crate::eval::{Data, Machine, Value};
+use crate::resolve::ir::Comparison;
+use crate::syntax::duration;
+
+/// A contract may contain itself.
+const DEEPEST_PHRASE: usize = 6;
+
+impl<'a> Machine<'a> {
+    /// What follows "must be".
+    pub(in crate::eval) fn phrase(&self, contract: Value<'a>) -> String {
+        self.phrase_at(contract, 0).unwrap_or_else(|| "a value".to_owned())
+    }
+
+    fn phrase_at(&self, contract: Value<'a>, depth: usize) -> Option<String> {
+        let inner =
+            |part: Value<'a>| (depth < DEEPEST_PHRASE).then(|| self.phrase_at(part, depth + 1))?;
+        let Data::Contract(compound) = contract.data else { return Some(self.show(contract)) };
+        Some(match compound {
+            Contract::Kind(Kind::Any) | Contract::Note(_) => return None,
+            Contract::Kind(Kind::Bool) => "true or false".to_owned(),
+            Contract::Kind(Kind::String | Kind::Secret) => "a string".to_owned(),
+            Contract::Kind(Kind::Number) => "a number".to_owned(),
+            Contract::Kind(Kind::Int) => "a whole number".to_owned(),
+            Contract::Kind(Kind::Nat) => "a whole number, 0 or more".to_owned(),
+            Contract::Kind(Kind::Duration) => "a duration".to_owned(),
+            Contract::Bound(test, limit) => {
+                let limit = self.force(limit).ok()?;
+                let pattern = || {
+                    limit
+                        .as_str()
+                        .filter(|_| !limit.is_secret())
+                        .map_or_else(|| self.show(limit), |text| format!("'{text}'"))
+                };
+                match test {
+                    Comparison::Equal => self.show(limit),
+                    Comparison::NotEqual => format!("other than {}", self.show(limit)),
+                    Comparison::Less => format!("less than {}", self.show(limit)),
+                    Comparison::AtMost => format!("at most {}", self.show(limit)),
+                    Comparison::Greater => format!("more than {}", self.show(limit)),
+                    Comparison::AtLeast => format!("at least {}", self.show(limit)),
+                    Comparison::Matches => format!("a string that matches {}", pattern()),
+                    Comparison::NotMatches => format!("a string that does not match {}", pattern()),
+                }
+            }
+            Contract::Both(left, right) => inner(*left).or_else(|| inner(*right))?,
+            Contract::Either(alternatives) => {
+                words::series(alternatives.iter().filter_map(|part| inner(*part)), "or")
+            }
+            Contract::Nullable(part) => inner(self.force(part).ok()?)?,
+            Contract::Late(part) => inner(*part)?,
+            Contract::List(_) => "a list".to_owned(),
+            Contract::Satisfies(description, _) => description.as_str()?.to_owned(),
+        })
+    }
+
+    /// The fix, where a slip is likely.
+    pub(in crate::eval) fn advice(&self, contract: Value<'a>, value: Value<'a>) -> Option<String> {
+        if value.is_secret() {
+            return None;
+        }
+        let alternatives = match contract.data {
+            Data::Contract(Contract::Either(alternatives)) => *alternatives,
+            _ => std::slice::from_ref(&contract),
+        };
+        let choices = alternatives
+            .iter()
+            .filter(|choice| !choice.is_secret())
+            .filter_map(|choice| choice.as_str());
+        if let Some(choice) = value.as_str().and_then(|text| words::nearest(text, choices)) {
+            return Some(format!("did you mean {}?", words::quoted(choice)));
+        }
+        let is_duration =
+            |part: Value| matches!(part.data, Data::Contract(Contract::Kind(Kind::Duration)));
+        let would_take = |data: Data<'a>| self.accepts(contract, data.at(value.origin)) == Ok(true);
+        Some(match value.data {
+            Data::Int(number) if number >= 1_000_000 && is_duration(contract) => {
+                format!("if that is nanoseconds, write \"{}\"", duration::format(number))
+            }
+            Data::Int(_) | Data::Float(_) if is_duration(contract) => format!("write it with a unit: \"{}s\"", value.scalar_text()?),
+            Data::Text(text) if is_duration(contract) => match duration::repair(text.text) {
+                Some(repaired) => format!("write \"{repaired}\"; the units are h, m, s, ms, us and ns"),
+                None => "write a number and a unit, as in \"1h30m\", \"10s\" or \"500ms\"".to_owned(),
+            },
+            Data::Text(text) if text.text.parse().is_ok_and(|flag| would_take(Data::Bool(flag))) => format!("leave out the quotes: {}", text.text),
+            Data::Text(text) if text.text.parse().ok().and_then(Data::number).is_some_and(would_take) => format!("leave out the quotes: {}", text.text),
+            _ if value.scalar_text().is_some_and(|text| would_take(self.text(&text))) => format!("put it in quotes: \"{}\"", value.scalar_text()?),
+            Data::List(_) if contract.as_record().is_some() => "write the record without `[ ]`; blocks that repeat go under keys: `{ name = { … } }`".to_owned(),
+            Data::List(_) if matches!(contract.data, Data::List(_)) => "for a list of some kind, write `List(T)`".to_owned(),
+            _ if !value.is_null() && would_take(self.list([value])) => "put it in brackets: `[ … ]`".to_owned(),
+            _ => return None,
+        })
+    }
+}

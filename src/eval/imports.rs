@@ -1,0 +1,224 @@
+//! Reads files, each at most once, and only when its value is needed.
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashMap;
+
+use super::{Data, Env, Machine, Outcome, Record, State, Thunk, Value};
+use crate::data::DataFormat;
+use crate::diagnostic::{Code, Problem, words};
+use crate::resolve::ir::{Expr, Import, ImportKind, Program};
+use crate::resolve::{Name, Resolver, Text};
+use crate::source::{FileId, Role, Site, Span, normalize, read_text, stdlib};
+use crate::syntax::{self, ast};
+
+#[derive(Default)]
+pub struct Modules<'a> {
+    /// By canonical path, and whether it was imported as text.
+    by_path: FxHashMap<(PathBuf, bool), &'a Thunk<'a>>,
+    by_site: FxHashMap<Site, &'a Thunk<'a>>,
+}
+
+impl<'a> Machine<'a> {
+    pub(super) fn import(&self, import: &'a Import<'a>, site: Site) -> Outcome<Value<'a>> {
+        let known = self.modules.borrow().by_site.get(&site).copied();
+        let module = known.unwrap_or_else(|| {
+            let module = self.locate_import(import, site).and_then(|(path, role)| {
+                self.module(&path, role, import.kind == ImportKind::Text, site)
+            });
+            let module =
+                module.unwrap_or_else(|fault| self.arena.alloc(State::Failed(fault).into()));
+            self.modules.borrow_mut().by_site.insert(site, module);
+            module
+        });
+        self.force(module)
+    }
+
+    fn locate_import(&self, import: &Import, site: Site) -> Outcome<(PathBuf, Role)> {
+        let importer = self.span(site).map(|span| self.sources.file(span.file));
+        let (folder, path, role) = match import.path.strip_prefix('@') {
+            _ if import.kind == ImportKind::Stdlib => {
+                (Path::new(stdlib::ROOT), import.path, Role::Stdlib)
+            }
+            Some(path) => {
+                let (library, path) = path.split_once('/').unwrap_or((path, ""));
+                let folder = self.settings.libraries.get(library).ok_or_else(|| {
+                    let known = self.settings.libraries.keys().map(String::as_str);
+                    let example = format!(
+                        "name its folder under `[libraries]`: `{} = \"path/to/folder\"`",
+                        words::segment(library)
+                    );
+                    let problem = Problem::new(
+                        Code::Read,
+                        format!("`jobc.toml` names no library `{library}`"),
+                    );
+                    self.fault(
+                        problem
+                            .at(self.span(site), "here")
+                            .help(words::did_you_mean(library, known).unwrap_or(example)),
+                    )
+                })?;
+                (folder.as_path(), path, site.role())
+            }
+            None => (
+                importer.as_ref().and_then(|file| file.path.parent()).unwrap_or(Path::new("")),
+                import.path,
+                site.role(),
+            ),
+        };
+        // `..` out of a linked folder leads elsewhere than its spelling says.
+        let (exact, tidy) = (folder.join(path), normalize(&folder.join(path)));
+        let loader = self.settings.loader;
+        let is_same = role == Role::Stdlib
+            || !path.contains("..")
+            || loader.canonical(&exact) == loader.canonical(&tidy);
+        Ok((if is_same { tidy } else { exact }, role))
+    }
+
+    /// The value of a file that the caller names.
+    pub fn load(&self, path: &Path, role: Role) -> Outcome<Value<'a>> {
+        self.force(self.module(path, role, false, Site::NONE)?)
+    }
+
+    fn module(&self, path: &Path, role: Role, as_text: bool, site: Site) -> Outcome<&'a Thunk<'a>> {
+        let key = (
+            if role == Role::Stdlib {
+                path.to_owned()
+            } else {
+                self.settings.loader.canonical(path)
+            },
+            as_text,
+        );
+        if let Some(module) = self.modules.borrow().by_path.get(&key) {
+            return Ok(module);
+        }
+        let file = self.read(path, role, site)?;
+        let text = self.sources.file(file).text;
+        let state = if as_text {
+            let whole = self.sources.site(Span::new(file, 0..text.len()));
+            State::Done(Data::Text(self.arena.alloc(Text { text, masked: None })).at(whole))
+        } else {
+            let (value, env) = self.compile(file, DataFormat::of(path), site)?;
+            State::Pending(value, env)
+        };
+        let module = &*self.arena.alloc(Thunk::new(state));
+        self.modules.borrow_mut().by_path.insert(key, module);
+        Ok(module)
+    }
+
+    /// `site` is the import that asks for the file, if any.
+    pub fn read(&self, path: &Path, role: Role, site: Site) -> Outcome<FileId> {
+        let text = match role {
+            Role::Stdlib => stdlib::read(path).ok_or_else(|| "there is no such file".to_owned()),
+            _ => read_text(self.settings.loader, path).map(|text| &*self.arena.alloc_str(&text)),
+        };
+        text.map(|text| self.sources.add(path.to_owned(), text, role)).map_err(|reason| {
+            let problem =
+                Problem::new(Code::Read, format!("cannot read `{}`: {reason}", path.display()));
+            self.fault(problem.at(self.span(site), "imported here"))
+        })
+    }
+
+    /// Parses and resolves a file: as data if it has a format, and otherwise as a program.
+    pub fn compile(
+        &self,
+        file: FileId,
+        format: Option<DataFormat>,
+        site: Site,
+    ) -> Outcome<(&'a Expr<'a>, Env<'a>)> {
+        let source = self.sources.file(file);
+        let extension =
+            source.path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let tree = match format {
+            Some(format) => self.value_file(
+                format
+                    .parse(self.arena, file, source.text)
+                    .map_err(|problem| self.fault(problem))?,
+            ),
+            None if matches!(&*extension, "hcl" | "nomad") => {
+                let message =
+                    format!("cannot read `{}`: jobc does not read HCL yet", source.path.display());
+                return Err(self.fault(
+                    Problem::new(Code::Read, message).at(self.span(site), "imported here"),
+                ));
+            }
+            None if site != Site::NONE && extension != "jl" => {
+                let problem = Problem::new(
+                    Code::Read,
+                    format!("`{}` is not a `.jl`, JSON, YAML or TOML file", source.path.display()),
+                );
+                return Err(self.fault(
+                    problem
+                        .at(self.span(site), "imported here")
+                        .help("for its text, add `as text`"),
+                ));
+            }
+            None => self.parse(file),
+        };
+        Ok(self.start(self.resolve(&tree, None), self.top))
+    }
+
+    fn value_file(&self, value: &'a ast::Expr<'a>) -> ast::File<'a> {
+        ast::File {
+            items: &[],
+            value: Some(value),
+            comments: &[],
+            span: value.span,
+            is_reliable: true,
+        }
+    }
+
+    /// Resolves an expression that reads no names. If it has a mistake, nothing is reported.
+    pub fn resolve_literal(&self, value: &'a ast::Expr<'a>) -> Option<&'a Expr<'a>> {
+        let resolver = Resolver::new(self.arena, &self.sources, &self.names, &[]);
+        let (program, found) = resolver.file(&self.value_file(value), None);
+        found.problems.is_empty().then_some(program.value)
+    }
+
+    pub fn parse(&self, file: FileId) -> ast::File<'a> {
+        let (tree, problems) = syntax::parse(self.arena, file, self.sources.file(file).text);
+        self.findings.borrow_mut().problems.extend(problems);
+        tree
+    }
+
+    fn resolve(&self, tree: &ast::File<'a>, fields: Option<&[Name<'a>]>) -> Program<'a> {
+        let resolver = Resolver::new(self.arena, &self.sources, &self.names, self.settings.globals);
+        let (program, found) = resolver.file(tree, fields);
+        let mut findings = self.findings.borrow_mut();
+        findings.problems.extend(found.problems);
+        findings.hcl_interpolations.extend(found.hcl_interpolations);
+        findings.has_lost_items |= found.has_lost_items;
+        program
+    }
+
+    fn start(&self, program: Program<'a>, env: Env<'a>) -> (&'a Expr<'a>, Env<'a>) {
+        (
+            program.value,
+            self.frame(env, self.empty_thunks(program.slots.len())).prepare(program.slots),
+        )
+    }
+
+    /// Evaluates a file as if it stood inside a record, so that it sees that record's fields.
+    pub fn evaluate_within(&self, file: FileId, record: &'a Record<'a>) -> Outcome<Value<'a>> {
+        let members = self.members(record)?;
+        let names: Vec<Name> = members.iter().map(|member| member.name).collect();
+        let program = self.resolve(&self.parse(file), Some(&names));
+        let (value, env) = self.start(program, self.view(members)?);
+        self.evaluate(value, env)
+    }
+
+    /// An imported file's `var` is not the one that `--var` overrides.
+    pub(super) fn warn_of_imported_inputs(&self, record: &'a Record<'a>, site: Site) {
+        let is_this = |thunk: &Thunk<'a>| matches!(thunk.get(), State::Done(Value { data: Data::Record(other), .. }) if std::ptr::eq(record, other));
+        if !is_this(self.root)
+            && self.modules.borrow().by_site.values().any(|module| is_this(module))
+        {
+            let problem = Problem::new(
+                Code::ImportedVar,
+                "an imported file's own `var` misses `--var` and `--var-file`",
+            );
+            let help = "merge the file into this one with `&` or `with`, and read plain `var`";
+            self.complain(problem.at(self.span(site), "read here").help(help).warning());
+        }
+    }
+}

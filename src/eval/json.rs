@@ -1,0 +1,106 @@
+//! Values as JSON, through serde, so that YAML and TOML can be written too.
+
+use std::cell::Cell;
+
+use serde::ser::{Error, Serialize, SerializeMap, SerializeSeq, Serializer};
+
+use super::verify::DEEPEST_OUTPUT;
+use super::{Data, Fault, Machine, Outcome, Place, Value};
+
+const LARGEST_OUTPUT: usize = 1 << 30;
+
+/// What one serialization has met.
+#[derive(Default)]
+pub struct Seen {
+    fault: Cell<Option<Fault>>,
+    bytes: Cell<usize>,
+    pub secret: Cell<bool>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Serialized<'s, 'a> {
+    machine: &'s Machine<'a>,
+    seen: &'s Seen,
+    value: Value<'a>,
+    depth: usize,
+}
+
+impl<'a> Machine<'a> {
+    /// Runs a serializer over a value. The inner error is the serializer's own.
+    pub fn serialize<T, E>(
+        &self,
+        value: Value<'a>,
+        seen: &Seen,
+        write: impl FnOnce(&Serialized) -> Result<T, E>,
+    ) -> Outcome<Result<T, E>> {
+        let written = write(&Serialized { machine: self, seen, value, depth: 0 });
+        seen.fault.get().map_or(Ok(written), Err)
+    }
+
+    pub fn to_json(&self, value: Value<'a>) -> Outcome<String> {
+        let text =
+            self.serialize(value, &Seen::default(), |value| serde_json::to_string_pretty(value))?;
+        // serde_json has no errors of its own for string keys and finite numbers.
+        Ok(text.unwrap_or_default())
+    }
+}
+
+impl<'a> Serialized<'_, 'a> {
+    fn pass<T, E: Error>(&self, outcome: Outcome<T>) -> Result<T, E> {
+        outcome.map_err(|fault| {
+            self.seen.fault.set(Some(fault));
+            E::custom("the value has an error")
+        })
+    }
+
+    fn inner<E: Error>(&self, value: Outcome<Value<'a>>) -> Result<Self, E> {
+        let (value, machine) = (self.pass(value)?, self.machine);
+        let bytes =
+            self.seen.bytes.get() + value.as_str().map_or(0, str::len) + 2 * self.depth + 16;
+        self.seen.bytes.set(bytes);
+        self.pass(match bytes > LARGEST_OUTPUT {
+            _ if self.depth > DEEPEST_OUTPUT => Err(machine.too_deep(value)),
+            true => Err(machine
+                .halt(format!("the output grows past {} MiB", LARGEST_OUTPUT >> 20), value.site())),
+            false => machine.spend(1, value.site()),
+        })?;
+        Ok(Serialized { value, depth: self.depth + 1, ..*self })
+    }
+}
+
+impl Serialize for Serialized<'_, '_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let machine = self.machine;
+        match self.value.data {
+            Data::Null => out.serialize_none(),
+            Data::Bool(flag) => out.serialize_bool(flag),
+            Data::Int(number) => out.serialize_i64(number),
+            Data::Float(number) => out.serialize_f64(number),
+            Data::Text(text) => {
+                self.seen.secret.set(self.seen.secret.get() || text.masked.is_some());
+                out.serialize_str(text.text)
+            }
+            Data::List(elements) => {
+                let mut list = out.serialize_seq(Some(elements.len()))?;
+                for element in *elements {
+                    list.serialize_element(&self.inner(machine.force(element))?)?;
+                }
+                list.end()
+            }
+            Data::Record(record) => {
+                let members = self.pass(machine.members(record))?;
+                let mut map = out.serialize_map(Some(members.len()))?;
+                for member in members {
+                    map.serialize_entry(
+                        member.name.as_str(),
+                        &self.inner(machine.force(&member.value))?,
+                    )?;
+                }
+                map.end()
+            }
+            Data::Closure(_) | Data::Primitive(_) | Data::Contract(_) => {
+                self.pass(Err(machine.not_data(self.value, Place::Nowhere)))
+            }
+        }
+    }
+}

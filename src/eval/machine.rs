@@ -1,0 +1,188 @@
+//! The state of one evaluation, and the limits that stop it.
+
+use std::cell::{Cell, RefCell};
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use bumpalo::Bump;
+use indexmap::IndexMap;
+use regex::Regex;
+use rustc_hash::FxHashMap;
+
+use super::calls::Passed;
+use super::faults::Faults;
+use super::frame::{Activity, Frame};
+use super::imports::Modules;
+use super::record::Layouts;
+use super::{Block, Env, Fault, Outcome, Primitive, Thunk, Value};
+use crate::diagnostic::{Code, Problem};
+use crate::resolve::{Findings, Global, Name, Names, with_stack};
+use crate::source::{Loader, Site, Sources, Span};
+
+/// How many steps pass between two looks at the other limits.
+const STEPS_PER_LOOK: u64 = 4096;
+const DEEPEST_EVALUATION: u32 = 300_000;
+const MOST_MEMORY: usize = 3 << 29;
+const LONGEST_VALUE: usize = 64 << 20;
+
+pub struct Settings<'a> {
+    pub loader: &'a dyn Loader,
+    pub globals: &'a [Global],
+    pub primitives: &'a [&'static Primitive],
+    /// The folders that `import "@name/…"` looks in.
+    pub libraries: IndexMap<String, PathBuf>,
+    /// Whether what the stdlib marks as `late` is only a warning.
+    pub lenient: bool,
+    pub max_steps: u64,
+}
+
+pub struct Machine<'a> {
+    pub arena: &'a Bump,
+    pub sources: Sources<'a>,
+    pub names: Names<'a>,
+    pub settings: Settings<'a>,
+    pub findings: RefCell<Findings<'a>>,
+    /// The program with its policies and inputs. The prelude's `var` is a field of it.
+    pub root: &'a Thunk<'a>,
+    /// The name `var`.
+    pub var: Name<'a>,
+    pub top: Env<'a>,
+
+    pub(super) faults: RefCell<Faults>,
+    pub(super) modules: RefCell<Modules<'a>>,
+    pub(super) layouts: Layouts<'a>,
+    /// Schemas that have been described, by address.
+    pub(super) blocks: RefCell<FxHashMap<usize, &'a Block<'a>>>,
+    pub(super) regexes: RefCell<FxHashMap<&'a str, Rc<Regex>>>,
+    /// Contracts that have been computed, each with the frame that it came from.
+    pub(super) memos: RefCell<Vec<(Env<'a>, Value<'a>)>>,
+    /// The fields and `let`s being computed, for the path of a cycle.
+    pub(super) activities: RefCell<Vec<Activity<'a>>>,
+    /// Arguments whose fields are still to be checked. None once that has begun.
+    pub(super) passed: RefCell<Option<Vec<Passed<'a>>>>,
+    /// The innermost call outside the stdlib, which takes the blame for what fails in there.
+    pub(super) caller: Cell<Site>,
+    pub(super) calls: Cell<u32>,
+
+    depth: Cell<u32>,
+    steps_to_next_look: Cell<u64>,
+    steps_left: Cell<u64>,
+    halted: Cell<Option<Fault>>,
+}
+
+impl<'a> Machine<'a> {
+    pub fn new(arena: &'a Bump, settings: Settings<'a>) -> Machine<'a> {
+        let names = Names::new(arena);
+        Machine {
+            arena,
+            sources: Sources::default(),
+            findings: RefCell::default(),
+            root: arena.alloc(Thunk::default()),
+            var: names.intern("var"),
+            top: arena.alloc(Frame::TOP),
+            faults: RefCell::default(),
+            modules: RefCell::default(),
+            layouts: Layouts::new(arena),
+            blocks: RefCell::default(),
+            regexes: RefCell::default(),
+            memos: RefCell::default(),
+            activities: RefCell::default(),
+            passed: RefCell::new(Some(Vec::new())),
+            caller: Cell::new(Site::NONE),
+            calls: Cell::new(0),
+            depth: Cell::new(0),
+            steps_to_next_look: Cell::new(0),
+            steps_left: Cell::new(settings.max_steps),
+            halted: Cell::new(None),
+            names,
+            settings,
+        }
+    }
+
+    pub fn span(&self, site: Site) -> Option<Span> {
+        self.sources.span(site)
+    }
+
+    /// Counts steps. Everything that loops or recurses passes through here.
+    #[inline]
+    pub fn spend(&self, steps: usize, site: Site) -> Outcome<()> {
+        match self.steps_to_next_look.get().checked_sub(steps as u64) {
+            Some(left) => self.steps_to_next_look.set(left),
+            None => self.look_at_limits(steps as u64, site)?,
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn look_at_limits(&self, steps: u64, site: Site) -> Outcome<()> {
+        if let Some(fault) = self.halted.get() {
+            return Err(fault);
+        }
+        if self.arena.allocated_bytes() > MOST_MEMORY {
+            return Err(
+                self.halt(format!("evaluation needs more than {} MiB", MOST_MEMORY >> 20), site)
+            );
+        }
+        let Some(left) = (self.steps_left.get() + self.steps_to_next_look.get()).checked_sub(steps)
+        else {
+            return Err(self.halt(
+                format!("evaluation takes more than {} steps", self.settings.max_steps),
+                site,
+            ));
+        };
+        self.steps_to_next_look.set(left.min(STEPS_PER_LOOK));
+        self.steps_left.set(left - self.steps_to_next_look.get());
+        Ok(())
+    }
+
+    /// Takes one step, one level further down.
+    #[inline]
+    pub fn deeper<T>(&self, site: Site, work: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
+        self.spend(1, site)?;
+        let depth = self.depth.get();
+        if depth > DEEPEST_EVALUATION {
+            return Err(
+                self.halt(format!("evaluation nests more than {DEEPEST_EVALUATION} deep"), site)
+            );
+        }
+        self.depth.set(depth + 1);
+        let result = if depth.is_multiple_of(8) { with_stack(work) } else { work() };
+        self.depth.set(depth);
+        result
+    }
+
+    /// Call this before making a string of so many bytes.
+    pub fn afford_text(&self, bytes: usize, site: Site) -> Outcome<()> {
+        self.afford_growth(0, bytes, site)
+    }
+
+    pub fn afford_growth(&self, length: usize, bytes: usize, site: Site) -> Outcome<()> {
+        if length.saturating_add(bytes) > LONGEST_VALUE {
+            return Err(self.halt(format!("a string grows past {} MiB", LONGEST_VALUE >> 20), site));
+        }
+        self.spend(bytes / 64, site)
+    }
+
+    /// Call this before making a list of so many elements.
+    pub fn afford_list(&self, length: usize, site: Site) -> Outcome<()> {
+        const LONGEST_LIST: usize = 10_000_000;
+        if length > LONGEST_LIST {
+            return Err(self.halt(format!("a list grows past {LONGEST_LIST} elements"), site));
+        }
+        self.spend(length, site)
+    }
+
+    /// Ends the evaluation: every later step fails with this one error.
+    #[cold]
+    pub fn halt(&self, message: String, site: Site) -> Fault {
+        self.steps_to_next_look.set(0);
+        let fault = self.halted.get().unwrap_or_else(|| {
+            let problem = Problem::new(Code::Limit, message)
+                .help("look for a recursion or a loop with no end");
+            self.fault(problem.at(self.span(self.nearest_user_site(site)), "stopped here"))
+        });
+        self.halted.set(Some(fault));
+        self.report(fault);
+        fault
+    }
+}

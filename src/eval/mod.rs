@@ -1,0 +1,31 @@
+//! Runs a resolved program, lazily.
+//!
+//! Values are `Copy` and live in one arena, so an evaluation frees everything at once, cycles
+//! included. An error is a value too, a [`Fault`], until something reports it.
+
+mod blame;
+mod calls;
+mod contract;
+mod expression;
+mod faults;
+mod frame;
+mod imports;
+mod json;
+mod machine;
+mod operators;
+mod primitive;
+mod record;
+mod schema;
+mod value;
+mod verify;
+
+pub use contract::{Contract, Kind};
+pub use faults::{Fault, Outcome};
+pub use frame::{Env, State, Thunk};
+pub use json::{Seen, Serialized};
+pub use machine::{Machine, Settings};
+pub use operators::order;
+pub use primitive::{Call, Primitive, Run};
+pub use record::{Instance, Member, Place, Record};
+pub use schema::{Block, Described, Form, Shape, Type};
+pub use value::{Data, Origin, Value};

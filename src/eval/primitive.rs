@@ -1,0 +1,145 @@
+//! Functions written in Rust, and what they see of a call.
+
+use std::cell::Cell;
+use std::ops::RangeInclusive;
+
+use super::{Data, Fault, Kind, Machine, Member, Outcome, Record, Thunk, Value};
+use crate::diagnostic::{Code, Problem};
+use crate::resolve::{Name, Visibility};
+use crate::source::Site;
+
+pub struct Primitive {
+    pub name: &'static str,
+    pub visibility: Visibility,
+    pub run: Run,
+}
+
+type Function = for<'a> fn(&Call<'_, 'a>) -> Outcome<Value<'a>>;
+
+pub enum Run {
+    Contract(Kind),
+    Function(RangeInclusive<usize>, Function),
+}
+
+impl Primitive {
+    /// A function that the stdlib calls as `builtin.NAME`.
+    pub const fn builtin(name: &'static str, arguments: usize, run: Function) -> Primitive {
+        Primitive {
+            name,
+            visibility: Visibility::Builtin,
+            run: Run::Function(arguments..=arguments, run),
+        }
+    }
+
+    /// A function that every file sees.
+    pub const fn prelude(
+        name: &'static str,
+        arguments: RangeInclusive<usize>,
+        run: Function,
+    ) -> Primitive {
+        Primitive { name, visibility: Visibility::Everywhere, run: Run::Function(arguments, run) }
+    }
+}
+
+/// The arguments are lazy. Once a secret string has been read, every string made is a secret too.
+pub struct Call<'c, 'a> {
+    pub machine: &'c Machine<'a>,
+    pub arguments: &'a [Thunk<'a>],
+    /// The user's call, even if it came through a stdlib function.
+    pub site: Site,
+    pub own_site: Site,
+    saw_secret: Cell<bool>,
+}
+
+impl<'c, 'a> Call<'c, 'a> {
+    pub(super) fn new(
+        machine: &'c Machine<'a>,
+        arguments: &'a [Thunk<'a>],
+        own_site: Site,
+    ) -> Self {
+        let site = own_site.or(machine.caller.get());
+        Call { machine, arguments, site, own_site, saw_secret: Cell::new(false) }
+    }
+
+    pub fn value(&self, index: usize) -> Outcome<Value<'a>> {
+        self.machine.force(&self.arguments[index])
+    }
+
+    pub fn string(&self, index: usize) -> Outcome<&'a str> {
+        self.read_string(self.value(index)?)
+    }
+
+    pub fn read_string(&self, value: Value<'a>) -> Outcome<&'a str> {
+        self.note_secret(value.is_secret());
+        let text = value.as_str().ok_or_else(|| self.expected("a string", value))?;
+        self.machine.spend(text.len() / 64, self.site)?;
+        Ok(text)
+    }
+
+    pub fn note_secret(&self, is_secret: bool) {
+        self.saw_secret.set(self.saw_secret.get() || is_secret);
+    }
+
+    pub fn int(&self, index: usize) -> Outcome<i64> {
+        let value = self.value(index)?;
+        if let Data::Int(number) = value.data {
+            Ok(number)
+        } else {
+            Err(self.expected("a whole number", value))
+        }
+    }
+
+    pub fn list(&self, index: usize) -> Outcome<&'a [Thunk<'a>]> {
+        let value = self.value(index)?;
+        let elements = value.as_list().ok_or_else(|| self.expected("a list", value))?;
+        self.machine.spend(elements.len(), self.site)?;
+        Ok(elements)
+    }
+
+    pub fn record(&self, index: usize) -> Outcome<&'a Record<'a>> {
+        let value = self.value(index)?;
+        value.as_record().ok_or_else(|| self.expected("a record", value))
+    }
+
+    pub fn members(&self, index: usize) -> Outcome<&'a [Member<'a>]> {
+        let record = self.record(index)?;
+        self.machine.report_unknown_fields(record);
+        self.machine.members(record)
+    }
+
+    pub fn name(&self, key: Value<'a>) -> Outcome<Name<'a>> {
+        self.machine.field_name(key, self.site, self.machine.top)
+    }
+
+    pub fn invoke(&self, function: Value<'a>, arguments: &[Value<'a>]) -> Outcome<Value<'a>> {
+        self.machine.invoke(function, arguments, self.site)
+    }
+
+    /// A new string.
+    pub fn text(&self, text: &str) -> Outcome<Value<'a>> {
+        self.machine.afford_text(text.len(), self.site)?;
+        let value = self.machine.text(text).at(self.site);
+        Ok(if self.saw_secret.get() { self.machine.conceal(value) } else { value })
+    }
+
+    pub fn give(&self, data: Data<'a>) -> Outcome<Value<'a>> {
+        Ok(data.at(self.site))
+    }
+
+    /// An error about an argument, on the line where that value was written.
+    pub fn expected(&self, what: &str, value: Value<'a>) -> Fault {
+        let message = format!("expected {what}, but this is {}", self.machine.show(value));
+        self.refuse(Problem::new(Code::Argument, message), value)
+    }
+
+    pub fn refuse(&self, problem: Problem, value: Value<'a>) -> Fault {
+        let machine = self.machine;
+        let problem = machine.locate(problem, value.site().or(self.site), "here", machine.top);
+        machine.fault(machine.also_elsewhere(problem, self.site, "in this call"))
+    }
+
+    /// An error about the call as a whole.
+    pub fn fail(&self, problem: Problem) -> Fault {
+        self.machine.fail(problem, self.site, "here", self.machine.top)
+    }
+}

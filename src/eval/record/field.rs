@@ -1,0 +1,448 @@
+//! Computes a field from its writes: which value wins, what merges, and then the contracts.
+
+use smallvec::SmallVec;
+
+use super::layers::Flags;
+use super::overrides::{Parts, declares_inputs};
+use super::writes::{Found, Writes};
+use super::{Instance, Part, Place, Record, Source};
+use crate::eval::contract::{Applied, Contracts};
+use crate::eval::frame::Computing;
+use crate::eval::{Data, Env, Fault, Machine, Outcome, State, Value};
+use crate::resolve::ir::{ExprKind, Key, Mode};
+use crate::resolve::synthetic;
+use crate::source::Site;
+
+/// How strongly a write claims a field. Of equal defaults, the last wins.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Claim {
+    /// It only leads to a pattern.
+    Passing,
+    StdlibDefault,
+    Default,
+    /// A definition inside a record that was given with `?=`.
+    WithinDefault,
+    Environment,
+    Definition,
+}
+
+/// The writes of one field, while it is computed.
+struct Field<'f, 'a> {
+    machine: &'f Machine<'a>,
+    instance: &'a Instance<'a>,
+    id: u32,
+    writes: &'f [Found<'a>],
+    contracts: Contracts<'a>,
+    /// An error that may hide more of the field's value.
+    unknown: Option<Fault>,
+}
+
+impl<'a> Machine<'a> {
+    /// None if the record does not have it.
+    #[inline]
+    pub fn field(&self, instance: &'a Instance<'a>, id: u32) -> Outcome<Option<Value<'a>>> {
+        match instance.cell(id).get() {
+            State::Done(value) => Ok(Some(value)),
+            _ => match instance.shared(id).and_then(|shared| shared.value.get()) {
+                Some(value) => Ok(Some(value)),
+                None => self.compute_field(instance, id),
+            },
+        }
+    }
+
+    #[inline]
+    pub(in crate::eval) fn required_field(
+        &self,
+        instance: &'a Instance<'a>,
+        id: u32,
+        site: Site,
+    ) -> Outcome<Value<'a>> {
+        self.field(instance, id)?.ok_or_else(|| self.absent_field(instance, id, site))
+    }
+
+    fn compute_field(&self, instance: &'a Instance<'a>, id: u32) -> Outcome<Option<Value<'a>>> {
+        let cell = instance.cell(id);
+        match cell.get() {
+            State::Failed(fault) => return Err(fault),
+            State::Absent => return Ok(None),
+            State::Busy => return Err(self.cycle(cell)),
+            _ => {}
+        }
+        // Conditions run before the cell is busy, so one that reads its own field is found as that.
+        let mut writes = Writes::default();
+        self.gather(instance, id, &mut writes);
+        if let Some(condition) = writes.awaited {
+            return Err(self.condition_reads_its_field(condition, instance, id));
+        }
+        let outcome = self.while_busy(cell, Computing::Field(instance, id), || {
+            self.deeper(instance.key_site(id), || {
+                if !self.remains(instance, id, &mut writes)? {
+                    return Ok(None);
+                }
+                let unknown = writes.lost.or(instance.unknown);
+                Field {
+                    machine: self,
+                    instance,
+                    id,
+                    writes: &writes.found,
+                    contracts: Contracts::new(),
+                    unknown,
+                }
+                .compute()
+                .map(Some)
+            })
+        });
+        cell.set(match outcome {
+            _ if writes.is_provisional => State::Empty,
+            Ok(Some(value)) => {
+                instance.shared(id).inspect(|shared| shared.value.set(Some(value)));
+                State::Done(value)
+            }
+            Ok(None) => State::Absent,
+            Err(fault) => State::Failed(fault),
+        });
+        outcome
+    }
+
+    /// A contract that does not read its own record is the same in every record, and computed once.
+    pub(super) fn evaluate_write(
+        &self,
+        instance: &'a Instance<'a>,
+        id: u32,
+        found: &Found<'a>,
+    ) -> Outcome<Value<'a>> {
+        let write = found.write;
+        let evaluate = || {
+            let env = match write.key {
+                Key::Pattern { binds: true } => self.frame(
+                    found.env,
+                    self.thunks([State::Done(self.key(instance.name(id), instance.key_site(id)))]),
+                ),
+                _ => found.env,
+            };
+            self.evaluate(write.value, env)
+        };
+        let reach = &write.reach;
+        if !matches!(write.mode, Mode::Contract | Mode::KeyContract)
+            || reach.whole
+            || reach.variables
+            || !reach.fields.is_empty()
+        {
+            return evaluate();
+        }
+        let frame = instance.layer(found.layer).0;
+        let is_path = instance.layout.layers[found.layer as usize].braces.is_path;
+        let outside: Env = if !reach.outer {
+            self.top
+        } else if is_path {
+            frame
+        } else {
+            frame.up(1)
+        };
+        if let Some((env, value)) =
+            write.memo.get().map(|index| self.memos.borrow()[index as usize])
+            && std::ptr::eq(env, outside)
+        {
+            return Ok(value);
+        }
+        let value = evaluate()?;
+        let mut memos = self.memos.borrow_mut();
+        write.memo.set(Some(memos.len() as u32));
+        memos.push((outside, value));
+        Ok(value)
+    }
+}
+
+impl<'a> Field<'_, 'a> {
+    fn place(&self) -> Place<'a> {
+        Place::Field(self.instance.record, self.instance.name(self.id))
+    }
+
+    fn evaluate(&self, found: &Found<'a>) -> Outcome<Value<'a>> {
+        match found.write.value.kind {
+            ExprKind::Typed(text, Some(spelled)) => {
+                let typed = Data::Text(text).at(found.write.value.site);
+                self.machine.read_typed(typed, spelled, &self.contracts, || self.replaced_default())
+            }
+            _ => self.machine.evaluate_write(self.instance, self.id, found),
+        }
+    }
+
+    /// What the field would be without its inputs.
+    fn replaced_default(&self) -> Option<Value<'a>> {
+        let is_own = |found: &&Found| {
+            matches!(found.write.mode, Mode::Define | Mode::Default) && !found.write.is_input
+        };
+        self.evaluate(self.machine.writes_of(self.instance, self.id).iter().rfind(is_own)?).ok()
+    }
+
+    fn claim(&self, found: &Found) -> Option<Claim> {
+        let flags = self.instance.flags(found.layer);
+        let default =
+            if found.write.site.is_stdlib() { Claim::StdlibDefault } else { Claim::Default };
+        Some(match found.write.mode {
+            Mode::Define if flags.is_default && flags.is_schema => default,
+            Mode::Define if flags.is_default => Claim::WithinDefault,
+            Mode::Define | Mode::Override => Claim::Definition,
+            Mode::Fallback => Claim::Environment,
+            Mode::Default => default,
+            Mode::Descend => Claim::Passing,
+            Mode::Append | Mode::Contract | Mode::KeyContract | Mode::Unset => return None,
+        })
+    }
+
+    fn definitions(&self) -> impl DoubleEndedIterator<Item = &Found<'a>> {
+        self.writes
+            .iter()
+            .filter(|found| found.doubt.is_none() && self.claim(found) == Some(Claim::Definition))
+    }
+
+    fn is_replaced(&self, found: &Found) -> bool {
+        !self.instance.layout.withs.is_empty()
+            && self.definitions().rev().any(|other| self.instance.replaces(other, found))
+    }
+
+    fn compute(mut self) -> Outcome<Value<'a>> {
+        let machine = self.machine;
+        let contracts = self.gather_contracts();
+        let (value, ()) = machine.both(self.own_value(), contracts)?;
+        let is_given = |found: &Found| {
+            self.claim(found).is_some() && !self.instance.flags(found.layer).is_schema
+        };
+        if !self.instance.is_regular() && !self.writes.iter().any(is_given) {
+            machine.misspelling_of(self.instance, self.id).map_or(Ok(()), Err)?;
+        }
+        let value = match self.append(value)? {
+            Some(value) => value,
+            None => match machine.value_when_unset(&self.contracts)? {
+                Some(value) => value,
+                None => self.unknown.map_or_else(
+                    || machine.missing_field(self.instance, self.id, &self.contracts),
+                    Err,
+                )?,
+            },
+        };
+        machine.apply_all(&self.contracts, self.with_unknown(value)?, self.place())
+    }
+
+    /// Where an error may hide a write, only a definition or a record is still worth checking.
+    fn with_unknown(&self, value: Value<'a>) -> Outcome<Value<'a>> {
+        let doubts = || {
+            self.writes
+                .iter()
+                .filter(|found| !self.is_replaced(found))
+                .filter_map(|found| found.doubt)
+        };
+        match (value.data, self.unknown) {
+            (Data::Record(record), Some(fault)) => {
+                Ok(Data::Record(self.machine.merge(&[record, self.machine.unknown(fault)]))
+                    .at(value.origin))
+            }
+            (Data::Record(_), None) => Ok(value),
+            (_, Some(fault)) if self.definitions().next().is_none() => Err(fault),
+            _ => doubts().next().map_or(Ok(value), Err),
+        }
+    }
+
+    fn gather_contracts(&mut self) -> Outcome<()> {
+        let (machine, instance) = (self.machine, self.instance);
+        let mut faults = None;
+        for (number, found) in (0..).zip(self.writes) {
+            let layer = &instance.layout.layers[found.layer as usize];
+            let outcome = match found.write.mode {
+                Mode::Contract => {
+                    machine.evaluate_write(instance, self.id, found).map(|contract| {
+                        let applied = Applied {
+                            contract,
+                            schema: 64 + number,
+                            is_late: layer.flags.is_late,
+                            doubt: found.doubt,
+                        };
+                        let mut schemas = layer.schemas;
+                        if schemas == 0 {
+                            self.contracts.push(applied);
+                        }
+                        while schemas != 0 {
+                            self.contracts
+                                .push(Applied { schema: schemas.trailing_zeros(), ..applied });
+                            schemas &= schemas - 1;
+                        }
+                    })
+                }
+                Mode::KeyContract if found.doubt.is_none() => {
+                    machine.evaluate_write(instance, self.id, found).and_then(|contract| {
+                        let (name, applied) = (
+                            instance.name(self.id),
+                            Applied { is_late: layer.flags.is_late, ..contract.into() },
+                        );
+                        let key = machine.key(name, instance.key_site(self.id));
+                        machine
+                            .apply_all(&[applied], key, Place::Key(instance.record, name))
+                            .map(drop)
+                    })
+                }
+                _ => continue,
+            };
+            faults = outcome
+                .err()
+                .map(|fault| machine.join(faults, found.doubt.unwrap_or(fault)))
+                .or(faults);
+        }
+        faults.map_or(Ok(()), Err)
+    }
+
+    /// The value that the definitions and defaults give, if they give one.
+    fn own_value(&self) -> Outcome<Option<Value<'a>>> {
+        let mut heads: SmallVec<[(&Found, Value); 2]> = SmallVec::new();
+        let mut faults = None;
+        for found in self.definitions().filter(|found| !self.is_replaced(found)) {
+            match self.evaluate(found) {
+                Ok(value) => heads.push((found, value)),
+                Err(fault) => faults = Some(self.machine.join(faults, fault)),
+            }
+        }
+        if heads.is_empty() {
+            faults.map_or(Ok(()), Err)?;
+            let sure = self.writes.iter().filter(|found| found.doubt.is_none());
+            let Some((claim, found)) = sure
+                .filter_map(|found| Some((self.claim(found)?, found)))
+                .max_by_key(|(claim, _)| *claim)
+            else {
+                return self.doubtful_records();
+            };
+            if claim == Claim::Passing && self.machine.is_nullable(&self.contracts) {
+                return Ok(None);
+            }
+            heads.push((found, self.evaluate(found)?));
+        }
+
+        let (first, value) = heads[0];
+        for &(found, other) in &heads[1..] {
+            if (value.as_record().is_none() || other.as_record().is_none())
+                && !self.machine.equal(value, other)?
+            {
+                let conflict = self.machine.conflict(
+                    self.place(),
+                    [(first, value), (found, other)],
+                    &self.contracts,
+                );
+                faults = Some(self.machine.join(faults, conflict));
+            }
+        }
+        match faults {
+            _ if value.as_record().is_some() => self.merge_records(&heads, faults).map(Some),
+            Some(fault) => Err(fault),
+            None => Ok(Some(
+                heads
+                    .iter()
+                    .map(|(_, value)| *value)
+                    .find(|value| value.is_secret())
+                    .unwrap_or(value),
+            )),
+        }
+    }
+
+    /// With no sure value, records under a failed condition can only join what a contract makes.
+    fn doubtful_records(&self) -> Outcome<Option<Value<'a>>> {
+        let doubt = self.writes.iter().find_map(|found| self.claim(found).and(found.doubt));
+        doubt.map_or(Ok(None), Err)
+    }
+
+    fn merge_records(
+        &self,
+        heads: &[(&Found<'a>, Value<'a>)],
+        mut faults: Option<Fault>,
+    ) -> Outcome<Value<'a>> {
+        let (machine, instance) = (self.machine, self.instance);
+        let mut known = heads.iter().peekable();
+        let mut records: SmallVec<[(Found, Part); 4]> = SmallVec::new();
+        let mut others: SmallVec<[&Found; 2]> = SmallVec::new();
+        for found in self.writes {
+            let Some(claim) = self.claim(found) else { continue };
+            let value = match known.next_if(|(head, _)| std::ptr::eq(*head, found)) {
+                Some((_, value)) => Ok(*value),
+                None if found.doubt.is_some()
+                    && !matches!(found.write.value.kind, ExprKind::Braces(_)) =>
+                {
+                    Err(found.doubt.unwrap_or(Fault::REPORTED))
+                }
+                None => self.evaluate(found),
+            };
+            match value.map(Value::as_record) {
+                Ok(Some(record)) => records.push((*found, self.part(found, claim, record))),
+                Ok(None) if claim == Claim::Definition => others.push(found),
+                Ok(None) => {}
+                Err(fault) => faults = Some(machine.join(faults, fault)),
+            }
+        }
+        // What a null or another plain value replaced does not come back when that is replaced in turn.
+        records.retain(|(found, _)| !others.iter().any(|other| instance.replaces(other, found)));
+        if matches!(heads[0].0.write.mode, Mode::Fallback) {
+            records
+                .retain(|(found, _)| found.write.mode == Mode::Fallback || declares_inputs(found));
+        }
+
+        let (schemas, values) = records
+            .split_at(records.partition_point(|(found, _)| instance.flags(found.layer).is_schema));
+        let mut parts = Parts::new();
+        if !schemas.is_empty() {
+            let record = machine.merge_parts(&machine.join_as_layers(instance, schemas, None)?);
+            parts.push(Part {
+                record,
+                flags: Flags { is_schema: true, ..Flags::default() },
+                doubt: None,
+            });
+        }
+        parts.extend(machine.join_as_layers(instance, values, None)?);
+        parts.extend(faults.map(|fault| machine.unknown(fault).into()));
+        // Contracts that came with a value were applied before those of the record around it.
+        let schema_parts = usize::from(!schemas.is_empty());
+        parts.rotate_left(schema_parts);
+        Ok(Data::Record(machine.merge_parts(&parts)).at(heads[0].1.origin))
+    }
+
+    fn part(&self, found: &Found<'a>, claim: Claim, mut record: &'a Record<'a>) -> Part<'a> {
+        let layer = self.instance.flags(found.layer);
+        if matches!(found.write.mode, Mode::Override | Mode::Fallback)
+            && self.writes.iter().any(declares_inputs)
+            && let Source::Braces(braces, env) = record.source
+        {
+            record = self
+                .machine
+                .braces(synthetic::in_mode(self.machine.arena, braces, found.write.mode), env);
+        }
+        let flags = Flags {
+            is_default: layer.is_default || matches!(claim, Claim::StdlibDefault | Claim::Default),
+            is_late: layer.is_late,
+            is_from_pattern: found.write.is_pattern(),
+            ..Flags::default()
+        };
+        Part { record, flags, doubt: found.doubt }
+    }
+
+    fn append(&self, base: Option<Value<'a>>) -> Outcome<Option<Value<'a>>> {
+        let machine = self.machine;
+        let mut appends = self
+            .writes
+            .iter()
+            .filter(|found| found.write.mode == Mode::Append && !self.is_replaced(found))
+            .peekable();
+        let Some(&first) = appends.peek() else { return Ok(base) };
+        let list = |value: Value<'a>, message: &str, found: &Found<'a>, site: Site| {
+            let help = (site == found.write.value.site).then_some("put it in brackets: `+= [x]`");
+            value.as_list().ok_or_else(|| machine.wrong_kind(message, value, site, found.env, help))
+        };
+        let base = base.filter(|base| !base.is_null());
+        let start = base.map(|base| {
+            list(base, "`+=` needs a field that holds a list", first, first.write.site)
+        });
+        let added = appends.map(|found| {
+            found.doubt.map_or(Ok(()), Err)?;
+            list(self.evaluate(found)?, "`+=` takes a list", found, found.write.value.site)
+        });
+        let lists: SmallVec<[_; 4]> = machine.all(start.into_iter().chain(added))?;
+        machine.afford_list(lists.iter().map(|list| list.len()).sum(), first.site)?;
+        let elements: Vec<State> = lists.into_iter().flatten().map(State::sharing).collect();
+        Ok(Some(machine.lazy_list(elements).at(first.write.value.site)))
+    }
+}

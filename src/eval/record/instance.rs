@@ -1,0 +1,301 @@
+//! A record that is in use: its frames, its cells, and the fields whose names are computed.
+
+use std::cell::Cell;
+use std::ops::Range;
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
+
+use super::layers::{Flags, Flattened};
+use super::layout::{Layout, NameIndex};
+use super::sharing::{self, Differences, IRREGULAR, Shared};
+use super::writes::{Found, Met};
+use super::{Member, Record};
+use crate::diagnostic::{Code, Problem};
+use crate::eval::frame::{Frame, Owner};
+use crate::eval::{Env, Fault, Machine, Outcome, State, Thunk};
+use crate::resolve::Name;
+use crate::resolve::ir::{Braces, Key};
+use crate::source::Site;
+
+pub struct Instance<'a> {
+    pub record: &'a Record<'a>,
+    pub(in crate::eval) layout: &'a Layout<'a>,
+    /// For each layer, its frame and the error that it stands under.
+    layers: Cell<&'a [(Env<'a>, Option<Fault>)]>,
+    cells: &'a [Thunk<'a>],
+    computed: Cell<Option<&'a Computed<'a>>>,
+    differences: Differences,
+    /// An error that stands for a whole layer.
+    pub(super) unknown: Option<Fault>,
+    /// An error in a computed name.
+    lost_names: Cell<Option<Fault>>,
+    members: Cell<Option<&'a [Member<'a>]>>,
+    pub(in crate::eval) progress: Cell<Progress>,
+    /// The fields that a schema refuses, once that is known.
+    pub(super) refused: Cell<Option<&'a [u32]>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Progress {
+    Fresh,
+    WrittenChecked,
+    Verifying,
+    Verified,
+}
+
+/// The writes with computed names. Those that add a field come first, and their ids follow the layout's.
+struct Computed<'a> {
+    names: &'a [(Name<'a>, &'a [Found<'a>])],
+    index: NameIndex<'a>,
+    cells: &'a [Thunk<'a>],
+}
+
+impl<'a> Instance<'a> {
+    /// Whether the record has each is for [`Machine::field`] to say.
+    pub fn ids(&self) -> Range<u32> {
+        0..(self.cells.len() + self.computed.get().map_or(0, |computed| computed.cells.len()))
+            as u32
+    }
+
+    #[inline]
+    pub fn id_of(&self, name: Name<'a>) -> Option<u32> {
+        self.layout
+            .index
+            .get(name)
+            .or_else(|| Some(self.computed.get()?.index.get(name)? + self.cells.len() as u32))
+    }
+
+    #[inline]
+    pub(in crate::eval) fn id_in_layer(&self, layer: u32, index: u32) -> u32 {
+        self.layout.ids[layer as usize][index as usize]
+    }
+
+    fn added(&self, id: u32) -> (&'a Computed<'a>, usize) {
+        (self.computed.get().expect("an id past the layout's"), id as usize - self.cells.len())
+    }
+
+    #[inline]
+    pub fn name(&self, id: u32) -> Name<'a> {
+        self.layout.fields.get(id as usize).map(|field| field.name).unwrap_or_else(|| {
+            let (computed, index) = self.added(id);
+            computed.names[index].0
+        })
+    }
+
+    /// Where the field's name is first written.
+    pub(in crate::eval) fn key_site(&self, id: u32) -> Site {
+        self.layout.fields.get(id as usize).map(|field| field.site).unwrap_or_else(|| {
+            let (computed, index) = self.added(id);
+            computed.names[index].1[0].site
+        })
+    }
+
+    #[inline]
+    pub(super) fn cell(&self, id: u32) -> &'a Thunk<'a> {
+        self.cells.get(id as usize).unwrap_or_else(|| {
+            let (computed, index) = self.added(id);
+            &computed.cells[index]
+        })
+    }
+
+    pub(super) fn computed_writes(&self, id: u32) -> &'a [Found<'a>] {
+        let writes = |computed: &Computed<'a>| {
+            Some(computed.names[computed.index.get(self.name(id))? as usize].1)
+        };
+        self.computed.get().and_then(writes).unwrap_or_default()
+    }
+
+    pub(in crate::eval) fn layer(&self, layer: u32) -> (Env<'a>, Option<Fault>) {
+        self.layers.get()[layer as usize]
+    }
+
+    pub(in crate::eval) fn flags(&self, layer: u32) -> Flags {
+        self.layout.layers[layer as usize].flags
+    }
+
+    /// Where the field is kept for all the records of the layout, if this one is like the others.
+    #[inline]
+    pub(in crate::eval) fn shared(&self, id: u32) -> Option<&'a Shared<'a>> {
+        Some(&self.layout.fields.get(id as usize)?.shared).filter(|shared| self.shares(shared))
+    }
+
+    #[inline]
+    pub(super) fn shares(&self, shared: &Shared) -> bool {
+        shared.holds_despite(self.differences)
+    }
+
+    pub(super) fn is_regular(&self) -> bool {
+        self.differences & IRREGULAR == 0
+    }
+
+    pub fn is_written(&self, id: u32) -> bool {
+        self.layout.fields.get(id as usize).is_none_or(|field| field.is_written)
+    }
+
+    /// An error that keeps the set of fields from being known.
+    pub(in crate::eval) fn doubt(&self) -> Option<Fault> {
+        self.unknown.or(self.lost_names.get())
+    }
+
+    pub(in crate::eval) fn busy_fields(&self) -> Vec<Name<'a>> {
+        self.ids()
+            .filter(|id| matches!(self.cell(*id).get(), State::Busy))
+            .map(|id| self.name(id))
+            .collect()
+    }
+
+    /// The same for two records exactly if their ids mean the same fields.
+    pub fn layout_key(&self) -> Option<usize> {
+        (!self.layout.has_computed).then(|| std::ptr::from_ref(self.layout).addr())
+    }
+}
+
+impl<'a> Machine<'a> {
+    #[inline]
+    pub fn instance(&self, record: &'a Record<'a>) -> Outcome<&'a Instance<'a>> {
+        record.instance.get().map_or_else(|| self.instantiate(record), Ok)
+    }
+
+    fn instantiate(&self, record: &'a Record<'a>) -> Outcome<&'a Instance<'a>> {
+        let mut flat = Flattened::default();
+        self.flatten(record, &mut flat)?;
+        let layout = self.layout(&flat);
+        self.spend(layout.fields.len() + layout.layers.len(), Site::NONE)?;
+        let is_irregular = flat.unknown.is_some() || self.has_slips(layout);
+        let instance = &*self.arena.alloc(Instance {
+            record,
+            layout,
+            layers: Cell::new(&[]),
+            cells: self.empty_thunks(layout.fields.len()),
+            computed: Cell::new(None),
+            differences: sharing::differences(layout, &flat.layers)
+                | if is_irregular { IRREGULAR } else { 0 },
+            unknown: flat.unknown,
+            lost_names: Cell::new(None),
+            members: Cell::new(None),
+            progress: Cell::new(Progress::Fresh),
+            refused: Cell::new(
+                (layout.closed == 0 || layout.suspects.is_empty() && !layout.has_computed)
+                    .then_some(&[]),
+            ),
+        });
+        let frames = flat.layers.iter().enumerate().map(|(index, layer)| match layer.braces {
+            Braces { is_path: true, .. } => (layer.env, layer.doubt),
+            Braces { slots, .. } => {
+                let owner = Owner::Layer(instance, index as u32);
+                let frame = self.arena.alloc(Frame {
+                    parent: Some(layer.env),
+                    slots: self.empty_thunks(slots.len()),
+                    owner,
+                });
+                (frame.prepare(slots), layer.doubt)
+            }
+        });
+        instance.layers.set(self.arena.alloc_slice_fill_iter(frames));
+        record.instance.set(Some(instance));
+        if layout.has_computed {
+            self.compute_names(instance);
+        }
+        Ok(instance)
+    }
+
+    /// Meanwhile the record has only its other fields, which the names may read.
+    fn compute_names(&self, instance: &'a Instance<'a>) {
+        let mut names: IndexMap<Name, SmallVec<[Found; 1]>, FxBuildHasher> = IndexMap::default();
+        let lose =
+            |fault| instance.lost_names.set(Some(self.join(instance.lost_names.get(), fault)));
+        for (layer, plan) in (0..).zip(instance.layout.layers).filter(|(_, plan)| !plan.is_repeat) {
+            self.walk_layer(instance, layer, plan.braces.computed, &mut |met| match met {
+                Met::Write(found) => {
+                    let Key::Computed(key) = found.write.key else { return };
+                    let named = self.evaluate(key, found.env).and_then(|value| {
+                        Ok((
+                            self.field_name(value, key.site, found.env)?,
+                            value.site().or(found.site),
+                        ))
+                    });
+                    match named {
+                        Ok((name, site)) => {
+                            names.entry(name).or_default().push(Found { site, ..found })
+                        }
+                        Err(fault) => lose(fault),
+                    }
+                }
+                Met::Lost(fault) => lose(fault),
+                _ => {}
+            });
+        }
+
+        let is_added = |name: &Name<'a>| instance.layout.index.get(*name).is_none();
+        names.sort_by_key(|name, _| !is_added(name));
+        let added = names.partition_point(|name, _| is_added(name));
+        for (name, writes) in names.iter().skip(added) {
+            let cell = instance.id_of(*name).map(|id| instance.cell(id));
+            if let Some(cell) = cell.filter(|cell| !matches!(cell.get(), State::Empty)) {
+                let problem = Problem::new(
+                    Code::Cycle,
+                    format!("`{name}` is read to compute the names that then write it"),
+                );
+                let problem =
+                    problem.help("move the loop or the computed name inside a field of its own");
+                cell.set(State::Failed(self.fail(
+                    problem,
+                    writes[0].write.site,
+                    "this writes it",
+                    writes[0].env,
+                )));
+            }
+        }
+        let keep = |(name, writes): (&Name<'a>, &SmallVec<[Found<'a>; 1]>)| {
+            (*name, &*self.arena.alloc_slice_copy(writes))
+        };
+        instance.computed.set(Some(self.arena.alloc(Computed {
+            names: self.arena.alloc_slice_fill_iter(names.iter().map(keep)),
+            index: NameIndex::new(self.arena, names.keys().copied()),
+            cells: self.empty_thunks(added),
+        })));
+    }
+
+    pub(super) fn has_all_names(&self, instance: &'a Instance<'a>) -> bool {
+        !instance.layout.has_computed || instance.computed.get().is_some()
+    }
+
+    pub(super) fn list_members(&self, instance: &'a Instance<'a>) -> Outcome<&'a [Member<'a>]> {
+        if let Some(members) = instance.members.get() {
+            return Ok(members);
+        }
+        instance.doubt().map_or(Ok(()), Err)?;
+        let mut is_final = self.has_all_names(instance);
+        let mut ids: SmallVec<[u32; 32]> = instance.ids().collect();
+        if !instance.is_regular() || instance.layout.fields.iter().any(|field| !field.is_certain) {
+            let mut positions: Vec<_> = self.all(
+                instance.ids().map(|id| Ok((self.position(instance, id, &mut is_final)?, id))),
+            )?;
+            positions.retain(|(position, _)| position.is_some());
+            positions.sort_by_key(|(position, _)| *position);
+            ids = positions.into_iter().map(|(_, id)| id).collect();
+        }
+        let member = |id: &u32| {
+            let state = match instance.cell(*id).get() {
+                done @ State::Done(_) => done,
+                _ => State::Field(instance, *id),
+            };
+            Member {
+                name: instance.name(*id),
+                site: instance.key_site(*id),
+                value: Cell::new(state),
+            }
+        };
+        let members = &*self.arena.alloc_slice_fill_iter(ids.iter().map(member));
+        instance.members.set(is_final.then_some(members));
+        Ok(members)
+    }
+
+    /// The frame of braces that define these members, in this order.
+    pub(in crate::eval) fn view(&self, members: &'a [Member<'a>]) -> Outcome<Env<'a>> {
+        let table = self.table_of(members, Site::NONE);
+        Ok(self.instance(table)?.layer(0).0)
+    }
+}

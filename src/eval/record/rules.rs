@@ -1,0 +1,74 @@
+//! `assert` and `warn`.
+
+use super::Instance;
+use super::writes::Met;
+use crate::diagnostic::{Code, Problem};
+use crate::eval::{Contract, Data, Env, Machine, Outcome, Value};
+use crate::resolve::ir::Rule;
+
+impl<'a> Machine<'a> {
+    pub fn run_rules(&self, instance: &'a Instance<'a>) {
+        for plan in instance.layout.rules {
+            let is_shared = instance.shares(&plan.shared);
+            if is_shared && plan.shared.is_verified.get() {
+                continue;
+            }
+            let is_late = instance.flags(plan.source.layer).is_late;
+            let is_quiet =
+                self.is_quiet(|| {
+                    self.walk_layer(instance, plan.source.layer, plan.source.steps, &mut |met| {
+                        match met {
+                            Met::Rule(rule, env) => self
+                                .run_rule(instance, rule, env, is_late)
+                                .unwrap_or_else(|fault| self.report(fault)),
+                            Met::Lost(fault) => self.report(fault),
+                            _ => {}
+                        }
+                    });
+                });
+            if is_shared {
+                plan.shared.is_verified.set(is_quiet);
+            }
+        }
+    }
+
+    fn run_rule(
+        &self,
+        instance: &'a Instance<'a>,
+        rule: &'a Rule<'a>,
+        env: Env<'a>,
+        mut is_late: bool,
+    ) -> Outcome<()> {
+        if rule.condition.map_or(Ok(false), |condition| self.condition(condition, env))? {
+            return Ok(());
+        }
+        let mut message = self.evaluate(rule.message, env)?;
+        if let Data::Contract(Contract::Late(inner)) = message.data {
+            (message, is_late) = (*inner, true);
+        }
+        let (text, help) = match message.as_record() {
+            Some(record) => {
+                let part = |name| self.lookup(record, self.names.intern(name));
+                (part("message")?.unwrap_or(message), part("help")?.filter(|help| !help.is_null()))
+            }
+            None => (message, None),
+        };
+        let words = |value: Value<'a>| match value.data {
+            Data::Text(text) => Ok(text.masked.unwrap_or(text).text.to_owned()),
+            _ => Err(self.wrong_kind(
+                "a message must be a string, or `{ message, help }`",
+                value,
+                rule.message.site,
+                env,
+                None,
+            )),
+        };
+        let problem = match rule.condition {
+            Some(_) => Problem::new(Code::Assert, words(text)?),
+            None => Problem::new(Code::Warn, words(text)?).warning(),
+        };
+        let finding =
+            self.broken_rule(problem.maybe_help(help.map(words).transpose()?), instance, rule, env);
+        self.refuse(finding, is_late)
+    }
+}

@@ -1,0 +1,131 @@
+//! Checks what reaches the output, and reports all that is wrong with it.
+
+use super::record::Progress;
+use super::{Data, Fault, Instance, Machine, Outcome, Place, Value};
+use crate::diagnostic::{Code, Problem};
+use crate::resolve::Name;
+
+/// Below serde_json's own limit, so that callers can read what jobc writes.
+pub const DEEPEST_OUTPUT: usize = 120;
+
+impl<'a> Machine<'a> {
+    /// Checks a value whole: every field, unknown and missing ones, and every rule.
+    pub fn verify(&self, value: Outcome<Value<'a>>, place: Place<'a>) {
+        self.verify_at(value, place, 0);
+    }
+
+    fn verify_at(&self, value: Outcome<Value<'a>>, place: Place<'a>, depth: usize) {
+        let checked = value.and_then(|value| match value.data {
+            Data::Null | Data::Bool(_) | Data::Int(_) | Data::Float(_) | Data::Text(_) => Ok(()),
+            Data::Closure(_) | Data::Primitive(_) | Data::Contract(_) => {
+                Err(self.not_data(value, place))
+            }
+            _ if depth > DEEPEST_OUTPUT => Err(self.too_deep(value)),
+            Data::List(elements) => self.deeper(value.site(), || {
+                let list = &*self.arena.alloc(place);
+                for (index, element) in elements.iter().enumerate() {
+                    self.verify_at(
+                        self.force(element),
+                        Place::Element(list, index as u32),
+                        depth + 1,
+                    );
+                }
+                Ok(())
+            }),
+            Data::Record(record) => self.deeper(value.site(), || {
+                value.settle(place);
+                let instance = self.instance(record)?;
+                match instance.progress.replace(Progress::Verifying) {
+                    Progress::Verifying => return Err(self.contains_itself(record, place)),
+                    Progress::Verified => {}
+                    _ => self.verify_fields(instance, depth),
+                }
+                instance.progress.set(Progress::Verified);
+                Ok(())
+            }),
+        });
+        checked.unwrap_or_else(|fault| self.report(fault));
+    }
+
+    fn verify_fields(&self, instance: &'a Instance<'a>, depth: usize) {
+        instance.doubt().into_iter().for_each(|fault| self.report(fault));
+        let unknown = self.unknown_fields(instance);
+        for id in instance.ids() {
+            let shared = instance.shared(id);
+            if shared.is_some_and(|shared| shared.is_verified.get()) || unknown.contains(&id) {
+                continue;
+            }
+            let is_quiet = self.is_quiet(|| {
+                if let Some(value) = self.field(instance, id).transpose() {
+                    self.verify_at(
+                        value,
+                        Place::Field(instance.record, instance.name(id)),
+                        depth + 1,
+                    );
+                }
+            });
+            shared.inspect(|shared| shared.is_verified.set(is_quiet));
+        }
+        self.run_rules(instance);
+    }
+
+    /// Checks the written fields of what may be unfinished: a template, an argument or a library.
+    pub fn verify_written(&self, value: Outcome<Value<'a>>, skipped: &[Name<'a>], depth: usize) {
+        let checked = value.and_then(|value| match value.data {
+            _ if depth > DEEPEST_OUTPUT => Ok(()),
+            Data::List(elements) => self.deeper(value.site(), || {
+                elements
+                    .iter()
+                    .for_each(|element| self.verify_written(self.force(element), &[], depth + 1));
+                Ok(())
+            }),
+            Data::Record(record) => self.deeper(value.site(), || {
+                let instance = self.instance(record)?;
+                if instance.progress.get() < Progress::WrittenChecked {
+                    instance.progress.set(Progress::WrittenChecked);
+                    let unknown = self.unknown_fields(instance);
+                    let is_due = |id: &u32| {
+                        instance.is_written(*id)
+                            && !unknown.contains(id)
+                            && !skipped.contains(&instance.name(*id))
+                    };
+                    let fields = instance
+                        .ids()
+                        .filter(is_due)
+                        .filter_map(|id| self.field(instance, id).transpose());
+                    fields.for_each(|value| self.verify_written(value, &[], depth + 1));
+                }
+                Ok(())
+            }),
+            _ => Ok(()),
+        });
+        let waits = |code| matches!(code, Code::MissingField | Code::MissingInput | Code::Unset);
+        checked.unwrap_or_else(|fault| self.report_if(fault, |code| !waits(code)));
+    }
+
+    /// The last stage of an evaluation.
+    pub fn verify_arguments(&self) {
+        for argument in self.passed.take().unwrap_or_default() {
+            self.verify_written(Ok(argument.value), &argument.busy, 0);
+        }
+    }
+
+    pub(super) fn too_deep(&self, value: Value<'a>) -> Fault {
+        self.halt(format!("the output nests more than {DEEPEST_OUTPUT} deep"), value.site())
+    }
+
+    pub(super) fn not_data(&self, value: Value<'a>, place: Place<'a>) -> Fault {
+        let (subject, site) = (self.subject(place), self.place_site(place).or(value.site()));
+        let help = match value.data {
+            Data::Contract(_) => {
+                "to constrain a field, write `name: contract`; to name a contract, use `let`"
+            }
+            _ => "call it, or keep it out of the output with `let`",
+        };
+        let problem = Problem::new(
+            Code::NotData,
+            format!("{subject} is {}, which JSON cannot hold", value.kind()),
+        );
+        self.fail(problem.help(help), site, "here", self.top)
+    }
+}

@@ -1,0 +1,47 @@
+//! A small typed configuration language that compiles to HashiCorp Nomad job JSON.
+//!
+//! A [`Compiler`] reads files through a [`Loader`], and gives JSON or [`Diagnostic`]s. It never
+//! prints or exits, and has no global state.
+//!
+//! ```
+//! use jobc::{Compiler, MemoryLoader};
+//!
+//! let files = MemoryLoader::new().with(
+//!     "deploy.jl",
+//!     r#"
+//!     var.tag: String
+//!     job.shop.group.web.task.app = { driver = "docker", config.image = "shop:\(var.tag)" }
+//!     "#,
+//! );
+//! let compiler = Compiler::with_loader(files);
+//!
+//! let errors = compiler.build("deploy.jl").into_result().unwrap_err();
+//! assert_eq!(errors[0].message, "the input `tag` has no value");
+//!
+//! let jobs = compiler.var("tag", "1.10").build("deploy.jl").into_result().unwrap();
+//! let json = jobs[0].json.to_value();
+//! assert_eq!(json["Job"]["TaskGroups"][0]["Tasks"][0]["Config"]["image"], "shop:1.10");
+//! ```
+
+// The pipeline, in order. Each module uses only those above it.
+mod source;
+
+mod diagnostic;
+
+mod syntax;
+
+mod data;
+
+mod resolve;
+
+mod eval;
+
+mod mapping;
+
+mod builtins;
+
+mod compile;
+
+pub use compile::{Compiled, Compiler, Job, Json};
+pub use diagnostic::{Diagnostic, Format, Label, Position, Severity};
+pub use source::{DiskLoader, Loader, MemoryLoader};

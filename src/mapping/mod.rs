@@ -1,0 +1,10 @@
+//! From a block to its JSON, driven by the block's own schema, so that the two cannot drift apart.
+
+mod encode;
+mod free_form;
+mod json_schema;
+mod reflect;
+
+pub use encode::encode;
+pub use json_schema::json_schema;
+pub use reflect::reflect;

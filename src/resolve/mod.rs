@@ -1,0 +1,126 @@
+//! Tree to program: every name becomes a position, and each pair of braces is sorted by field.
+
+mod braces;
+mod expressions;
+pub mod ir;
+mod names;
+mod scopes;
+mod steps;
+pub mod synthetic;
+
+use bumpalo::Bump;
+
+pub use names::{Name, Names, Text};
+
+use self::ir::{Expr, ExprKind, Program};
+use self::scopes::{Scope, ScopeKind};
+use crate::diagnostic::Problem;
+use crate::source::{Role, Site, Sources, Span};
+use crate::syntax::ast;
+
+/// A name that needs no definition.
+pub struct Global {
+    pub name: &'static str,
+    pub meaning: Meaning,
+    pub visibility: Visibility,
+}
+
+#[derive(Clone, Copy)]
+pub enum Meaning {
+    /// The evaluator's primitive with this number.
+    Primitive(usize),
+    /// The value of this stdlib file.
+    Module(&'static str),
+    Inputs,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Visibility {
+    Everywhere,
+    Stdlib,
+    /// As `builtin.NAME`, in the stdlib.
+    Builtin,
+}
+
+/// What resolving found besides the program.
+#[derive(Default)]
+pub struct Findings<'a> {
+    pub problems: Vec<Problem>,
+    /// Each `${var.NAME}` in a string, which is a mistake only in a job.
+    pub hcl_interpolations: Vec<(Span, &'a str)>,
+    /// Whether a syntax error hides an item, which may be what other errors would miss.
+    pub has_lost_items: bool,
+}
+
+pub struct Resolver<'r, 'a> {
+    arena: &'a Bump,
+    sources: &'r Sources<'a>,
+    names: &'r Names<'a>,
+    globals: &'r [Global],
+    text: &'a str,
+    role: Role,
+    scopes: Vec<Scope<'a>>,
+    findings: Findings<'a>,
+}
+
+impl<'r, 'a> Resolver<'r, 'a> {
+    pub fn new(
+        arena: &'a Bump,
+        sources: &'r Sources<'a>,
+        names: &'r Names<'a>,
+        globals: &'r [Global],
+    ) -> Self {
+        let (scopes, findings) = (Vec::new(), Findings::default());
+        Resolver { arena, sources, names, globals, text: "", role: Role::User, scopes, findings }
+    }
+
+    /// `fields` are those of a record around the file, which `jobc eval -e` supplies.
+    pub fn file(
+        mut self,
+        file: &ast::File<'a>,
+        fields: Option<&[Name<'a>]>,
+    ) -> (Program<'a>, Findings<'a>) {
+        let source = self.sources.file(file.span.file);
+        (self.text, self.role) = (source.text, source.role);
+        if let Some(fields) = fields {
+            self.enter(ScopeKind::Record).fields.extend(fields);
+        }
+        self.enter(ScopeKind::Plain);
+        let start = Span { end: file.span.start, ..file.span };
+        let value = match file.value {
+            _ if !file.is_reliable => self.node(ExprKind::Error, start),
+            Some(value) => {
+                self.bind_lets(file.items);
+                self.expression(value)
+            }
+            None => {
+                let site = self.site(file.items.first().map_or(start, |item| item.span));
+                let braces = self.braces(file.items, site);
+                self.arena.alloc(Expr { kind: ExprKind::Braces(braces), site })
+            }
+        };
+        (Program { slots: self.leave(), value }, self.findings)
+    }
+
+    fn site(&self, span: Span) -> Site {
+        self.sources.site(span)
+    }
+
+    fn node(&self, kind: ExprKind<'a>, span: Span) -> &'a Expr<'a> {
+        self.arena.alloc(Expr { kind, site: self.site(span) })
+    }
+
+    fn all<T, U: Copy>(
+        &mut self,
+        parts: &[T],
+        mut each: impl FnMut(&mut Self, &T) -> U,
+    ) -> &'a [U] {
+        let arena = self.arena;
+        arena.alloc_slice_fill_iter(parts.iter().map(|part| each(self, part)))
+    }
+}
+
+/// Chains of operators make deep trees, so every walk over one goes through here.
+pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(256 << 10, 4 << 20, work)
+}

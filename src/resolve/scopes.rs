@@ -1,0 +1,294 @@
+//! Finds what a name means, and notes what each item reads on the way.
+
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::ir::{Expr, ExprKind, Import, ImportKind, Let, Reach, Slots};
+use super::{Meaning, Name, Resolver, Visibility};
+use crate::diagnostic::{Code, Problem, words};
+use crate::source::{Role, Site, Span};
+use crate::syntax::ast;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ScopeKind {
+    Record,
+    /// A level of a dotted path.
+    Path,
+    /// The body of an `if` item, whose `let`s live in the frame around.
+    Branch,
+    /// A turn of a `for` item, or a pattern's key.
+    Variables,
+    Function,
+    /// A file, or a loop in a list.
+    Plain,
+}
+
+#[derive(Clone, Copy)]
+struct Binding {
+    slot: u32,
+    is_let: bool,
+    span: Span,
+}
+
+pub struct Scope<'a> {
+    kind: ScopeKind,
+    bindings: FxHashMap<Name<'a>, Binding>,
+    /// None for a slot that the evaluator fills, or that is not resolved yet.
+    slots: Vec<Option<&'a Expr<'a>>>,
+    pub fields: IndexSet<Name<'a>, FxBuildHasher>,
+    /// The field being computed, which its own name passes over.
+    pub computing: Option<Name<'a>>,
+    reach: Reach<'a>,
+    fields_read: Vec<u32>,
+}
+
+impl Scope<'_> {
+    fn has_frame(&self) -> bool {
+        !matches!(self.kind, ScopeKind::Path | ScopeKind::Branch)
+    }
+
+    fn is_braces(&self) -> bool {
+        matches!(self.kind, ScopeKind::Record | ScopeKind::Path)
+    }
+}
+
+impl<'a> Resolver<'_, 'a> {
+    pub(super) fn enter(&mut self, kind: ScopeKind) -> &mut Scope<'a> {
+        self.scopes.push_mut(Scope {
+            kind,
+            bindings: FxHashMap::default(),
+            slots: Vec::new(),
+            fields: IndexSet::default(),
+            computing: None,
+            reach: Reach::default(),
+            fields_read: Vec::new(),
+        })
+    }
+
+    /// The slots that the scope computes. They follow those that the evaluator fills.
+    pub(super) fn leave(&mut self) -> Slots<'a> {
+        let slots = self.scopes.pop().into_iter().flat_map(|scope| scope.slots).flatten();
+        self.arena.alloc_slice_copy(&slots.collect::<Vec<_>>())
+    }
+
+    fn innermost(&mut self, test: impl Fn(&Scope<'a>) -> bool) -> &mut Scope<'a> {
+        let index = self.scopes.iter().rposition(test).unwrap_or_default();
+        &mut self.scopes[index]
+    }
+
+    pub(super) fn current_braces(&mut self) -> &mut Scope<'a> {
+        self.innermost(Scope::is_braces)
+    }
+
+    pub(super) fn add_slot(&mut self, content: Option<&'a Expr<'a>>) -> u32 {
+        let slots = &mut self.innermost(Scope::has_frame).slots;
+        slots.push(content);
+        slots.len() as u32 - 1
+    }
+
+    /// Gives the next slot a name.
+    pub(super) fn bind(&mut self, name: ast::Name<'a>, is_let: bool) -> u32 {
+        let binding = Binding { slot: self.add_slot(None), is_let, span: name.span };
+        let interned = self.names.intern(name.text);
+        let earlier = self.innermost(|_| true).bindings.insert(interned, binding);
+        let problem = match earlier {
+            _ if matches!(name.text, "self" | "null" | "true" | "false") => Problem::new(
+                Code::DuplicateName,
+                format!("`{}` cannot be given a new meaning", name.text),
+            )
+            .at(name.span, "here"),
+            Some(earlier) if name.text != "_" => {
+                Problem::new(Code::DuplicateName, format!("`{}` is bound twice", name.text))
+                    .at(name.span, "again here")
+                    .also(earlier.span, "first here")
+            }
+            _ => return binding.slot,
+        };
+        self.findings.problems.push(problem.help("choose another name"));
+        binding.slot
+    }
+
+    /// `let`s see each other in any order, so all are bound before any is resolved.
+    pub(super) fn bind_lets(&mut self, items: &[ast::Item<'a>]) {
+        let mut lets = Vec::new();
+        for item in items {
+            match item.kind {
+                ast::ItemKind::Let { name, contract, value } => {
+                    lets.push((self.bind(name, true), name, contract, value))
+                }
+                ast::ItemKind::Error => self.findings.has_lost_items = true,
+                _ => {}
+            }
+        }
+        for (slot, name, contract, value) in lets {
+            let name_site = self.site(name.span);
+            let contract = contract.map(|contract| self.expression(contract));
+            let binding = Let {
+                name: self.names.intern(name.text),
+                name_site,
+                contract,
+                value: self.expression(value),
+            };
+            let expression =
+                Expr { kind: ExprKind::Let(self.arena.alloc(binding)), site: name_site };
+            self.innermost(Scope::has_frame).slots[slot as usize] =
+                Some(self.arena.alloc(expression));
+        }
+    }
+
+    /// Resolves part of an item, and tells what that part reads.
+    pub(super) fn with_reach<T>(&mut self, resolve: impl FnOnce(&mut Self) -> T) -> (T, Reach<'a>) {
+        let braces = self.current_braces();
+        braces.reach = Reach::default();
+        braces.fields_read.clear();
+        let (result, arena) = (resolve(self), self.arena);
+        let braces = self.current_braces();
+        (result, Reach { fields: arena.alloc_slice_copy(&braces.fields_read), ..braces.reach })
+    }
+
+    /// `+=` counts once for each evaluation of its braces, so nothing around it may be shared.
+    pub(super) fn forbid_sharing(&mut self) {
+        self.scopes.iter_mut().for_each(|scope| scope.reach.whole = true);
+    }
+
+    /// Notes a read in the scope at `depth`, and counts the frames up to the one that it uses.
+    fn reach_up_to(&mut self, depth: usize) -> u32 {
+        let inner = &mut self.scopes[depth + 1..];
+        inner.iter_mut().for_each(|scope| scope.reach.outer = true);
+        inner.iter().filter(|scope| scope.has_frame()).count() as u32
+    }
+
+    pub(super) fn binding(&mut self, name: Name<'a>) -> Option<ExprKind<'a>> {
+        let mut scopes = self.scopes.iter().enumerate().rev();
+        let (depth, binding) =
+            scopes.find_map(|(depth, scope)| Some((depth, *scope.bindings.get(&name)?)))?;
+        let is_in_item = !matches!(self.scopes[depth].kind, ScopeKind::Function | ScopeKind::Plain);
+        if is_in_item
+            && let Some(braces) = self.scopes[..=depth].iter_mut().rfind(|scope| scope.is_braces())
+        {
+            braces.reach.whole |= binding.is_let;
+            braces.reach.variables = true;
+        }
+        Some(ExprKind::Slot { up: self.reach_up_to(depth), index: binding.slot })
+    }
+
+    fn field(&mut self, name: Name<'a>) -> Option<ExprKind<'a>> {
+        let mut is_direct = true;
+        for depth in (0..self.scopes.len()).rev() {
+            let scope = &mut self.scopes[depth];
+            if let Some(index) = scope.fields.get_index_of(&name)
+                && !(is_direct && scope.computing == Some(name))
+            {
+                scope.fields_read.push(index as u32);
+                return Some(ExprKind::Field { up: self.reach_up_to(depth), index: index as u32 });
+            }
+            is_direct &= !matches!(scope.kind, ScopeKind::Record | ScopeKind::Function);
+        }
+        None
+    }
+
+    pub(super) fn global(&self, name: &str, is_builtin: bool) -> Option<ExprKind<'a>> {
+        let global = self.globals.iter().find(|global| {
+            global.name == name
+                && match global.visibility {
+                    Visibility::Everywhere => !is_builtin,
+                    Visibility::Stdlib => !is_builtin && self.role == Role::Stdlib,
+                    Visibility::Builtin => is_builtin,
+                }
+        })?;
+        Some(match global.meaning {
+            Meaning::Primitive(number) => ExprKind::Primitive(number),
+            Meaning::Module(path) => {
+                ExprKind::Import(self.arena.alloc(Import { path, kind: ImportKind::Stdlib }))
+            }
+            Meaning::Inputs => ExprKind::Inputs,
+        })
+    }
+
+    pub(super) fn name(&mut self, text: &'a str, span: Span) -> ExprKind<'a> {
+        let name = self.names.intern(text);
+        let meaning =
+            self.binding(name).or_else(|| self.field(name)).or_else(|| self.global(text, false));
+        meaning.unwrap_or_else(|| {
+            // The lost item may be the one that defines it.
+            if !self.findings.has_lost_items {
+                let problem = Problem::new(Code::UnknownName, format!("unknown name `{text}`"));
+                let help = self.hint_for(name, span);
+                self.findings
+                    .problems
+                    .push(problem.at(span, "nothing in scope has this name").maybe_help(help));
+            }
+            ExprKind::Error
+        })
+    }
+
+    pub(super) fn self_record(&mut self, span: Span) -> ExprKind<'a> {
+        let Some(depth) = self.scopes.iter().rposition(|scope| scope.kind == ScopeKind::Record)
+        else {
+            let problem = Problem::new(Code::UnknownName, "`self` stands outside any braces");
+            self.findings.problems.push(problem.at(span, "there is no record here"));
+            return ExprKind::Error;
+        };
+        self.scopes[depth].reach.whole = true;
+        ExprKind::SelfRecord { up: self.reach_up_to(depth) }
+    }
+
+    fn hint_for(&self, name: Name<'a>, span: Span) -> Option<String> {
+        let text = name.as_str();
+        let mut known: Vec<&str> = Vec::new();
+        for scope in self.scopes.iter().rev() {
+            let mut bindings: Vec<_> = scope.bindings.iter().collect();
+            bindings.sort_by_key(|(_, binding)| binding.slot);
+            known.extend(bindings.iter().map(|(name, _)| name.as_str()));
+            known.extend(
+                scope
+                    .fields
+                    .iter()
+                    .filter(|name| scope.computing != Some(**name))
+                    .map(|name| name.as_str()),
+            );
+        }
+        let everywhere =
+            self.globals.iter().filter(|global| global.visibility == Visibility::Everywhere);
+        known.extend(everywhere.map(|global| global.name).chain(["true", "false", "null"]));
+
+        let next = self.text[span.end as usize..].chars().next();
+        let is_operand = |part: &str| known.contains(&part) || part.parse::<u64>().is_ok();
+        let is_in_std = |name: &str| {
+            self.globals
+                .iter()
+                .any(|global| global.name == name && global.visibility == Visibility::Builtin)
+        };
+        Some(match (text, next) {
+            _ if text.contains('-') && text.split('-').all(is_operand) => {
+                format!("a name may hold `-`; to subtract, write `{}`", text.replace('-', " - "))
+            }
+            _ if self.scopes.iter().any(|scope| scope.computing == Some(name)) => {
+                format!(
+                    "in its own definition, `{text}` means a `{text}` further out, and there is none"
+                )
+            }
+            ("local", Some('.')) => {
+                "name a value with `let name = …`, and read it as `name`".to_owned()
+            }
+            ("attr" | "meta" | "node", Some('.')) => {
+                format!("for Nomad to fill it in, write \"${{{text}.…}}\"")
+            }
+            ("file", Some('(')) => "write `import \"path\" as text`".to_owned(),
+            ("length", Some('(')) => "write `len`".to_owned(),
+            ("nil" | "None", _) => "write `null`".to_owned(),
+            (_, Some('(')) if is_in_std(text) => format!("did you mean `std.{text}`?"),
+            _ => match words::did_you_mean(text, known) {
+                Some(help) => help,
+                None if matches!(next, Some('.' | '(' | '[')) => return None,
+                None => format!(
+                    "write \"{text}\" for the text, or `self.{text}` for a field that other braces write"
+                ),
+            },
+        })
+    }
+
+    pub(super) fn at_site(&self, kind: ExprKind<'a>, site: Site) -> &'a Expr<'a> {
+        self.arena.alloc(Expr { kind, site })
+    }
+}

@@ -1,0 +1,108 @@
+//! The one door to the file system.
+
+use std::collections::HashMap;
+use std::path::{Component, Path, PathBuf};
+use std::{fs, io};
+
+const LARGEST_FILE: usize = 256 << 20;
+
+/// Supplies every file that jobc reads: the program, its imports, policies, inputs and `jobc.toml`.
+pub trait Loader {
+    /// The content of a file. A file that does not exist is [`io::ErrorKind::NotFound`].
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
+
+    /// The one name of a file or folder that several paths may lead to.
+    ///
+    /// A file is evaluated once for each such name, and `jobc.toml` is looked for above it.
+    fn canonical(&self, path: &Path) -> PathBuf {
+        normalize(path)
+    }
+}
+
+/// Reads regular files from disk.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct DiskLoader;
+
+impl Loader for DiskLoader {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let metadata = fs::metadata(path)?;
+        if !metadata.is_file() {
+            return Err(io::Error::other("it is not a regular file"));
+        }
+        if metadata.len() > LARGEST_FILE as u64 {
+            return Err(io::Error::other(too_large()));
+        }
+        fs::read(path)
+    }
+
+    fn canonical(&self, path: &Path) -> PathBuf {
+        fs::canonicalize(Path::new(".").join(path)).unwrap_or_else(|_| normalize(path))
+    }
+}
+
+/// Serves files from memory, and nothing else.
+#[derive(Clone, Debug, Default)]
+pub struct MemoryLoader {
+    files: HashMap<PathBuf, Vec<u8>>,
+}
+
+impl MemoryLoader {
+    /// A loader with no files.
+    pub fn new() -> MemoryLoader {
+        MemoryLoader::default()
+    }
+
+    /// Adds a file, or replaces it.
+    #[must_use]
+    pub fn with(mut self, path: impl AsRef<Path>, content: impl Into<Vec<u8>>) -> MemoryLoader {
+        self.files.insert(normalize(path.as_ref()), content.into());
+        self
+    }
+}
+
+impl Loader for MemoryLoader {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.files.get(&normalize(path)).cloned().ok_or_else(|| io::ErrorKind::NotFound.into())
+    }
+}
+
+fn too_large() -> String {
+    format!("it is larger than {} MiB", LARGEST_FILE >> 20)
+}
+
+/// A file's text, or the reason why there is none, as the end of a sentence.
+pub fn read_text(loader: &dyn Loader, path: &Path) -> Result<String, String> {
+    let bytes = loader.read(path).map_err(|error| match error.kind() {
+        io::ErrorKind::NotFound => "there is no such file".to_owned(),
+        io::ErrorKind::PermissionDenied => "permission is denied".to_owned(),
+        _ => error.to_string(),
+    })?;
+    if bytes.len() > LARGEST_FILE {
+        return Err(too_large());
+    }
+    if bytes.starts_with(&[0xff, 0xfe]) || bytes.starts_with(&[0xfe, 0xff]) {
+        return Err("it is UTF-16; save it as UTF-8".to_owned());
+    }
+    let mut text = String::from_utf8(bytes).map_err(|error| {
+        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        let line = 1 + valid.iter().filter(|byte| **byte == b'\n').count();
+        format!("line {line} is not UTF-8; save the file as UTF-8")
+    })?;
+    if text.starts_with('\u{feff}') {
+        text.remove(0);
+    }
+    Ok(text)
+}
+
+/// Removes `.` and `name/..` without asking the file system.
+pub fn normalize(path: &Path) -> PathBuf {
+    let mut result = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if result.file_name().is_some() => drop(result.pop()),
+            other => result.push(other),
+        }
+    }
+    result
+}

@@ -1,0 +1,107 @@
+//! Text that is no token: mostly habits from other languages, each with its own hint.
+
+use super::{Kind, Lexer};
+use crate::syntax::duration;
+
+impl Lexer<'_> {
+    pub(super) fn number(&mut self) {
+        let start = self.logos.span().start;
+        let rest = self.logos.remainder().as_bytes();
+        let runs_on = matches!(rest, [b'.', b'0'..=b'9', ..] | [b'a'..=b'z' | b'A'..=b'Z', ..]);
+        if runs_on {
+            self.skip_while(|character| character.is_ascii_alphanumeric() || character == '.');
+        }
+        let text = self.logos.slice();
+        if !runs_on && !matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..]) {
+            return self.push(Kind::Number, text, start);
+        }
+        let what = if duration::parse(text).is_some() { "a duration is" } else { "if it is" };
+        let help = format!("{what} a string: write \"{text}\"");
+        match runs_on {
+            true => self.refuse(start, format!("`{text}` is not a number"), Some(help)),
+            false => self.refuse(start, "a number cannot start with 0", Some(help)),
+        }
+    }
+
+    pub(super) fn foreign(&mut self) {
+        let (mark, span) = (self.logos.slice(), self.since(self.logos.span().start));
+        if mark.starts_with('/') {
+            let rest = self.logos.remainder();
+            match rest.find("*/") {
+                Some(end) if mark == "/*" => self.logos.bump(end + 2),
+                _ => self.skip_line(),
+            }
+            let help = "start each line of a comment with `#`".to_owned();
+            return self.complain(span, format!("`{mark}` does not start a comment"), Some(help));
+        }
+        let word = mark.trim_start_matches(['<', '-']);
+        let mut length = 0;
+        for line in self.logos.remainder().split_inclusive('\n') {
+            if line.trim() == word {
+                self.logos.bump(length + line.trim_end().len());
+                break;
+            }
+            length += line.len();
+        }
+        let help = "write a long string: `\"\"\"`, the lines, then `\"\"\"` on a line of its own";
+        self.complain(span, "there are no heredocs", Some(help.to_owned()));
+        self.push(Kind::Error, mark, span.start as usize);
+    }
+
+    pub(super) fn stray(&mut self) {
+        let start = self.logos.span().start;
+        let character = self.logos.source()[start..].chars().next().unwrap_or_default();
+        self.logos.bump((start + character.len_utf8()).saturating_sub(self.position()));
+        let hint = |text: &str| Some(text.to_owned());
+        let rest = self.logos.remainder();
+        let line = rest.split('\n').next().unwrap_or_default();
+        match character {
+            ';' => {
+                let help = hint("separate items with a new line or a comma");
+                self.complain(self.since(start), "`;` is not a separator", help);
+                self.push(Kind::Newline, "\n", start);
+            }
+            '“' | '”' | '‘' | '’' | '`' => {
+                if let Some((end, mark)) = line.match_indices(['“', '”', '‘', '’', '`']).next()
+                {
+                    self.logos.bump(end + mark.len());
+                }
+                let mark = if character == '`' { "a backtick" } else { "a curly quote" };
+                let help = hint("use straight quotes: \"text\"");
+                self.refuse(start, format!("{mark} does not start a string"), help);
+            }
+            '$' if line.starts_with('{') && line.contains('}') => {
+                self.skip_while(|character| character != '}');
+                self.logos.bump(1);
+                let help =
+                    "for Nomad to fill in, put it in quotes; for a value, write its name alone";
+                self.refuse(start, "`${…}` cannot stand outside a string", hint(help));
+            }
+            _ if character.is_whitespace() || character == '\u{200b}' => {
+                self.skip_while(|next| next == character);
+                let message =
+                    format!("U+{:04X} looks like a space, but is not one", character as u32);
+                self.complain(self.since(start), message, hint("replace it with a plain space"));
+            }
+            _ if character.is_alphanumeric() => {
+                self.skip_while(|next| next.is_alphanumeric() || next == '_');
+                let help = hint("put a field's name in quotes if it has other letters");
+                self.refuse(start, "a name may hold only ASCII letters, digits, `_` and `-`", help);
+            }
+            _ => {
+                self.skip_while(|next| next == character);
+                self.refuse(start, format!("unexpected character `{character}`"), None);
+            }
+        }
+    }
+
+    pub(super) fn refuse(
+        &mut self,
+        start: usize,
+        message: impl Into<String>,
+        help: Option<String>,
+    ) {
+        self.complain(self.since(start), message, help);
+        self.push(Kind::Error, "", start);
+    }
+}

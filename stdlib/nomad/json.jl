@@ -1,0 +1,38 @@
+# The shapes of Nomad's API, under the API's own names. Each is read from its block's schema.
+
+let api = import "api.jl"
+
+## What `toJson` gives, and what `jobc build` prints under "Job".
+Job = api.shape_of(stanza.job)
+TaskGroup = api.shape_of(stanza.group)
+Task = api.shape_of(stanza.task)
+
+Affinity = api.shape_of(stanza.affinity)
+Artifact = api.shape_of(stanza.artifact)
+CheckRestart = api.shape_of(stanza.check_restart)
+Connect = api.shape_of(stanza.connect)
+Constraint = api.shape_of(stanza.constraint)
+Dns = api.shape_of(stanza.dns)
+EphemeralDisk = api.shape_of(stanza.ephemeral_disk)
+Expose = api.shape_of(stanza.expose)
+Lifecycle = api.shape_of(stanza.lifecycle)
+LogConfig = api.shape_of(stanza.logs)
+Migrate = api.shape_of(stanza.migrate)
+Network = api.shape_of(stanza.network)
+Periodic = api.shape_of(stanza.periodic)
+Port = api.shape_of(stanza.port)
+Proxy = api.shape_of(stanza.proxy)
+ReschedulePolicy = api.shape_of(stanza.reschedule)
+Resources = api.shape_of(stanza.resources)
+RestartPolicy = api.shape_of(stanza.restart)
+Service = api.shape_of(stanza.service)
+ServiceCheck = api.shape_of(stanza.check)
+SidecarService = api.shape_of(stanza.sidecar_service)
+SidecarTask = api.shape_of(stanza.sidecar_task)
+Spread = api.shape_of(stanza.spread)
+Template = api.shape_of(stanza.template)
+Update = api.shape_of(stanza.update)
+Upstreams = api.shape_of(stanza.upstreams)
+Vault = api.shape_of(stanza.vault)
+Volume = api.shape_of(stanza.volume)
+VolumeMount = api.shape_of(stanza.volume_mount)

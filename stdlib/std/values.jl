@@ -1,0 +1,39 @@
+# Questions about any value, and about contracts.
+
+## "null", "bool", "number", "string", "list", "record", "function" or "contract".
+##     std.kind([]) == "list"
+kind = fn(value) => builtin.kind(value)
+
+## Whether it is true or false.
+##     std.is_bool(false)
+is_bool = fn(value) => builtin.kind(value) == "bool"
+
+## Whether it is a number.
+##     std.is_number(1.5)
+is_number = fn(value) => builtin.kind(value) == "number"
+
+## Whether it is a string.
+##     std.is_string("1")
+is_string = fn(value) => builtin.kind(value) == "string"
+
+## Whether it is a list.
+##     std.is_list([])
+is_list = fn(value) => builtin.kind(value) == "list"
+
+## Whether it is a record.
+##     std.is_record({})
+is_record = fn(value) => builtin.kind(value) == "record"
+
+## Whether the contract takes the value. Of a record it asks only that it is one.
+##     std.accepts(List(Nat), [1]) && !std.accepts(Duration, "1d")
+accepts = fn(contract, value) => builtin.accepts(contract, value)
+
+## An error with this message, on the line of the call.
+##     (if true then 1 else std.fail("never")) == 1
+fail = fn(message: String) => builtin.fail(message)
+
+## Each field that a schema declares, as `{ name, kind, form, nullable, doc, keys, contract, block }`.
+## `form` is "attribute", "block", "blocks", "keyed" or "free_form"; `keys` are its keys in Nomad's
+## JSON; `block` is the schema of the blocks in it, or null.
+##     std.describe({ wait: Duration? })[0].kind == "duration"
+describe = fn(schema) => builtin.describe(schema)
