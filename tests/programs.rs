@@ -1,0 +1,97 @@
+//! Runs every `.jl` file of a folder through the command, and compares what it prints with the
+//! files beside it: `NAME.out` for standard output and `NAME.errors` for standard error.
+//!
+//! A first line `# jobc ARGUMENTS` replaces the folder's command; leading `NAME=VALUE` words are
+//! environment variables. Folders named `support` hold what the programs import.
+//! `UPDATE=1 cargo test --test programs` writes the expectations anew: read them before you commit.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+fn programs(folder: &Path) -> Vec<PathBuf> {
+    let mut found = Vec::new();
+    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+        if path.is_dir() && !path.ends_with("support") {
+            found.extend(programs(&path));
+        } else if path.extension().is_some_and(|extension| extension == "jl") {
+            found.push(path);
+        }
+    }
+    found.sort();
+    found
+}
+
+fn differences(program: &Path, default_command: &str) -> Vec<String> {
+    let text = String::from_utf8_lossy(&fs::read(program).unwrap()).into_owned();
+    let line = text.lines().next().and_then(|line| line.strip_prefix("# jobc "));
+    let words: Vec<&str> = line.unwrap_or(default_command).split_whitespace().collect();
+    let (variables, arguments) = words.split_at(words.iter().take_while(|word| word.contains('=')).count());
+    let run = Command::new(env!("CARGO_BIN_EXE_jobc"))
+        .env_clear()
+        .envs(variables.iter().filter_map(|variable| variable.split_once('=')))
+        .args(arguments)
+        .arg(program.file_name().unwrap())
+        .current_dir(program.parent().unwrap())
+        .output()
+        .unwrap();
+    let [out, errors] = [run.stdout, run.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+
+    let mut differences = Vec::new();
+    let has_errors = errors.lines().any(|line| line.starts_with("error: ") || line.contains(": error: "));
+    let is_denied = arguments.contains(&"--deny-warnings") && !errors.is_empty();
+    let fails = has_errors || is_denied;
+    if run.status.code() != Some(fails.into()) || fails && !out.is_empty() {
+        differences.push(format!("{}: {} after\n{errors}", program.display(), run.status));
+    }
+    for (extension, actual) in [("out", out), ("errors", errors)] {
+        let file = program.with_extension(extension);
+        let expected = fs::read_to_string(&file).unwrap_or_default();
+        match (expected == actual, std::env::var_os("UPDATE")) {
+            (true, _) => {}
+            (false, None) => differences.push(format!("{}:\n{expected}\nbut it printed:\n{actual}", file.display())),
+            (false, Some(_)) if actual.is_empty() => fs::remove_file(file).unwrap(),
+            (false, Some(_)) => fs::write(file, actual).unwrap(),
+        }
+    }
+    differences
+}
+
+fn folder(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(name)
+}
+
+fn run_folder(name: &str, command: &str) {
+    let programs = programs(&folder(name));
+    assert!(!programs.is_empty());
+    let differences: Vec<String> = programs.iter().flat_map(|program| differences(program, command)).collect();
+    assert!(differences.is_empty(), "{}", differences.join("\n\n"));
+}
+
+#[test]
+fn language() {
+    run_folder("tests/language", "eval --error-format short");
+}
+
+#[test]
+fn errors() {
+    run_folder("tests/errors", "eval");
+}
+
+#[test]
+fn rules() {
+    run_folder("tests/rules", "check --error-format short");
+}
+
+#[test]
+fn each_kind_of_error_has_its_rendered_text() {
+    let source = fs::read_to_string(folder("src/diagnostic/problem.rs")).unwrap();
+    let table = source.split("\ncodes! {").nth(1).unwrap().split('}').next().unwrap();
+    let codes: Vec<&str> = table.split('"').skip(1).step_by(2).collect();
+    assert!(codes.contains(&"syntax"));
+    let has_text = |code: &&str| {
+        [format!("{code}.errors"), format!("{code}/{code}.errors")].iter().any(|file| folder("tests/errors").join(file).exists())
+    };
+    let untested: Vec<&str> = codes.into_iter().filter(|code| !has_text(code)).collect();
+    assert!(untested.is_empty(), "tests/errors has no program for {untested:?}");
+}
