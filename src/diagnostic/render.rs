@@ -62,13 +62,31 @@ impl Diagnostic {
             );
         }
         report.with_helps(help);
+        let numbers: Vec<usize> =
+            lines.0.iter().map(|(_, line)| line.display_line_offset() + 1).collect();
         let mut bytes = Vec::new();
         // Writing to memory cannot fail.
         let _ = report.finish().write(lines, &mut bytes);
         // ariadne's own first line spells the severity differently from the short form.
-        let drawing = String::from_utf8_lossy(&bytes);
-        drawing.lines().skip(1).fold(title, |text, line| text + "\n" + line.trim_end())
+        title + &numbered(String::from_utf8_lossy(&bytes).lines().skip(1), &numbers)
     }
+}
+
+/// ariadne numbers the gutter from 1 whatever a source's offset is, so the numbers are put in here.
+fn numbered<'d>(drawing: impl Iterator<Item = &'d str>, numbers: &[usize]) -> String {
+    let width = numbers.iter().max().map_or(1, |number| number.to_string().len());
+    let mut numbers = numbers.iter();
+    let renumber = |line: &str| match line.split_once('│') {
+        Some((gutter, rest)) if gutter.ends_with("1 ") => {
+            let number = numbers.next().unwrap_or(&1);
+            format!("\n{}{number:>width$} │{rest}", &gutter[..gutter.len() - 2])
+        }
+        None if line.contains("─╯") => {
+            format!("\n{}", line.replacen('─', &"─".repeat(width), 1))
+        }
+        _ => format!("\n{}{line}", " ".repeat(width - 1)),
+    };
+    drawing.map(str::trim_end).map(renumber).collect()
 }
 
 impl fmt::Display for Diagnostic {

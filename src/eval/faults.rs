@@ -3,8 +3,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Machine, Origin};
-use crate::diagnostic::{Code, Diagnostic, Problem, Publisher};
-use crate::source::{Site, Span};
+use crate::diagnostic::{Code, Diagnostic, Problem, Publisher, Severity};
+use crate::source::{Role, Site, Span};
+
+const WAIVER: &str = "# jobc: ignore";
 
 /// An error that has happened, and that nobody need hear of unless it reaches the output.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,11 +30,20 @@ pub struct Finding {
     pub lacking: Option<String>,
     /// The path that a misplaced field was meant for.
     pub meant_for: Option<String>,
+    /// Whose demand it is. `# jobc: ignore` waives the stdlib's, and never a policy's.
+    pub demanded_by: Role,
 }
 
 impl From<Problem> for Finding {
     fn from(problem: Problem) -> Finding {
-        Finding { problem, rule: Site::NONE, value: None, lacking: None, meant_for: None }
+        Finding {
+            problem,
+            rule: Site::NONE,
+            value: None,
+            lacking: None,
+            meant_for: None,
+            demanded_by: Role::User,
+        }
     }
 }
 
@@ -125,11 +136,29 @@ impl Machine<'_> {
     /// Fails, unless Nomad's server would take the value and the run is lenient: then it warns.
     pub fn refuse(&self, finding: impl Into<Finding>, is_late: bool) -> Outcome<()> {
         let finding = finding.into();
+        if (is_late || finding.demanded_by == Role::Stdlib) && self.is_waived(&finding) {
+            return Ok(());
+        }
         if !(is_late && self.settings.lenient) {
             return Err(self.fault(finding));
         }
         self.complain(Finding { problem: finding.problem.warning(), ..finding });
         Ok(())
+    }
+
+    fn is_waived(&self, finding: &Finding) -> bool {
+        let has_waiver = |span: Span| {
+            let rest =
+                self.sources.file(span.file).text.get(span.start as usize..).unwrap_or_default();
+            let comment = rest.lines().next().and_then(|line| line.rsplit_once(WAIVER));
+            // With a quote after them, the words are inside a string.
+            comment.is_some_and(|(_, reason)| {
+                !reason.trim_end_matches([' ', ',', ']', '}', ')']).ends_with(['"', '\''])
+            })
+        };
+        let operand = finding.value.and_then(|origin| self.span(origin.from));
+        finding.demanded_by != Role::Policy
+            && finding.problem.span().into_iter().chain(operand).any(has_waiver)
     }
 
     pub fn missing_inputs_are_warnings(&self) {
@@ -194,9 +223,14 @@ impl Machine<'_> {
 
         let mut seen = FxHashSet::default();
         let mut problems = findings.problems;
-        for Finding { problem, rule, .. } in reported {
-            let is_softened = missing_inputs_are_warnings && problem.code == Code::MissingInput;
-            let problem = if is_softened { problem.warning() } else { problem };
+        for mut finding in reported {
+            if missing_inputs_are_warnings && finding.problem.code == Code::MissingInput {
+                finding.problem.severity = Severity::Warning;
+            }
+            if finding.problem.severity == Severity::Warning && self.is_waived(&finding) {
+                continue;
+            }
+            let Finding { problem, rule, .. } = finding;
             let text = problem.main.is_none().then(|| problem.message.clone());
             if seen.insert((problem.code, problem.severity, problem.span(), rule, text)) {
                 problems.push(problem);

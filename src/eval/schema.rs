@@ -2,7 +2,7 @@
 //!
 //! The notes that this reads are written by `stdlib/nomad/api.jl`.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 
 use super::{Contract, Data, Kind, Machine, Outcome, Record, State, Thunk, Value};
 use crate::diagnostic::{Code, Problem};
@@ -116,15 +116,6 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn conjuncts(&self, contract: Value<'a>) -> Vec<Value<'a>> {
-        let parts = RefCell::new(Vec::new());
-        self.any_conjunct(contract, false, &|part| {
-            parts.borrow_mut().push(part);
-            false
-        });
-        parts.into_inner()
-    }
-
     fn describe_field(
         &self,
         name: Name<'a>,
@@ -146,7 +137,7 @@ impl<'a> Machine<'a> {
         };
         let mut outlets = Vec::new();
         let mut needs_outlet = true;
-        for part in self.conjuncts(contract) {
+        for part in self.conjuncts(contract, false) {
             let Data::Contract(Contract::Note(Value { data: Data::Record(note), .. })) = part.data
             else {
                 continue;
@@ -192,7 +183,7 @@ impl<'a> Machine<'a> {
     }
 
     fn shape_of(&self, contract: Value<'a>, is_outermost: bool) -> Outcome<Shape<'a>> {
-        let parts = self.conjuncts(contract);
+        let parts = self.conjuncts(contract, false);
         let records: Vec<&Record> = parts.iter().filter_map(|part| part.as_record()).collect();
         if !records.is_empty() {
             return Ok(

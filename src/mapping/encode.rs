@@ -6,7 +6,8 @@ use smallvec::SmallVec;
 use super::free_form::free_form;
 use crate::diagnostic::{Code, Problem};
 use crate::eval::{
-    Block, Data, Described, Form, Instance, Machine, Outcome, Record, Shape, State, Type, Value,
+    Block, Data, Described, Fault, Form, Instance, Machine, Outcome, Record, Shape, State, Type,
+    Value,
 };
 use crate::resolve::Name;
 use crate::source::Site;
@@ -72,6 +73,9 @@ impl<'a> Encoder<'_, 'a> {
     ) -> Outcome<Value<'a>> {
         let machine = self.machine;
         let instance = machine.instance(record)?;
+        if !machine.unknown_fields(instance).is_empty() {
+            return Err(Fault::REPORTED);
+        }
         let mut members = Members::new();
         let mut extra = None;
         for &(id, field) in self.plan(instance, block) {

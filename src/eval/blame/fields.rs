@@ -62,9 +62,11 @@ impl<'a> Machine<'a> {
                         format!("this needs `{name}`")
                     },
                 );
-                let holder = self
-                    .write_at(instance.record.place.get())
-                    .filter(|found| found.write.value.site != site);
+                let is_apart = |found: &Found| {
+                    self.span(found.write.value.site) != self.span(site)
+                        && !found.write.is_pattern()
+                };
+                let holder = self.write_at(instance.record.place.get()).filter(is_apart);
                 let problem = self.also_elsewhere(
                     problem,
                     holder.map_or(Site::NONE, |found| found.write.site),

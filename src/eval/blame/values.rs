@@ -149,15 +149,20 @@ impl<'a> Machine<'a> {
         };
         let is_default = value.site().is_stdlib() && self.write_at(place).is_none();
         let verb = if is_default { "its default is" } else { "it is" };
-        let message =
-            format!("{} must be {}, but {verb} {actual}", self.subject(place), self.phrase(part));
-        let problem = Problem::new(Code::Contract, message).maybe_help(self.advice(part, shown));
+        let message = format!(
+            "{} must be {}, but {verb} {actual}",
+            self.subject(place),
+            self.phrase_in(contract, part)
+        );
+        let problem =
+            Problem::new(Code::Contract, message).maybe_help(self.advice(all, part, shown));
         let mut finding =
             self.blame_value(problem, value, place, &format!("this is {actual}"), value.site());
         finding.problem =
             finding.problem.also(self.span(part.site().or(contract.site())), "the rule");
         // One bad value is one mistake, however many contracts it meets.
         finding.rule = if finding.value.is_some() { Site::NONE } else { part.site() };
+        finding.demanded_by = part.site().or(contract.site()).role();
         finding
     }
 
@@ -227,7 +232,12 @@ impl<'a> Machine<'a> {
 
         let path = place.path();
         if !path.is_empty() {
-            problem.message = format!("`{path}`: {}", problem.message);
+            // The stdlib's messages are written to follow the path.
+            problem.message = format!(
+                "`{path}`{} {}",
+                if rule.site.is_stdlib() { "" } else { ":" },
+                problem.message
+            );
         }
         let site = match value.data {
             Data::Record(_) if matches!(place, Place::Root) => rule.site,
@@ -243,6 +253,7 @@ impl<'a> Machine<'a> {
         let is_unset = self.write_at(place).is_none();
         Finding {
             rule: rule.site,
+            demanded_by: rule.site.role(),
             lacking: is_unset.then_some(path),
             value: finding.value.filter(|origin| origin.from != Site::NONE),
             ..finding

@@ -68,13 +68,10 @@ impl<'a> Machine<'a> {
                     late = late.or(Some((applied, refusal.part)))
                 }
                 (Ok(Some(refusal)), None) => {
-                    return Err(self.fault(self.violation(
-                        place,
-                        value,
-                        applied.contract,
-                        refusal.part,
-                        contracts,
-                    )));
+                    self.refuse(
+                        self.violation(place, value, applied.contract, refusal.part, contracts),
+                        false,
+                    )?;
                 }
             }
             for (record, is_late) in demands.schemas {

@@ -80,6 +80,16 @@ impl<'a> Machine<'a> {
         Ok(self.contract(Contract::Either(self.arena.alloc_slice_copy(&alternatives))))
     }
 
+    /// The contract and every part that `&` joins in it.
+    pub(super) fn conjuncts(&self, contract: Value<'a>, through_null: bool) -> Vec<Value<'a>> {
+        let parts = std::cell::RefCell::new(Vec::new());
+        self.any_conjunct(contract, through_null, &|part| {
+            parts.borrow_mut().push(part);
+            false
+        });
+        parts.into_inner()
+    }
+
     /// Whether a part that `&` joins passes the test. `through_null` looks inside `T?` too.
     pub(super) fn any_conjunct(
         &self,

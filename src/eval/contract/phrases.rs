@@ -1,6 +1,6 @@
 //! Contracts in words, and the fix for a value that breaks one.
 
-use super::{Contract, Kind};
+use super::{Applied, Contract, Kind};
 use crate::diagnostic::words;
 use crate::eval::{Data, Machine, Value};
 use crate::resolve::ir::Comparison;
@@ -13,6 +13,25 @@ impl<'a> Machine<'a> {
     /// What follows "must be".
     pub(in crate::eval) fn phrase(&self, contract: Value<'a>) -> String {
         self.phrase_at(contract, 0).unwrap_or_else(|| "a value".to_owned())
+    }
+
+    /// What `part` asks. For one end of a range, the other is named too.
+    pub(in crate::eval) fn phrase_in(&self, contract: Value<'a>, part: Value<'a>) -> String {
+        let is_end = |part: &Value| {
+            use Comparison::*;
+            matches!(
+                part.data,
+                Data::Contract(Contract::Bound(Less | AtMost | Greater | AtLeast, _))
+            )
+        };
+        if !is_end(&part) {
+            return self.phrase(part);
+        }
+        let ends =
+            self.conjuncts(contract, true).into_iter().filter(is_end).map(|end| self.phrase(end));
+        Some(words::series(ends, "and"))
+            .filter(|range| !range.is_empty())
+            .unwrap_or_else(|| self.phrase(part))
     }
 
     fn phrase_at(&self, contract: Value<'a>, depth: usize) -> Option<String> {
@@ -48,7 +67,13 @@ impl<'a> Machine<'a> {
             }
             Contract::Both(left, right) => inner(*left).or_else(|| inner(*right))?,
             Contract::Either(alternatives) => {
-                words::series(alternatives.iter().filter_map(|part| inner(*part)), "or")
+                {
+                    // In Nomad's enums `""` means "not set", which is no choice to offer.
+                    let choices = alternatives
+                        .iter()
+                        .filter(|part| !(part.site().is_stdlib() && part.as_str() == Some("")));
+                    words::series(choices.filter_map(|part| inner(*part)), "or")
+                }
             }
             Contract::Nullable(part) => inner(self.force(part).ok()?)?,
             Contract::Late(part) => inner(*part)?,
@@ -58,7 +83,12 @@ impl<'a> Machine<'a> {
     }
 
     /// The fix, where a slip is likely.
-    pub(in crate::eval) fn advice(&self, contract: Value<'a>, value: Value<'a>) -> Option<String> {
+    pub(in crate::eval) fn advice(
+        &self,
+        all: &[Applied<'a>],
+        contract: Value<'a>,
+        value: Value<'a>,
+    ) -> Option<String> {
         if value.is_secret() {
             return None;
         }
@@ -75,7 +105,10 @@ impl<'a> Machine<'a> {
         }
         let is_duration =
             |part: Value| matches!(part.data, Data::Contract(Contract::Kind(Kind::Duration)));
-        let would_take = |data: Data<'a>| self.accepts(contract, data.at(value.origin)) == Ok(true);
+        let would_take = |data: Data<'a>| {
+            all.iter()
+                .all(|applied| self.accepts(applied.contract, data.at(value.origin)) == Ok(true))
+        };
         Some(match value.data {
             Data::Int(number) if number >= 1_000_000 && is_duration(contract) => {
                 format!("if that is nanoseconds, write \"{}\"", duration::format(number))

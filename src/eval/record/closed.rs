@@ -67,7 +67,7 @@ impl<'a> Machine<'a> {
 
     /// Reports the unknown fields, and gives those that are errors.
     #[inline]
-    pub(in crate::eval) fn unknown_fields(&self, instance: &'a Instance<'a>) -> &'a [u32] {
+    pub fn unknown_fields(&self, instance: &'a Instance<'a>) -> &'a [u32] {
         instance.refused.get().unwrap_or_else(|| self.find_unknown_fields(instance))
     }
 
