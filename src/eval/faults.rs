@@ -146,6 +146,14 @@ impl Machine<'_> {
         Ok(())
     }
 
+    pub(super) fn has_errors(&self) -> bool {
+        self.faults
+            .borrow()
+            .reported
+            .iter()
+            .any(|finding| finding.problem.severity == Severity::Error)
+    }
+
     fn is_waived(&self, finding: &Finding) -> bool {
         let has_waiver = |span: Span| {
             let rest =

@@ -37,7 +37,11 @@ impl<'a> Machine<'a> {
         seen.fault.get().map_or(Ok(written), Err)
     }
 
+    /// For a value that has been verified. After an error there is no output to make.
     pub fn to_json(&self, value: Value<'a>) -> Outcome<String> {
+        if self.has_errors() {
+            return Err(Fault::REPORTED);
+        }
         let text =
             self.serialize(value, &Seen::default(), |value| serde_json::to_string_pretty(value))?;
         // serde_json has no errors of its own for string keys and finite numbers.

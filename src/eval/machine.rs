@@ -14,7 +14,7 @@ use super::faults::Faults;
 use super::frame::{Activity, Frame};
 use super::imports::Modules;
 use super::record::Layouts;
-use super::{Block, Env, Fault, Outcome, Primitive, Thunk, Value};
+use super::{Block, Env, Fault, Outcome, Primitive, State, Thunk, Value};
 use crate::diagnostic::{Code, Problem};
 use crate::resolve::{Findings, Global, Name, Names, with_stack};
 use crate::source::{Loader, Site, Sources, Span};
@@ -118,7 +118,7 @@ impl<'a> Machine<'a> {
         if let Some(fault) = self.halted.get() {
             return Err(fault);
         }
-        if self.arena.allocated_bytes() > MOST_MEMORY {
+        if self.arena.allocated_bytes() - self.arena.chunk_capacity() > MOST_MEMORY {
             return Err(
                 self.halt(format!("evaluation needs more than {} MiB", MOST_MEMORY >> 20), site)
             );
@@ -179,7 +179,9 @@ impl<'a> Machine<'a> {
         let fault = self.halted.get().unwrap_or_else(|| {
             let problem = Problem::new(Code::Limit, message)
                 .help("look for a recursion or a loop with no end");
-            self.fault(problem.at(self.span(self.nearest_user_site(site)), "stopped here"))
+            let file =
+                if let State::Done(root) = self.root.get() { root.site() } else { Site::NONE };
+            self.fault(problem.at(self.span(self.nearest_user_site(site).or(file)), "stopped here"))
         });
         self.halted.set(Some(fault));
         self.report(fault);

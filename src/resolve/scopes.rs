@@ -9,6 +9,9 @@ use crate::diagnostic::{Code, Problem, words};
 use crate::source::{Role, Site, Span};
 use crate::syntax::ast;
 
+/// A hint looks at every name in scope, so a file with thousands of mistakes gets only so many.
+const MOST_HINTS: usize = 200;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ScopeKind {
     Record,
@@ -213,7 +216,8 @@ impl<'a> Resolver<'_, 'a> {
             // The lost item may be the one that defines it.
             if !self.findings.has_lost_items {
                 let problem = Problem::new(Code::UnknownName, format!("unknown name `{text}`"));
-                let help = self.hint_for(name, span);
+                let is_early = self.findings.problems.len() < MOST_HINTS;
+                let help = is_early.then(|| self.hint_for(name, span)).flatten();
                 self.findings
                     .problems
                     .push(problem.at(span, "nothing in scope has this name").maybe_help(help));

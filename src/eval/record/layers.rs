@@ -1,6 +1,6 @@
 //! Flattens a record into layers: the schemas in the order applied, then the value's own braces.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::{Part, Record, Source, Table};
@@ -58,6 +58,9 @@ pub struct Flattened<'a> {
     closed: SmallVec<[&'a Record<'a>; 4]>,
     /// The latest place of each evaluation of braces, kept only for long lists.
     places: FxHashMap<(Identity, bool), usize>,
+    /// Merges that share parts would take exponential time, so past the first few they are noted.
+    merges: usize,
+    seen: FxHashSet<(usize, Flags, u64, Option<u32>)>,
 }
 
 /// The same evaluation of the same text.
@@ -122,6 +125,13 @@ impl<'a> Flattened<'a> {
         }
     }
 
+    fn has_seen(&mut self, merge: &Record, context: Context) -> bool {
+        self.merges += 1;
+        let key =
+            (std::ptr::from_ref(merge).addr(), context.flags, context.schemas, context.right_of);
+        self.merges > SHORT_LIST && context.doubt.is_none() && !self.seen.insert(key)
+    }
+
     fn finish(&mut self) {
         let offset = self.layers.len() as u32;
         for with in self.withs.iter_mut().filter(|with| !with.is_in_schema) {
@@ -157,6 +167,7 @@ impl<'a> Machine<'a> {
                 out.add(braces, env, context);
             }
             Source::Unknown(fault) => out.unknown = Some(self.join(out.unknown, fault)),
+            Source::Merge(_) if out.has_seen(record, context) => {}
             Source::Merge(parts) => self.deeper(Site::NONE, || {
                 parts.iter().try_for_each(|part| self.flatten_part(part, context, out))
             })?,
