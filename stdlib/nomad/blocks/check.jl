@@ -1,15 +1,10 @@
 let strings = import "../../std/strings.jl"
-let kinds = import "../../std/values.jl"
 let api = import "../api.jl"
 let rules = import "../rules.jl"
 let types = import "../types.jl"
 let CheckRestart = import "check_restart.jl"
 
-# The server takes a type in any case, and the node only in lower case.
-let Type = "http" | "tcp" | "grpc" | "script" | satisfies(
-  "one of them in capitals",
-  fn(type) => kinds.is_string(type) && strings.lower(type) in ["http", "tcp", "grpc", "script"]
-)
+let probes = ["http", "tcp", "grpc", "script"]
 
 # The server reads a negative count as 0.
 let Streak = Int & late(>= 0)
@@ -20,7 +15,7 @@ let not_for_scripts = "does not work for a script check"
   ## The check's name. Its key by default; with null, Nomad makes one from the service's.
   name: String?
   ## How to probe the service. Only Consul runs `grpc` and `script` checks.
-  type: String & Type
+  type: String & late(one_of(probes))
   ## How often to probe.
   interval: Duration & >= "1s"
   ## How long a probe may take.
@@ -72,8 +67,9 @@ let not_for_scripts = "does not work for a script check"
   ## Nomad reads this and makes no use of it.
   advertise: String?
 
+  # The server takes a type in any case, and the node only in lower case.
   let probe = strings.lower(type)
-  assert type == probe else late("must be in lower case: \"\(probe)\"") at type
+  assert probe in probes else rules.unknown("a type of check", type, probes, null) at type
 
   if probe == "http" {
     assert rules.is_set(path) else {

@@ -82,7 +82,7 @@ let numeric_port = fn(label) => {
   ## What happens when a node loses touch with the servers.
   disconnect: Disconnect?
   ## The limits on `count`, and a policy for the autoscaler.
-  scaling: Scaling?
+  scaling: (Scaling & { type ?= "horizontal" })?
   ## How long to wait between deregistering the group's services and stopping its tasks.
   shutdown_delay: types.Delay?
   ## How long an allocation of a batch job may run. Needs Nomad 2.0.

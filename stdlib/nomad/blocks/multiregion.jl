@@ -1,3 +1,4 @@
+let api = import "../api.jl"
 let types = import "../types.jl"
 
 let Strategy = {

@@ -1,3 +1,5 @@
+let delay_functions = ["constant", "exponential", "fibonacci"]
+
 # No field has a default here, since one in a group would hide the job's value. Nomad falls back on
 # trying for ever in a service job, and once a day in a batch job.
 #
@@ -12,12 +14,14 @@
   ## How long to wait before the first attempt.
   delay: Duration?
   ## How the wait grows from one attempt to the next.
-  delay_function: (String & late("constant" | "exponential" | "fibonacci" | ""))?
+  delay_function: (String & late(one_of(delay_functions) | ""))?
   ## The longest that the wait may grow to.
   max_delay: Duration?
 
   if (attempts ?? 0) > 0 || unlimited == true {
     delay: >= "5s"
+    assert delay_function == null || delay_function in delay_functions
+    else "must say how the wait grows where attempts are allowed" at delay_function
   }
   if (attempts ?? 0) > 0 {
     interval: >= "15s"

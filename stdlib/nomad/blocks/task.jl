@@ -45,7 +45,13 @@ let is_default = fn(identity) => !rules.is_set(identity.name) || identity.name =
 
 # In both of these, `outer` is the task's group and its job.
 let nearest_vault = fn(own, outer) => own ?? outer[0].vault ?? outer[1].vault
-let all_secrets = fn(own, outer) => values(own) + values(outer[0].secret) + values(outer[1].secret)
+let all_secrets = fn(own, outer) =>
+  if len(outer[0].secret) + len(outer[1].secret) == 0 then own
+  else {
+    for level, secrets in [own, outer[0].secret, outer[1].secret] {
+      for key, secret in secrets { "\(level) \(key)" = secret }
+    }
+  }
 
 let group_modes = ["alloc", "alloc_ipv6"]
 

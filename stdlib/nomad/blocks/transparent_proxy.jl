@@ -5,7 +5,11 @@ let types = import "../types.jl"
 
 let is_uid = fn(text) => text =~ '^[0-9]{1,5}$' && numbers.parse_int(text) <= 65535
 
-let Uid = (String | Int) & satisfies("a user's number, up to 65535", fn(uid) => is_uid(str(uid)))
+let user_number = fn(test) =>
+  (String | Int) & satisfies("a user's number, up to 65535", fn(uid) => test(str(uid)))
+
+let Uid = user_number(is_uid)
+let OptionalUid = user_number(fn(text) => text == "" || is_uid(text))
 
 let byte = '(25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])'
 let ipv4_block = "(\(byte)\\.){3}\(byte)/(3[0-2]|[12]?[0-9])"
@@ -16,7 +20,7 @@ let Cidr =
 
 {
   ## The user that the proxy runs as, whose traffic is left alone. Left out, the node decides.
-  uid: (Uid | "")? & api.key("UID")
+  uid: OptionalUid? & api.key("UID")
   ## The port at which the proxy takes outgoing traffic. Left out, the node decides.
   outbound_port: types.PortNumber?
   ## Ports that callers reach directly: numbers, or the labels of static ports.
