@@ -1,0 +1,10 @@
+job "service" {
+  group "main" {
+    task "app" {
+      driver = "exec"
+      config {
+        command = "/bin/app"
+      }
+    }
+  }
+}

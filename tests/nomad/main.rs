@@ -1,0 +1,79 @@
+//! jobc beside a real Nomad: `cargo test --test nomad`, with `nomad` on `PATH` or in `NOMAD_BIN`.
+//!
+//! A test case is a pair of files that should mean the same job: `NAME.jl`, and `NAME.nomad.hcl`
+//! or, where the file holds several jobs, `NAME.JOB.nomad.hcl`.
+//!
+//! | Folder | Holds |
+//! | --- | --- |
+//! | `jobs/`, and the project's `examples/` | pairs that a community server registers |
+//! | `jobs/unregistered/` | pairs that need Consul or Enterprise, so only the parser is asked |
+//! | `jobs/v2/` | fields of Nomad 2.0, which are compared with a JSON file |
+
+mod compare;
+mod pair;
+mod server;
+
+use serde_json::{Value, json};
+
+use compare::{differences, disagreements};
+use pair::{Pair, jobc, project_path};
+use server::Server;
+
+/// The pairs that a community server registers.
+fn registered_pairs() -> Vec<Pair> {
+    let mut pairs = Pair::in_folder(&project_path("tests/nomad/jobs"));
+    assert!(!pairs.is_empty(), "tests/nomad/jobs has no pairs");
+    pairs.extend(Pair::under(&project_path("examples")));
+    pairs
+}
+
+/// Runs `check` on every pair, and fails with all that it finds.
+fn check_each(pairs: &[Pair], check: impl Fn(&Pair) -> Result<Vec<String>, String>) {
+    let mut report = String::new();
+    for pair in pairs {
+        for fault in check(pair).unwrap_or_else(|error| vec![error]) {
+            report += &format!("{}: {fault}\n", pair.hcl.display());
+        }
+    }
+    assert!(report.is_empty(), "\n{report}");
+}
+
+#[test]
+fn the_server_stores_the_same_job_as_for_hcl() {
+    let server = Server::start();
+    check_each(&registered_pairs(), |pair| {
+        let expected = server.stored(&server.parse(&pair.hcl)?)?;
+        Ok(differences(&expected, &server.stored(&pair.build()?)?))
+    });
+}
+
+/// The server ignores the case of keys and drops some fields, so this sees what it cannot.
+#[test]
+fn every_key_and_value_agrees_with_the_parser() {
+    let server = Server::start();
+    let mut pairs = Pair::under(&project_path("tests/nomad/jobs"));
+    pairs.extend(Pair::under(&project_path("examples")));
+    check_each(&pairs, |pair| Ok(disagreements(&server.parse(&pair.hcl)?, &pair.build()?)));
+}
+
+#[test]
+fn nomad_job_run_takes_the_output() {
+    let server = Server::start();
+    check_each(&registered_pairs(), |pair| server.run(&pair.build()?).map(|()| Vec::new()));
+}
+
+#[test]
+fn fields_of_nomad_2_reach_their_keys() {
+    let folder = project_path("tests/nomad/jobs/v2");
+    let expected = std::fs::read_to_string(folder.join("fields.json")).unwrap();
+    let expected: Value = serde_json::from_str(&expected).unwrap();
+    let built = jobc(&folder, &["build", "fields.jl"]).unwrap_or_else(|error| panic!("{error}"));
+    assert_eq!(differences(&expected, &built), Vec::<String>::new());
+}
+
+#[test]
+fn every_field_is_set_by_some_job() {
+    let folder = project_path("tests/nomad");
+    let missing = jobc(&folder, &["eval", "coverage.jl"]).unwrap_or_else(|error| panic!("{error}"));
+    assert_eq!(missing, json!([]), "set these fields in a pair that coverage.jl lists");
+}

@@ -1,0 +1,214 @@
+//! A throw-away Nomad server that talks to loopback only.
+//!
+//! `nomad agent -dev` would probe cloud metadata addresses, Consul and an update service. This
+//! configuration turns those off, and has no scheduler and no client, so no job ever runs.
+
+use std::fs::{self, File};
+use std::net::TcpListener;
+use std::path::Path;
+use std::process::{Child, Command};
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+use ureq::http::Request;
+
+use crate::pair::{output_of, without_cluster_settings};
+
+/// What the server notes about a job or a scaling policy, beside what it was given.
+const JOB_STATE: &[&str] =
+    &["CreateIndex", "ModifyIndex", "JobModifyIndex", "SubmitTime", "Version", "Status", "Stable"];
+const POLICY_STATE: &[&str] = &["ID", "CreateIndex", "ModifyIndex"];
+
+/// A running server. Dropping it stops the process and removes its files.
+pub struct Server {
+    process: Child,
+    address: String,
+    client: ureq::Agent,
+    folder: TempDir,
+}
+
+impl Server {
+    /// Starts a server and waits until it leads its cluster of one.
+    pub fn start() -> Server {
+        let folder = tempfile::tempdir().unwrap();
+        let ports = free_ports();
+        let (config, log) = (folder.path().join("agent.hcl"), folder.path().join("agent.log"));
+        fs::write(&config, configuration(folder.path(), ports)).unwrap();
+
+        let output = File::create(&log).unwrap();
+        let process = nomad()
+            .args(["agent", "-config"])
+            .arg(&config)
+            .stdout(output.try_clone().unwrap())
+            .stderr(output)
+            .spawn()
+            .unwrap_or_else(|error| {
+                panic!("cannot start Nomad ({error}): put `nomad` on PATH, or set NOMAD_BIN")
+            });
+        let client = ureq::Agent::config_builder()
+            .proxy(None)
+            .http_status_as_error(false)
+            .timeout_global(Some(Duration::from_secs(60)))
+            .build()
+            .into();
+        let address = format!("http://127.0.0.1:{}", ports[0]);
+        let mut server = Server { process, address, client, folder };
+
+        let deadline = Instant::now() + Duration::from_secs(40);
+        while server.request("GET", "namespace/default", &Value::Null).is_err() {
+            let is_running = server.process.try_wait().unwrap().is_none();
+            assert!(
+                is_running && Instant::now() < deadline,
+                "Nomad did not start:\n{}",
+                fs::read_to_string(&log).unwrap()
+            );
+            std::thread::sleep(Duration::from_millis(100));
+        }
+        server
+    }
+
+    /// What Nomad's own parser makes of an HCL file.
+    pub fn parse(&self, hcl: &Path) -> Result<Value, String> {
+        let folder = hcl.parent().expect("a file is in a folder");
+        let printed = output_of(self.job_run().arg("-output").arg(hcl).current_dir(folder))?;
+        serde_json::from_str(&printed).map_err(|error| format!("Nomad printed no JSON: {error}"))
+    }
+
+    /// Submits `{"Job": …}` with `nomad job run -json`, and purges the job again.
+    pub fn run(&self, document: &Value) -> Result<(), String> {
+        let path = self.prepare(&document["Job"])?;
+        let file = self.folder.path().join("job.json");
+        fs::write(&file, document.to_string()).unwrap();
+        output_of(self.job_run().args(["-detach", "-json"]).arg(file))?;
+        self.take(&path).map(drop)
+    }
+
+    /// Registers `{"Job": …}`, and gives what the server stored, less its indexes and times.
+    pub fn stored(&self, document: &Value) -> Result<Value, String> {
+        let path = self.prepare(&document["Job"])?;
+        self.request("PUT", "jobs", document)?;
+        let mut job = self.take(&path)?;
+        forget(&mut job, JOB_STATE);
+        for group in elements(&mut job["TaskGroups"]) {
+            forget(&mut group["Scaling"], POLICY_STATE);
+            for task in elements(&mut group["Tasks"]) {
+                for policy in elements(&mut task["ScalingPolicies"]) {
+                    forget(policy, POLICY_STATE);
+                }
+            }
+        }
+        Ok(job)
+    }
+
+    /// Makes the namespace and node pool that a job asks for, and gives the job's path in the API.
+    fn prepare(&self, job: &Value) -> Result<String, String> {
+        let id = job["ID"].as_str().ok_or("the job has no ID")?;
+        let namespace = job["Namespace"].as_str().unwrap_or("default");
+        if namespace != "default" {
+            self.request("PUT", &format!("namespace/{namespace}"), &json!({ "Name": namespace }))?;
+        }
+        if let Some(pool) =
+            job["NodePool"].as_str().filter(|pool| !["default", "all"].contains(pool))
+        {
+            self.request("PUT", "node/pools", &json!({ "Name": pool }))?;
+        }
+        Ok(format!("job/{id}?namespace={namespace}"))
+    }
+
+    /// Reads a job and purges it.
+    fn take(&self, path: &str) -> Result<Value, String> {
+        let job = self.request("GET", path, &Value::Null)?;
+        self.request("DELETE", &format!("{path}&purge=true"), &Value::Null)?;
+        Ok(job)
+    }
+
+    fn job_run(&self) -> Command {
+        let mut command = nomad();
+        command.env("NOMAD_ADDR", &self.address).args(["job", "run"]);
+        command
+    }
+
+    fn request(&self, method: &str, path: &str, body: &Value) -> Result<Value, String> {
+        let request = Request::builder().method(method).uri(format!("{}/v1/{path}", self.address));
+        let answer = match body {
+            Value::Null => self.client.run(request.body(()).unwrap()),
+            body => self.client.run(request.body(body.to_string()).unwrap()),
+        };
+        let mut answer = answer.map_err(|error| format!("Nomad is out of reach: {error}"))?;
+        let text = answer.body_mut().read_to_string().map_err(|error| error.to_string())?;
+        if !answer.status().is_success() {
+            return Err(format!("Nomad answered {}: {text}", answer.status()));
+        }
+        if text.is_empty() {
+            return Ok(Value::Null);
+        }
+        serde_json::from_str(&text).map_err(|error| format!("Nomad answered no JSON: {error}"))
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        // Either can only fail if the process has already gone.
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+    }
+}
+
+fn nomad() -> Command {
+    let mut command = Command::new(std::env::var_os("NOMAD_BIN").unwrap_or_else(|| "nomad".into()));
+    without_cluster_settings(&mut command);
+    command
+}
+
+fn free_ports() -> [u16; 3] {
+    let listeners = [(); 3].map(|()| TcpListener::bind("127.0.0.1:0").unwrap());
+    listeners.each_ref().map(|listener| listener.local_addr().unwrap().port())
+}
+
+fn configuration(folder: &Path, [http, rpc, serf]: [u16; 3]) -> String {
+    let folder = folder.display();
+    format!(
+        r#"
+data_dir             = "{folder}/data"
+bind_addr            = "127.0.0.1"
+log_level            = "WARN"
+disable_update_check = true
+ports {{
+  http = {http}
+  rpc  = {rpc}
+  serf = {serf}
+}}
+advertise {{
+  http = "127.0.0.1"
+  rpc  = "127.0.0.1"
+  serf = "127.0.0.1"
+}}
+server {{
+  enabled          = true
+  bootstrap_expect = 1
+  num_schedulers   = 0
+}}
+consul {{
+  address          = "unix://{folder}/no-consul.sock"
+  auto_advertise   = false
+  server_auto_join = false
+  client_auto_join = false
+}}
+vault {{
+  enabled = true
+  address = "unix://{folder}/no-vault.sock"
+}}
+"#
+    )
+}
+
+fn elements(list: &mut Value) -> impl Iterator<Item = &mut Value> {
+    list.as_array_mut().into_iter().flatten()
+}
+
+fn forget(object: &mut Value, keys: &[&str]) {
+    if let Some(fields) = object.as_object_mut() {
+        fields.retain(|key, _| !keys.contains(&key.as_str()));
+    }
+}
