@@ -1,0 +1,245 @@
+//! Runs the examples in `README.md`, `docs/`, `stdlib/std/` and `examples/`.
+//!
+//! | A fenced block | Is |
+//! | --- | --- |
+//! | whose first line is `# NAME.ext` | a file, for the examples further down its page |
+//! | `jl` | the program `example.jl`: built if a line starts with `job.`, and else evaluated |
+//! | `json`, after a program | its value, in the same order but for white space |
+//! | `text`, after a program | its diagnostics in short form; with no such block it has none |
+//! | `console` | `$ jobc …` lines, run among the page's files, each with all that it prints |
+//! | `sh` | `cargo` commands; `cargo run --release -- …` must succeed in the project's folder |
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use jobc::{Compiler, Diagnostic, MemoryLoader};
+use serde_json::Value;
+
+const PROGRAM: &str = "example.jl";
+
+fn project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+fn read(path: &Path) -> String {
+    fs::read_to_string(path).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
+}
+
+fn files_under(folder: &Path, extension: &str) -> Vec<PathBuf> {
+    let mut found = Vec::new();
+    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+        if path.is_dir() {
+            found.extend(files_under(&path, extension));
+        } else if path.extension().is_some_and(|own| own == extension) {
+            found.push(path);
+        }
+    }
+    found.sort();
+    found
+}
+
+fn assert_none(faults: &[String]) {
+    assert!(faults.is_empty(), "\n{}\n", faults.join("\n\n"));
+}
+
+fn expect(expected: &str, actual: &str) -> Result<(), String> {
+    match expected.trim_end() == actual.trim_end() {
+        true => Ok(()),
+        false => Err(format!("expected\n{expected}\nbut got\n{actual}")),
+    }
+}
+
+fn short(diagnostics: &[Diagnostic]) -> String {
+    diagnostics.iter().map(|diagnostic| format!("{diagnostic}\n")).collect()
+}
+
+fn evaluate(expression: &str) -> Result<Value, String> {
+    let compiler = Compiler::with_loader(MemoryLoader::new().with(PROGRAM, expression));
+    let value = compiler.eval(PROGRAM, None).into_result();
+    value.map(|json| json.to_value()).map_err(|diagnostics| short(&diagnostics))
+}
+
+struct Block {
+    line: usize,
+    language: String,
+    text: String,
+}
+
+impl Block {
+    fn all_in(page: &str) -> Vec<Block> {
+        let mut lines = page.lines().zip(1..);
+        let mut blocks = Vec::new();
+        while let Some((text, line)) = lines.next() {
+            let Some(language) = text.trim_start().strip_prefix("```") else { continue };
+            let body = lines.by_ref().take_while(|(text, _)| text.trim() != "```");
+            let text = body.map(|(text, _)| format!("{text}\n")).collect();
+            blocks.push(Block { line, language: language.to_owned(), text });
+        }
+        blocks
+    }
+
+    fn file_name(&self) -> Option<&str> {
+        let name = self.text.lines().next()?.strip_prefix("# ")?;
+        (!name.contains(' ') && name.ends_with(&format!(".{}", self.language))).then_some(name)
+    }
+}
+
+/// The files that a page has shown so far.
+#[derive(Default)]
+struct Files<'a>(BTreeMap<&'a str, &'a str>);
+
+impl Files<'_> {
+    fn run_program(&self, text: &str, value: Option<&str>, errors: &str) -> Result<(), String> {
+        let loader = MemoryLoader::new().with(PROGRAM, text);
+        let loader = self.0.iter().fold(loader, |loader, (name, text)| loader.with(name, *text));
+        let compiler = Compiler::with_loader(loader);
+        let (json, diagnostics) = if text.lines().any(|line| line.starts_with("job.")) {
+            let built = compiler.build(PROGRAM);
+            (built.value.map(|jobs| jobs[0].json.to_value()), built.diagnostics)
+        } else {
+            let evaluated = compiler.eval(PROGRAM, None);
+            (evaluated.value.map(|json| json.to_value()), evaluated.diagnostics)
+        };
+        expect(errors, &short(&diagnostics))?;
+        let Some(value) = value else { return Ok(()) };
+        let value: Value = serde_json::from_str(value).map_err(|error| error.to_string())?;
+        expect(&value.to_string(), &json.ok_or("it has no value")?.to_string())
+    }
+
+    fn run_transcript(&self, transcript: &str) -> Result<(), String> {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, text) in &self.0 {
+            let path = folder.path().join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
+        }
+        let mut actual = String::new();
+        for command in transcript.lines().filter_map(|line| line.strip_prefix("$ ")) {
+            let Output { stdout, stderr, .. } = run_jobc(command, folder.path())?;
+            actual +=
+                &format!("$ {command}\n{}", String::from_utf8_lossy(&[stderr, stdout].concat()));
+        }
+        let trimmed = |text: &str| text.lines().map(str::trim_end).collect::<Vec<_>>().join("\n");
+        expect(&trimmed(transcript), &trimmed(&actual))
+    }
+}
+
+/// Runs `[NAME=VALUE…] jobc ARGUMENTS`, where an argument may be in single quotes.
+fn run_jobc(command: &str, folder: &Path) -> Result<Output, String> {
+    let (variables, arguments) = command.split_once("jobc ").ok_or("this does not run jobc")?;
+    let arguments = arguments.split('\'').enumerate().flat_map(|(index, part)| match index % 2 {
+        0 => part.split_whitespace().collect(),
+        _ => vec![part],
+    });
+    Command::new(env!("CARGO_BIN_EXE_jobc"))
+        .env_clear()
+        .envs(variables.split_whitespace().filter_map(|variable| variable.split_once('=')))
+        .args(arguments)
+        .current_dir(folder)
+        .output()
+        .map_err(|error| error.to_string())
+}
+
+fn run_shell_line(line: &str) -> Result<(), String> {
+    let Some(arguments) = line.strip_prefix("cargo run --release -- ") else {
+        let is_cargo = line.starts_with("cargo ");
+        return is_cargo.then_some(()).ok_or(format!("`{line}` is not a cargo command"));
+    };
+    let arguments = arguments.split(['>', '#']).next().unwrap();
+    let output = run_jobc(&format!("jobc {arguments}"), &project(""))?;
+    output.status.success().then_some(()).ok_or(String::from_utf8_lossy(&output.stderr).into())
+}
+
+fn faults_of_page(path: &Path) -> Vec<String> {
+    let blocks = Block::all_in(&read(path));
+    let mut blocks = blocks.iter().peekable();
+    let (mut files, mut faults) = (Files::default(), Vec::new());
+    while let Some(block) = blocks.next() {
+        let mut following = |language: &str| {
+            blocks.next_if(|next| next.language == language).map(|next| next.text.as_str())
+        };
+        let outcome = match (block.file_name(), block.language.as_str()) {
+            (Some(name), _) => {
+                files.0.insert(name, &block.text);
+                continue;
+            }
+            (None, "jl") => {
+                files.run_program(&block.text, following("json"), following("text").unwrap_or(""))
+            }
+            (None, "console") => files.run_transcript(&block.text),
+            (None, "sh") => block.text.lines().try_for_each(run_shell_line),
+            (None, other) => Err(format!("nothing runs a `{other}` block here")),
+        };
+        faults.extend(outcome.err().map(|why| format!("{}:{}: {why}", path.display(), block.line)));
+    }
+    faults
+}
+
+#[test]
+fn the_manual_runs() {
+    let mut pages = files_under(&project("docs"), "md");
+    assert!(!pages.is_empty());
+    pages.push(project("README.md"));
+    assert_none(&pages.iter().flat_map(|page| faults_of_page(page)).collect::<Vec<_>>());
+}
+
+#[test]
+fn the_readme_shows_the_job_that_it_builds() {
+    assert!(read(&project("README.md")).contains(&read(&project("examples/deploy.jl"))));
+}
+
+/// The indented lines of the `##` comments in `stdlib/std/`.
+fn std_examples() -> Vec<String> {
+    let text: String =
+        files_under(&project("stdlib/std"), "jl").iter().map(|file| read(file)).collect();
+    text.lines().filter_map(|line| line.strip_prefix("##     ")).map(str::to_owned).collect()
+}
+
+fn std_names() -> Vec<String> {
+    let names: Vec<String> = serde_json::from_value(evaluate("keys(std)").unwrap()).unwrap();
+    assert!(!names.is_empty());
+    names
+}
+
+#[test]
+fn each_example_in_std_is_true() {
+    let fault = |example: &String| match evaluate(example) {
+        Ok(Value::Bool(true)) => None,
+        Ok(other) => Some(format!("{example}\nis {other}")),
+        Err(errors) => Some(format!("{example}\n{errors}")),
+    };
+    assert_none(&std_examples().iter().filter_map(fault).collect::<Vec<_>>());
+}
+
+#[test]
+fn each_function_of_std_has_an_example() {
+    let (examples, mut names) = (std_examples().concat(), std_names());
+    names.retain(|name| !examples.contains(&format!("std.{name}(")));
+    assert_none(&names);
+}
+
+#[test]
+fn the_table_of_std_names_just_its_functions() {
+    let page = read(&project("docs/std.md"));
+    let rows = page.lines().filter(|line| line.starts_with('|'));
+    let mut listed: Vec<&str> = rows.flat_map(|row| row.split('`').skip(1).step_by(2)).collect();
+    let mut names = std_names();
+    listed.sort_unstable();
+    names.sort_unstable();
+    assert_eq!(listed, names);
+}
+
+/// A file with an HCL twin must build; any other is a library, and must check.
+#[test]
+fn each_file_in_examples_builds() {
+    let twins = files_under(&project("examples"), "hcl");
+    assert!(!twins.is_empty());
+    for twin in twins {
+        let name = twin.file_name().unwrap().to_str().unwrap().split('.').next().unwrap();
+        let built = Compiler::new().build(twin.with_file_name(format!("{name}.jl")));
+        assert_eq!(short(&built.diagnostics), "");
+    }
+    assert_eq!(short(&Compiler::new().check(files_under(&project("examples"), "jl"))), "");
+}
