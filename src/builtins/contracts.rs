@@ -1,7 +1,7 @@
 //! Contracts, and what reads schemas.
 
 use crate::diagnostic::{Code, Problem};
-use crate::eval::{Call, Contract, Data, Kind, Outcome, Place, Primitive, Run, Value};
+use crate::eval::{Call, Contract, Data, Kind, Outcome, Primitive, Run, Value};
 use crate::mapping;
 use crate::resolve::Visibility;
 
@@ -68,6 +68,6 @@ fn satisfies<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
 
 /// JSON is output, so the block is checked whole first.
 fn encode<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
-    call.machine.verify(call.value(1), Place::Nowhere);
+    call.machine.verify_for_output(call.value(1)?)?;
     mapping::encode(call.machine, call.record(0)?, call.record(1)?, call.site)
 }

@@ -9,7 +9,7 @@ use sha2::Digest;
 
 use crate::data::DataFormat;
 use crate::diagnostic::{Code, Problem};
-use crate::eval::{Call, Data, Outcome, Place, Primitive, Seen, Serialized, State, Value};
+use crate::eval::{Call, Data, Outcome, Primitive, Seen, Serialized, State, Value};
 use crate::source::Role;
 use crate::syntax::ast::{Element, Expr, ExprKind, Field, ItemKind, SegmentKind};
 
@@ -58,7 +58,7 @@ pub fn write<'a, E: Display>(
     serialize: impl FnOnce(&Serialized) -> Result<String, E>,
 ) -> Outcome<Value<'a>> {
     let (value, seen) = (call.value(0)?, Seen::default());
-    call.machine.verify(Ok(value), Place::Nowhere);
+    call.machine.verify_for_output(value)?;
     let text = call.machine.serialize(value, &seen, serialize)?;
     call.note_secret(seen.secret.get());
     call.text(&text.map_err(|error| {

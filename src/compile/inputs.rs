@@ -171,8 +171,12 @@ fn file_layer<'a>(machine: &Machine<'a>, path: &Path) -> Outcome<Value<'a>> {
         );
         return Err(machine.fault(Problem::new(Code::Input, message)));
     };
-    let (document, env) =
-        machine.compile(machine.read(path, Role::User, Site::NONE)?, Some(format), Site::NONE)?;
+    let file = machine.read(path, Role::User, Site::NONE)?;
+    // Until a file is understood, any of it may be a secret.
+    let whole = machine.sources.site(Span::new(file, 0..machine.sources.file(file).text.len()));
+    let (document, env) = machine
+        .compile(file, Some(format), Site::NONE)
+        .inspect_err(|_| machine.hide(whole.into()))?;
     let braces = match document.kind {
         ExprKind::Braces(braces) => synthetic::in_mode(machine.arena, braces, Mode::Override),
         ExprKind::Null => return Ok(machine.table([], Site::NONE)),

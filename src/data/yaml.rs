@@ -19,7 +19,10 @@ pub fn parse(tree: Tree<'_>) -> Parsed<'_> {
         Ok(document) => Ok(value(tree, &document)),
         Err(error) => {
             let message = error.render_with_formatter(&UserMessageFormatter);
-            let reason = message.rsplit_once(" at line ").map_or(&*message, |(reason, _)| reason);
+            let reason = match error.budget_breach() {
+                Some(_) => "it is too large or too deep, with its aliases written out",
+                None => message.split(" at line ").next().unwrap_or_default(),
+            };
             Err((error.location().map_or(0..0, range_of), reason.to_owned()))
         }
     }

@@ -101,11 +101,11 @@ impl<'a> Machine<'a> {
         env: Env<'a>,
         site: Site,
     ) -> Outcome<Value<'a>> {
-        let (caller, calls) = (self.caller.get(), self.calls.get());
+        let (callers, calls) = (self.callers.get(), self.calls.get());
         if calls > DEEPEST_CALL {
             return Err(self.halt(format!("calls nest more than {DEEPEST_CALL} deep"), site));
         }
-        self.caller.set(if site.is_stdlib() { caller } else { site });
+        self.callers.set(if site.is_stdlib() { callers } else { [site, callers[0]] });
         self.calls.set(calls + 1);
         let result = match callee.data {
             Data::Closure(closure) => self.run(closure, slots, env, site),
@@ -129,7 +129,7 @@ impl<'a> Machine<'a> {
             },
             _ => Err(self.wrong_kind("only a function can be called", callee, site, env, None)),
         };
-        self.caller.set(caller);
+        self.callers.set(callers);
         self.calls.set(calls);
         result
     }

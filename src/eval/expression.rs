@@ -107,13 +107,7 @@ impl<'a> Machine<'a> {
                 Data::List(_) | Data::Record(_) => "to test for content, write `len(x) > 0`",
                 _ => "only `true` and `false` will do; compare it, as in `x != null`",
             };
-            return Err(self.wrong_kind(
-                "a condition must be a Bool",
-                value,
-                expression.site,
-                env,
-                Some(help),
-            ));
+            return Err(self.wrong_kind("a Bool is due", value, expression.site, env, Some(help)));
         };
         Ok(flag)
     }
@@ -213,13 +207,18 @@ impl<'a> Machine<'a> {
     }
 
     fn access(&self, access: &'a Access<'a>, env: Env<'a>) -> Outcome<Value<'a>> {
-        let &Access { record, name, name_site, optional } = access;
+        let &Access { record, name, name_site, optional, .. } = access;
         let container = self.evaluate(record, env)?;
         if optional && container.is_null() {
             return Ok(container);
         }
         match self.member_of(container, record, name, name_site, env)? {
-            Some(value) => Ok(value),
+            Some(value) => {
+                if !access.has_succeeded.replace(true) {
+                    self.note_successful_read(name_site);
+                }
+                Ok(value)
+            }
             None if optional => Ok(Data::Null.at(name_site)),
             None => Err(self.no_such_field(container, record, name, name_site, env)),
         }

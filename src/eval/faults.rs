@@ -1,9 +1,9 @@
-//! Errors as values, and how the reported ones become one error for each mistake.
+//! Errors as values.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::{Machine, Origin};
-use crate::diagnostic::{Code, Diagnostic, Problem, Publisher, Severity};
+use crate::diagnostic::{Code, Problem, Severity};
 use crate::source::{Role, Site, Span};
 
 const WAIVER: &str = "# jobc: ignore";
@@ -32,6 +32,8 @@ pub struct Finding {
     pub meant_for: Option<String>,
     /// Whose demand it is. `# jobc: ignore` waives the stdlib's, and never a policy's.
     pub demanded_by: Role,
+    /// It counts only if the read of a field at this site does, or does not, succeed elsewhere.
+    pub only_if_read_succeeds: Option<(Site, bool)>,
 }
 
 impl From<Problem> for Finding {
@@ -43,7 +45,14 @@ impl From<Problem> for Finding {
             lacking: None,
             meant_for: None,
             demanded_by: Role::User,
+            only_if_read_succeeds: None,
         }
+    }
+}
+
+impl Finding {
+    fn stops_a_check(&self) -> bool {
+        self.problem.severity == Severity::Error && self.problem.code != Code::MissingInput
     }
 }
 
@@ -56,13 +65,16 @@ enum Entry {
 #[derive(Default)]
 pub struct Faults {
     entries: Vec<Entry>,
-    reported: Vec<Finding>,
+    pub reported: Vec<Finding>,
     /// How often anything was reported, repeats included.
     reports: usize,
+    /// How many of the reported stop a check.
+    errors: usize,
     /// Each computed value that has an operand from elsewhere.
-    derivations: Vec<Origin>,
-    secrets: FxHashSet<Site>,
-    missing_inputs_are_warnings: bool,
+    pub derivations: Vec<Origin>,
+    pub secrets: FxHashSet<Site>,
+    pub successful_reads: FxHashSet<Site>,
+    pub missing_inputs_are_warnings: bool,
 }
 
 impl Machine<'_> {
@@ -121,6 +133,7 @@ impl Machine<'_> {
                 }
                 Some(entry) if matches!(&*entry, Entry::One(finding) if is_wanted(finding.problem.code)) => {
                     if let Entry::One(finding) = std::mem::replace(entry, Entry::Reported) {
+                        faults.errors += usize::from(finding.stops_a_check());
                         faults.reported.push(*finding);
                     }
                 }
@@ -146,15 +159,11 @@ impl Machine<'_> {
         Ok(())
     }
 
-    pub(super) fn has_errors(&self) -> bool {
-        self.faults
-            .borrow()
-            .reported
-            .iter()
-            .any(|finding| finding.problem.severity == Severity::Error)
+    pub(super) fn error_count(&self) -> usize {
+        self.faults.borrow().errors
     }
 
-    fn is_waived(&self, finding: &Finding) -> bool {
+    pub(super) fn is_waived(&self, finding: &Finding) -> bool {
         let has_waiver = |span: Span| {
             let rest =
                 self.sources.file(span.file).text.get(span.start as usize..).unwrap_or_default();
@@ -177,11 +186,10 @@ impl Machine<'_> {
     pub fn reporting_only(&self, is_wanted: impl Fn(Code) -> bool, work: impl FnOnce()) {
         let before = self.faults.borrow().reported.len();
         work();
-        self.faults
-            .borrow_mut()
-            .reported
-            .extract_if(before.., |finding| !is_wanted(finding.problem.code))
-            .for_each(drop);
+        let faults = &mut *self.faults.borrow_mut();
+        let unwanted =
+            faults.reported.extract_if(before.., |finding| !is_wanted(finding.problem.code));
+        faults.errors -= unwanted.filter(Finding::stops_a_check).count();
     }
 
     /// Does the work, and tells whether it reported nothing.
@@ -195,85 +203,12 @@ impl Machine<'_> {
         self.faults.borrow_mut().derivations.push(origin);
     }
 
+    pub(super) fn note_successful_read(&self, site: Site) {
+        self.faults.borrow_mut().successful_reads.insert(site);
+    }
+
     /// Keeps the text at a secret's origin out of excerpts.
-    pub(super) fn hide(&self, origin: Origin) {
+    pub fn hide(&self, origin: Origin) {
         self.faults.borrow_mut().secrets.extend([origin.at, origin.from]);
-    }
-
-    /// Everything reported, once each, in the order of the files.
-    pub fn diagnostics(&self) -> Vec<Diagnostic> {
-        let Faults { mut reported, derivations, secrets, missing_inputs_are_warnings, .. } =
-            self.faults.take();
-        let findings = self.findings.take();
-        self.move_blame(&mut reported, &derivations);
-
-        let excused: FxHashSet<String> =
-            reported.iter().filter_map(|finding| finding.meant_for.clone()).collect();
-        let bad_values: FxHashSet<Site> =
-            reported.iter().filter_map(|finding| Some(finding.value?.at)).collect();
-        reported.retain(|finding| {
-            let is_absence = matches!(
-                finding.problem.code,
-                Code::MissingField
-                    | Code::NoSuchField
-                    | Code::Assert
-                    | Code::Job
-                    | Code::UndeclaredInput
-                    | Code::Unset
-            );
-            let is_follow_on = is_absence && findings.has_lost_items
-                || finding.lacking.as_ref().is_some_and(|path| excused.contains(path))
-                || finding.value.is_some_and(|origin| {
-                    origin.from != Site::NONE && bad_values.contains(&origin.from)
-                });
-            !is_follow_on
-        });
-
-        let mut seen = FxHashSet::default();
-        let mut problems = findings.problems;
-        for mut finding in reported {
-            if missing_inputs_are_warnings && finding.problem.code == Code::MissingInput {
-                finding.problem.severity = Severity::Warning;
-            }
-            if finding.problem.severity == Severity::Warning && self.is_waived(&finding) {
-                continue;
-            }
-            let Finding { problem, rule, .. } = finding;
-            let text = problem.main.is_none().then(|| problem.message.clone());
-            if seen.insert((problem.code, problem.severity, problem.span(), rule, text)) {
-                problems.push(problem);
-            }
-        }
-        problems.sort_by_key(Problem::span);
-        let hidden: Vec<Span> = secrets.into_iter().filter_map(|site| self.span(site)).collect();
-        let mut publisher = Publisher::new(&self.sources, hidden);
-        problems.into_iter().map(|problem| publisher.publish(problem)).collect()
-    }
-
-    /// An expression that gives a bad value every time is the mistake. If it also gives good ones,
-    /// the mistake is the operand.
-    fn move_blame(&self, reported: &mut [Finding], derivations: &[Origin]) {
-        let failed: FxHashSet<Origin> =
-            reported.iter().filter_map(|finding| finding.value).collect();
-        let mut also_passes: FxHashMap<Site, bool> =
-            failed.iter().map(|origin| (origin.at, false)).collect();
-        for origin in
-            derivations.iter().filter(|origin| !failed.is_empty() && !failed.contains(origin))
-        {
-            also_passes.entry(origin.at).and_modify(|passes| *passes = true);
-        }
-        let direct: FxHashSet<Site> = failed.iter().map(|origin| origin.at).collect();
-        for finding in reported {
-            let Some(Origin { at, from }) = finding.value else { continue };
-            let Some(operand) = self.span(from) else { continue };
-            let problem = &mut finding.problem;
-            problem.related.insert(0, (operand, "it is computed from this".to_owned()));
-            if also_passes[&at]
-                && !direct.contains(&from)
-                && let Some(main) = &mut problem.main
-            {
-                std::mem::swap(main, &mut problem.related[0]);
-            }
-        }
     }
 }

@@ -39,7 +39,7 @@ impl<'a> Machine<'a> {
 
     /// For a value that has been verified. After an error there is no output to make.
     pub fn to_json(&self, value: Value<'a>) -> Outcome<String> {
-        if self.has_errors() {
+        if self.error_count() > 0 {
             return Err(Fault::REPORTED);
         }
         let text =

@@ -61,7 +61,8 @@ pub struct Machine<'a> {
     /// Arguments whose fields are still to be checked. None once that has begun.
     pub(super) passed: RefCell<Option<Vec<Passed<'a>>>>,
     /// The innermost call outside the stdlib, which takes the blame for what fails in there.
-    pub(super) caller: Cell<Site>,
+    /// Then the call around that one.
+    pub(super) callers: Cell<[Site; 2]>,
     pub(super) calls: Cell<u32>,
 
     depth: Cell<u32>,
@@ -88,7 +89,7 @@ impl<'a> Machine<'a> {
             memos: RefCell::default(),
             activities: RefCell::default(),
             passed: RefCell::new(Some(Vec::new())),
-            caller: Cell::new(Site::NONE),
+            callers: Cell::new([Site::NONE; 2]),
             calls: Cell::new(0),
             depth: Cell::new(0),
             steps_to_next_look: Cell::new(0),

@@ -57,7 +57,7 @@ impl<'c, 'a> Call<'c, 'a> {
         arguments: &'a [Thunk<'a>],
         own_site: Site,
     ) -> Self {
-        let site = own_site.or(machine.caller.get());
+        let site = own_site.or(machine.callers.get()[0]);
         Call { machine, arguments, site, own_site, saw_secret: Cell::new(false) }
     }
 
@@ -140,6 +140,8 @@ impl<'c, 'a> Call<'c, 'a> {
 
     /// An error about the call as a whole.
     pub fn fail(&self, problem: Problem) -> Fault {
-        self.machine.fail(problem, self.site, "here", self.machine.top)
+        let machine = self.machine;
+        let problem = machine.locate(problem, self.site, "here", machine.top);
+        machine.fault(machine.also_elsewhere(problem, machine.callers.get()[1], "in this call"))
     }
 }

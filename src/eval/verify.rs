@@ -1,7 +1,7 @@
 //! Checks what reaches the output, and reports all that is wrong with it.
 
 use super::record::Progress;
-use super::{Data, Fault, Instance, Machine, Outcome, Place, Value};
+use super::{Contract, Data, Fault, Instance, Machine, Outcome, Place, Value};
 use crate::diagnostic::{Code, Problem};
 use crate::resolve::Name;
 
@@ -103,6 +103,13 @@ impl<'a> Machine<'a> {
         checked.unwrap_or_else(|fault| self.report_if(fault, |code| !waits(code)));
     }
 
+    /// Verifies what is about to become text, and fails if it has errors.
+    pub fn verify_for_output(&self, value: Value<'a>) -> Outcome<()> {
+        let before = self.error_count();
+        self.verify(Ok(value), Place::Nowhere);
+        if self.error_count() > before { Err(Fault::REPORTED) } else { Ok(()) }
+    }
+
     /// The last stage of an evaluation.
     pub fn verify_arguments(&self) {
         for argument in self.passed.take().unwrap_or_default() {
@@ -117,6 +124,12 @@ impl<'a> Machine<'a> {
     pub(super) fn not_data(&self, value: Value<'a>, place: Place<'a>) -> Fault {
         let (subject, site) = (self.subject(place), self.place_site(place).or(value.site()));
         let help = match value.data {
+            Data::Contract(Contract::Both(left, right))
+                if [left, right].iter().all(|side| !matches!(side.data, Data::Contract(_))) =>
+            {
+                "`&` merges only two records, and otherwise builds a contract; for a mixin that may be null, write `(x ?? {})`"
+            }
+
             Data::Contract(_) => {
                 "to constrain a field, write `name: contract`; to name a contract, use `let`"
             }

@@ -262,7 +262,8 @@ impl<'a> Encoder<'_, 'a> {
                 }
                 object(machine, &members, site).data
             }
-            (Shape::Map(element), Data::Record(_)) | (Shape::List(element), Data::List(_)) => {
+            (Shape::Map(element), Data::Record(_) | Data::List(_))
+            | (Shape::List(element), Data::List(_)) => {
                 let elements =
                     self.elements(value)?.into_iter().filter(|element| !element.is_null());
                 machine.list(machine.all::<_, SmallVec<[Value; 4]>>(

@@ -90,6 +90,8 @@ pub struct Access<'a> {
     pub name: Name<'a>,
     pub name_site: Site,
     pub optional: bool,
+    /// Set by the evaluator, to tell a misspelt read from a record that lacks the field.
+    pub has_succeeded: Cell<bool>,
 }
 
 pub struct Call<'a> {

@@ -12,6 +12,14 @@ pub struct SourceFile<'a> {
     pub role: Role,
 }
 
+impl SourceFile<'_> {
+    /// Whether it is text that was typed, such as `<--var tag>`, and not a file.
+    pub fn is_virtual(&self) -> bool {
+        self.path.to_string_lossy().starts_with("<--")
+            || self.path.to_string_lossy().starts_with("<NOMAD_VAR_")
+    }
+}
+
 #[derive(Default)]
 pub struct Sources<'a> {
     files: RefCell<Vec<Rc<SourceFile<'a>>>>,

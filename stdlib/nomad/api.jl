@@ -9,8 +9,8 @@
 #   List(block), Map(block)         a list of objects
 #   List(other), Map(other)         a list, or an object with the same keys
 #
-# Nulls are left out, and so is an empty list or map unless its contract is nullable. The notes below
-# are contracts that accept anything; join one to a field's contract where the default is not right.
+# Nulls are left out, and so is an empty list or map unless it is nullable. The notes below
+# are contracts that accept anything; join one to a field where the default is not right.
 
 let note = builtin.note
 

@@ -28,8 +28,8 @@ impl<'a> Machine<'a> {
             .iter()
             .rfind(|found| !found.write.is_pattern())
             .map_or(Site::NONE, |found| found.site);
-        let due =
-            contracts.first().map(|applied| self.phrase(applied.contract)).unwrap_or_default();
+        let nearest = contracts.iter().min_by_key(|applied| applied.contract.site().role());
+        let due = nearest.map(|applied| self.phrase(applied.contract)).unwrap_or_default();
 
         if let Some(input) = self.input_path(place) {
             let problem =
@@ -184,7 +184,33 @@ impl<'a> Machine<'a> {
         let row = record.map_or(Site::NONE, |record| self.record_site(record));
         let is_file = record.is_some_and(|record| record.place.get().path().is_empty())
             && matches!(written.kind, ExprKind::Import(_));
-        self.fault(if is_file { problem } else { self.also_elsewhere(problem, row, "the record") })
+        let problem =
+            if is_file { problem } else { self.also_elsewhere(problem, row, "the record") };
+        let Some(record) =
+            record.filter(|_| matches!(written.kind, ExprKind::Slot { .. }) && !row.is_stdlib())
+        else {
+            return self.fault(problem);
+        };
+        // If the same words read the field from other records, this record is the mistake.
+        let slip = words::nearest(name.as_str(), names).map(|slip| self.names.intern(slip));
+        let blame_row = Problem::new(code, problem.message.clone())
+            .at(
+                self.span(slip.map_or(row, |slip| self.place_site(Place::Field(record, slip)))),
+                "here",
+            )
+            .also(self.span(site), "it is read here")
+            .help(match slip {
+                Some(slip) => format!("is `{slip}` meant to be `{name}`?"),
+                None => format!("add `{name}`, or read it with `?.`"),
+            });
+        let [reader, row] = [(problem, false), (blame_row, true)].map(|(problem, succeeds)| {
+            self.fault(Finding {
+                only_if_read_succeeds: Some((site, succeeds)),
+                rule: site,
+                ..problem.into()
+            })
+        });
+        self.join(Some(reader), row)
     }
 
     #[cold]
@@ -239,6 +265,17 @@ impl<'a> Machine<'a> {
         let problem =
             Problem::new(Code::UndeclaredInput, format!("the input `{path}` is not declared"));
         self.fault(problem.at(self.span(input.site), "given here").help(help))
+    }
+
+    /// Any part of it may be a secret, so none is shown.
+    #[cold]
+    pub(in crate::eval) fn unreadable_input(&self, typed: Value<'a>) -> Fault {
+        self.hide(typed.origin);
+        let problem =
+            Problem::new(Code::Input, "this input is not a list or a record that jobc can read");
+        let help =
+            "write it as JSON, with strings in double quotes: `--var 'zones=[\"a\", \"b\"]'`";
+        self.fault(problem.at(self.span(typed.site()), "here").help(help))
     }
 
     #[cold]

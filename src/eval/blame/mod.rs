@@ -2,6 +2,7 @@
 
 mod fields;
 mod places;
+mod summary;
 mod unknown;
 mod values;
 

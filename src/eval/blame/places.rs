@@ -117,11 +117,12 @@ impl<'a> Machine<'a> {
     /// For what fails inside the stdlib: the user's call, or else what the user was waiting for.
     pub(in crate::eval) fn nearest_user_site(&self, site: Site) -> Site {
         let activities = self.activities.borrow();
-        activities.iter().rev().fold(site.or(self.caller.get()), |best, activity| {
-            match activity.what {
+        activities.iter().rev().fold(
+            site.or(self.callers.get()[0]),
+            |best, activity| match activity.what {
                 Computing::Field(instance, id) => best.or(instance.key_site(id)),
                 Computing::Expression(expression) => best.or(expression.site),
-            }
-        })
+            },
+        )
     }
 }

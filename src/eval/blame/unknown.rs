@@ -23,6 +23,9 @@ impl<'a> Machine<'a> {
         schema: u64,
     ) -> Finding {
         let (name, place) = (instance.name(id), instance.record.place.get());
+        if let Some(problem) = self.forgotten_key(place, instance.record) {
+            return problem.into();
+        }
         let names: Vec<&str> = instance.layout.names_in(schema).map(Name::as_str).collect();
         let sibling = |meant: &'a str, help: String| Home {
             help,
@@ -62,8 +65,10 @@ impl<'a> Machine<'a> {
         let problem =
             Problem::new(Code::UnknownField, format!("`{name}` is not a field of {subject}"))
                 .maybe_help(help);
-        let site =
-            write.map_or(Site::NONE, |found| found.site).or(self.record_site(instance.record));
+        let site = write
+            .map(|found| found.site)
+            .filter(|site| !site.is_stdlib())
+            .unwrap_or_else(|| self.record_site(instance.record));
         let problem =
             self.locate(problem, site, "unknown field", write.map_or(self.top, |found| found.env));
         let rule = instance
@@ -73,9 +78,33 @@ impl<'a> Machine<'a> {
             .find(|layer| layer.schemas & schema != 0)
             .map_or(Site::NONE, |layer| layer.braces.site);
         Finding {
-            meant_for: home.and_then(|home| home.path),
+            meant_for: home
+                .and_then(|home| home.path)
+                .filter(|_| instance.is_written(id))
+                .or(Some(Place::Field(instance.record, name).path())),
             ..self.also_elsewhere(problem, rule, "the schema").into()
         }
+    }
+
+    /// `template.data = …` for `template.NAME.data = …`: what stands as a key is a field of the schema.
+    pub(super) fn forgotten_key(
+        &self,
+        place: Place<'a>,
+        schema: &'a Record<'a>,
+    ) -> Option<Problem> {
+        let Place::Field(keyed, key) = place else { return None };
+        let is_field =
+            self.declarations(schema).ok()?.iter().any(|declared| declared.name == Some(key));
+        let is_keyed =
+            self.declarations(keyed).ok()?.iter().any(|declared| declared.name.is_none());
+        let outer @ Place::Field(_, name) = keyed.place.get() else { return None };
+        let problem = Problem::new(
+            Code::UnknownField,
+            format!("each block in `{}` needs a name", outer.path()),
+        );
+        let problem = problem.at(self.span(self.place_site(outer)), "a name must follow this");
+        (is_field && is_keyed && name != key)
+            .then(|| problem.help(format!("write `{name}.NAME.{key}`, or `{name}.NAME = {{ … }}`")))
     }
 
     fn field_with_json_key(&self, instance: &'a Instance<'a>, name: Name<'a>) -> Option<Name<'a>> {

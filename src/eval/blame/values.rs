@@ -4,8 +4,8 @@ use crate::diagnostic::{Code, Problem};
 use crate::eval::contract::Applied;
 use crate::eval::faults::Finding;
 use crate::eval::record::Found;
-use crate::eval::{Data, Env, Fault, Instance, Machine, Place, Value};
-use crate::resolve::ir::{Expr, Mode, Rule};
+use crate::eval::{Contract, Data, Env, Fault, Instance, Kind, Machine, Place, Value};
+use crate::resolve::ir::{Comparison, Expr, Key, Mode, Rule};
 use crate::source::Site;
 
 impl<'a> Machine<'a> {
@@ -141,6 +141,10 @@ impl<'a> Machine<'a> {
         if let Some(problem) = self.colon_for_equals(place, all) {
             return problem.into();
         }
+        if let Some(problem) = part.as_record().and_then(|schema| self.forgotten_key(place, schema))
+        {
+            return problem.into();
+        }
         let shown = self.discreet(value, all);
         let actual = if shown.is_secret() && value.as_str().is_none() {
             value.kind().to_owned()
@@ -148,16 +152,38 @@ impl<'a> Machine<'a> {
             self.show(shown)
         };
         let is_default = value.site().is_stdlib() && self.write_at(place).is_none();
-        let verb = if is_default { "its default is" } else { "it is" };
-        let message = format!(
-            "{} must be {}, but {verb} {actual}",
-            self.subject(place),
-            self.phrase_in(contract, part)
-        );
+        let (subject, verb) =
+            (self.subject(place), if is_default { "its default is" } else { "it is" });
+        let message = match part.data {
+            Data::Contract(Contract::Bound(Comparison::NotEqual, _))
+                if value.as_str() == Some("") =>
+            {
+                format!("{subject} must not be empty")
+            }
+            Data::Contract(Contract::Bound(Comparison::NotEqual, _)) => {
+                format!("{subject} must not be {actual}")
+            }
+            _ => {
+                format!("{subject} must be {}, but {verb} {actual}", self.phrase_in(contract, part))
+            }
+        };
+        // An input that met its own contract cannot be mended by another value of the same kind.
+        let is_misused = matches!(
+            part.data,
+            Data::Contract(Contract::Kind(Kind::Bool | Kind::Int | Kind::Nat | Kind::Number))
+        ) && value.as_str().is_some()
+            && self
+                .span(value.site())
+                .is_some_and(|span| self.sources.file(span.file).is_virtual())
+            && self.input_path(place).is_none();
+        let site = self
+            .write_at(place)
+            .filter(|_| is_misused)
+            .map_or(value.site(), |found| found.write.value.site);
         let problem =
             Problem::new(Code::Contract, message).maybe_help(self.advice(all, part, shown));
         let mut finding =
-            self.blame_value(problem, value, place, &format!("this is {actual}"), value.site());
+            self.blame_value(problem, value, place, &format!("this is {actual}"), site);
         finding.problem =
             finding.problem.also(self.span(part.site().or(contract.site())), "the rule");
         // One bad value is one mistake, however many contracts it meets.
@@ -183,6 +209,17 @@ impl<'a> Machine<'a> {
             true => format!("{} has two definitions that differ", self.subject(place)),
             false => format!("{} is defined as both {theirs} and {mine}", self.subject(place)),
         };
+        if std::ptr::eq(main.write, other.write)
+            && let Some(key) = self.repeated_key(place)
+        {
+            let problem =
+                Problem::new(Code::Conflict, message).at(self.span(key), "this name comes twice");
+            return self.fault(
+                problem
+                    .also(self.span(main.site), "so this is defined twice")
+                    .help("give each a name of its own"),
+            );
+        }
         let is_from_schema = matches!(place, Place::Field(record, _) if record.known_instance().is_some_and(|instance| instance.flags(other.layer).is_schema));
         let help = match sides.map(|(_, value)| value.as_list().is_some()) {
             _ if is_from_schema || other.site.role() > main.site.role() => format!("the other definition cannot be overridden; leave this one out, or make it {theirs}"),
@@ -197,6 +234,22 @@ impl<'a> Machine<'a> {
         );
         let problem = problem.also(self.span(other.site), format!("and as {theirs} here"));
         self.fault(Finding { rule: other.site, ..problem.into() })
+    }
+
+    /// The computed name that a loop gave twice, at or above a place.
+    fn repeated_key(&self, place: Place<'a>) -> Option<Site> {
+        place.outwards().find_map(|place| {
+            let Place::Field(record, name) = place else { return None };
+            let instance = record.known_instance()?;
+            let writes = self.writes_of(instance, instance.id_of(name)?);
+            Some(
+                writes
+                    .iter()
+                    .filter(|found| matches!(found.write.key, Key::Computed(_)))
+                    .nth(1)?
+                    .site,
+            )
+        })
     }
 
     /// Follows `at` as far as it leads, and puts the error there.

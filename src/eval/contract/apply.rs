@@ -211,7 +211,7 @@ impl<'a> Machine<'a> {
     pub(in crate::eval) fn read_typed(
         &self,
         typed: Value<'a>,
-        spelled: &'a Expr<'a>,
+        spelled: Option<&'a Expr<'a>>,
         contracts: &[Applied<'a>],
         default: impl FnOnce() -> Option<Value<'a>>,
     ) -> Outcome<Value<'a>> {
@@ -219,7 +219,14 @@ impl<'a> Machine<'a> {
             [] => default().is_none_or(|default| default.is_null() || default.as_str().is_some()),
             _ => self.all_accept(contracts, typed) == Ok(true),
         };
-        let value = if is_text { typed } else { self.evaluate(spelled, self.top)? };
+        let value = match spelled {
+            _ if is_text => return Ok(typed),
+            Some(spelled) => self.evaluate(spelled, self.top)?,
+            None if typed.as_str().is_some_and(|text| text.starts_with(['[', '{'])) => {
+                return Err(self.unreadable_input(typed));
+            }
+            None => typed,
+        };
         let takes_text = |part: Value<'a>| self.takes_only_strings(part);
         let wants_text =
             contracts.iter().any(|applied| self.any_conjunct(applied.contract, true, &takes_text));

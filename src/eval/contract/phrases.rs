@@ -40,7 +40,9 @@ impl<'a> Machine<'a> {
         let Data::Contract(compound) = contract.data else { return Some(self.show(contract)) };
         Some(match compound {
             Contract::Kind(Kind::Any) | Contract::Note(_) => return None,
-            Contract::Kind(Kind::Bool) => "true or false".to_owned(),
+            Contract::Kind(Kind::Bool) => {
+                (if depth == 0 { "true or false" } else { "a Bool" }).to_owned()
+            }
             Contract::Kind(Kind::String | Kind::Secret) => "a string".to_owned(),
             Contract::Kind(Kind::Number) => "a number".to_owned(),
             Contract::Kind(Kind::Int) => "a whole number".to_owned(),
@@ -120,8 +122,12 @@ impl<'a> Machine<'a> {
             },
             Data::Text(text) if text.text.parse().is_ok_and(|flag| would_take(Data::Bool(flag))) => format!("leave out the quotes: {}", text.text),
             Data::Text(text) if text.text.parse().ok().and_then(Data::number).is_some_and(would_take) => format!("leave out the quotes: {}", text.text),
-            _ if value.scalar_text().is_some_and(|text| would_take(self.text(&text))) => format!("put it in quotes: \"{}\"", value.scalar_text()?),
-            Data::List(_) if contract.as_record().is_some() => "write the record without `[ ]`; blocks that repeat go under keys: `{ name = { … } }`".to_owned(),
+            _ if value.scalar_text().is_some_and(|text| would_take(self.text(&text))) => {
+// `1.10` must not become "1.1".
+ let written = self.span(value.site()).map(|span| self.sources.text(span));
+ let spelled = written.filter(|text| text.parse().ok() == value.as_f64()).map(str::to_owned);
+ format!("put it in quotes: \"{}\"", spelled.or(value.scalar_text())?) }
+            Data::List([first, ..]) if contract.as_record().is_some() && self.force(first).ok()?.as_record().is_some() => "write the record without `[ ]`; blocks that repeat go under keys: `{ name = { … } }`".to_owned(),
             Data::List(_) if matches!(contract.data, Data::List(_)) => "for a list of some kind, write `List(T)`".to_owned(),
             _ if !value.is_null() && would_take(self.list([value])) => "put it in brackets: `[ … ]`".to_owned(),
             _ => return None,

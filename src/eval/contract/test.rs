@@ -87,6 +87,17 @@ impl<'a> Machine<'a> {
                     Problem::new(Code::BadContract, "a function is not a contract").help(help);
                 return Err(self.fail(problem, contract.site(), "here", self.top));
             }
+            (Data::List(elements), _)
+                if elements.iter().any(|element| {
+                    self.force(element)
+                        .is_ok_and(|element| matches!(element.data, Data::Contract(_)))
+                }) =>
+            {
+                let problem =
+                    Problem::new(Code::BadContract, "a list of contracts is not a contract")
+                        .help("write `List(T)`");
+                return Err(self.fail(problem, contract.site(), "here", self.top));
+            }
             _ => self.equal(contract, value)?,
         };
         Ok((!accepts).then_some(Refusal { part: contract, is_late }))
@@ -119,6 +130,7 @@ impl<'a> Machine<'a> {
                 });
             }
             Contract::Either(alternatives) => {
+                let mut nearest = None;
                 for alternative in *alternatives {
                     let before = (demands.schemas.len(), demands.elements.len(), demands.is_secret);
                     match self.test(
@@ -127,11 +139,24 @@ impl<'a> Machine<'a> {
                         demands,
                     )? {
                         None => return Ok(None),
-                        Some(refusal) => is_late |= refusal.is_late,
+                        Some(refusal) => {
+                            is_late |= refusal.is_late;
+                            // The value is of this alternative's kind, so its reason says more.
+                            let is_narrow = matches!(
+                                refusal.part.data,
+                                Data::Contract(Contract::Bound(..) | Contract::Satisfies(..))
+                            );
+                            let is_joined =
+                                matches!(alternative.data, Data::Contract(Contract::Both(..)));
+                            nearest = nearest.or((is_narrow && is_joined).then_some(refusal.part));
+                        }
                     }
                     demands.schemas.truncate(before.0);
                     demands.elements.truncate(before.1);
                     demands.is_secret = before.2;
+                }
+                if let Some(part) = nearest.filter(|_| !value.is_null()) {
+                    return Ok(Some(Refusal { part, is_late }));
                 }
                 let is_bound =
                     |part: Value| matches!(part.data, Data::Contract(Contract::Bound(..)));

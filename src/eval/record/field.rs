@@ -160,7 +160,7 @@ impl<'a> Field<'_, 'a> {
 
     fn evaluate(&self, found: &Found<'a>) -> Outcome<Value<'a>> {
         match found.write.value.kind {
-            ExprKind::Typed(text, Some(spelled)) => {
+            ExprKind::Typed(text, spelled) => {
                 let typed = Data::Text(text).at(found.write.value.site);
                 self.machine.read_typed(typed, spelled, &self.contracts, || self.replaced_default())
             }
@@ -321,11 +321,15 @@ impl<'a> Field<'_, 'a> {
             if (value.as_record().is_none() || other.as_record().is_none())
                 && !self.machine.equal(value, other)?
             {
-                let conflict = self.machine.conflict(
-                    self.place(),
-                    [(first, value), (found, other)],
-                    &self.contracts,
-                );
+                // Where a record is due, a plain value is wrong whatever else is defined.
+                let plain = [value, other].into_iter().find(|side| side.as_record().is_none());
+                let is_mixed = value.as_record().or(other.as_record()).is_some();
+                let misfit = plain.filter(|_| is_mixed).and_then(|plain| {
+                    self.machine.apply_all(&self.contracts, plain, self.place()).err()
+                });
+                let sides = [(first, value), (found, other)];
+                let conflict = misfit
+                    .unwrap_or_else(|| self.machine.conflict(self.place(), sides, &self.contracts));
                 faults = Some(self.machine.join(faults, conflict));
             }
         }

@@ -54,6 +54,9 @@ pub struct Source<'a> {
     pub steps: Steps<'a>,
 }
 
+/// Where a field is first named, and its sources so far.
+type Draft<'a> = (Site, SmallVec<[Source<'a>; 2]>);
+
 pub struct FieldPlan<'a> {
     pub name: Name<'a>,
     pub site: Site,
@@ -154,8 +157,7 @@ impl<'a> Layout<'a> {
         let layers = &*layers;
         let counted = || (0..).zip(layers).filter(|(_, layer)| !layer.is_repeat);
 
-        let mut table: IndexMap<Name, (Site, SmallVec<[Source; 2]>), FxBuildHasher> =
-            IndexMap::default();
+        let mut table: IndexMap<Name, Draft, FxBuildHasher> = IndexMap::default();
         let (schemas, values) =
             layers.split_at(layers.partition_point(|layer| layer.flags.is_schema));
         for field in values.iter().flat_map(|layer| layer.braces.fields) {
@@ -191,10 +193,7 @@ impl<'a> Layout<'a> {
 
         let removes =
             |steps| any_write(steps, &|write| matches!(write.mode, Mode::Unset | Mode::Override));
-        let plan = |(id, (name, (site, sources))): (
-            usize,
-            (&Name<'a>, &(Site, SmallVec<[Source<'a>; 2]>)),
-        )| {
+        let plan = |(id, (name, (site, sources))): (usize, (&Name<'a>, &Draft<'a>))| {
             let is_written = id < written;
             let is_first = |source: &&Source<'a>| {
                 (!is_written || !layers[source.layer as usize].flags.is_schema)

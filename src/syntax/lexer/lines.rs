@@ -30,8 +30,11 @@ pub fn join(lexed: &mut Lexed) {
             if goes_on {
                 continue;
             }
-            if open.last() == Some(&Kind::OpenBracket) {
-                lexed.problems.extend(bullet(&tokens[index + 1..]));
+            if open.last() == Some(&Kind::OpenBracket)
+                && let Some(problem) = bullet(&tokens[index + 1..])
+            {
+                lexed.problems.push(problem);
+                tokens[index + 1].kind = Kind::Error;
             }
         }
         tokens[kept] = token;

@@ -54,7 +54,11 @@ impl<'a> Lexer<'a> {
                     self.skip_line();
                     self.out.comments.push(self.since(start));
                 }
-                Ok(Kind::Text) => self.string(),
+                Ok(Kind::Text) => {
+                    if !self.string() && self.open_strings > 0 {
+                        return false;
+                    }
+                }
                 Ok(Kind::Number) => self.number(),
                 Ok(Kind::Foreign) => self.foreign(),
                 Err(()) => self.stray(),

@@ -14,13 +14,14 @@ enum Stop {
 }
 
 impl<'a> Lexer<'a> {
-    pub(super) fn string(&mut self) {
+    /// False if it is never closed.
+    pub(super) fn string(&mut self) -> bool {
         let (mark, start) = (self.logos.slice(), self.logos.span().start);
         let first_token = self.out.tokens.len();
         let known_problems = self.out.problems.len();
         let opening = self.since(start);
         if mark.len() == 3 && !self.start_long_string(mark, start) {
-            return;
+            return true;
         }
         self.push(Kind::OpenTemplate, mark, start);
         let mut runs = Vec::new();
@@ -38,13 +39,14 @@ impl<'a> Lexer<'a> {
                     self.push(Kind::CloseTemplate, mark, after);
                     break &rest[length..length + width];
                 }
-                Stop::Insert if self.insert(after, known_problems) => {}
+                Stop::Insert if self.insert(after, known_problems, mark) => {}
                 Stop::Insert | Stop::Unclosed => {
                     if matches!(stop, Stop::Unclosed) {
                         self.unclosed(mark, opening);
                     }
                     self.out.tokens.truncate(first_token);
-                    return self.push(Kind::Error, mark, start);
+                    self.push(Kind::Error, mark, start);
+                    return false;
                 }
             }
         };
@@ -60,6 +62,7 @@ impl<'a> Lexer<'a> {
             self.out.tokens.truncate(first_token);
             self.push(if is_broken { Kind::Error } else { Kind::Text }, text, start);
         }
+        true
     }
 
     fn start_long_string(&mut self, mark: &str, start: usize) -> bool {
@@ -76,8 +79,8 @@ impl<'a> Lexer<'a> {
         false
     }
 
-    /// Reads `\(…)`. If it never ends, the rest of the file cannot be trusted, and is skipped.
-    fn insert(&mut self, start: usize, known_problems: usize) -> bool {
+    /// Reads `\(…)`. If it never ends, the rest of its line is skipped, or of the file for a long string.
+    fn insert(&mut self, start: usize, known_problems: usize, mark: &str) -> bool {
         self.logos.bump(2);
         self.push(Kind::OpenParen, "(", start);
         let opening = self.since(start);
@@ -85,7 +88,7 @@ impl<'a> Lexer<'a> {
         let is_closed = self.open_strings <= DEEPEST_STRING && self.code();
         self.open_strings -= 1;
         if !is_closed {
-            self.logos.bump(self.logos.remainder().len());
+            self.skip_while(|character| character != '\n' || mark.len() == 3);
             self.out.problems.truncate(known_problems);
             self.out.is_reliable = false;
             let help =

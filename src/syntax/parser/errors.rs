@@ -47,8 +47,10 @@ impl SyntaxError {
         SyntaxError { start: tokens.start, end: tokens.end, cause: Cause::Slip(slip) }
     }
 
-    pub fn is_beyond(&self, other: &SyntaxError) -> bool {
-        self.start > other.start && !matches!(other.cause, Cause::Slip(_))
+    pub fn is_beyond(&self, other: &SyntaxError, tokens: &[Token]) -> bool {
+        self.start > other.start
+            && tokens.get(self.start - 1).is_some_and(|token| token.kind != Kind::Newline)
+            && !matches!(other.cause, Cause::Slip(_))
     }
 
     /// Nothing, if the parser only stopped at what the lexer has reported.
@@ -125,6 +127,14 @@ fn hint(expected: &str, before: &[Token], rest: &[Token]) -> Option<&'static str
         (_, _, Kind::Name) if word == "or" => "write `||`",
         (_, Some(Kind::Name), _) if before.last().is_some_and(|token| token.text == "not") => {
             "write `!`"
+        }
+        (_, Some(Kind::CloseParen), Kind::Arrow) => "a function starts with `fn`: `fn(x) => …`",
+        ("a field", _, Kind::Import) => "give it a name: `let lib = import \"lib.jl\"`",
+        ("a value", _, Kind::Dot) => "a number starts with a digit: `0.5`",
+        (_, Some(Kind::Name), Kind::Name)
+            if before.last().is_some_and(|token| token.text == "let") =>
+        {
+            "`let` is an item, not a value: put it on a line above"
         }
         (_, _, Kind::For) => "a loop comes first: `[for x in list => value]`",
         ("a comma or a new line", _, Kind::If) => {

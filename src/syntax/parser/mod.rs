@@ -34,8 +34,8 @@ pub fn parse<'a>(arena: &'a Bump, file: FileId, text: &'a str) -> (File<'a>, Vec
     if tree.is_none() {
         let (body, mut body_errors) = record_body.parse(&tokens[..]).into_output_errors();
         // Where both readings fail, the one that came further is what the author meant.
-        if let (Some(first), Some(other)) = (body_errors.first_mut(), errors.last())
-            && other.is_beyond(first)
+        if let (Some(first), [other]) = (body_errors.first_mut(), &errors[..])
+            && other.is_beyond(first, &tokens)
         {
             *first = *other;
         }

@@ -1,0 +1,98 @@
+//! Turns all that was reported into one error for each mistake.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::diagnostic::{Code, Diagnostic, Problem, Publisher, Severity};
+use crate::eval::faults::{Faults, Finding};
+use crate::eval::{Machine, Origin};
+use crate::source::{Site, Span};
+
+impl Machine<'_> {
+    /// Everything reported, once each, in the order of the files.
+    pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        let Faults {
+            mut reported,
+            derivations,
+            secrets,
+            successful_reads,
+            missing_inputs_are_warnings,
+            ..
+        } = self.faults.take();
+        let findings = self.findings.take();
+        reported.retain(|finding| {
+            finding
+                .only_if_read_succeeds
+                .is_none_or(|(site, succeeds)| successful_reads.contains(&site) == succeeds)
+        });
+        self.move_blame(&mut reported, &derivations);
+
+        let excused: FxHashSet<String> =
+            reported.iter().filter_map(|finding| finding.meant_for.clone()).collect();
+        let bad_values: FxHashSet<Site> =
+            reported.iter().filter_map(|finding| Some(finding.value?.at)).collect();
+        reported.retain(|finding| {
+            let is_absence = matches!(
+                finding.problem.code,
+                Code::MissingField
+                    | Code::NoSuchField
+                    | Code::Assert
+                    | Code::Job
+                    | Code::UndeclaredInput
+                    | Code::Unset
+            );
+            let is_follow_on = is_absence && findings.has_lost_items
+                || finding.lacking.as_ref().is_some_and(|path| excused.contains(path))
+                || finding.value.is_some_and(|origin| {
+                    origin.from != Site::NONE && bad_values.contains(&origin.from)
+                });
+            !is_follow_on
+        });
+
+        let mut seen = FxHashSet::default();
+        let mut problems = findings.problems;
+        for mut finding in reported {
+            if missing_inputs_are_warnings && finding.problem.code == Code::MissingInput {
+                finding.problem.severity = Severity::Warning;
+            }
+            if finding.problem.severity == Severity::Warning && self.is_waived(&finding) {
+                continue;
+            }
+            let Finding { problem, rule, .. } = finding;
+            let text = problem.main.is_none().then(|| problem.message.clone());
+            if seen.insert((problem.code, problem.severity, problem.span(), rule, text)) {
+                problems.push(problem);
+            }
+        }
+        problems.sort_by_key(Problem::span);
+        let hidden: Vec<Span> = secrets.into_iter().filter_map(|site| self.span(site)).collect();
+        let mut publisher = Publisher::new(&self.sources, hidden);
+        problems.into_iter().map(|problem| publisher.publish(problem)).collect()
+    }
+
+    /// An expression that gives a bad value every time is the mistake. If it also gives good ones,
+    /// the mistake is the operand.
+    fn move_blame(&self, reported: &mut [Finding], derivations: &[Origin]) {
+        let failed: FxHashSet<Origin> =
+            reported.iter().filter_map(|finding| finding.value).collect();
+        let mut also_passes: FxHashMap<Site, bool> =
+            failed.iter().map(|origin| (origin.at, false)).collect();
+        for origin in
+            derivations.iter().filter(|origin| !failed.is_empty() && !failed.contains(origin))
+        {
+            also_passes.entry(origin.at).and_modify(|passes| *passes = true);
+        }
+        let direct: FxHashSet<Site> = failed.iter().map(|origin| origin.at).collect();
+        for finding in reported {
+            let Some(Origin { at, from }) = finding.value else { continue };
+            let Some(operand) = self.span(from) else { continue };
+            let problem = &mut finding.problem;
+            problem.related.insert(0, (operand, "it is computed from this".to_owned()));
+            if also_passes[&at]
+                && !direct.contains(&from)
+                && let Some(main) = &mut problem.main
+            {
+                std::mem::swap(main, &mut problem.related[0]);
+            }
+        }
+    }
+}
