@@ -1,0 +1,284 @@
+//! What the command promises a shell: exit status, which stream gets what, and files written.
+
+use std::fs;
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+const WARNING: &str = "n = 1\nif n == 1 { warn \"only one\" at n }\n";
+
+fn job(name: &str) -> String {
+    format!("job.{name}.group.web.task.app = {{ driver = \"docker\", config.image = \"a:1\" }}\n")
+}
+
+struct Folder(TempDir);
+
+struct Run {
+    status: i32,
+    out: String,
+    errors: String,
+}
+
+impl Folder {
+    fn new() -> Folder {
+        Folder(TempDir::new().unwrap())
+    }
+
+    fn with(self, name: &str, content: impl AsRef<[u8]>) -> Folder {
+        let path = self.0.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+        self
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    fn list(&self, name: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.0.path().join(name)).unwrap();
+        let mut names: Vec<String> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    fn run(&self, arguments: &str) -> Run {
+        self.pipe("", arguments)
+    }
+
+    fn pipe(&self, input: &str, arguments: &str) -> Run {
+        let mut child = Command::new(env!("CARGO_BIN_EXE_jobc"))
+            .args(arguments.split_whitespace())
+            .env_clear()
+            .env("TERM", "xterm-256color")
+            .current_dir(self.0.path())
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        let output = child.wait_with_output().unwrap();
+        let [out, errors] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Run { status: output.status.code().unwrap(), out, errors }
+    }
+}
+
+impl Run {
+    #[track_caller]
+    fn json(&self) -> Value {
+        assert_eq!(self.status, 0, "{}", self.errors);
+        serde_json::from_str(&self.out).unwrap()
+    }
+
+    #[track_caller]
+    fn is_silent(&self) {
+        assert_eq!((self.status, &*self.out, &*self.errors), (0, "", ""));
+    }
+
+    #[track_caller]
+    fn fails(&self, status: i32, words: &str) {
+        assert_eq!((self.status, &*self.out), (status, ""), "{}", self.errors);
+        assert!(self.errors.contains(words), "{words:?} is not in:\n{}", self.errors);
+    }
+
+    /// The `FILE:LINE` of each error in the short format.
+    fn places(&self) -> Vec<String> {
+        let place = |line: &str| line.split(':').take(2).collect::<Vec<_>>().join(":");
+        self.errors.lines().map(place).collect()
+    }
+}
+
+#[test]
+fn build_prints_the_job_and_check_prints_nothing() {
+    let folder = Folder::new().with("a.jl", job("shop"));
+    let run = folder.run("build a.jl");
+    assert_eq!(run.json()["Job"]["ID"], "shop");
+    assert!(run.out.ends_with("}\n"));
+    assert_eq!(run.errors, "");
+    folder.run("check a.jl").is_silent();
+}
+
+#[test]
+fn wrong_input_is_status_1() {
+    let folder = Folder::new().with("a.jl", job("shop") + "job.shop.priority = nope");
+    for command in ["build", "check", "eval"] {
+        folder.run(&format!("{command} a.jl")).fails(1, "unknown name `nope`");
+        folder.run(&format!("{command} absent.jl")).fails(1, "absent.jl");
+    }
+}
+
+#[test]
+fn wrong_usage_is_status_2() {
+    let folder = Folder::new().with("a.jl", job("shop")).with("empty/notes.txt", "");
+    for (arguments, words) in [
+        ("", "Usage"),
+        ("biuld a.jl", "build"),
+        ("build", "FILE"),
+        ("build a.jl --error-format xml", "short"),
+        ("build a.jl --var tag", "NAME=VALUE"),
+        ("build a.jl --job other", "\"shop\""),
+        ("check empty", "no .jl file"),
+    ] {
+        folder.run(arguments).fails(2, words);
+    }
+}
+
+#[test]
+fn a_warning_fails_only_when_denied() {
+    let folder = Folder::new().with("a.jl", job("shop") + WARNING);
+    let run = folder.run("build a.jl");
+    assert_eq!(run.json()["Job"]["ID"], "shop");
+    assert!(run.errors.starts_with("warning: "));
+    for command in ["build", "check", "eval"] {
+        folder.run(&format!("{command} a.jl --deny-warnings")).fails(1, "only one");
+    }
+}
+
+#[test]
+fn an_input_with_no_value_stops_build_but_not_check() {
+    let folder = Folder::new().with("a.jl", job("shop") + "var.unused: String");
+    folder.run("build a.jl").fails(1, "error: the input `unused` has no value");
+    let run = folder.run("check a.jl");
+    assert_eq!(run.status, 0);
+    assert!(run.errors.starts_with("warning: the input `unused` has no value"));
+}
+
+#[test]
+fn standard_input_is_a_file_in_the_current_folder() {
+    let folder = Folder::new().with("lib.jl", job("shop"));
+    assert_eq!(folder.pipe("import \"lib.jl\"", "build -").json()["Job"]["ID"], "shop");
+    assert_eq!(folder.pipe("a = 1", "eval - -e a+1").json(), json!(2));
+    folder.pipe("\na = b", "check - --error-format short").fails(1, "<stdin>:2:5: error: ");
+}
+
+#[test]
+fn several_jobs_need_a_choice() {
+    let folder = Folder::new().with("a.jl", job("shop") + &job("mail"));
+    folder.run("build a.jl").fails(2, "--job NAME");
+    assert_eq!(folder.run("build a.jl --job mail").json()["Job"]["ID"], "mail");
+}
+
+#[test]
+fn out_dir_gets_a_file_for_each_job() {
+    let folder = Folder::new().with("a.jl", job("shop") + &job("mail"));
+    folder.run("build a.jl --out-dir new/one --job mail").is_silent();
+    assert_eq!(folder.list("new/one"), ["mail.json"]);
+
+    let folder = folder.with("all/shop.json", "old").with("all/other.json", "kept");
+    folder.run("build a.jl --out-dir all").is_silent();
+    assert_eq!(folder.list("all"), ["mail.json", "other.json", "shop.json"]);
+    assert_eq!(folder.read("all/shop.json"), folder.run("build a.jl --job shop").out);
+}
+
+#[test]
+fn a_failed_build_changes_no_file() {
+    for (rest, flags, words) in [
+        (job("mail") + "job.mail.priority = -1", "", "priority"),
+        (WARNING.to_owned(), "--deny-warnings", "only one"),
+        (job("\"../mail\""), "", "cannot name a file"),
+    ] {
+        let folder = Folder::new().with("a.jl", job("shop") + &rest).with("out/shop.json", "old");
+        folder.run(&format!("build a.jl --out-dir out {flags}")).fails(1, words);
+        assert_eq!(folder.list("."), ["a.jl", "out"]);
+        assert_eq!(folder.list("out"), ["shop.json"]);
+        assert_eq!(folder.read("out/shop.json"), "old");
+    }
+}
+
+#[test]
+fn check_walks_folders_and_reports_a_shared_mistake_once() {
+    let user = |name| job(name) + &format!("job.{name}.priority = (import \"lib.jl\").priority");
+    let run = Folder::new()
+        .with("jobs/a.jl", user("a"))
+        .with("jobs/b.jl", user("b"))
+        .with("jobs/lib.jl", "priority = nope")
+        .with("jobs/more/c.jl", job("c") + "job.c.tpye = \"batch\"")
+        .with("jobs/.hidden/d.jl", "= =")
+        .with("jobs/notes.txt", "= =")
+        .run("check jobs --error-format short");
+    assert_eq!(run.status, 1);
+    assert_eq!(run.places(), ["jobs/lib.jl:1", "jobs/more/c.jl:2"]);
+}
+
+#[test]
+fn an_input_needs_only_one_of_the_files_to_declare_it() {
+    let folder = Folder::new().with("a.jl", job("a") + "var.tag: String").with("b.jl", job("b"));
+    folder.run("check a.jl b.jl --var tag=1").is_silent();
+    folder.run("check b.jl --var tag=1").fails(1, "not declared");
+}
+
+#[test]
+fn settings_above_the_file_name_policies_and_libraries() {
+    let folder = Folder::new()
+        .with("jobc.toml", "policies = [\"policy.jl\"]\nlibraries.platform = \"shared\"")
+        .with("policy.jl", "job.*.priority ?= 60\njob.*.region ?= \"eu\"")
+        .with("later.jl", "job.*.region ?= \"us\"")
+        .with("shared/lib.jl", job("shop"))
+        .with("teams/shop/a.jl", "import \"@platform/lib.jl\"");
+    let built = folder.run("build teams/shop/a.jl --policy later.jl").json();
+    assert_eq!(built["Job"]["Priority"], 60);
+    assert_eq!(built["Job"]["Region"], "us");
+}
+
+#[test]
+fn lenient_keeps_the_value_but_waives_no_policy() {
+    let mistake = "job.shop.group.web.task.app.config.force_pul = true";
+    let folder = Folder::new()
+        .with("a.jl", job("shop") + mistake)
+        .with("policy.jl", "job.*.group.*.count: >= 2");
+    folder.run("build a.jl").fails(1, "force_pull");
+    let run = folder.run("build a.jl --lenient");
+    assert_eq!(run.json()["Job"]["TaskGroups"][0]["Tasks"][0]["Config"]["force_pul"], true);
+    assert!(run.errors.starts_with("warning: "));
+    folder.run("build a.jl --lenient --policy policy.jl").fails(1, "at least 2");
+}
+
+#[test]
+fn a_pipe_gets_no_colour_and_no_control_characters() {
+    let program = "a: Int = \"\\u001b[2J\" # \u{1b}[31m \u{7} \u{9b}\nb: {} = { \"x\\ny\\u001b\" = 1 }\n\
+                   assert false else \"one\\ntwo\\r\\u001b[0m\"";
+    let folder = Folder::new().with("a.jl", program);
+    for format in ["human", "short"] {
+        let run = folder.run(&format!("eval a.jl --error-format {format}"));
+        run.fails(1, "must be a whole number");
+        assert!(!run.errors.contains(|c: char| c.is_control() && c != '\n'), "{:?}", run.errors);
+    }
+    let run = folder.run("eval a.jl --error-format short");
+    assert_eq!(run.places(), ["a.jl:1", "a.jl:2", "a.jl:3"]);
+}
+
+#[test]
+fn files_from_windows_are_read_and_other_encodings_refused() {
+    let folder = Folder::new()
+        .with("windows.jl", "\u{feff}a = \"\"\"\r\n  x\r\n  \"\"\"\r\nb = 1\r\n")
+        .with("latin.jl", b"a = 1\nb = \"\xe9\"")
+        .with("wide.jl", b"\xff\xfea\0");
+    assert_eq!(folder.run("eval windows.jl").json(), json!({ "a": "x\n", "b": 1 }));
+    folder.run("eval latin.jl").fails(1, "line 2 is not UTF-8");
+    folder.run("eval wide.jl").fails(1, "UTF-16");
+}
+
+#[test]
+fn a_secret_is_not_shown_however_its_input_is_wrong() {
+    let folder = Folder::new()
+        .with("a.jl", "var.db: { password: Secret, port: Int }")
+        .with("wrong.yaml", "db: { password: hunter2, port: x }")
+        .with("broken.json", r#"{"db": {"password": "hunter2", "port": }}"#);
+    for input in [
+        "--var hunter2",
+        "--var db.pasword=hunter2",
+        r#"--var db={password="hunter2",port="x"}"#,
+        r#"--var db={password="hunter2",port=}"#,
+        "--var-file wrong.yaml",
+        "--var-file broken.json",
+    ] {
+        let run = folder.run(&format!("eval a.jl {input}"));
+        assert!(run.errors.starts_with("error: "), "{input}: {}", run.errors);
+        assert!(!run.errors.contains("hunter2"), "{input}: {}", run.errors);
+    }
+}

@@ -1,0 +1,2 @@
+let zones = []
+per_zone = 6 / len(zones)

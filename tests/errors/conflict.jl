@@ -1,0 +1,2 @@
+let base = { count = 1 }
+web = base & { count = 2 }

@@ -1,0 +1,2 @@
+let Restart = { mode: "delay" | "fail" }
+restart: Restart = { mode = "dealy" }

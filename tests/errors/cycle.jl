@@ -1,0 +1,3 @@
+memory = limit / 2
+limit = reserve + 64
+reserve = memory

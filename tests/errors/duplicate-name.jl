@@ -1,0 +1,3 @@
+let port = 80
+let port = 81
+http = port

@@ -1,0 +1,2 @@
+let base = import "support/base.jl"
+image = "shop:\(base.var.tag)"

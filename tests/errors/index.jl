@@ -1,0 +1,2 @@
+let zones = ["a", "b"]
+zone = zones[2]

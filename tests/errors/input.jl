@@ -1,0 +1,2 @@
+# jobc eval --var-file support/list.yaml
+var.tag ?= "1"

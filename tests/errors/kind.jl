@@ -1,0 +1,2 @@
+let port = 80
+address = "localhost:" + port

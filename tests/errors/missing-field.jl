@@ -1,0 +1,2 @@
+let Server = { host: String, port: Nat }
+server: Server = { host = "a" }

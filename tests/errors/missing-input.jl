@@ -1,0 +1,2 @@
+var.tag: String
+image = "shop:\(var.tag)"

@@ -1,0 +1,2 @@
+let server = { host = "a", port = 80 }
+port = server.prot

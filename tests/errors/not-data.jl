@@ -1,0 +1,1 @@
+double = fn(n) => n * 2

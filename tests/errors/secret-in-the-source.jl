@@ -1,0 +1,3 @@
+let password: Secret = "hunter2"
+port: Int = password
+token: Secret & =~ '^.{20,}$' = "hunter3"

@@ -1,0 +1,4 @@
+web:
+  timeout: 30s
+api:
+  timeout: 30

@@ -1,0 +1,1 @@
+var.tag: String ?= "1"

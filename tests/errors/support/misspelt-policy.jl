@@ -1,0 +1,1 @@
+job.*.group.*.cuont: <= 5

@@ -1,0 +1,1 @@
+job.*.group.*.count: <= 5

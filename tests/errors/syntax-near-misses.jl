@@ -1,0 +1,4 @@
+# jobc eval --error-format short
+a: Int?= 1
+b: >= 1? = 2
+c = {} with {} & {}

@@ -1,0 +1,5 @@
+server = {
+  limits = {
+    cpu = 100
+  port = 80
+}

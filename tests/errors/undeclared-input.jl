@@ -1,0 +1,2 @@
+# jobc eval --var tga=2
+var.tag ?= "1"

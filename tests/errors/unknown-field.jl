@@ -1,0 +1,2 @@
+let Server = { replicas: Nat ?= 1 }
+server: Server = { replicsa = 3 }

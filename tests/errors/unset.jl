@@ -1,0 +1,2 @@
+let base = { task.logs = {} }
+lean = base with { unset task.lgos }

@@ -1,0 +1,1 @@
+# A file with no items is an empty record.

@@ -1,0 +1,4 @@
+# jobc eval --var token=hunter2
+var.token: Secret
+header = "Bearer \(var.token)"
+same = var.token == "hunter2"

@@ -1,0 +1,9 @@
+let App = { image: String, count: Nat ?= 1, assert count > 1 else "too few" at count }
+let template: App = {}
+read_from_a_template = template.count
+finished = template & { image = "a", count = 2 }
+let broken: { good: Int, bad: Int } = { good = 1, bad = "x" }
+only_what_is_read = broken.good
+let never: Int = "never read"
+let url = fn(app: { host: String, url: String }) => "http://\(app.host)"
+being_computed = { host = "a", url = url(self) }
