@@ -113,7 +113,7 @@ impl<'a> Value<'a> {
     #[inline]
     pub fn settle(self, place: Place<'a>) {
         if let Data::Record(record) = self.data
-            && matches!(record.place.get(), Place::Nowhere)
+            && matches!(record.place.get(), Place::Nowhere | Place::Result(_))
         {
             record.place.set(place);
         }
