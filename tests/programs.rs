@@ -26,7 +26,8 @@ fn differences(program: &Path, default_command: &str) -> Vec<String> {
     let text = String::from_utf8_lossy(&fs::read(program).unwrap()).into_owned();
     let line = text.lines().next().and_then(|line| line.strip_prefix("# jobc "));
     let words: Vec<&str> = line.unwrap_or(default_command).split_whitespace().collect();
-    let (variables, arguments) = words.split_at(words.iter().take_while(|word| word.contains('=')).count());
+    let (variables, arguments) =
+        words.split_at(words.iter().take_while(|word| word.contains('=')).count());
     let run = Command::new(env!("CARGO_BIN_EXE_jobc"))
         .env_clear()
         .envs(variables.iter().filter_map(|variable| variable.split_once('=')))
@@ -38,7 +39,8 @@ fn differences(program: &Path, default_command: &str) -> Vec<String> {
     let [out, errors] = [run.stdout, run.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
 
     let mut differences = Vec::new();
-    let has_errors = errors.lines().any(|line| line.starts_with("error: ") || line.contains(": error: "));
+    let has_errors =
+        errors.lines().any(|line| line.starts_with("error: ") || line.contains(": error: "));
     let is_denied = arguments.contains(&"--deny-warnings") && !errors.is_empty();
     let fails = has_errors || is_denied;
     if run.status.code() != Some(fails.into()) || fails && !out.is_empty() {
@@ -49,7 +51,8 @@ fn differences(program: &Path, default_command: &str) -> Vec<String> {
         let expected = fs::read_to_string(&file).unwrap_or_default();
         match (expected == actual, std::env::var_os("UPDATE")) {
             (true, _) => {}
-            (false, None) => differences.push(format!("{}:\n{expected}\nbut it printed:\n{actual}", file.display())),
+            (false, None) => differences
+                .push(format!("{}:\n{expected}\nbut it printed:\n{actual}", file.display())),
             (false, Some(_)) if actual.is_empty() => fs::remove_file(file).unwrap(),
             (false, Some(_)) => fs::write(file, actual).unwrap(),
         }
@@ -64,7 +67,8 @@ fn folder(name: &str) -> PathBuf {
 fn run_folder(name: &str, command: &str) {
     let programs = programs(&folder(name));
     assert!(!programs.is_empty());
-    let differences: Vec<String> = programs.iter().flat_map(|program| differences(program, command)).collect();
+    let differences: Vec<String> =
+        programs.iter().flat_map(|program| differences(program, command)).collect();
     assert!(differences.is_empty(), "{}", differences.join("\n\n"));
 }
 
@@ -90,7 +94,9 @@ fn each_kind_of_error_has_its_rendered_text() {
     let codes: Vec<&str> = table.split('"').skip(1).step_by(2).collect();
     assert!(codes.contains(&"syntax"));
     let has_text = |code: &&str| {
-        [format!("{code}.errors"), format!("{code}/{code}.errors")].iter().any(|file| folder("tests/errors").join(file).exists())
+        [format!("{code}.errors"), format!("{code}/{code}.errors")]
+            .iter()
+            .any(|file| folder("tests/errors").join(file).exists())
     };
     let untested: Vec<&str> = codes.into_iter().filter(|code| !has_text(code)).collect();
     assert!(untested.is_empty(), "tests/errors has no program for {untested:?}");

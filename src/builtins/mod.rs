@@ -4,6 +4,7 @@
 
 mod contracts;
 mod encodings;
+mod hcl;
 mod lists;
 mod numbers;
 mod patterns;
@@ -28,6 +29,7 @@ pub fn primitives() -> Vec<&'static Primitive> {
         encodings::ALL,
     ]
     .into_iter()
+    .chain(hcl::GROUPS.iter().copied())
     .flatten()
     .collect()
 }
@@ -36,6 +38,7 @@ pub fn globals(primitives: &[&'static Primitive]) -> Vec<Global> {
     let prelude = [
         ("var", Meaning::Inputs),
         ("std", Meaning::Module("std.jl")),
+        ("hcl", Meaning::Module("hcl.jl")),
         ("stanza", Meaning::Module("nomad/stanza.jl")),
         ("json", Meaning::Module("nomad/json.jl")),
         ("toJson", Meaning::Module(TO_JSON)),

@@ -142,6 +142,21 @@ impl Machine<'_> {
         }
     }
 
+    /// Whether every part of a fault is of the chosen kinds, and still to be reported.
+    pub fn is_unreported_and_only(&self, fault: Fault, is_chosen: impl Fn(Code) -> bool) -> bool {
+        let entries = &self.faults.borrow().entries;
+        let (mut pending, mut seen) = (vec![fault], FxHashSet::default());
+        while let Some(Fault(index)) = pending.pop() {
+            match entries.get(index as usize) {
+                _ if !seen.insert(index) => {}
+                Some(Entry::Both(first, second)) => pending.extend([*first, *second]),
+                Some(Entry::One(finding)) if is_chosen(finding.problem.code) => {}
+                _ => return false,
+            }
+        }
+        true
+    }
+
     pub fn complain(&self, finding: impl Into<Finding>) {
         self.report(self.fault(finding));
     }
