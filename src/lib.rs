@@ -30,6 +30,8 @@ mod diagnostic;
 
 mod syntax;
 
+mod format;
+
 mod data;
 
 mod resolve;

@@ -37,6 +37,9 @@ pub enum Command {
         #[command(flatten)]
         options: Options,
     },
+    /// Lay out .jl files in the standard style
+    #[command(after_help = "Example:\n  jobc fmt --check jobs/")]
+    Fmt(crate::fmt::FmtArguments),
     /// Print any file's value as JSON, with no Nomad schema
     #[command(after_help = "Example:\n  jobc eval deploy.jl -e 'keys(job.shop.group)'")]
     Eval {

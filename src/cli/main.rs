@@ -3,6 +3,7 @@
 mod arguments;
 mod commands;
 mod files;
+mod fmt;
 mod report;
 
 use std::process::ExitCode;
@@ -17,6 +18,7 @@ fn main() -> ExitCode {
             commands::build(&file, job.as_deref(), out_dir.as_deref(), &options)
         }
         Command::Check { paths, options } => commands::check(&paths, &options),
+        Command::Fmt(arguments) => fmt::run(&arguments),
         Command::Eval { file, expression, options } => {
             commands::eval(&file, expression.as_deref(), &options)
         }

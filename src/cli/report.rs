@@ -30,7 +30,12 @@ impl Failure {
 }
 
 pub fn show(diagnostics: &[Diagnostic], options: &Options) -> Result<(), Failure> {
-    let format = match options.error_format {
+    show_as(diagnostics, options.error_format)?;
+    if options.deny_warnings && !diagnostics.is_empty() { Err(Failure::Shown) } else { Ok(()) }
+}
+
+pub fn show_as(diagnostics: &[Diagnostic], error_format: ErrorFormat) -> Result<(), Failure> {
+    let format = match error_format {
         ErrorFormat::Short => Format::Short,
         ErrorFormat::Human if AutoStream::choice(&std::io::stderr()) == ColorChoice::Never => {
             Format::Human
@@ -42,8 +47,7 @@ pub fn show(diagnostics: &[Diagnostic], options: &Options) -> Result<(), Failure
         let gap = if index > 0 && format != Format::Short { "\n" } else { "" };
         writeln!(out, "{gap}{}", diagnostic.render(format))
     });
-    let fails = |diagnostic: &Diagnostic| diagnostic.is_error() || options.deny_warnings;
-    if diagnostics.iter().any(fails) { Err(Failure::Shown) } else { Ok(()) }
+    if diagnostics.iter().any(Diagnostic::is_error) { Err(Failure::Shown) } else { Ok(()) }
 }
 
 pub fn accept<T>(compiled: Compiled<T>, options: &Options) -> Result<T, Failure> {

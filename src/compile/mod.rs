@@ -1,5 +1,6 @@
 //! The public entry: a file, its policies and its inputs in; JSON or diagnostics out.
 
+mod format;
 mod inputs;
 mod jobs;
 mod output;

@@ -5,8 +5,7 @@ use rustc_hash::FxHashSet;
 use super::{Machine, Origin};
 use crate::diagnostic::{Code, Problem, Severity};
 use crate::source::{Role, Site, Span};
-
-const WAIVER: &str = "# jobc: ignore";
+use crate::syntax::WAIVER;
 
 /// An error that has happened, and that nobody need hear of unless it reaches the output.
 #[derive(Clone, Copy, PartialEq, Eq)]

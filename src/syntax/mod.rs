@@ -7,4 +7,8 @@ mod lexer;
 mod parser;
 
 pub use docs::doc_above;
+pub use lexer::{Kind, Lexed, Token, lex};
 pub use parser::parse;
+
+/// The comment that waives the warnings and Nomad rules on its line.
+pub const WAIVER: &str = "# jobc: ignore";

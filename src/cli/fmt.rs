@@ -1,0 +1,112 @@
+//! `jobc fmt`.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use jobc::{Compiler, Loader, MemoryLoader};
+use tempfile::{NamedTempFile, TempPath};
+
+use crate::arguments::ErrorFormat;
+use crate::files::{self, CommandLoader};
+use crate::report::{Failure, show_as};
+
+#[derive(Args)]
+pub struct FmtArguments {
+    /// .jl files, folders of them, or - to format standard input to standard output
+    #[arg(required = true, value_name = "FILE|DIR")]
+    paths: Vec<PathBuf>,
+    /// Change nothing; name the files that would change, and fail if there are any
+    #[arg(long)]
+    check: bool,
+    /// How errors are printed
+    #[arg(long, value_name = "FORMAT", default_value = "human")]
+    error_format: ErrorFormat,
+}
+
+pub fn run(arguments: &FmtArguments) -> Result<(), Failure> {
+    let files = chosen_files(&arguments.paths)?;
+    let is_filter = !arguments.check && arguments.paths == [Path::new("-")];
+    let loader = CommandLoader::for_files(&files)?;
+    let (mut changes, mut diagnostics) = (Vec::new(), Vec::new());
+    for file in &files {
+        // Read once, so that what is compared is what was formatted.
+        let content = loader.read(file).ok();
+        let compiled = match &content {
+            Some(content) => {
+                Compiler::with_loader(MemoryLoader::new().with(file, &content[..])).format(file)
+            }
+            None => Compiler::new().format(file),
+        };
+        diagnostics.extend(compiled.diagnostics);
+        let is_wanted = |text: &String| is_filter || content.as_deref() != Some(text.as_bytes());
+        changes.extend(compiled.value.filter(is_wanted).map(|text| (file.as_path(), text)));
+    }
+
+    let shown = show_as(&diagnostics, arguments.error_format);
+    if arguments.check {
+        changes.iter().try_for_each(|(file, _)| print(&format!("{}\n", file.display())))?;
+        return if changes.is_empty() { shown } else { Err(Failure::Shown) };
+    }
+    shown?;
+    if is_filter { changes.iter().try_for_each(|(_, text)| print(text)) } else { replace(&changes) }
+}
+
+fn chosen_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
+    for path in paths {
+        if path == Path::new("-") {
+            if paths.len() > 1 {
+                return Err(Failure::Usage("`-` cannot be given with other files".to_owned()));
+            }
+        } else if path.is_file()
+            && !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("jl"))
+        {
+            return Err(Failure::Usage(format!("{path:?} is not a .jl file")));
+        }
+    }
+    let mut files = files::expand(paths)?;
+    let mut seen = std::collections::HashSet::new();
+    files.retain(|file| seen.insert(jobc::DiskLoader.canonical(file)));
+    Ok(files)
+}
+
+fn print(text: &str) -> Result<(), Failure> {
+    let mut out = io::stdout().lock();
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Failure::Io(format!("cannot write the output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Every file is written in full before any is replaced.
+fn replace(changes: &[(&Path, String)]) -> Result<(), Failure> {
+    let failed = |file: &Path, error| Failure::Io(format!("cannot write {file:?}: {error}"));
+    let mut drafts = Vec::new();
+    for (file, text) in changes {
+        drafts.push((file, draft(file, text).map_err(|error| failed(file, error))?));
+    }
+    drafts.into_iter().try_for_each(|(file, (draft, target))| {
+        draft.persist(target).map_err(|failure| failed(file, failure.error))
+    })
+}
+
+/// The new text in a file beside the one to replace, and that one's path with links followed.
+fn draft(file: &Path, text: &str) -> io::Result<(TempPath, PathBuf)> {
+    let target = fs::canonicalize(file)?;
+    let metadata = fs::metadata(&target)?;
+    let mut draft = NamedTempFile::new_in(target.parent().unwrap_or(&target))?;
+    draft.write_all(text.as_bytes())?;
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        // Only root may give a file away; anyone else keeps what they can.
+        let _ = fchown(draft.as_file(), None, Some(metadata.gid()));
+        let _ = fchown(draft.as_file(), Some(metadata.uid()), None);
+    }
+    draft.as_file().set_permissions(metadata.permissions())?;
+    draft.as_file().sync_all()?;
+    Ok((draft.into_temp_path(), target))
+}
