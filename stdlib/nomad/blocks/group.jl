@@ -273,8 +273,8 @@ let numeric_port = fn(label) => {
     if (t.driver == "docker" || t.driver == "podman") && kinds.is_list(t.config?.ports) {
       for i, port in t.config.ports {
         assert ports.exists(str(port), labels, service)
-        || rules.is_interpolated(str(port))
-        || str(port) in ports.labels(ports.networks_of(t.resources))
+          || rules.is_interpolated(str(port))
+          || str(port) in ports.labels(ports.networks_of(t.resources))
         else late(ports.undeclared(str(port), labels)) at t.config.ports[i]
       }
     }

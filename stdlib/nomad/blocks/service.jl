@@ -94,9 +94,9 @@ let needs_consul = fn(clause) => {
   for c in check {
     # Nomad gives a terminating gateway a port of its own.
     assert rules.is_set(port)
-    || rules.is_set(c.port)
-    || !services.needs_port(c)
-    || connect?.gateway?.terminating != null
+      || rules.is_set(c.port)
+      || !services.needs_port(c)
+      || connect?.gateway?.terminating != null
     else "is required for a check of type \"\(c.type)\", since its service has no port" at c.port
 
     if check_restart != null || c.check_restart != null {
@@ -104,9 +104,9 @@ let needs_consul = fn(clause) => {
       assert owner.on_update != "ignore"
       else "must not be \"ignore\" for a check with `check_restart`" at owner.on_update
       assert owner.on_update != "ignore_warnings"
-      || provider == "nomad"
-      || check_restart?.ignore_warnings == true
-      || c.check_restart?.ignore_warnings == true
+        || provider == "nomad"
+        || check_restart?.ignore_warnings == true
+        || c.check_restart?.ignore_warnings == true
       else "can be \"ignore_warnings\" only if `check_restart` ignores them too" at owner.on_update
     }
   }

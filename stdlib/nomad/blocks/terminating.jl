@@ -19,7 +19,7 @@ let Service = {
   assert rules.is_set(cert_file) || !rules.is_set(key_file)
   else "is required beside `key_file`" at cert_file
   assert rules.is_set(ca_file)
-  || !(rules.is_set(cert_file) || rules.is_set(key_file) || rules.is_set(sni))
+    || !(rules.is_set(cert_file) || rules.is_set(key_file) || rules.is_set(sni))
   else "is required beside `cert_file`, `key_file` or `sni`" at ca_file
 }
 
