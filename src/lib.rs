@@ -42,6 +42,8 @@ mod mapping;
 
 mod builtins;
 
+mod convert;
+
 mod compile;
 
 pub use compile::{Compiled, Compiler, Job, Json};

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::{Job, Json};
 use crate::builtins::TO_JSON;
+use crate::convert;
 use crate::data::DataFormat;
 use crate::diagnostic::{Code, Problem, words};
 use crate::eval::{Machine, Member, Outcome, Place, Record, State, Value};
@@ -14,16 +15,26 @@ fn load_stdlib<'a>(machine: &Machine<'a>, name: &str) -> Outcome<Value<'a>> {
 }
 
 /// What is merged into a job file.
-pub fn schema<'a>(machine: &Machine<'a>, path: &Path) -> Outcome<Value<'a>> {
-    if let Some(format) = DataFormat::of(path) {
-        let message = format!(
-            "cannot read `{}` as a job: it is {}, not a `.jl` file",
-            path.display(),
-            format.name()
-        );
-        return Err(machine.fault(Problem::new(Code::Read, message)));
-    }
+pub fn schema<'a>(machine: &Machine<'a>) -> Outcome<Value<'a>> {
     load_stdlib(machine, "nomad/build.jl")
+}
+
+/// A job file's own value. JSON is Nomad's here, and not plain data.
+pub fn load<'a>(machine: &Machine<'a>, path: &Path) -> Outcome<Value<'a>> {
+    match DataFormat::of(path) {
+        None => machine.load(path, Role::User),
+        Some(DataFormat::Json) => machine.evaluate_tree(
+            &convert::json_job(machine, machine.read(path, Role::User, Site::NONE)?)?.file,
+        ),
+        Some(format) => {
+            let message =
+                format!("cannot read `{}` as a job: it is {}", path.display(), format.name());
+            Err(machine.fault(
+                Problem::new(Code::Read, message)
+                    .help("a job is a `.jl` file, or Nomad's HCL or JSON"),
+            ))
+        }
+    }
 }
 
 pub fn build<'a>(machine: &Machine<'a>, file: Value<'a>) -> Outcome<Vec<Job>> {

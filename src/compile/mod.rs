@@ -155,7 +155,12 @@ impl<L: Loader> Compiler<L> {
     /// The policies of `jobc.toml` are about jobs, and do not apply.
     pub fn eval(&self, path: impl AsRef<Path>, expression: Option<&str>) -> Compiled<Json> {
         self.run(path.as_ref(), |machine, _| {
-            let root = self.root(machine, path.as_ref(), None, &self.policies)?;
+            let root = self.root(
+                machine,
+                || machine.load(path.as_ref(), Role::User),
+                None,
+                &self.policies,
+            )?;
             let mut value = root;
             if let Some(expression) = expression {
                 let file = machine.sources.add(
@@ -185,7 +190,8 @@ impl<L: Loader> Compiler<L> {
         // Policies are about jobs, and that there are none shows only once all is merged.
         let checked = self.run(path, |machine, _| {
             machine.missing_inputs_are_warnings();
-            self.root(machine, path, None, &[]).map(|root| jobs::check_library(machine, root))
+            self.root(machine, || machine.load(path, Role::User), None, &[])
+                .map(|root| jobs::check_library(machine, root))
         });
         checked.diagnostics
     }
@@ -198,19 +204,24 @@ impl<L: Loader> Compiler<L> {
     ) -> Outcome<Value<'a>> {
         let policies: Vec<PathBuf> =
             project.policies.iter().chain(&self.policies).cloned().collect();
-        self.root(machine, path, jobs::schema(machine, path)?.as_record(), &policies)
+        self.root(
+            machine,
+            || jobs::load(machine, path),
+            jobs::schema(machine)?.as_record(),
+            &policies,
+        )
     }
 
     /// `(schema & file & policies) with inputs`
     fn root<'a>(
         &self,
         machine: &Machine<'a>,
-        path: &Path,
+        load: impl FnOnce() -> Outcome<Value<'a>>,
         schema: Option<&'a Record<'a>>,
         policies: &[PathBuf],
     ) -> Outcome<Value<'a>> {
         machine.root.set(State::Busy);
-        let root = machine.load(path, Role::User).map(|file| {
+        let root = load().map(|file| {
             let Some(record) = file.as_record() else { return file };
             let policies = policies.iter().map(|policy| load_policy(machine, policy));
             let parts: Vec<&Record> = schema.into_iter().chain([record]).chain(policies).collect();

@@ -158,6 +158,12 @@ impl<'a> Machine<'a> {
         Ok(self.start(self.resolve(&tree, None), self.top))
     }
 
+    /// Evaluates a tree that was made from another format.
+    pub fn evaluate_tree(&self, tree: &ast::File<'a>) -> Outcome<Value<'a>> {
+        let (value, env) = self.start(self.resolve(tree, None), self.top);
+        self.evaluate(value, env)
+    }
+
     fn value_file(&self, value: &'a ast::Expr<'a>) -> ast::File<'a> {
         ast::File {
             items: &[],

@@ -27,5 +27,5 @@ pub use machine::{Machine, Settings};
 pub use operators::order;
 pub use primitive::{Call, Primitive, Run};
 pub use record::{Instance, Member, Place, Record};
-pub use schema::{Block, Described, Form, Shape, Type};
+pub use schema::{Block, Described, Form, HclForm, Shape, Type};
 pub use value::{Data, Origin, Value};

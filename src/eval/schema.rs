@@ -31,6 +31,9 @@ pub struct Described<'a> {
     pub bare: Option<&'a Record<'a>>,
     /// Whether the field's own fields go into the block's JSON.
     pub is_merged: bool,
+    /// For keyed blocks, the field of each that its key is the default of.
+    pub key_field: Option<Name<'a>>,
+    pub hcl: HclForm<'a>,
 }
 
 #[derive(Clone, Copy)]
@@ -46,6 +49,18 @@ pub enum Form<'a> {
     ByName,
     Some(Value<'a>),
     First(Value<'a>),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum HclForm<'a> {
+    /// A block for a block or a map, and otherwise an attribute.
+    Usual,
+    Labelled,
+    /// Blocks of this name.
+    Block(&'a str),
+    Attribute,
+    BlockOrAttribute,
+    None,
 }
 
 /// A contract whose shape is worked out when first asked for, since that may load a file.
@@ -89,12 +104,13 @@ impl<'a> Machine<'a> {
             let both = |left, right| self.contract(Contract::Both(left, right)).at(Site::NONE);
             let contract =
                 same[1..].iter().map(|declared| declared.contract).fold(same[0].contract, both);
-            fields.extend(
-                same[0]
-                    .name
-                    .map(|name| self.describe_field(name, same[0].site, contract))
-                    .transpose()?,
-            );
+            if let Some(name) = same[0].name {
+                let key_field = self.key_field(self.instance(schema)?, name);
+                fields.push(Described {
+                    key_field,
+                    ..self.describe_field(name, same[0].site, contract)?
+                });
+            }
         }
         let element = declarations
             .iter()
@@ -134,6 +150,8 @@ impl<'a> Machine<'a> {
             inherit: None,
             bare: None,
             is_merged: false,
+            key_field: None,
+            hcl: HclForm::Usual,
         };
         let mut outlets = Vec::new();
         let mut needs_outlet = true;
@@ -144,6 +162,14 @@ impl<'a> Machine<'a> {
             };
             let get = |name| {
                 Ok(self.lookup(note, self.names.intern(name))?.unwrap_or(Data::Null.at(site)))
+            };
+            field.hcl = match get("hcl")?.as_str() {
+                Some("labelled") => HclForm::Labelled,
+                Some("block") => HclForm::Block(get("name")?.as_str().unwrap_or_default()),
+                Some("attribute") => HclForm::Attribute,
+                Some("block_or_attribute") => HclForm::BlockOrAttribute,
+                Some("none") => HclForm::None,
+                _ => field.hcl,
             };
             let form = get("form")?.as_str();
             if let Some(key) = get("key")?.as_str() {

@@ -14,6 +14,9 @@ pub struct Span {
 }
 
 impl Span {
+    /// For text that is printed, and never evaluated.
+    pub const NOWHERE: Span = Span { file: FileId(0), start: 0, end: 0 };
+
     /// Offsets fit, because larger files are refused when they are read.
     pub fn new(file: FileId, range: Range<usize>) -> Span {
         Span { file, start: range.start as u32, end: range.end as u32 }

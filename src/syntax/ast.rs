@@ -224,3 +224,48 @@ impl Comparison {
         }
     }
 }
+
+/// How tightly each operator binds.
+pub mod level {
+    pub const OR: u16 = 1;
+    pub const AND: u16 = 2;
+    pub const WITH: u16 = 3;
+    pub const UNION: u16 = 4;
+    pub const MERGE: u16 = 5;
+    pub const COMPARE: u16 = 6;
+    pub const OR_ELSE: u16 = 7;
+    pub const SUM: u16 = 8;
+    pub const PRODUCT: u16 = 9;
+    pub const SIGN: u16 = 10;
+    pub const SUFFIX: u16 = 11;
+}
+
+impl Operator {
+    pub fn level(self) -> u16 {
+        match self {
+            Operator::Or => level::OR,
+            Operator::And => level::AND,
+            Operator::With => level::WITH,
+            Operator::Union => level::UNION,
+            Operator::Merge => level::MERGE,
+            Operator::In | Operator::Compare(_) => level::COMPARE,
+            Operator::OrElse => level::OR_ELSE,
+            Operator::Arithmetic(Arithmetic::Add | Arithmetic::Subtract) => level::SUM,
+            Operator::Arithmetic(_) => level::PRODUCT,
+        }
+    }
+
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Operator::Arithmetic(operation) => operation.symbol(),
+            Operator::Compare(test) => test.symbol(),
+            Operator::In => "in",
+            Operator::OrElse => "??",
+            Operator::Merge => "&",
+            Operator::Union => "|",
+            Operator::With => "with",
+            Operator::And => "&&",
+            Operator::Or => "||",
+        }
+    }
+}

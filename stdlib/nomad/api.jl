@@ -44,6 +44,24 @@ free_form = note({ form = "free_form", bare = Bare })
 ## The record is merged into the block's own JSON.
 merged = note({ form = "merged" })
 
+# How HCL writes a field. By default a block or a map is a block of the field's name, with no label,
+# and anything else is an attribute.
+
+## Each of the blocks has a label, which is its key.
+labelled = note({ hcl = "labelled" })
+
+## Each element is a block of this name.
+block = fn(name: String) => note({ hcl = "block", name = name })
+
+## The map is an attribute.
+attribute = note({ hcl = "attribute" })
+
+## The map is a block or an attribute.
+block_or_attribute = note({ hcl = "block_or_attribute" })
+
+## HCL has no way to write the field.
+not_in_hcl = note({ hcl = "none" })
+
 ## A checked block in Nomad's API shape.
 encode = builtin.encode
 

@@ -4,7 +4,7 @@ use super::Record;
 use super::writes::Found;
 use crate::eval::{Machine, Outcome, Value};
 use crate::resolve::Name;
-use crate::resolve::ir::{Mode, Step};
+use crate::resolve::ir::{Expr, ExprKind, Key, Mode, Step, Write};
 use crate::source::Site;
 use crate::syntax::doc_above;
 
@@ -31,7 +31,7 @@ impl<'a> Machine<'a> {
                 if let Step::Write(write) = *step
                     && write.mode == Mode::Contract
                     && write.is_pattern() == name.is_none()
-                    && !matches!(write.key, crate::resolve::ir::Key::Pattern { binds: true })
+                    && !matches!(write.key, Key::Pattern { binds: true })
                 {
                     let found = Found {
                         write,
@@ -49,6 +49,33 @@ impl<'a> Machine<'a> {
             }
         }
         Ok(declarations)
+    }
+
+    /// The `name` of `field.[key].name ?= key`.
+    pub(in crate::eval) fn key_field(
+        &self,
+        instance: &'a super::Instance<'a>,
+        field: Name<'a>,
+    ) -> Option<Name<'a>> {
+        let inside = |step: &Step<'a>| match step {
+            Step::Write(Write { value: Expr { kind: ExprKind::Braces(braces), .. }, .. }) => {
+                Some(*braces)
+            }
+            _ => None,
+        };
+        let is_the_key = |step: &Step| {
+            matches!(
+                step,
+                Step::Write(Write { value: Expr { kind: ExprKind::Slot { up: 0, .. }, .. }, .. })
+            )
+        };
+        let steps = instance.layout.fields[instance.id_of(field)? as usize]
+            .sources
+            .iter()
+            .flat_map(|source| source.steps);
+        let patterns = steps.filter_map(inside).flat_map(|braces| braces.patterns);
+        let mut defaults = patterns.filter_map(inside).flat_map(|braces| braces.fields);
+        Some(defaults.find(|default| default.steps.iter().any(is_the_key))?.name)
     }
 
     /// The contracts that apply to a field, conditional ones included.

@@ -5,6 +5,7 @@ use chumsky::prelude::*;
 
 use super::errors::{Slip, SyntaxError};
 use super::tokens::*;
+use crate::syntax::ast::level::*;
 use crate::syntax::ast::*;
 use crate::syntax::lexer::Kind;
 
@@ -18,19 +19,6 @@ enum Suffix<'a> {
     Call(&'a [Argument<'a>]),
     Nullable,
 }
-
-// How tightly each operator binds.
-const OR: u16 = 1;
-const AND: u16 = 2;
-const WITH: u16 = 3;
-const UNION: u16 = 4;
-const MERGE: u16 = 5;
-const COMPARE: u16 = 6;
-const OR_ELSE: u16 = 7;
-const SUM: u16 = 8;
-const PRODUCT: u16 = 9;
-const SIGN: u16 = 10;
-const SUFFIX: u16 = 11;
 
 fn comparison(kind: Kind) -> Option<Comparison> {
     Some(match kind {
@@ -46,21 +34,21 @@ fn comparison(kind: Kind) -> Option<Comparison> {
     })
 }
 
-fn operator(kind: Kind) -> Option<(u16, Operator)> {
+fn operator(kind: Kind) -> Option<Operator> {
     Some(match kind {
-        Kind::Or => (OR, Operator::Or),
-        Kind::And => (AND, Operator::And),
-        Kind::With => (WITH, Operator::With),
-        Kind::Union => (UNION, Operator::Union),
-        Kind::Merge => (MERGE, Operator::Merge),
-        Kind::In => (COMPARE, Operator::In),
-        Kind::OrElse => (OR_ELSE, Operator::OrElse),
-        Kind::Plus => (SUM, Operator::Arithmetic(Arithmetic::Add)),
-        Kind::Minus => (SUM, Operator::Arithmetic(Arithmetic::Subtract)),
-        Kind::Star => (PRODUCT, Operator::Arithmetic(Arithmetic::Multiply)),
-        Kind::Slash => (PRODUCT, Operator::Arithmetic(Arithmetic::Divide)),
-        Kind::Percent => (PRODUCT, Operator::Arithmetic(Arithmetic::Remainder)),
-        _ => (COMPARE, Operator::Compare(comparison(kind)?)),
+        Kind::Or => Operator::Or,
+        Kind::And => Operator::And,
+        Kind::With => Operator::With,
+        Kind::Union => Operator::Union,
+        Kind::Merge => Operator::Merge,
+        Kind::In => Operator::In,
+        Kind::OrElse => Operator::OrElse,
+        Kind::Plus => Operator::Arithmetic(Arithmetic::Add),
+        Kind::Minus => Operator::Arithmetic(Arithmetic::Subtract),
+        Kind::Star => Operator::Arithmetic(Arithmetic::Multiply),
+        Kind::Slash => Operator::Arithmetic(Arithmetic::Divide),
+        Kind::Percent => Operator::Arithmetic(Arithmetic::Remainder),
+        _ => Operator::Compare(comparison(kind)?),
     })
 }
 
@@ -69,9 +57,10 @@ impl<'t, 'a: 't> Grammar<'t, 'a> {
         recursive(|expression| {
             let expression = expression.boxed();
             let binary = |level: u16| {
-                let symbol =
-                    pick(move |token| operator(token.kind).filter(|(own, _)| *own == level));
-                infix(left(level), symbol, move |left, (_, operator), right, extra| {
+                let symbol = pick(move |token| {
+                    operator(token.kind).filter(|operator| operator.level() == level)
+                });
+                infix(left(level), symbol, move |left, operator, right, extra| {
                     self.node(ExprKind::Binary(operator, left, right), extra.span())
                 })
             };

@@ -1,3 +1,4 @@
+let api = import "../api.jl"
 let types = import "../types.jl"
 let Affinity = import "affinity.jl"
 let Constraint = import "constraint.jl"
@@ -8,7 +9,7 @@ let Constraint = import "constraint.jl"
   ## How many the task needs.
   count: Nat ?= 1
   ## What a device must be, by its `${device.…}` attributes.
-  constraints: List(Constraint)
+  constraints: List(Constraint) & api.block("constraint")
   ## Which devices the task prefers.
-  affinities: List(Affinity)
+  affinities: List(Affinity) & api.block("affinity")
 }

@@ -18,7 +18,9 @@ let Proxy = {
   ## How long a connection to an upstream may take to open.
   connect_timeout: Duration ?= "5s"
   ## Further addresses to listen on, by name.
-  envoy_gateway_bind_addresses: Map(BindAddress) & api.by_name("EnvoyGatewayBindAddresses")
+  envoy_gateway_bind_addresses: Map(BindAddress)
+    & api.by_name("EnvoyGatewayBindAddresses")
+    & api.labelled
   ## Whether to listen on the service's tagged addresses too.
   envoy_gateway_bind_tagged_addresses: Bool ?= false
   ## Whether to do without listening on the service's own address.

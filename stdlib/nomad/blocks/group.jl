@@ -54,21 +54,21 @@ let numeric_port = fn(label) => {
   ## How many copies run. Under `scaling` there is no default, and Nomad starts with the minimum.
   count: Nat? ?= if scaling == null then 1 else null
   ## Notes of your own, which the group's tasks get as `NOMAD_META_…`.
-  meta: types.Pairs
+  meta: types.Pairs & api.block_or_attribute
   ## What a node must be for the group to run on it.
-  constraints: List(Constraint)
+  constraints: List(Constraint) & api.block("constraint")
   ## Which nodes the group prefers.
-  affinities: List(Affinity)
+  affinities: List(Affinity) & api.block("affinity")
   ## How the copies are spread over the nodes.
-  spreads: List(Spread)
+  spreads: List(Spread) & api.block("spread")
   ## The network that the tasks share, and its ports.
   network: Network? & api.listed("Networks")
   ## Any networks after the first.
-  networks: List(Network) & api.key("Networks")
+  networks: List(Network) & api.key("Networks") & api.block("network")
   ## What the group offers to service discovery, by name.
   service: Map(Service) & api.key("Services")
   ## The storage that tasks may mount, by name.
-  volume: Map(Volume) & api.by_name("Volumes")
+  volume: Map(Volume) & api.by_name("Volumes") & api.labelled
   ## The scratch space that the tasks share, which holds their logs too.
   ephemeral_disk: EphemeralDisk
   ## How failed tasks are restarted in place. The job's type decides `attempts` and `interval`.
@@ -92,9 +92,9 @@ let numeric_port = fn(label) => {
   ## Access to Vault, for each task that has no such block of its own.
   vault: Vault? & api.handed_down
   ## Secrets that every task in the group gets, by name.
-  secret: Map(SecretBlock) & api.handed_down
+  secret: Map(SecretBlock) & api.handed_down & api.labelled
   ## The programs to run, by name.
-  task: Map(Task) & api.key("Tasks")
+  task: Map(Task) & api.key("Tasks") & api.labelled
   ## Nomad now ignores this: use `disconnect.lost_after`.
   max_client_disconnect: Duration?
   ## Nomad now ignores this: use `disconnect.stop_on_client_after`.
@@ -102,7 +102,7 @@ let numeric_port = fn(label) => {
   ## Nomad now ignores this: use `disconnect.replace`.
   prevent_reschedule_on_lost: Bool?
   ## Merged unchecked into the group's JSON, for fields that are newer than jobc.
-  extra_json: { .. } & api.merged
+  extra_json: { .. } & api.merged & api.not_in_hcl
 
   service.[key].name ?= key
   volume.[key].name ?= key

@@ -73,13 +73,13 @@ let invalid_full_name = fn(full) => {
   ## Whether to place all of a plan's allocations or none of them.
   all_at_once: Bool ?= false
   ## Notes of your own, which every task gets as `NOMAD_META_…`.
-  meta: types.Pairs
+  meta: types.Pairs & api.block_or_attribute
   ## What a node must be for any group to run on it.
-  constraints: List(Constraint)
+  constraints: List(Constraint) & api.block("constraint")
   ## Which nodes every group prefers.
-  affinities: List(Affinity)
+  affinities: List(Affinity) & api.block("affinity")
   ## How every group is spread over the nodes.
-  spreads: List(Spread)
+  spreads: List(Spread) & api.block("spread")
   ## How new versions roll out. A group's own block overrides it field by field.
   update: (Update & update_defaults)?
   ## How allocations leave a draining node. A group's own block overrides it field by field.
@@ -97,11 +97,11 @@ let invalid_full_name = fn(full) => {
   ## Access to Vault, for each task that has no such block, and whose group has none.
   vault: Vault? & api.handed_down
   ## Secrets that every task gets, by name.
-  secret: Map(SecretBlock) & api.handed_down
+  secret: Map(SecretBlock) & api.handed_down & api.labelled
   ## The sets of tasks that run together on one node, by name.
-  group: Map(Group) & api.key("TaskGroups")
+  group: Map(Group) & api.key("TaskGroups") & api.labelled
   ## Merged unchecked into the job's JSON, for fields that are newer than jobc.
-  extra_json: { .. } & api.merged
+  extra_json: { .. } & api.merged & api.not_in_hcl
 
   group.[key].name ?= key
   secret.[key].name ?= key

@@ -25,7 +25,7 @@ let Region = {
   ## How a deployment moves from region to region.
   strategy: Strategy?
   ## The regions to run in, by name, in the order of deployment.
-  region: Map(Region) & api.key("Regions")
+  region: Map(Region) & api.key("Regions") & api.labelled
 
   region.[key].name ?= key
 }

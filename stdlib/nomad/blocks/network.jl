@@ -20,7 +20,7 @@ let Dns = {
 
 let Cni = {
   ## Arguments for the CNI plugins.
-  args: types.Pairs
+  args: types.Pairs & api.attribute
 }
 
 let is_static = fn(port) => (port.static ?? 0) > 0
@@ -29,9 +29,9 @@ let is_static = fn(port) => (port.static ?? 0) > 0
   ## Whether the tasks use the node's network (`host`, as by default) or one of their own.
   mode: (String & late(Mode))?
   ## The ports to set aside on the node, by label.
-  port: Map(Port) & api.some("ReservedPorts", is_static) & api.key("DynamicPorts")
+  port: Map(Port) & api.some("ReservedPorts", is_static) & api.key("DynamicPorts") & api.labelled
   ## An old way to write static ports: use `port` with `static`.
-  reserved_ports: Map(Port)
+  reserved_ports: Map(Port) & api.labelled
   ## The host name within the group's own network.
   hostname: String?
   ## How the tasks look up names. Left out, they do as the node does.

@@ -12,5 +12,5 @@ let api = import "../api.jl"
   ## Whether the timetable is in force.
   enabled: Bool ?= true
   ## The notation of the timetable. There is only one, but `nomad job run` needs it stated.
-  spec_type: "cron" ?= "cron"
+  spec_type: "cron" & api.not_in_hcl ?= "cron"
 }

@@ -21,13 +21,13 @@ let Numa = {
   ## The size of the `secrets/` folder, in MB.
   secrets: Nat? & api.key("SecretsMB")
   ## Hardware such as GPUs, by `type`, `vendor/type` or `vendor/type/model`.
-  device: Map(Device) & api.key("Devices")
+  device: Map(Device) & api.key("Devices") & api.labelled
   ## Keeps the task's cores near its memory. Nomad Enterprise only.
   numa: Numa? & api.key("NUMA")
   ## Deprecated: use the group's `network`.
   network: Network? & api.listed("Networks")
   ## Deprecated: any networks after the first.
-  networks: List(Network) & api.key("Networks")
+  networks: List(Network) & api.key("Networks") & api.block("network")
   ## Nomad ignores this: use the group's `ephemeral_disk.size`.
   disk: Int? & api.key("DiskMB")
   ## Deprecated: Nomad no longer sets disk operations aside.

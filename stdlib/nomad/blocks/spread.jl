@@ -14,7 +14,7 @@ let Target = {
   ## How much this counts beside other spreads and affinities.
   weight: Int & >= 1 & <= 100 ?= 50
   ## The share for each of the attribute's values. With none, the shares are even.
-  target: Map(Target) & api.key("SpreadTarget")
+  target: Map(Target) & api.key("SpreadTarget") & api.labelled
 
   target.[key].name ?= key
 }

@@ -70,9 +70,9 @@ let for_groups = fn(what) => {
   ## The user to run as.
   user: String?
   ## Environment variables.
-  env: types.Pairs
+  env: types.Pairs & api.block_or_attribute
   ## Notes of your own, which the task gets as `NOMAD_META_…`.
-  meta: types.Pairs
+  meta: types.Pairs & api.block_or_attribute
   ## The processor time, memory and devices to set aside.
   resources: Resources
   ## Runs the task before or after the group's main tasks.
@@ -80,9 +80,9 @@ let for_groups = fn(what) => {
   ## Whether the group's other tasks stop when this one ends.
   leader: Bool ?= false
   ## What a node must be for the task to run on it.
-  constraints: List(Constraint)
+  constraints: List(Constraint) & api.block("constraint")
   ## Which nodes the task prefers.
-  affinities: List(Affinity)
+  affinities: List(Affinity) & api.block("affinity")
   ## What the task offers to service discovery, by name.
   service: Map(Service) & api.key("Services")
   ## Files to render before the task starts, by destination.
@@ -106,23 +106,23 @@ let for_groups = fn(what) => {
   ## Access to Vault. Left out, it is the group's whole block, or else the job's.
   vault: Vault? & api.inherited(nearest_vault)
   ## Secrets to fetch, by name. The task gets its group's and its job's as well.
-  secret: Map(SecretBlock) & api.key("Secrets") & api.inherited(all_secrets)
+  secret: Map(SecretBlock) & api.key("Secrets") & api.inherited(all_secrets) & api.labelled
   ## Which part of Consul the task uses.
   consul: Consul?
   ## Commands that an operator can run inside the task, by name.
-  action: Map(Action) & api.key("Actions")
+  action: Map(Action) & api.key("Actions") & api.labelled
   ## Where a dispatched job's payload goes.
   dispatch_payload: DispatchPayload?
   ## Makes the task a storage plugin.
   csi_plugin: CsiPlugin? & api.key("CSIPluginConfig")
   ## Policies for sizing the task, under `cpu` and `mem`. Nomad Enterprise only.
-  scaling: Map(late(Scaling)) & api.key("ScalingPolicies")
+  scaling: Map(late(Scaling)) & api.key("ScalingPolicies") & api.labelled
   ## The hours in which the task runs. Nomad Enterprise only.
   schedule: Schedule?
   ## The task's part in Connect, such as `connect-proxy:SERVICE`. Nomad usually sets this itself.
   kind: String?
   ## Merged unchecked into the task's JSON, for fields that are newer than jobc.
-  extra_json: { .. } & api.merged
+  extra_json: { .. } & api.merged & api.not_in_hcl
 
   service.[key].name ?= key
   template.[key].destination ?= key
