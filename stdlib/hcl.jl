@@ -4,3 +4,10 @@
 # failure must stay a value that `hcl.try` can catch.
 
 import "hcl/expressions.jl"
+  & import "hcl/strings.jl"
+  & import "hcl/collections.jl"
+  & import "hcl/numbers.jl"
+  & import "hcl/encodings.jl"
+  & import "hcl/times.jl"
+  & import "hcl/networks.jl"
+  & import "hcl/files.jl"

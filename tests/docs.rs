@@ -1,4 +1,4 @@
-//! Runs the examples in `README.md`, `docs/`, `stdlib/std/` and `examples/`.
+//! Runs the examples in `README.md`, `docs/`, `stdlib/std/`, `stdlib/hcl/` and `examples/`.
 //!
 //! | A fenced block | Is |
 //! | --- | --- |
@@ -190,34 +190,39 @@ fn the_readme_shows_the_job_that_it_builds() {
     assert!(read(&project("README.md")).contains(&read(&project("examples/deploy.jl"))));
 }
 
-/// The indented lines of the `##` comments in `stdlib/std/`.
-fn std_examples() -> Vec<String> {
+/// The indented lines of the `##` comments in the folder of `std` or `hcl`.
+fn examples_in(module: &str) -> Vec<String> {
     let text: String =
-        files_under(&project("stdlib/std"), "jl").iter().map(|file| read(file)).collect();
+        files_under(&project("stdlib").join(module), "jl").iter().map(|file| read(file)).collect();
     text.lines().filter_map(|line| line.strip_prefix("##     ")).map(str::to_owned).collect()
 }
 
-fn std_names() -> Vec<String> {
-    let names: Vec<String> = serde_json::from_value(evaluate("keys(std)").unwrap()).unwrap();
+fn names_in(module: &str) -> Vec<String> {
+    let names: Vec<String> =
+        serde_json::from_value(evaluate(&format!("keys({module})")).unwrap()).unwrap();
     assert!(!names.is_empty());
     names
 }
 
 #[test]
-fn each_example_in_std_is_true() {
+fn each_example_in_std_and_hcl_is_true() {
     let fault = |example: &String| match evaluate(example) {
         Ok(Value::Bool(true)) => None,
         Ok(other) => Some(format!("{example}\nis {other}")),
         Err(errors) => Some(format!("{example}\n{errors}")),
     };
-    assert_none(&std_examples().iter().filter_map(fault).collect::<Vec<_>>());
+    let examples = [examples_in("std"), examples_in("hcl")].concat();
+    assert_none(&examples.iter().filter_map(fault).collect::<Vec<_>>());
 }
 
 #[test]
-fn each_function_of_std_has_an_example() {
-    let (examples, mut names) = (std_examples().concat(), std_names());
-    names.retain(|name| !examples.contains(&format!("std.{name}(")));
-    assert_none(&names);
+fn each_function_of_std_and_hcl_has_an_example() {
+    for module in ["std", "hcl"] {
+        let (examples, mut names) = (examples_in(module).concat(), names_in(module));
+        let is_shown = |name: &str, next| examples.contains(&format!("{module}.{name}{next}"));
+        names.retain(|name| !is_shown(name, '(') && !is_shown(name, ','));
+        assert_none(&names);
+    }
 }
 
 #[test]
@@ -225,7 +230,7 @@ fn the_table_of_std_names_just_its_functions() {
     let page = read(&project("docs/std.md"));
     let rows = page.lines().filter(|line| line.starts_with('|'));
     let mut listed: Vec<&str> = rows.flat_map(|row| row.split('`').skip(1).step_by(2)).collect();
-    let mut names = std_names();
+    let mut names = names_in("std");
     listed.sort_unstable();
     names.sort_unstable();
     assert_eq!(listed, names);

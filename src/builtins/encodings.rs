@@ -13,7 +13,7 @@ use crate::eval::{Call, Data, Outcome, Primitive, Seen, Serialized, State, Value
 use crate::source::Role;
 use crate::syntax::ast::{Element, Expr, ExprKind, Field, ItemKind, SegmentKind};
 
-const URL_RESERVED: &AsciiSet =
+pub const URL_RESERVED: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 
 pub const ALL: &[Primitive] = &[

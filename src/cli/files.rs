@@ -39,6 +39,10 @@ impl Loader for CommandLoader {
     fn canonical(&self, path: &Path) -> PathBuf {
         DiskLoader.canonical(path)
     }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<String>> {
+        DiskLoader.list(folder)
+    }
 }
 
 pub fn named(argument: &Path) -> PathBuf {

@@ -1,6 +1,6 @@
 //! The one door to the file system.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
@@ -16,6 +16,13 @@ pub trait Loader {
     /// A file is evaluated once for each such name, and `jobc.toml` is looked for above it.
     fn canonical(&self, path: &Path) -> PathBuf {
         normalize(path)
+    }
+
+    /// The names in a folder, in any order, with `/` after those of folders.
+    ///
+    /// Only HCL's `fileset` asks for this. By default it is [`io::ErrorKind::Unsupported`].
+    fn list(&self, _folder: &Path) -> io::Result<Vec<String>> {
+        Err(io::ErrorKind::Unsupported.into())
     }
 }
 
@@ -37,6 +44,20 @@ impl Loader for DiskLoader {
 
     fn canonical(&self, path: &Path) -> PathBuf {
         fs::canonicalize(Path::new(".").join(path)).unwrap_or_else(|_| normalize(path))
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<String>> {
+        let mut names = Vec::new();
+        for entry in fs::read_dir(Path::new(".").join(folder))? {
+            let entry = entry?;
+            let (path, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
+            if path.is_dir() {
+                names.push(name + "/");
+            } else if path.is_file() {
+                names.push(name);
+            }
+        }
+        Ok(names)
     }
 }
 
@@ -63,6 +84,16 @@ impl MemoryLoader {
 impl Loader for MemoryLoader {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         self.files.get(&normalize(path)).cloned().ok_or_else(|| io::ErrorKind::NotFound.into())
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<String>> {
+        let folder = normalize(folder);
+        let name = |path: &PathBuf| {
+            let mut parts = path.strip_prefix(&folder).ok()?.components();
+            let Component::Normal(name) = parts.next()? else { return None };
+            Some(format!("{}{}", name.display(), parts.next().map_or("", |_| "/")))
+        };
+        Ok(Vec::from_iter(self.files.keys().filter_map(name).collect::<BTreeSet<_>>()))
     }
 }
 

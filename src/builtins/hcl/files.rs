@@ -1,0 +1,206 @@
+//! Paths and files. Every read goes through the `Loader`.
+
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use regex::Regex;
+
+use super::arguments::{give_text, give_texts, required, string};
+use super::encodings::unsupported;
+use super::patterns::compiled;
+use crate::diagnostic::{Code, Problem};
+use crate::eval::{Call, Data, Fault, Outcome, Primitive, Value};
+use crate::source::normalize;
+
+const WILDCARDS: [char; 5] = ['*', '?', '[', '{', '\\'];
+const STEPS_PER_READ: usize = 1000;
+
+pub const ALL: &[Primitive] = &[
+    Primitive::builtin("hcl_basename", 1, |call| {
+        let path = string(call, 0)?;
+        let root = if path.is_empty() { "." } else { "/" };
+        call.text(path.rsplit('/').find(|name| !name.is_empty()).unwrap_or(root))
+    }),
+    Primitive::builtin("hcl_dirname", 1, |call| {
+        call.text(&cleaned(string(call, 0)?.trim_end_matches(|letter| letter != '/')))
+    }),
+    Primitive::builtin("hcl_abspath", 1, absolute),
+    Primitive::builtin("hcl_pathexpand", 1, |call| call.text(without_home(call)?)),
+    Primitive::builtin("hcl_file", 1, |call| {
+        let bytes = read(call)?.map_err(|error| unreadable(call, &error))?;
+        let not_text = || io::Error::other("it is not UTF-8; `filebase64` reads any file");
+        give_text(call, str::from_utf8(&bytes).map_err(|_| unreadable(call, &not_text()))?)
+    }),
+    Primitive::builtin("hcl_filebase64", 1, |call| {
+        call.text(&BASE64_STANDARD.encode(read(call)?.map_err(|error| unreadable(call, &error))?))
+    }),
+    Primitive::builtin("hcl_fileexists", 1, |call| match read(call)? {
+        Err(error) if error.kind() != ErrorKind::NotFound => Err(unreadable(call, &error)),
+        content => call.give(Data::Bool(content.is_ok())),
+    }),
+    Primitive::builtin("hcl_fileset", 2, matching_files),
+];
+
+/// The shortest spelling of a path, by its text alone.
+fn cleaned(path: &str) -> String {
+    let (is_rooted, mut names) = (path.starts_with('/'), Vec::new());
+    for name in path.split('/') {
+        match name {
+            "" | "." => {}
+            ".." if is_rooted || names.last().is_some_and(|last| *last != "..") => {
+                names.pop();
+            }
+            _ => names.push(name),
+        }
+    }
+    let start = if is_rooted {
+        "/"
+    } else if names.is_empty() {
+        "."
+    } else {
+        ""
+    };
+    start.to_owned() + &names.join("/")
+}
+
+/// As in Nomad, this starts from the working folder, and not from the file.
+fn absolute<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
+    let path = call.machine.settings.loader.canonical(Path::new(".")).join(string(call, 0)?);
+    if !path.has_root() {
+        return Err(unsupported(call, "there is no working folder for `abspath` to start from"));
+    }
+    give_text(call, &cleaned(&path.to_string_lossy()))
+}
+
+fn without_home<'a>(call: &Call<'_, 'a>) -> Outcome<&'a str> {
+    match string(call, 0)? {
+        path if path == "~" || path.starts_with("~/") => {
+            Err(unsupported(call, "`~` depends on who runs jobc, and a job must not"))
+        }
+        path => {
+            let path = Some(path).filter(|path| !path.starts_with('~'));
+            required(call, 0, "a path that does not start with `~NAME`", path)
+        }
+    }
+}
+
+/// A path, from the folder of the file that holds the call.
+fn located(call: &Call, path: &str) -> PathBuf {
+    let caller = call.machine.span(call.site).map(|span| call.machine.sources.file(span.file));
+    let folder = caller.as_ref().and_then(|file| file.path.parent()).unwrap_or(Path::new(""));
+    normalize(&folder.join(path))
+}
+
+fn read(call: &Call) -> Outcome<io::Result<Vec<u8>>> {
+    call.machine.spend(STEPS_PER_READ, call.site)?;
+    Ok(call.machine.settings.loader.read(&located(call, without_home(call)?)))
+}
+
+fn unreadable(call: &Call, error: &io::Error) -> Fault {
+    let reason = match error.kind() {
+        ErrorKind::NotFound => "there is no such file".to_owned(),
+        ErrorKind::PermissionDenied => "permission is denied".to_owned(),
+        _ => error.to_string(),
+    };
+    let refuse = |path| {
+        let message = format!("cannot read {}: {reason}", call.machine.show(path));
+        call.refuse(Problem::new(Code::Read, message), path)
+    };
+    call.value(0).map_or_else(|fault| fault, refuse)
+}
+
+fn matching_files<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
+    let (root, pattern) = (located(call, string(call, 0)?), cleaned(string(call, 1)?));
+    let pattern = pattern.trim_start_matches('/');
+    let plain = &pattern[..pattern.find(WILDCARDS).unwrap_or(pattern.len())];
+    let start = plain.trim_end_matches(|letter| letter != '/');
+    let regex = compiled(call, &regex_of_glob(pattern)).ok();
+    let regex = required(call, 1, "a pattern such as \"**/*.conf\"", regex)?;
+    let depth = if pattern.contains("**") {
+        usize::MAX
+    } else {
+        pattern[start.len()..].matches('/').count()
+    };
+    let mut search = Search { root, regex: &regex, depth, entered: Vec::new(), found: Vec::new() };
+    search.visit(call, start)?;
+    search.found.sort();
+    give_texts(call, search.found)
+}
+
+struct Search<'s> {
+    root: PathBuf,
+    regex: &'s Regex,
+    /// How many folders down a match can be.
+    depth: usize,
+    /// The folders around the current one. A link back to one of them is not followed.
+    entered: Vec<PathBuf>,
+    found: Vec<String>,
+}
+
+impl Search<'_> {
+    /// The folder is empty, or ends in `/`.
+    fn visit(&mut self, call: &Call, folder: &str) -> Outcome<()> {
+        call.machine.spend(STEPS_PER_READ, call.site)?;
+        let (loader, path) = (call.machine.settings.loader, normalize(&self.root.join(folder)));
+        let canonical = loader.canonical(&path);
+        if self.entered.len() > self.depth || self.entered.contains(&canonical) {
+            return Ok(());
+        }
+        let names = match loader.list(&path) {
+            Err(error) if error.kind() == ErrorKind::Unsupported => {
+                return Err(unsupported(call, "folders cannot be listed here"));
+            }
+            // Nomad passes over what it cannot list.
+            names => names.unwrap_or_default(),
+        };
+        self.entered.push(canonical);
+        for path in names.into_iter().map(|name| folder.to_owned() + &name) {
+            if path.ends_with('/') {
+                call.machine.deeper(call.site, || self.visit(call, &path))?;
+            } else if self.regex.is_match(&path) {
+                self.found.push(path);
+            }
+        }
+        self.entered.pop();
+        Ok(())
+    }
+}
+
+fn regex_of_glob(glob: &str) -> String {
+    let names: Vec<&str> = glob.split('/').collect();
+    let (mut regex, mut open_braces) = (String::from("(?s)^"), 0_usize);
+    for (index, name) in names.iter().enumerate() {
+        let is_last = index + 1 == names.len();
+        if *name == "**" {
+            regex += if is_last { ".*" } else { "(?:.*/)?" };
+            continue;
+        }
+        let (mut letters, mut is_in_class) = (name.chars(), false);
+        while let Some(letter) = letters.next() {
+            match letter {
+                '\\' => regex += &regex::escape(&String::from_iter(letters.next())),
+                '[' | ']' if is_in_class == (letter == ']') => {
+                    is_in_class = !is_in_class;
+                    regex.push(letter);
+                }
+                '^' | '-' if is_in_class => regex.push(letter),
+                '*' if !is_in_class => regex += "[^/]*",
+                '?' if !is_in_class => regex += "[^/]",
+                '{' if !is_in_class => {
+                    open_braces += 1;
+                    regex += "(?:";
+                }
+                ',' if !is_in_class && open_braces > 0 => regex.push('|'),
+                '}' if !is_in_class && open_braces > 0 => {
+                    open_braces -= 1;
+                    regex.push(')');
+                }
+                _ => regex += &regex::escape(&letter.to_string()),
+            }
+        }
+        regex += if is_last { "" } else { "/" };
+    }
+    regex + "$"
+}

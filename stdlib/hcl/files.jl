@@ -1,0 +1,33 @@
+# Paths and files. A file is found from the folder of the file that holds the call.
+
+## The last name in the path.
+##     hcl.basename("a/b.conf") == "b.conf"
+basename = fn(path) => builtin.hcl_basename(path)
+
+## The path without its last name.
+##     hcl.dirname("a/b.conf") == "a"
+dirname = fn(path) => builtin.hcl_dirname(path)
+
+## The path from the root. As in Nomad, a relative one starts at the working folder.
+##     hcl.abspath("/a/../b") == "/b"
+abspath = fn(path) => builtin.hcl_abspath(path)
+
+## The path as it is. One that starts with `~` is an error: pass the home folder in.
+##     hcl.pathexpand("a/b") == "a/b"
+pathexpand = fn(path) => builtin.hcl_pathexpand(path)
+
+## The text of a UTF-8 file.
+##     hcl.try([hcl.file("absent.conf"), "none"]) == "none"
+file = fn(path) => builtin.hcl_file(path)
+
+## The bytes of a file, in Base64.
+##     hcl.try([hcl.filebase64("absent.png"), "none"]) == "none"
+filebase64 = fn(path) => builtin.hcl_filebase64(path)
+
+## Whether there is such a file. A folder is an error.
+##     !hcl.fileexists("absent.conf")
+fileexists = fn(path) => builtin.hcl_fileexists(path)
+
+## The set of paths in a folder that match a pattern with `*`, `**`, `?`, `[a-z]` and `{a,b}`.
+##     hcl.fileset(".", "*.{jl,hcl}") == ["example.jl"]
+fileset = fn(folder, pattern) => builtin.hcl_fileset(folder, pattern)
