@@ -17,7 +17,7 @@ pub enum Command {
     /// Print a job as JSON for `nomad job run -json`
     #[command(after_help = "Example:\n  jobc build deploy.jl --var tag=1.10 > job.json")]
     Build {
-        /// A .jl file, or - for standard input
+        /// A job in .jl, Nomad HCL or Nomad JSON, or - for standard input
         file: PathBuf,
         /// Build this job of a file that has several
         #[arg(long, value_name = "NAME")]
@@ -31,7 +31,7 @@ pub enum Command {
     /// Report errors and warnings
     #[command(after_help = "Example:\n  jobc check jobs/ --policy policy.jl")]
     Check {
-        /// Files, folders of .jl files, or - for standard input
+        /// Files, folders of them, or - for standard input
         #[arg(required = true, value_name = "FILE|DIR")]
         paths: Vec<PathBuf>,
         #[command(flatten)]
@@ -40,10 +40,24 @@ pub enum Command {
     /// Lay out .jl files in the standard style
     #[command(after_help = "Example:\n  jobc fmt --check jobs/")]
     Fmt(crate::fmt::FmtArguments),
+    /// Print a Nomad HCL or JSON job as .jl, after building both to compare them
+    #[command(
+        after_help = "Examples:\n  jobc import shop.nomad.hcl > shop.jl\n  jobc import nomad/ --out-dir jobs/"
+    )]
+    Import {
+        /// A job file, a folder of them, or - for standard input
+        #[arg(value_name = "FILE|DIR")]
+        path: PathBuf,
+        /// Write each job to DIR, in the same folders; no file is overwritten
+        #[arg(long, value_name = "DIR")]
+        out_dir: Option<PathBuf>,
+        #[command(flatten)]
+        options: Options,
+    },
     /// Print any file's value as JSON, with no Nomad schema
     #[command(after_help = "Example:\n  jobc eval deploy.jl -e 'keys(job.shop.group)'")]
     Eval {
-        /// A .jl, JSON, YAML or TOML file, or - for standard input
+        /// A .jl, JSON, YAML, TOML or HCL file, or - for standard input
         file: PathBuf,
         /// Print this instead; it sees the file's fields
         #[arg(short, long, allow_hyphen_values = true)]
@@ -58,7 +72,7 @@ pub struct Options {
     /// Set an input; wins over every vars file
     #[arg(long = "var", value_name = "NAME=VALUE")]
     pub vars: Vec<String>,
-    /// Set inputs from a JSON, YAML or TOML file
+    /// Set inputs from a JSON, YAML, TOML or HCL file
     #[arg(long = "var-file", value_name = "FILE")]
     pub var_files: Vec<PathBuf>,
     /// Merge this file in with &

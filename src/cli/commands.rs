@@ -8,7 +8,7 @@ use crate::arguments::Options;
 use crate::files::{self, CommandLoader};
 use crate::report::{Failure, accept, show};
 
-fn compiler(files: &[PathBuf], options: &Options) -> Result<Compiler<CommandLoader>, Failure> {
+pub fn compiler(files: &[PathBuf], options: &Options) -> Result<Compiler<CommandLoader>, Failure> {
     let environment = std::env::vars_os()
         .filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)));
     let mut compiler = Compiler::with_loader(CommandLoader::for_files(files)?)
@@ -61,7 +61,8 @@ pub fn build(
 }
 
 pub fn check(paths: &[PathBuf], options: &Options) -> Result<(), Failure> {
-    let files = files::expand(paths)?;
+    let finder = Compiler::new();
+    let files = files::expand(paths, "job or .jl file", |file| finder.is_checkable(file))?;
     show(&compiler(&files, options)?.check(&files), options)
 }
 

@@ -3,7 +3,7 @@
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use jobc::{DiskLoader, Job, Json, Loader};
+use jobc::{DiskLoader, Job, Loader};
 use walkdir::WalkDir;
 
 use crate::report::Failure;
@@ -49,8 +49,16 @@ pub fn named(argument: &Path) -> PathBuf {
     if argument == Path::new("-") { STANDARD_INPUT.into() } else { argument.to_owned() }
 }
 
-/// Each file as it is, and for each folder the `.jl` files below it, in order of name.
-pub fn expand(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
+pub fn is_program(file: &Path) -> bool {
+    file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("jl"))
+}
+
+/// Each file as it is, and for each folder the wanted files below it, in order of name.
+pub fn expand(
+    paths: &[PathBuf],
+    what: &str,
+    is_wanted: impl Fn(&Path) -> bool,
+) -> Result<Vec<PathBuf>, Failure> {
     let mut files = Vec::new();
     for path in paths {
         if !path.is_dir() {
@@ -65,22 +73,20 @@ pub fn expand(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
             let file = entry
                 .map_err(|error| Failure::Io(format!("cannot read {path:?}: {error}")))?
                 .into_path();
-            if file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("jl"))
-                && !file.is_dir()
-            {
+            if !file.is_dir() && is_wanted(&file) {
                 files.push(file.strip_prefix(".").unwrap_or(&file).to_owned());
             }
         }
         if files.len() == before {
-            return Err(Failure::Usage(format!("there is no .jl file in {path:?}")));
+            return Err(Failure::Usage(format!("there is no {what} in {path:?}")));
         }
     }
     Ok(files)
 }
 
-pub fn print(json: &Json) -> Result<(), Failure> {
+pub fn print(text: impl std::fmt::Display) -> Result<(), Failure> {
     let mut out = io::stdout().lock();
-    match writeln!(out, "{json}").and_then(|()| out.flush()) {
+    match writeln!(out, "{text}").and_then(|()| out.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(Failure::Io(format!("cannot write the output: {error}")))
         }

@@ -65,7 +65,7 @@ fn chosen_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
             return Err(Failure::Usage(format!("{path:?} is not a .jl file")));
         }
     }
-    let mut files = files::expand(paths)?;
+    let mut files = files::expand(paths, ".jl file", files::is_program)?;
     let mut seen = std::collections::HashSet::new();
     files.retain(|file| seen.insert(jobc::DiskLoader.canonical(file)));
     Ok(files)

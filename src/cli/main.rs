@@ -4,6 +4,7 @@ mod arguments;
 mod commands;
 mod files;
 mod fmt;
+mod import;
 mod report;
 
 use std::process::ExitCode;
@@ -18,6 +19,9 @@ fn main() -> ExitCode {
             commands::build(&file, job.as_deref(), out_dir.as_deref(), &options)
         }
         Command::Check { paths, options } => commands::check(&paths, &options),
+        Command::Import { path, out_dir, options } => {
+            import::import(&path, out_dir.as_deref(), &options)
+        }
         Command::Fmt(arguments) => fmt::run(&arguments),
         Command::Eval { file, expression, options } => {
             commands::eval(&file, expression.as_deref(), &options)

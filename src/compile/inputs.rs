@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::convert::hcl;
 use crate::data::DataFormat;
 use crate::diagnostic::{Code, Problem};
 use crate::eval::{Machine, Outcome, Record, Value};
@@ -164,21 +165,29 @@ fn is_literal(value: &ast::Expr) -> bool {
 }
 
 fn file_layer<'a>(machine: &Machine<'a>, path: &Path) -> Outcome<Value<'a>> {
-    let Some(format) = DataFormat::of(path) else {
+    let format = DataFormat::of(path);
+    let is_hcl = path.extension().is_none_or(|extension| {
+        ["hcl", "vars", "var", "tfvars"].iter().any(|hcl| extension.eq_ignore_ascii_case(hcl))
+    });
+    if format.is_none() && !is_hcl {
         let message = format!(
-            "cannot read `{}`: a vars file must end in `.json`, `.yaml`, `.yml` or `.toml`",
+            "cannot read `{}`: a vars file must end in `.json`, `.yaml`, `.yml`, `.toml`, `.hcl` or `.vars`",
             path.display()
         );
         return Err(machine.fault(Problem::new(Code::Input, message)));
-    };
+    }
     let file = machine.read(path, Role::User, Site::NONE)?;
     // Until a file is understood, any of it may be a secret.
     let whole = machine.sources.site(Span::new(file, 0..machine.sources.file(file).text.len()));
-    let (document, env) = machine
-        .compile(file, Some(format), Site::NONE)
-        .inspect_err(|_| machine.hide(whole.into()))?;
+    let read = match format {
+        Some(_) => machine.compile(file, format, Site::NONE),
+        None => hcl::read_values(machine, file).map(|values| machine.start_value(values)),
+    };
+    let (document, env) = read.inspect_err(|_| machine.hide(whole.into()))?;
     let braces = match document.kind {
-        ExprKind::Braces(braces) => synthetic::in_mode(machine.arena, braces, Mode::Override),
+        ExprKind::Braces(braces) => {
+            synthetic::as_inputs(machine.arena, braces, Mode::Override, format.is_none())
+        }
         ExprKind::Null => return Ok(machine.table([], Site::NONE)),
         _ => {
             let problem =

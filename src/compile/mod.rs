@@ -1,6 +1,7 @@
 //! The public entry: a file, its policies and its inputs in; JSON or diagnostics out.
 
 mod format;
+mod import;
 mod inputs;
 mod jobs;
 mod output;
@@ -73,7 +74,7 @@ impl<L: Loader> Compiler<L> {
         self
     }
 
-    /// Sets inputs from a JSON, YAML or TOML file. Later files win, and single inputs win over all.
+    /// Sets inputs from a JSON, YAML, TOML or HCL file. Later files win, and single inputs win over all.
     #[must_use]
     pub fn var_file(mut self, path: impl Into<PathBuf>) -> Self {
         self.inputs.add_file(path.into());
@@ -180,7 +181,7 @@ impl<L: Loader> Compiler<L> {
     fn check_one(&self, path: &Path) -> Vec<Diagnostic> {
         let mut is_library = false;
         let checked = self.run(path, |machine, project| {
-            machine.missing_inputs_are_warnings();
+            machine.soften(Code::MissingInput);
             is_library = !jobs::check(machine, self.job_file(machine, project, path)?)?;
             Ok(())
         });
@@ -189,7 +190,7 @@ impl<L: Loader> Compiler<L> {
         }
         // Policies are about jobs, and that there are none shows only once all is merged.
         let checked = self.run(path, |machine, _| {
-            machine.missing_inputs_are_warnings();
+            machine.soften(Code::MissingInput);
             self.root(machine, || machine.load(path, Role::User), None, &[])
                 .map(|root| jobs::check_library(machine, root))
         });
@@ -238,14 +239,24 @@ impl<L: Loader> Compiler<L> {
         path: &Path,
         work: impl for<'a> FnOnce(&Machine<'a>, &Project) -> Outcome<T>,
     ) -> Compiled<T> {
+        self.run_as(path, self.lenient, work)
+    }
+
+    fn run_as<T>(
+        &self,
+        path: &Path,
+        lenient: bool,
+        work: impl for<'a> FnOnce(&Machine<'a>, &Project) -> Outcome<T>,
+    ) -> Compiled<T> {
         let arena = Bump::with_capacity(1 << 20);
         let primitives = builtins::primitives();
         let globals = builtins::globals(&primitives);
-        let (loader, lenient, max_steps) = (&self.loader, self.lenient, self.step_limit);
+        let (loader, max_steps) = (&self.loader, self.step_limit);
         let settings = Settings {
             loader,
             globals: &globals,
             primitives: &primitives,
+            read_hcl: |machine, file| Ok(crate::convert::hcl::read(machine, file, true)?.file),
             libraries: Default::default(),
             lenient,
             max_steps,

@@ -3,6 +3,7 @@
 //! So there is one evaluator, one schema and one set of rules, errors land on the original lines,
 //! and `jobc import` only has to print the tree.
 
+pub mod hcl;
 mod json;
 mod keys;
 mod print;

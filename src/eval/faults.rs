@@ -50,8 +50,8 @@ impl From<Problem> for Finding {
 }
 
 impl Finding {
-    fn stops_a_check(&self) -> bool {
-        self.problem.severity == Severity::Error && self.problem.code != Code::MissingInput
+    fn is_error(&self) -> bool {
+        self.problem.severity == Severity::Error
     }
 }
 
@@ -67,13 +67,14 @@ pub struct Faults {
     pub reported: Vec<Finding>,
     /// How often anything was reported, repeats included.
     reports: usize,
-    /// How many of the reported stop a check.
+    /// How many of the reported are errors.
     errors: usize,
     /// Each computed value that has an operand from elsewhere.
     pub derivations: Vec<Origin>,
     pub secrets: FxHashSet<Site>,
     pub successful_reads: FxHashSet<Site>,
-    pub missing_inputs_are_warnings: bool,
+    /// The kinds of error that are only warnings in this run.
+    softened: Vec<Code>,
 }
 
 impl Machine<'_> {
@@ -131,8 +132,11 @@ impl Machine<'_> {
                     pending.extend([*second, *first])
                 }
                 Some(entry) if matches!(&*entry, Entry::One(finding) if is_wanted(finding.problem.code)) => {
-                    if let Entry::One(finding) = std::mem::replace(entry, Entry::Reported) {
-                        faults.errors += usize::from(finding.stops_a_check());
+                    if let Entry::One(mut finding) = std::mem::replace(entry, Entry::Reported) {
+                        if faults.softened.contains(&finding.problem.code) {
+                            finding.problem.severity = Severity::Warning;
+                        }
+                        faults.errors += usize::from(finding.is_error());
                         faults.reported.push(*finding);
                     }
                 }
@@ -173,7 +177,7 @@ impl Machine<'_> {
         Ok(())
     }
 
-    pub(super) fn error_count(&self) -> usize {
+    pub fn error_count(&self) -> usize {
         self.faults.borrow().errors
     }
 
@@ -192,8 +196,9 @@ impl Machine<'_> {
             && finding.problem.span().into_iter().chain(operand).any(has_waiver)
     }
 
-    pub fn missing_inputs_are_warnings(&self) {
-        self.faults.borrow_mut().missing_inputs_are_warnings = true;
+    /// Makes a kind of error a warning when it is reported. What depends on it stays uncomputed.
+    pub fn soften(&self, code: Code) {
+        self.faults.borrow_mut().softened.push(code);
     }
 
     /// Does the work, and takes back what it reported of the kinds that are not wanted.
@@ -203,7 +208,7 @@ impl Machine<'_> {
         let faults = &mut *self.faults.borrow_mut();
         let unwanted =
             faults.reported.extract_if(before.., |finding| !is_wanted(finding.problem.code));
-        faults.errors -= unwanted.filter(Finding::stops_a_check).count();
+        faults.errors -= unwanted.filter(Finding::is_error).count();
     }
 
     /// Does the work, and tells whether it reported nothing.

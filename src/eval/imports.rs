@@ -135,17 +135,14 @@ impl<'a> Machine<'a> {
                     .parse(self.arena, file, source.text)
                     .map_err(|problem| self.fault(problem))?,
             ),
-            None if matches!(&*extension, "hcl" | "nomad") => {
-                let message =
-                    format!("cannot read `{}`: jobc does not read HCL yet", source.path.display());
-                return Err(self.fault(
-                    Problem::new(Code::Read, message).at(self.span(site), "imported here"),
-                ));
-            }
+            None if matches!(&*extension, "hcl" | "nomad") => (self.settings.read_hcl)(self, file)?,
             None if site != Site::NONE && extension != "jl" => {
                 let problem = Problem::new(
                     Code::Read,
-                    format!("`{}` is not a `.jl`, JSON, YAML or TOML file", source.path.display()),
+                    format!(
+                        "`{}` is not a `.jl`, JSON, YAML, TOML or HCL file",
+                        source.path.display()
+                    ),
                 );
                 return Err(self.fault(
                     problem
@@ -162,6 +159,11 @@ impl<'a> Machine<'a> {
     pub fn evaluate_tree(&self, tree: &ast::File<'a>) -> Outcome<Value<'a>> {
         let (value, env) = self.start(self.resolve(tree, None), self.top);
         self.evaluate(value, env)
+    }
+
+    /// Resolves a value that was made from another format.
+    pub fn start_value(&self, value: &'a ast::Expr<'a>) -> (&'a Expr<'a>, Env<'a>) {
+        self.start(self.resolve(&self.value_file(value), None), self.top)
     }
 
     fn value_file(&self, value: &'a ast::Expr<'a>) -> ast::File<'a> {

@@ -17,7 +17,8 @@ use super::record::Layouts;
 use super::{Block, Env, Fault, Outcome, Primitive, State, Thunk, Value};
 use crate::diagnostic::{Code, Problem};
 use crate::resolve::{Findings, Global, Name, Names, with_stack};
-use crate::source::{Loader, Site, Sources, Span};
+use crate::source::{FileId, Loader, Site, Sources, Span};
+use crate::syntax::ast;
 
 /// How many steps pass between two looks at the other limits.
 const STEPS_PER_LOOK: u64 = 4096;
@@ -29,6 +30,8 @@ pub struct Settings<'a> {
     pub loader: &'a dyn Loader,
     pub globals: &'a [Global],
     pub primitives: &'a [&'static Primitive],
+    /// Translates a file of Nomad's HCL, which takes the evaluator's knowledge of the schema.
+    pub read_hcl: for<'m> fn(&Machine<'m>, FileId) -> Outcome<ast::File<'m>>,
     /// The folders that `import "@name/…"` looks in.
     pub libraries: IndexMap<String, PathBuf>,
     /// Whether what the stdlib marks as `late` is only a warning.

@@ -208,7 +208,7 @@ impl<'a> Machine<'a> {
         Ok(shape)
     }
 
-    fn shape_of(&self, contract: Value<'a>, is_outermost: bool) -> Outcome<Shape<'a>> {
+    pub(super) fn shape_of(&self, contract: Value<'a>, is_outermost: bool) -> Outcome<Shape<'a>> {
         let parts = self.conjuncts(contract, false);
         let records: Vec<&Record> = parts.iter().filter_map(|part| part.as_record()).collect();
         if !records.is_empty() {

@@ -104,6 +104,7 @@ impl<'a> Resolver<'_, 'a> {
                 site,
                 reach,
                 is_input: false,
+                converts: false,
                 memo: Cell::new(None),
             })));
         };

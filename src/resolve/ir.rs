@@ -183,6 +183,8 @@ pub struct Write<'a> {
     pub reach: Reach<'a>,
     /// Whether it comes from `--var`, a vars file or the environment.
     pub is_input: bool,
+    /// Whether it comes from HCL, and so takes the kind that the field wants.
+    pub converts: bool,
     /// The evaluator's handle on a contract that it has computed before.
     pub memo: Cell<Option<u32>>,
 }

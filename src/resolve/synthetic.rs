@@ -31,7 +31,7 @@ pub fn outer_slot(arena: &Bump, index: usize, site: Site) -> &Expr<'_> {
 
 fn write<'a>(key: Key<'a>, mode: Mode, value: &'a Expr<'a>, site: Site) -> Write<'a> {
     let reach = Reach { outer: true, ..Reach::default() };
-    Write { key, mode, value, site, reach, is_input: false, memo: Cell::new(None) }
+    Write { key, mode, value, site, reach, is_input: false, converts: false, memo: Cell::new(None) }
 }
 
 fn alone<'a>(arena: &'a Bump, write: Write<'a>) -> Steps<'a> {
@@ -80,10 +80,15 @@ pub fn map_of(arena: &Bump) -> &Braces<'_> {
 }
 
 /// The same braces of plain data, with each definition an input of this mode.
-pub fn in_mode<'a>(arena: &'a Bump, braces: &Braces<'a>, mode: Mode) -> &'a Braces<'a> {
+pub fn as_inputs<'a>(
+    arena: &'a Bump,
+    braces: &Braces<'a>,
+    mode: Mode,
+    converts: bool,
+) -> &'a Braces<'a> {
     let convert = |step: &Step<'a>| match step {
         Step::Write(write) if write.mode == Mode::Define => {
-            Step::Write(arena.alloc(Write { mode, is_input: true, ..(*write).clone() }))
+            Step::Write(arena.alloc(Write { mode, is_input: true, converts, ..(*write).clone() }))
         }
         other => *other,
     };

@@ -37,3 +37,7 @@ fail = fn(message: String) => builtin.fail(message)
 ## JSON; `block` is the schema of the blocks in it, or null.
 ##     std.describe({ wait: Duration? })[0].kind == "duration"
 describe = fn(schema) => builtin.describe(schema)
+
+## The same contract, but a list or a record with no value is missing rather than empty.
+##     std.accepts(std.required(List(Nat)), [1])
+required = fn(contract) => one_of([contract])

@@ -21,6 +21,7 @@ pub fn print(converted: &Converted, source: &str, relocate: &dyn Fn(&str) -> Str
         keeps_layout,
         relocate,
         depth: 0,
+        started: None,
         is_inline: false,
     };
     printer.items(converted.file.items, u32::MAX);
@@ -35,6 +36,8 @@ struct Printer<'p> {
     keeps_layout: bool,
     relocate: &'p dyn Fn(&str) -> String,
     depth: usize,
+    /// The offset that the last line was started for.
+    started: Option<u32>,
     /// Whether everything must stay on this line.
     is_inline: bool,
 }
@@ -50,7 +53,8 @@ impl Printer<'_> {
         let before = self.source.get(..offset as usize).unwrap_or_default();
         let gap = &before[before.trim_end().len()..];
         let follows_opener = self.out.ends_with(['{', '[', '\n']);
-        if self.keeps_layout && gap.matches('\n').count() > 1 && !follows_opener {
+        let is_first_there = self.started.replace(offset) != Some(offset);
+        if self.keeps_layout && gap.matches('\n').count() > 1 && !follows_opener && is_first_there {
             self.out.push('\n');
         }
         self.newline();
@@ -78,17 +82,8 @@ impl Printer<'_> {
 
     fn items(&mut self, items: &[Item], end: u32) {
         for item in items {
-            let is_documented = self
-                .comments
-                .iter()
-                .take_while(|comment| comment.offset <= item.span.start)
-                .any(|comment| comment.offset == item.span.start);
             self.comments_before(item.span.start);
-            if is_documented {
-                self.newline()
-            } else {
-                self.start_line(item.span.start)
-            }
+            self.start_line(item.span.start);
             self.item(item);
         }
         self.comments_before(end.saturating_sub(1));

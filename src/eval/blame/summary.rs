@@ -10,14 +10,8 @@ use crate::source::{Site, Span};
 impl Machine<'_> {
     /// Everything reported, once each, in the order of the files.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
-        let Faults {
-            mut reported,
-            derivations,
-            secrets,
-            successful_reads,
-            missing_inputs_are_warnings,
-            ..
-        } = self.faults.take();
+        let Faults { mut reported, derivations, secrets, successful_reads, .. } =
+            self.faults.take();
         let findings = self.findings.take();
         reported.retain(|finding| {
             finding
@@ -50,10 +44,7 @@ impl Machine<'_> {
 
         let mut seen = FxHashSet::default();
         let mut problems = findings.problems;
-        for mut finding in reported {
-            if missing_inputs_are_warnings && finding.problem.code == Code::MissingInput {
-                finding.problem.severity = Severity::Warning;
-            }
+        for finding in reported {
             if finding.problem.severity == Severity::Warning && self.is_waived(&finding) {
                 continue;
             }

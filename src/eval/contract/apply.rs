@@ -6,7 +6,6 @@ use super::test::{Demands, Trial};
 use super::{Contract, Kind, is_list_contract, is_nullable, is_schema};
 use crate::eval::record::{Flags, Part};
 use crate::eval::{Data, Fault, Machine, Outcome, Place, Record, State, Thunk, Value};
-use crate::resolve::ir::Expr;
 use crate::source::Site;
 
 #[derive(Clone, Copy)]
@@ -175,7 +174,7 @@ impl<'a> Machine<'a> {
         contracts.iter().any(|applied| self.any_conjunct(applied.contract, true, &is_secret))
     }
 
-    fn all_accept(&self, contracts: &[Applied<'a>], value: Value<'a>) -> Outcome<bool> {
+    pub(super) fn all_accept(&self, contracts: &[Applied<'a>], value: Value<'a>) -> Outcome<bool> {
         let trial = Trial {
             value,
             is_late: false,
@@ -205,44 +204,5 @@ impl<'a> Machine<'a> {
             false => return Ok(None),
         };
         Ok(self.all_accept(contracts, empty.at(Site::NONE))?.then_some(empty.at(Site::NONE)))
-    }
-
-    /// What was typed stays a string if the contracts take it, or with none if the default is one.
-    pub(in crate::eval) fn read_typed(
-        &self,
-        typed: Value<'a>,
-        spelled: Option<&'a Expr<'a>>,
-        contracts: &[Applied<'a>],
-        default: impl FnOnce() -> Option<Value<'a>>,
-    ) -> Outcome<Value<'a>> {
-        let is_text = match contracts {
-            [] => default().is_none_or(|default| default.is_null() || default.as_str().is_some()),
-            _ => self.all_accept(contracts, typed) == Ok(true),
-        };
-        let value = match spelled {
-            _ if is_text => return Ok(typed),
-            Some(spelled) => self.evaluate(spelled, self.top)?,
-            None if typed.as_str().is_some_and(|text| text.starts_with(['[', '{'])) => {
-                return Err(self.unreadable_input(typed));
-            }
-            None => typed,
-        };
-        let takes_text = |part: Value<'a>| self.takes_only_strings(part);
-        let wants_text =
-            contracts.iter().any(|applied| self.any_conjunct(applied.contract, true, &takes_text));
-        Ok(if wants_text && !self.all_accept(contracts, value)? { typed } else { value })
-    }
-
-    fn takes_only_strings(&self, contract: Value<'a>) -> bool {
-        match contract.data {
-            Data::Contract(Contract::Either(alternatives)) => {
-                alternatives.iter().all(|part| self.takes_only_strings(*part))
-            }
-            data => matches!(
-                data,
-                Data::Text(_)
-                    | Data::Contract(Contract::Kind(Kind::String | Kind::Secret | Kind::Duration))
-            ),
-        }
     }
 }

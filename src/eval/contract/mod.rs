@@ -1,6 +1,7 @@
 //! Contracts. A record is a schema, and any other plain value accepts itself.
 
 mod apply;
+mod inputs;
 mod phrases;
 mod test;
 

@@ -164,6 +164,10 @@ impl<'a> Field<'_, 'a> {
                 let typed = Data::Text(text).at(found.write.value.site);
                 self.machine.read_typed(typed, spelled, &self.contracts, || self.replaced_default())
             }
+            _ if found.write.converts => {
+                let value = self.machine.evaluate_write(self.instance, self.id, found)?;
+                self.machine.convert_input(value, &self.contracts, || self.replaced_default())
+            }
             _ => self.machine.evaluate_write(self.instance, self.id, found),
         }
     }
@@ -411,9 +415,15 @@ impl<'a> Field<'_, 'a> {
             && self.writes.iter().any(declares_inputs)
             && let Source::Braces(braces, env) = record.source
         {
-            record = self
-                .machine
-                .braces(synthetic::in_mode(self.machine.arena, braces, found.write.mode), env);
+            record = self.machine.braces(
+                synthetic::as_inputs(
+                    self.machine.arena,
+                    braces,
+                    found.write.mode,
+                    found.write.converts,
+                ),
+                env,
+            );
         }
         let flags = Flags {
             is_default: layer.is_default || matches!(claim, Claim::StdlibDefault | Claim::Default),

@@ -1,0 +1,409 @@
+//! Blocks, by what the schema says of each field.
+
+use hcl_edit::expr::Expression;
+use hcl_edit::structure::{Block as Written, Body, Structure};
+use indexmap::IndexMap;
+
+use super::Translator;
+use super::types::Type;
+use crate::convert::keys::Keys;
+use crate::convert::tree::Node;
+use crate::eval::{Block, Described, HclForm, Outcome, Shape};
+use crate::source::Span;
+use crate::syntax::ast::*;
+
+/// What the line that opens a block tells of its body.
+#[derive(Clone, Copy, Default)]
+pub struct Heading<'t> {
+    pub kind: &'t str,
+    /// The field that the block's key or label stands for.
+    pub key_field: Option<&'t str>,
+    pub is_labelled: bool,
+}
+
+/// A block as it is written, or as a `dynamic` block makes it.
+#[derive(Clone, Copy)]
+pub struct Occurrence<'t, 'a> {
+    pub kind: &'t str,
+    pub kind_span: Span,
+    pub label: Option<Node<'a>>,
+    pub body: &'t Body,
+    pub span: Span,
+    /// In a `dynamic` block, the name of the iterator.
+    pub iterator: Option<&'t str>,
+}
+
+/// What the blocks of one body have taken so far.
+#[derive(Default)]
+pub struct Siblings<'t> {
+    keys: IndexMap<&'t str, Keys>,
+    first: IndexMap<&'t str, Span>,
+}
+
+/// `name = [a]` and then `name += [b]` is `name = [a, b]`.
+pub fn append<'a>(
+    translator: &Translator<'_, 'a>,
+    items: &mut Vec<Item<'a>>,
+    name: &str,
+    span: Span,
+    element: Node<'a>,
+    is_first: bool,
+) {
+    let tree = translator.tree;
+    let (assignment, start, mut elements) = match items.last() {
+        Some(&Item {
+            kind:
+                ItemKind::Field(Field {
+                    path: [Segment { kind: SegmentKind::Name(last), span }],
+                    value: Some((assignment, Expr { kind: ExprKind::List(elements), .. })),
+                    ..
+                }),
+            ..
+        }) if *last == name && !is_first => {
+            items.pop();
+            (assignment, *span, elements.to_vec())
+        }
+        _ => (if is_first { Assignment::Define } else { Assignment::Append }, span, Vec::new()),
+    };
+    elements.push(Element::Value(element));
+    let list = tree.node(ExprKind::List(tree.slice(&elements)), start.to(element.span));
+    items.push(tree.write(&[tree.segment(name, start)], assignment, list));
+}
+
+impl<'t, 'a: 't> Translator<'t, 'a> {
+    pub(super) fn body(
+        &mut self,
+        body: &'t Body,
+        schema: &'a Block<'a>,
+        heading: Heading<'t>,
+    ) -> Outcome<Vec<Item<'a>>> {
+        let (mut items, mut siblings) = (Vec::new(), Siblings::default());
+        let is_job = heading.kind.is_empty();
+        for structure in body {
+            match structure {
+                Structure::Attribute(attribute) => {
+                    siblings
+                        .first
+                        .entry(attribute.key.as_str())
+                        .or_insert(self.span(&attribute.key));
+                    if let Some(block) = body
+                        .get_blocks(&attribute.key)
+                        .next()
+                        .filter(|block| self.span(*block).start < self.span(attribute).start)
+                    {
+                        self.repeated(
+                            &attribute.key,
+                            self.span(&attribute.key),
+                            self.span(&block.ident),
+                        );
+                    } else {
+                        self.attribute(attribute, body, schema, heading, &mut items)?;
+                    }
+                }
+                Structure::Block(block) if block.has_ident("dynamic") => {
+                    items.extend(self.dynamic(block, |this, made, items| {
+                        this.block(made, schema, is_job, &mut siblings, items)
+                    })?);
+                }
+                Structure::Block(block) => {
+                    if is_job && block.has_ident("group") && !siblings.keys.contains_key("group") {
+                        items.extend(self.places_for_lone_tasks(body, self.span(block)));
+                    }
+                    let occurrence = self.occurrence(block, schema, is_job);
+                    self.block(occurrence, schema, is_job, &mut siblings, &mut items)?;
+                }
+            }
+        }
+        Ok(items)
+    }
+
+    /// The field that blocks of a name go in. Where there are two, this is the list.
+    pub(super) fn blocks_named(
+        &self,
+        schema: &'a Block<'a>,
+        name: &str,
+    ) -> Option<&'a Described<'a>> {
+        let is_named = |field: &&Described| {
+            field.name.as_str() == name && !matches!(field.hcl, HclForm::Block(_) | HclForm::None)
+        };
+        schema
+            .fields
+            .iter()
+            .find(|field| field.hcl == HclForm::Block(name))
+            .or_else(|| schema.fields.iter().find(is_named))
+    }
+
+    fn occurrence(
+        &self,
+        block: &'t Written,
+        schema: &'a Block<'a>,
+        is_job: bool,
+    ) -> Occurrence<'t, 'a> {
+        let (kind, field) = (block.ident.as_str(), self.blocks_named(schema, &block.ident));
+        let mut label = None;
+        if field.map_or(is_job && kind == "task", |field| field.hcl == HclForm::Labelled) {
+            label = self.label(block).map(|(text, span)| self.tree.text(text, span));
+        } else if let Some(field) = field {
+            let help = field
+                .key_field
+                .zip(block.labels.first())
+                .map(|(key, label)| format!("write `{key} = \"{}\"` inside it", label.as_str()));
+            self.no_label(block, help);
+        }
+        Occurrence {
+            kind,
+            kind_span: self.span(&block.ident),
+            label,
+            body: &block.body,
+            span: self.span(block),
+            iterator: None,
+        }
+    }
+
+    /// A task directly in a job gets a group of its own, ahead of the others.
+    fn places_for_lone_tasks(&self, body: &'t Body, first_group: Span) -> Vec<Item<'a>> {
+        let (tree, span) = (self.tree, Span { end: first_group.start, ..first_group });
+        let later = body.get_blocks("task").filter(|task| self.span(*task).start > span.start);
+        let place = |name: &str| {
+            tree.write(
+                &[tree.segment("group", span), tree.segment(name, span)],
+                Assignment::Define,
+                tree.record(&[], span),
+            )
+        };
+        later.filter_map(|task| task.labels.first()).map(|label| place(label.as_str())).collect()
+    }
+
+    fn inner_block(&self, field: &'a Described<'a>) -> Outcome<Option<&'a Block<'a>>> {
+        Ok(match self.machine.shape(&field.value)? {
+            Shape::Block(block) => Some(block),
+            Shape::List(element) | Shape::Map(element) => {
+                if let Shape::Block(block) = self.machine.shape(element)? {
+                    Some(block)
+                } else {
+                    None
+                }
+            }
+            _ => None,
+        })
+    }
+
+    fn block(
+        &mut self,
+        block: Occurrence<'t, 'a>,
+        schema: &'a Block<'a>,
+        is_job: bool,
+        siblings: &mut Siblings<'t>,
+        items: &mut Vec<Item<'a>>,
+    ) -> Outcome<()> {
+        let (tree, Occurrence { kind, kind_span, span, .. }) = (self.tree, block);
+        if is_job && kind == "task" {
+            return self.lone_task(block, schema, items);
+        }
+        let Some(field) = self.blocks_named(schema, kind) else {
+            match schema
+                .fields
+                .iter()
+                .find(|field| field.name.as_str() == kind)
+                .map(|field| field.hcl)
+            {
+                Some(HclForm::Block(name)) => {
+                    _ = self.refuse(
+                        kind_span,
+                        format!("there is no `{kind}` block"),
+                        Some(format!("write one `{name}` block for each")),
+                    )
+                }
+                Some(_) => {
+                    _ = self.refuse(kind_span, format!("there is no `{kind}` block in HCL"), None)
+                }
+                // The schema knows best what was meant.
+                None => items.push(tree.field(kind, kind_span, tree.record(&[], span))),
+            }
+            return Ok(());
+        };
+        let earlier = siblings.first.get(kind).copied();
+        siblings.first.entry(kind).or_insert(kind_span);
+        let heading = Heading { kind, ..Heading::default() };
+
+        let value = match (self.machine.shape(&field.value)?, self.inner_block(field)?) {
+            (Shape::Map(_), Some(inner)) => {
+                items.push(self.keyed_block(
+                    block,
+                    field,
+                    inner,
+                    siblings.keys.entry(kind).or_default(),
+                )?);
+                return Ok(());
+            }
+            (Shape::List(_), Some(inner)) => {
+                let record = tree.record(&self.body(block.body, inner, heading)?, span);
+                let is_first = earlier.is_none() && block.iterator.is_none();
+                let has_own_field = schema.fields.iter().any(|field| field.name.as_str() == kind);
+                match is_first && has_own_field {
+                    true => items.push(tree.field(kind, kind_span, record)),
+                    false => append(self, items, field.name.as_str(), kind_span, record, is_first),
+                }
+                return Ok(());
+            }
+            _ if field.bare.is_some() => self.free_form(block.body, span),
+            (_, Some(inner)) => tree.record(&self.body(block.body, inner, heading)?, span),
+            (Shape::Map(element), None) if field.hcl != HclForm::Attribute => {
+                self.map(block, Type::of_shape(self.machine, self.machine.shape(element)?)?)
+            }
+            _ => self.refuse(
+                kind_span,
+                format!("`{kind}` is an argument, not a block"),
+                Some(format!("write `{kind} = …`")),
+            ),
+        };
+        // Which of several `dynamic` blocks makes one is not known yet.
+        match earlier.filter(|_| block.iterator.is_none() && !self.is_dynamic_at(earlier)) {
+            Some(first) => self.repeated(kind, kind_span, first),
+            None => items.push(tree.field(kind, kind_span, value)),
+        }
+        Ok(())
+    }
+
+    fn is_dynamic_at(&self, span: Option<Span>) -> bool {
+        span.is_some_and(|span| self.source[..span.start as usize].trim_end().ends_with("dynamic"))
+    }
+
+    fn lone_task(
+        &mut self,
+        block: Occurrence<'t, 'a>,
+        job: &'a Block<'a>,
+        items: &mut Vec<Item<'a>>,
+    ) -> Outcome<()> {
+        let inner = |schema, name| {
+            self.blocks_named(schema, name).map_or(Ok(None), |field| self.inner_block(field))
+        };
+        let task = inner(job, "group")?.map_or(Ok(None), |group| inner(group, "task"))?;
+        if let Some((schema, label)) = task.zip(block.label) {
+            let (tree, key) = (self.tree, self.key(label));
+            let body = self.body(
+                block.body,
+                schema,
+                Heading { kind: "task", key_field: Some("name"), is_labelled: true },
+            )?;
+            let path = [
+                tree.segment("group", block.kind_span),
+                key,
+                tree.segment("task", block.kind_span),
+                key,
+            ];
+            items.push(tree.write(&path, Assignment::Define, tree.record(&body, block.span)));
+        }
+        Ok(())
+    }
+
+    pub(super) fn no_blocks(&self, body: &Body, owner: &str) {
+        for block in body.blocks() {
+            let help = match block.ident.as_str() {
+                "dynamic" => format!("write `{owner} = {{ for … }}` where Nomad takes that"),
+                name => format!("write `{name} = {{ … }}`"),
+            };
+            self.refuse(
+                self.span(&block.ident),
+                format!("`{owner}` cannot hold a block"),
+                Some(help),
+            );
+        }
+    }
+
+    fn map(&mut self, block: Occurrence<'t, 'a>, element: Type<'a>) -> Node<'a> {
+        self.no_blocks(block.body, block.kind);
+        let mut items = Vec::new();
+        for attribute in block.body.attributes() {
+            let value = self.expression_as(&attribute.value, element).node;
+            items.push(self.tree.field(&attribute.key, self.span(&attribute.key), value));
+        }
+        self.tree.record(&items, block.span)
+    }
+
+    /// The key is the block's label or name where that is free and reads well. Otherwise one is
+    /// made up, and the name is written out.
+    fn keyed_block(
+        &mut self,
+        block: Occurrence<'t, 'a>,
+        field: &'a Described<'a>,
+        schema: &'a Block<'a>,
+        keys: &mut Keys,
+    ) -> Outcome<Item<'a>> {
+        let (tree, Occurrence { kind, kind_span, body, span, .. }) = (self.tree, block);
+        let (key_field, is_labelled) =
+            (field.key_field.map(|name| name.as_str()), field.hcl == HclForm::Labelled);
+        let attribute =
+            key_field.filter(|_| !is_labelled).and_then(|name| body.get_attribute(name));
+        let mut name = block
+            .label
+            .or_else(|| attribute.map(|name| self.expression_as(&name.value, Type::String).node));
+        match name.map(|name| (name.kind, name.span)) {
+            Some((ExprKind::Text(text), span)) if key_field.is_none() => {
+                name = Some(tree.text(&text.to_lowercase(), span))
+            }
+            None if kind == "identity" => name = Some(tree.text("default", kind_span)),
+            _ => {}
+        }
+        let is_key = name.is_some_and(|name| match name.kind {
+            _ if block.iterator.is_some() => is_labelled,
+            ExprKind::Text(text) => {
+                !text.is_empty()
+                    && (key_field != Some("name") || is_labelled || !text.contains("${"))
+                    && keys.claim(text)
+            }
+            _ => false,
+        });
+
+        let heading =
+            Heading { kind, key_field: key_field.filter(|_| is_key || is_labelled), is_labelled };
+        let mut items = self.body(body, schema, heading)?;
+        let key = match name {
+            Some(name) if is_key => self.key(name),
+            _ => {
+                if let Some(key_field) =
+                    key_field.filter(|_| attribute.is_none_or(|name| name.value.is_null()))
+                {
+                    let start = Span { end: span.start, ..span };
+                    items.insert(
+                        0,
+                        Item {
+                            span: start,
+                            ..tree.field(
+                                key_field,
+                                start,
+                                name.unwrap_or(tree.node(ExprKind::Null, start)),
+                            )
+                        },
+                    );
+                    items[0].span.start = self.source[span.range()]
+                        .find('{')
+                        .map_or(span.start, |at| span.start + at as u32);
+                }
+                let hint = keys.invent(hint_for(name, body).unwrap_or(kind));
+                self.invented_key(&hint, block)
+            }
+        };
+        Ok(tree.write(
+            &[tree.segment(kind, kind_span), key],
+            Assignment::Define,
+            tree.record(&items, span),
+        ))
+    }
+}
+
+/// A word from the block that tells it from its siblings.
+fn hint_for<'t>(name: Option<Node<'t>>, body: &'t Body) -> Option<&'t str> {
+    let literal = |name| {
+        body.get_attribute(name).map(|attribute| &attribute.value).and_then(Expression::as_str)
+    };
+    let own =
+        name.and_then(|name| if let ExprKind::Text(text) = name.kind { Some(text) } else { None });
+    let file = literal("source").and_then(|source| {
+        source.split(['?', '#']).next()?.trim_end_matches('/').rsplit('/').next()
+    });
+    [own, literal("type"), literal("port"), file]
+        .into_iter()
+        .flatten()
+        .find(|hint| !hint.is_empty() && !hint.contains("${"))
+}

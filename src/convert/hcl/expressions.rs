@@ -1,0 +1,295 @@
+//! Expressions.
+
+use hcl_edit::expr::{
+    BinaryOp, BinaryOperator, Conditional, Expression, ForExpr, Object, ObjectKey, UnaryOperator,
+};
+use indexmap::IndexMap;
+
+use super::Translator;
+use super::conversions::canonical_number;
+use super::names::BindingRole;
+use super::types::{Type, Typed};
+use crate::convert::tree::Node;
+use crate::diagnostic::{Code, Problem};
+use crate::resolve::with_stack;
+use crate::source::Span;
+use crate::syntax::ast::*;
+
+impl<'t, 'a> Translator<'t, 'a> {
+    pub(super) fn expression(&mut self, expression: &'t Expression) -> Typed<'a> {
+        self.expression_for(expression, Type::Unknown)
+    }
+
+    /// Passes what is wanted down to the literals inside, where converting leaves no trace.
+    pub(super) fn expression_for(
+        &mut self,
+        expression: &'t Expression,
+        wanted: Type<'a>,
+    ) -> Typed<'a> {
+        let (tree, span) = (self.tree, self.span(expression));
+        let plain = |kind, of| Typed { node: tree.node(kind, span), of };
+        with_stack(|| match expression {
+            Expression::Null(_) => plain(ExprKind::Null, Type::Null),
+            Expression::Bool(flag) => plain(ExprKind::Bool(**flag), Type::Bool),
+            Expression::Number(number) => {
+                let written: String = self.source[span.range()].split_whitespace().collect();
+                let is_long = written.len() > 18
+                    && written.bytes().all(|byte| byte.is_ascii_digit())
+                    && written.parse::<i64>().is_err();
+                match is_long {
+                    // HCL's numbers have no limit, and such a one can only be meant as text.
+                    true => Typed {
+                        node: tree.text(written.trim_start_matches('0'), span),
+                        of: Type::String,
+                    },
+                    false => Typed {
+                        node: tree.number(
+                            canonical_number(&written).unwrap_or(number.value().to_string()),
+                            span,
+                        ),
+                        of: Type::Number,
+                    },
+                }
+            }
+            Expression::String(text) => Typed { node: self.string(text, span), of: Type::String },
+            Expression::StringTemplate(template) => self.quoted_template(template, span, wanted),
+            Expression::HeredocTemplate(heredoc) => self.heredoc(heredoc, span),
+            Expression::Parenthesis(inner) => self.expression_for(inner.inner(), wanted),
+            Expression::Array(elements) => {
+                let wanted = if wanted.without_null().is_list() {
+                    wanted.element(tree.arena)
+                } else {
+                    Type::Unknown
+                };
+                let elements: Vec<Typed> =
+                    elements.iter().map(|element| self.expression_as(element, wanted)).collect();
+                let of = elements.iter().fold(Type::Nothing, |all, one| all.or(one.of, tree.arena));
+                let nodes: Vec<Node> = elements.iter().map(|element| element.node).collect();
+                Typed { node: tree.list(&nodes, span), of: Type::List(tree.arena.alloc(of)) }
+            }
+            Expression::Object(object) => self.object(object, span, wanted),
+            Expression::Variable(_) => self.traversal(expression, &[], span),
+            Expression::Traversal(traversal) => {
+                self.traversal(&traversal.expr, &traversal.operators, span)
+            }
+            Expression::Conditional(conditional) => self.conditional(conditional, span, wanted),
+            Expression::FuncCall(call) => self.function_call(call, span),
+            Expression::ForExpr(for_each) => self.for_each(for_each, span, wanted),
+            Expression::BinaryOp(operation) => self.binary(operation, span),
+            Expression::UnaryOp(operation) => match *operation.operator {
+                UnaryOperator::Not => plain(
+                    ExprKind::Not(self.expression_as(&operation.expr, Type::Bool).node),
+                    Type::Bool,
+                ),
+                UnaryOperator::Neg => plain(
+                    ExprKind::Negate(self.expression_as(&operation.expr, Type::Number).node),
+                    Type::Number,
+                ),
+            },
+        })
+    }
+
+    /// A value as the name of a field.
+    pub(super) fn key(&self, key: Node<'a>) -> Segment<'a> {
+        let kind = match key.kind {
+            ExprKind::Text(name) | ExprKind::Number(name) => SegmentKind::Name(name),
+            ExprKind::Template(_) | ExprKind::Error => SegmentKind::Computed(key),
+            _ => SegmentKind::Computed(
+                self.tree
+                    .node(ExprKind::Template(self.tree.slice(&[Piece::Insert(key)])), key.span),
+            ),
+        };
+        Segment { kind, span: key.span }
+    }
+
+    fn object_key(&mut self, key: &'t ObjectKey) -> Segment<'a> {
+        let span = self.span(key);
+        let written = &self.source[span.range()];
+        let node = match key {
+            ObjectKey::Expression(Expression::Traversal(_)) => {
+                let help = format!("write \"{written}\" for a name, or ({written}) for its value");
+                self.refuse(span, "a key with `.` could mean two things", Some(help))
+            }
+            ObjectKey::Expression(Expression::String(_)) if !written.contains(['\\', '$', '%']) => {
+                self.string(written.trim_matches('"'), span)
+            }
+            ObjectKey::Ident(_)
+            | ObjectKey::Expression(
+                Expression::Variable(_) | Expression::Null(_) | Expression::Bool(_),
+            ) => self.string(written, span),
+            ObjectKey::Expression(expression) => self.expression(expression).node,
+        };
+        self.key(node)
+    }
+
+    fn object(&mut self, object: &'t Object, span: Span, wanted: Type<'a>) -> Typed<'a> {
+        // Of equal keys the last wins. A computed key counts as unlike any other.
+        let mut fields: IndexMap<Result<&str, usize>, (Item, Type)> = IndexMap::new();
+        for (index, (key, value)) in object.iter().enumerate() {
+            let key = self.object_key(key);
+            let name = if let SegmentKind::Name(name) = key.kind { Ok(name) } else { Err(index) };
+            if matches!(wanted.without_null(), Type::Object(known) if known.iter().all(|(other, _)| name.is_ok_and(|name| name != *other)))
+            {
+                continue;
+            }
+            let value = self.expression_as(value.expr(), wanted.field(name.unwrap_or_default()));
+            if fields.contains_key(&name) {
+                fields.shift_remove(&name);
+            }
+            fields
+                .insert(name, (self.tree.write(&[key], Assignment::Define, value.node), value.of));
+        }
+        let arena = self.tree.arena;
+        let named: Option<Vec<_>> =
+            fields.iter().map(|(name, (_, of))| Some((name.ok()?, *of))).collect();
+        let of = named.map_or_else(
+            || {
+                Type::Map(arena.alloc(
+                    fields.values().fold(Type::Nothing, |all, (_, one)| all.or(*one, arena)),
+                ))
+            },
+            |named| Type::Object(arena.alloc_slice_copy(&named)),
+        );
+        Typed {
+            node: self
+                .tree
+                .record(&fields.values().map(|(item, _)| *item).collect::<Vec<_>>(), span),
+            of,
+        }
+    }
+
+    /// Both branches get one type: beside a string, a number or a Bool becomes one.
+    fn conditional(
+        &mut self,
+        conditional: &'t Conditional,
+        span: Span,
+        wanted: Type<'a>,
+    ) -> Typed<'a> {
+        let (arena, condition) =
+            (self.tree.arena, self.expression_as(&conditional.cond_expr, Type::Bool).node);
+        let mut branches = [&conditional.true_expr, &conditional.false_expr]
+            .map(|branch| self.expression_as(branch, wanted));
+        let text = &Type::String;
+        for (shared, holds) in
+            [(Type::String, true), (Type::List(text), false), (Type::Map(text), false)]
+        {
+            let is_of_it = |branch: &Typed<'a>| match branch.of.without_null() {
+                own if holds => own == Type::String,
+                own => own.is_list() == shared.is_list() && own.element(arena) == Type::String,
+            };
+            let is_known = |branch: &Typed<'a>| {
+                (if holds { branch.of.without_null() } else { branch.of.element(arena) })
+                    .is_scalar()
+            };
+            if branches.iter().any(is_of_it) && branches.iter().all(is_known) {
+                branches = branches.map(|branch| self.convert(branch, shared));
+            }
+        }
+        let [then, otherwise] = branches;
+        Typed {
+            node: self.tree.node(ExprKind::If(condition, then.node, otherwise.node), span),
+            of: then.of.or(otherwise.of, arena),
+        }
+    }
+
+    fn binary(&mut self, operation: &'t BinaryOp, span: Span) -> Typed<'a> {
+        use BinaryOperator::*;
+        let compare = |test| (Operator::Compare(test), Type::Number, Type::Bool);
+        let arithmetic = |operation| (Operator::Arithmetic(operation), Type::Number, Type::Number);
+        let (operator, wanted, of) = match *operation.operator {
+            Eq => (Operator::Compare(Comparison::Equal), Type::Unknown, Type::Bool),
+            NotEq => (Operator::Compare(Comparison::NotEqual), Type::Unknown, Type::Bool),
+            Less => compare(Comparison::Less),
+            LessEq => compare(Comparison::AtMost),
+            Greater => compare(Comparison::Greater),
+            GreaterEq => compare(Comparison::AtLeast),
+            Plus => arithmetic(Arithmetic::Add),
+            Minus => arithmetic(Arithmetic::Subtract),
+            Mul => arithmetic(Arithmetic::Multiply),
+            Div => arithmetic(Arithmetic::Divide),
+            Mod => arithmetic(Arithmetic::Remainder),
+            And => (Operator::And, Type::Bool, Type::Bool),
+            Or => (Operator::Or, Type::Bool, Type::Bool),
+        };
+        let operands = [&operation.lhs_expr, &operation.rhs_expr];
+        if wanted == Type::Unknown && self.never_equal(operands) {
+            let problem = Problem::new(
+                Code::Hcl,
+                "to Nomad, a `list`, `set` or `map` variable never equals a literal",
+            );
+            self.machine.complain(
+                problem
+                    .at(span, "so this is constant")
+                    .help("compare its `length(…)`, or its elements")
+                    .warning(),
+            );
+            return Typed {
+                node: self.tree.node(ExprKind::Bool(*operation.operator == NotEq), span),
+                of,
+            };
+        }
+        let [left, right] = operands.map(|operand| self.expression_as(operand, wanted).node);
+        Typed { node: self.tree.node(ExprKind::Binary(operator, left, right), span), of }
+    }
+
+    fn never_equal(&self, operands: [&'t Expression; 2]) -> bool {
+        let is_collection = |operand: &&'t Expression| {
+            self.input_read_by(operand).is_some_and(|(of, is_stated)| {
+                is_stated
+                    && matches!(of.without_null(), Type::List(_) | Type::Set(_) | Type::Map(_))
+            })
+        };
+        operands.iter().any(is_collection)
+            && operands.iter().any(|operand| operand.is_array() || operand.is_object())
+    }
+
+    fn for_each(&mut self, for_each: &'t ForExpr, span: Span, wanted: Type<'a>) -> Typed<'a> {
+        let (tree, intro) = (self.tree, &for_each.intro);
+        let names =
+            [intro.key_var.as_ref().map_or("", |key| key.as_str()), intro.value_var.as_str()];
+        let open =
+            self.open_loop(&intro.collection_expr, names.map(|name| (name, BindingRole::Plain)));
+        let condition = for_each
+            .cond
+            .as_ref()
+            .map(|condition| self.expression_as(&condition.expr, Type::Bool).node);
+        let key = for_each.key_expr.as_ref().map(|key| self.expression(key).node);
+        let value = self.expression_as(
+            &for_each.value_expr,
+            if for_each.grouping { Type::Unknown } else { wanted.element(tree.arena) },
+        );
+        let (head, _) = self.close_loop(open);
+
+        let each = &*tree.arena.alloc(value.of);
+        let list_of = |node| {
+            let element = condition.map_or(Element::Value(node), |condition| {
+                Element::If(condition, tree.arena.alloc(Element::Value(node)))
+            });
+            tree.node(
+                ExprKind::List(tree.slice(&[Element::For(head, tree.arena.alloc(element))])),
+                span,
+            )
+        };
+        match key {
+            None => Typed { node: list_of(value.node), of: Type::List(each) },
+            Some(key) if for_each.grouping => {
+                let node = self.call_in(
+                    "hcl",
+                    "grouped",
+                    &[list_of(tree.list(&[key, value.node], key.span))],
+                    span,
+                );
+                Typed { node, of: Type::Map(tree.arena.alloc(Type::List(each))) }
+            }
+            Some(key) => {
+                let mut item = tree.write(&[self.key(key)], Assignment::Define, value.node);
+                if let Some(condition) = condition {
+                    item.kind =
+                        ItemKind::If { condition, then: tree.slice(&[item]), otherwise: &[] };
+                }
+                let item = Item { kind: ItemKind::For(head, tree.slice(&[item])), span };
+                Typed { node: tree.record(&[item], span), of: Type::Map(each) }
+            }
+        }
+    }
+}

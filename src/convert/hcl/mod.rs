@@ -1,0 +1,225 @@
+//! Nomad's HCL as the language's tree. It means what it means to Nomad.
+//!
+//! HCL converts values where jobc would refuse them. The translator works out types as far as it
+//! can, and calls on `hcl` only where a conversion may be needed, so that the tree reads well.
+
+mod attributes;
+mod blocks;
+mod comments;
+mod conversions;
+mod dynamic;
+mod expressions;
+mod free_form;
+mod functions;
+mod names;
+mod parse;
+mod templates;
+mod traversals;
+mod types;
+mod variables;
+
+use hcl_edit::structure::{Block, Body, Structure};
+use indexmap::IndexMap;
+
+use self::names::{Binding, Local};
+use self::types::Type;
+use super::tree::{Node, Tree};
+use super::{Comment, Converted, job_schema};
+use crate::diagnostic::{Code, Problem, words};
+use crate::eval::{Machine, Outcome};
+use crate::source::{FileId, Span};
+use crate::syntax::ast::{Assignment, ExprKind, Item};
+
+struct Translator<'t, 'a> {
+    machine: &'t Machine<'a>,
+    tree: Tree<'a>,
+    file: FileId,
+    source: &'a str,
+    comments: Vec<Comment>,
+    /// Each input's type, and whether the file states it.
+    inputs: IndexMap<&'t str, (Type<'a>, bool)>,
+    locals: IndexMap<&'t str, Local<'t, 'a>>,
+    /// Loop variables and iterators, innermost last.
+    bindings: Vec<Binding<'t, 'a>>,
+    /// Each name of the prelude that is used, and what it is called if a field would hide it.
+    globals: IndexMap<&'static str, Option<&'a str>>,
+}
+
+/// Whether a text looks like an HCL job, for files whose name does not tell.
+pub fn has_job(text: &str) -> bool {
+    text.lines().any(|line| {
+        let label =
+            line.trim_start().strip_prefix("job").filter(|rest| rest.starts_with([' ', '\t', '"']));
+        label.is_some_and(|label| {
+            label.trim_start().starts_with(|first: char| first == '"' || first.is_alphabetic())
+        })
+    })
+}
+
+/// A job file or, if `may_be_data`, also a file of plain attributes.
+pub fn read<'a>(machine: &Machine<'a>, file: FileId, may_be_data: bool) -> Outcome<Converted<'a>> {
+    let body = parse::parse(machine, file)?;
+    let mut translator = Translator::new(machine, file, &body);
+    let items = match may_be_data && !body.has_blocks("job") {
+        true => translator.data(&body),
+        false => translator.job_file(&body)?,
+    };
+    Ok(translator.finish(items))
+}
+
+/// A file of values for inputs.
+pub fn read_values<'a>(machine: &Machine<'a>, file: FileId) -> Outcome<Node<'a>> {
+    let body = parse::parse(machine, file)?;
+    let mut translator = Translator::new(machine, file, &body);
+    let items = translator.data(&body);
+    Ok(translator.tree.record(&items, Span::new(file, 0..translator.source.len())))
+}
+
+impl<'t, 'a> Translator<'t, 'a> {
+    fn new(machine: &'t Machine<'a>, file: FileId, body: &Body) -> Self {
+        let source = machine.sources.file(file).text;
+        Translator {
+            machine,
+            tree: Tree { arena: machine.arena },
+            file,
+            source,
+            comments: comments::find(source, body),
+            inputs: IndexMap::new(),
+            locals: IndexMap::new(),
+            bindings: Vec::new(),
+            globals: IndexMap::new(),
+        }
+    }
+
+    fn finish(mut self, items: Vec<Item<'a>>) -> Converted<'a> {
+        let items = [self.aliases(), items].concat();
+        self.comments.sort_by_key(|comment| comment.offset);
+        let file = self.tree.file(&items, Span::new(self.file, 0..self.source.len()));
+        Converted { file, comments: self.comments, keeps_layout: true }
+    }
+
+    fn span(&self, of: &impl hcl_edit::Span) -> Span {
+        Span::new(self.file, of.span().unwrap_or(0..0))
+    }
+
+    /// Reports a mistake, and gives the node that stands in for it.
+    fn refuse(&self, span: Span, message: impl Into<String>, help: Option<String>) -> Node<'a> {
+        self.machine.complain(Problem::new(Code::Hcl, message).at(span, "here").maybe_help(help));
+        self.tree.node(ExprKind::Error, span)
+    }
+
+    fn data(&mut self, body: &'t Body) -> Vec<Item<'a>> {
+        for block in body.blocks() {
+            let help =
+                "write `name = value`; variables are declared in the job's own file".to_owned();
+            self.refuse(
+                self.span(&block.ident),
+                "a file of values cannot hold a block",
+                Some(help),
+            );
+        }
+        let field = |attribute: &'t hcl_edit::structure::Attribute| {
+            let value = self.expression(&attribute.value).node;
+            self.tree.field(&attribute.key, self.span(&attribute.key), value)
+        };
+        body.attributes().map(field).collect()
+    }
+
+    fn job_file(&mut self, body: &'t Body) -> Outcome<Vec<Item<'a>>> {
+        self.declare_locals(body);
+        let mut declarations = self.declare_inputs(body);
+        let mut items = Vec::new();
+        let mut first_job = None;
+        for structure in body {
+            let (name, span) = self.name_of(structure);
+            match (structure, name) {
+                (Structure::Block(_), "variable" | "variables") => {
+                    items.extend(declarations.pop_front().unwrap_or_default())
+                }
+                (Structure::Block(block), "locals") => items.extend(self.locals_block(block)),
+                (Structure::Block(block), "job") => match first_job.replace(span) {
+                    None => items.extend(self.job(block)?),
+                    Some(first) => self.repeated("job", span, first),
+                },
+                (Structure::Block(_), _) => {
+                    let help = words::suggest(
+                        name,
+                        &["job", "variable", "variables", "locals"],
+                        "a job file holds",
+                    );
+                    self.refuse(
+                        span,
+                        format!("a `{name}` block cannot stand at the top of a job file"),
+                        help,
+                    );
+                }
+                (Structure::Attribute(_), _) => {
+                    let help = format!("put it in a block, such as `locals {{ {name} = … }}`");
+                    self.refuse(
+                        span,
+                        format!("`{name}` cannot be set outside a block"),
+                        Some(help),
+                    );
+                }
+            }
+        }
+        let missing = || {
+            let problem = Problem::new(Code::Job, "this file has no `job` block");
+            self.machine
+                .fault(problem.at(Span::new(self.file, 0..0), "a job is `job \"NAME\" { … }`"))
+        };
+        first_job.map(|_| items).ok_or_else(missing)
+    }
+
+    fn job(&mut self, block: &'t Block) -> Outcome<Option<Item<'a>>> {
+        let (name, span) = self.label(block).unwrap_or(("job", self.span(&block.ident)));
+        let items =
+            self.body(&block.body, job_schema(self.machine)?, blocks::Heading::default())?;
+        let path =
+            [self.tree.segment("job", self.span(&block.ident)), self.tree.segment(name, span)];
+        Ok(Some(self.tree.write(
+            &path,
+            Assignment::Define,
+            self.tree.record(&items, self.span(block)),
+        )))
+    }
+
+    fn name_of(&self, structure: &'t Structure) -> (&'t str, Span) {
+        let name = match structure {
+            Structure::Attribute(attribute) => &attribute.key,
+            Structure::Block(block) => &block.ident,
+        };
+        (name.as_str(), self.span(name))
+    }
+
+    /// The one label of a block that must have one.
+    fn label(&self, block: &'t Block) -> Option<(&'t str, Span)> {
+        if block.labels.len() != 1 {
+            let name = block.ident.as_str();
+            let help = format!("write `{name} \"NAME\" {{`");
+            self.refuse(
+                self.span(&block.ident),
+                format!("a `{name}` block takes one label"),
+                Some(help),
+            );
+        }
+        block.labels.first().map(|label| (label.as_str(), self.span(label)))
+    }
+
+    fn no_label(&self, block: &Block, help: Option<String>) {
+        if let Some(label) = block.labels.first() {
+            let message = format!("a `{}` block takes no label", block.ident.as_str());
+            self.refuse(self.span(label), message, help.or(Some("remove it".to_owned())));
+        }
+    }
+
+    fn repeated(&self, name: &str, span: Span, first: Span) {
+        let problem = Problem::new(Code::Hcl, format!("`{name}` may be written only once here"));
+        self.machine.complain(
+            problem
+                .at(span, "again here")
+                .also(first, "first here")
+                .help("keep one, with the content of both"),
+        );
+    }
+}

@@ -1,0 +1,234 @@
+//! Names, and the `.field`, `[index]` and splats after them.
+
+use hcl_edit::Decorated;
+use hcl_edit::expr::{Expression, TraversalOperator};
+
+use super::Translator;
+use super::names::{Binding, BindingRole};
+use super::types::{Type, Typed};
+use crate::source::Span;
+use crate::syntax::ast::{Element, ExprKind, Loop};
+
+type Steps<'t> = &'t [Decorated<TraversalOperator>];
+
+/// The field that a step names, if it is written out.
+fn field_of(step: &TraversalOperator) -> Option<&str> {
+    match step {
+        TraversalOperator::GetAttr(name) => Some(name.as_str()),
+        TraversalOperator::Index(Expression::String(name)) => Some(name),
+        _ => None,
+    }
+}
+
+impl<'t, 'a> Translator<'t, 'a> {
+    /// For a plain `var.name`, the input's type and whether the file states it.
+    pub(super) fn input_read_by(&self, expression: &Expression) -> Option<(Type<'a>, bool)> {
+        let traversal =
+            expression.as_traversal().filter(|traversal| traversal.operators.len() == 1)?;
+        traversal.expr.as_variable().filter(|root| root.as_str() == "var")?;
+        self.inputs.get(field_of(&traversal.operators[0])?).copied()
+    }
+
+    pub(super) fn traversal(
+        &mut self,
+        root: &'t Expression,
+        steps: Steps<'t>,
+        span: Span,
+    ) -> Typed<'a> {
+        let (value, taken) = match root {
+            Expression::Variable(name) => {
+                self.root(name.as_str(), steps, self.span(root).start, span)
+            }
+            _ => (self.expression(root), 0),
+        };
+        self.follow(value, &steps[taken..])
+    }
+
+    /// The value that a traversal starts from, and how many steps that takes.
+    fn root(
+        &mut self,
+        name: &'t str,
+        steps: Steps<'t>,
+        start: u32,
+        whole: Span,
+    ) -> (Typed<'a>, usize) {
+        let tree = self.tree;
+        let through = |count: usize| Span {
+            start,
+            end: steps[..count]
+                .last()
+                .map_or(start + name.len() as u32, |step| self.span(step).end),
+            ..whole
+        };
+        let is_literal = |step: &&Decorated<TraversalOperator>| {
+            matches!(
+                step.value(),
+                TraversalOperator::GetAttr(_)
+                    | TraversalOperator::LegacyIndex(_)
+                    | TraversalOperator::Index(Expression::String(_) | Expression::Number(_))
+            )
+        };
+        let literal_steps = steps.iter().take_while(is_literal).count();
+        let (alone, with_field, literal) =
+            (through(0), through(steps.len().min(1)), through(literal_steps));
+        let field = steps.first().and_then(|step| field_of(step));
+
+        if let Some(value) = self.bound(name, BindingRole::Plain, alone) {
+            return (value, 0);
+        }
+        if self.bindings.iter().any(|binding| binding.written == name) {
+            let parts = [("key", BindingRole::Key), ("value", BindingRole::Value)];
+            if let Some(part) = parts
+                .iter()
+                .find(|(part, _)| field == Some(part))
+                .and_then(|(_, role)| self.bound(name, *role, with_field))
+            {
+                return (part, 1);
+            }
+            let fields: Vec<_> = parts
+                .iter()
+                .filter_map(|(part, role)| {
+                    Some(tree.field(part, alone, self.bound(name, *role, alone)?.node))
+                })
+                .collect();
+            return (Typed { node: tree.record(&fields, alone), of: Type::Unknown }, 0);
+        }
+        match (name, field) {
+            ("local", Some(field)) => (self.local(field, with_field), 1),
+            ("local", None) => {
+                let names: Vec<&str> = self.locals.keys().copied().collect();
+                let fields: Vec<_> = names
+                    .iter()
+                    .map(|name| tree.field(name, alone, self.local(name, alone).node))
+                    .collect();
+                (Typed { node: tree.record(&fields, alone), of: Type::Unknown }, 0)
+            }
+            ("var", Some(field)) => {
+                let of = self.inputs.get(field).map_or(Type::Unknown, |(of, _)| *of);
+                let mut node = tree.access(
+                    self.global("var", alone),
+                    field,
+                    Span { start: alone.end + 1, ..with_field },
+                );
+                if matches!(of, Type::Set(_)) {
+                    node = self.call_in("hcl", "set", &[node], with_field);
+                }
+                (Typed { node, of }, 1)
+            }
+            ("var", None) => (Typed { node: self.global("var", alone), of: Type::Unknown }, 0),
+            _ => (
+                Typed {
+                    node: self.string(&self.left_for_nomad(literal), literal),
+                    of: Type::String,
+                },
+                literal_steps,
+            ),
+        }
+    }
+
+    /// An unknown name stands for its own text in `${…}`, with the spaces that it was written with.
+    fn left_for_nomad(&self, span: Span) -> String {
+        let (start, end) = (span.start as usize, span.end as usize);
+        let before = self.source[..start].trim_end_matches(' ');
+        if !before.ends_with("${") {
+            return format!("${{{}}}", &self.source[start..end]);
+        }
+        // Nomad looks for the end from one byte too far, and repeats what it passes at each `}`.
+        let mut text = self.source[before.len() - 2..end].to_owned();
+        for (index, byte) in self.source.bytes().enumerate().skip(end + 1) {
+            match byte {
+                b'}' => text += &self.source[end..index],
+                b' ' => {}
+                _ => return text + "}",
+            }
+        }
+        text
+    }
+
+    fn follow(&mut self, mut value: Typed<'a>, mut steps: Steps<'t>) -> Typed<'a> {
+        while let [step, rest @ ..] = steps {
+            let (tree, span) = (self.tree, self.span(step));
+            steps = rest;
+            value = match (step.value(), field_of(step)) {
+                (_, Some(name)) if !value.of.is_list() => {
+                    Typed { node: tree.access(value.node, name, span), of: value.of.field(name) }
+                }
+                (TraversalOperator::GetAttr(name), _) => {
+                    Typed { node: tree.access(value.node, name, span), of: Type::Unknown }
+                }
+                (TraversalOperator::LegacyIndex(index), _) => self.index(
+                    value,
+                    Typed { node: tree.number(**index, span), of: Type::Number },
+                    span,
+                ),
+                (TraversalOperator::Index(index), _) => {
+                    let index = self.expression(index);
+                    self.index(value, index, span)
+                }
+                (splat, _) => {
+                    let is_plain = |step: &&Decorated<TraversalOperator>| {
+                        matches!(
+                            step.value(),
+                            TraversalOperator::GetAttr(_) | TraversalOperator::LegacyIndex(_)
+                        )
+                    };
+                    let count = if matches!(splat, TraversalOperator::FullSplat(_)) {
+                        rest.len()
+                    } else {
+                        rest.iter().take_while(is_plain).count()
+                    };
+                    steps = &rest[count..];
+                    self.splat(value, &rest[..count], span)
+                }
+            };
+        }
+        value
+    }
+
+    fn index(&mut self, container: Typed<'a>, index: Typed<'a>, step: Span) -> Typed<'a> {
+        let (span, of) = (container.node.span.to(step), container.of.without_null());
+        let node = match of {
+            Type::Set(_) => self.refuse(
+                step,
+                "a set cannot be indexed",
+                Some("sort it into a list first".to_owned()),
+            ),
+            Type::List(_) | Type::Map(_) | Type::Object(_) => {
+                let index =
+                    self.convert(index, if of.is_list() { Type::Number } else { Type::String });
+                self.tree.node(ExprKind::Index(container.node, index.node), span)
+            }
+            _ => self.call_in("hcl", "at", &[container.node, index.node], span),
+        };
+        Typed { node, of: of.element(self.tree.arena) }
+    }
+
+    fn splat(&mut self, source: Typed<'a>, steps: Steps<'t>, step: Span) -> Typed<'a> {
+        let (tree, span) =
+            (self.tree, source.node.span.to(steps.last().map_or(step, |last| self.span(last))));
+        let (list, of) = match source.of {
+            of if of.is_list() => (source.node, of.element(tree.arena)),
+            _ => (self.call_in("hcl", "splat", &[source.node], span), Type::Unknown),
+        };
+        let name = self.fresh_name("each");
+        self.bindings.push(Binding {
+            written: "",
+            role: BindingRole::Plain,
+            name,
+            of,
+            is_used: true,
+        });
+        let each = crate::resolve::with_stack(|| {
+            self.follow(Typed { node: tree.variable(name, step), of }, steps)
+        });
+        self.bindings.pop();
+        let head = tree.arena.alloc(Loop { key: None, value: tree.name(name, step), source: list });
+        let element = Element::For(head, tree.arena.alloc(Element::Value(each.node)));
+        let node = if steps.is_empty() {
+            list
+        } else {
+            tree.node(ExprKind::List(tree.slice(&[element])), span)
+        };
+        Typed { node, of: Type::List(tree.arena.alloc(each.of)) }
+    }
+}

@@ -1,0 +1,149 @@
+//! What the translator knows of a value before it is computed.
+
+use bumpalo::Bump;
+
+use crate::convert::tree::Node;
+use crate::eval::{Machine, Outcome, Shape};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Type<'a> {
+    Unknown,
+    /// The elements of an empty list.
+    Nothing,
+    Null,
+    Bool,
+    Number,
+    String,
+    /// One of the three above.
+    Scalar,
+    Duration,
+    List(&'a Type<'a>),
+    /// A list that is sorted and has no repeats.
+    Set(&'a Type<'a>),
+    Map(&'a Type<'a>),
+    Object(&'a [(&'a str, Type<'a>)]),
+    Nullable(&'a Type<'a>),
+}
+
+#[derive(Clone, Copy)]
+pub struct Typed<'a> {
+    pub node: Node<'a>,
+    pub of: Type<'a>,
+}
+
+impl<'a> Type<'a> {
+    /// What a field of this shape wants.
+    pub fn of_shape(machine: &Machine<'a>, shape: Shape<'a>) -> Outcome<Type<'a>> {
+        let inner =
+            |element| Ok(&*machine.arena.alloc(Type::of_shape(machine, machine.shape(element)?)?));
+        Ok(match shape {
+            Shape::Any | Shape::Block(_) => Type::Unknown,
+            Shape::Bool => Type::Bool,
+            Shape::Int | Shape::Number => Type::Number,
+            Shape::String => Type::String,
+            Shape::Scalar => Type::Scalar,
+            Shape::Duration => Type::Duration,
+            Shape::List(element) => Type::List(inner(element)?),
+            Shape::Map(element) => Type::Map(inner(element)?),
+        })
+    }
+
+    pub fn may_be_null(self) -> bool {
+        matches!(self, Type::Null | Type::Nullable(_))
+    }
+
+    pub fn without_null(self) -> Type<'a> {
+        if let Type::Nullable(inner) = self { *inner } else { self }
+    }
+
+    pub fn or_null(self, arena: &'a Bump) -> Type<'a> {
+        if self.may_be_null() { self } else { Type::Nullable(arena.alloc(self)) }
+    }
+
+    pub fn is_scalar(self) -> bool {
+        matches!(self, Type::Bool | Type::Number | Type::String | Type::Scalar)
+    }
+
+    pub fn is_list(self) -> bool {
+        matches!(self, Type::List(_) | Type::Set(_))
+    }
+
+    pub fn is_record(self) -> bool {
+        matches!(self, Type::Map(_) | Type::Object(_))
+    }
+
+    /// The type of any one element or field.
+    pub fn element(self, arena: &'a Bump) -> Type<'a> {
+        match self.without_null() {
+            Type::List(element) | Type::Set(element) | Type::Map(element) => *element,
+            Type::Object(fields) => {
+                fields.iter().fold(Type::Nothing, |all, (_, one)| all.or(*one, arena))
+            }
+            _ => Type::Unknown,
+        }
+    }
+
+    pub fn field(self, name: &str) -> Type<'a> {
+        match self.without_null() {
+            Type::Map(element) => *element,
+            Type::Object(fields) => {
+                fields.iter().find(|(other, _)| *other == name).map_or(Type::Unknown, |(_, of)| *of)
+            }
+            _ => Type::Unknown,
+        }
+    }
+
+    /// The type of a value that has one type or the other.
+    pub fn or(self, other: Type<'a>, arena: &'a Bump) -> Type<'a> {
+        let same_names = |first: &[(&str, Type)], second: &[(&str, Type)]| {
+            first.iter().map(|field| field.0).eq(second.iter().map(|field| field.0))
+        };
+        match (self, other) {
+            _ if self == other => self,
+            (Type::Nothing, only) | (only, Type::Nothing) => only,
+            (Type::Null, only) | (only, Type::Null) => only.or_null(arena),
+            (Type::Nullable(first), second) | (second, Type::Nullable(first)) => {
+                first.or(second, arena).or_null(arena)
+            }
+            (Type::Object(first), Type::Object(second)) if same_names(first, second) => {
+                Type::Object(arena.alloc_slice_fill_iter(
+                    first.iter().zip(second).map(|(a, b)| (a.0, a.1.or(b.1, arena))),
+                ))
+            }
+            _ if self.is_scalar() && other.is_scalar() => Type::Scalar,
+            _ if self.is_list() && other.is_list() => {
+                Type::List(arena.alloc(self.element(arena).or(other.element(arena), arena)))
+            }
+            _ if self.is_record() && other.is_record() => {
+                Type::Map(arena.alloc(self.element(arena).or(other.element(arena), arena)))
+            }
+            _ => Type::Unknown,
+        }
+    }
+
+    /// Whether HCL might change such a value to make it the wanted type. What it cannot convert at
+    /// all is left for a contract to refuse.
+    pub fn needs_converting(self, wanted: Type<'a>, arena: &'a Bump) -> bool {
+        match (self.without_null(), wanted.without_null()) {
+            (Type::Null | Type::Nothing, _)
+            | (_, Type::Unknown | Type::Nothing | Type::Null | Type::Scalar) => false,
+            (Type::Unknown, Type::List(element) | Type::Map(element)) => {
+                Type::Unknown.needs_converting(*element, arena)
+            }
+            (Type::Unknown, _) => true,
+            (own, Type::Duration) => matches!(own, Type::Number | Type::Scalar),
+            (own, Type::String) => matches!(own, Type::Number | Type::Bool | Type::Scalar),
+            (own, Type::Number | Type::Bool) => matches!(own, Type::String | Type::Scalar),
+            (own, Type::List(element) | Type::Set(element)) => {
+                own.is_list() && own.element(arena).needs_converting(*element, arena)
+            }
+            (own, Type::Map(element)) => {
+                own.is_record() && own.element(arena).needs_converting(*element, arena)
+            }
+            (own, Type::Object(fields)) => {
+                fields.iter().any(|(name, of)| own.field(name).needs_converting(*of, arena))
+            }
+            (_, Type::Nullable(_)) => false,
+        }
+    }
+}

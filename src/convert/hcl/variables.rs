@@ -1,0 +1,290 @@
+//! `variable` and `variables` become fields of `var`, with contracts, docs and asserts.
+
+use std::collections::VecDeque;
+
+use hcl_edit::expr::{Expression, ObjectKey};
+use hcl_edit::structure::{Block, Body, Structure};
+use hcl_edit::visit::{self, Visit};
+
+use super::Translator;
+use super::types::{Type, Typed};
+use crate::convert::Comment;
+use crate::convert::tree::Node;
+use crate::diagnostic::words;
+use crate::source::Span;
+use crate::syntax::ast::{Assignment, ExprKind, Field, Item, ItemKind};
+
+/// Finds the first call, or read of `var` or `local`, in what must be a constant.
+struct Impurity(Option<std::ops::Range<usize>>);
+
+impl Visit for Impurity {
+    fn visit_expr(&mut self, expression: &Expression) {
+        match expression {
+            Expression::FuncCall(_) => self.0 = self.0.take().or(hcl_edit::Span::span(expression)),
+            Expression::Variable(name) if matches!(name.as_str(), "var" | "local") => {
+                self.0 = self.0.take().or(hcl_edit::Span::span(expression))
+            }
+            _ => crate::resolve::with_stack(|| visit::visit_expr(self, expression)),
+        }
+    }
+}
+
+impl<'t, 'a> Translator<'t, 'a> {
+    /// The items of each `variable` and `variables` block, in order.
+    pub(super) fn declare_inputs(&mut self, body: &'t Body) -> VecDeque<Vec<Item<'a>>> {
+        let declare = |block: &'t Block| match block.ident.as_str() {
+            "variable" => Some(self.variable(block).unwrap_or_default()),
+            "variables" => {
+                self.no_label(block, None);
+                self.no_blocks(&block.body, "variables");
+                let each = block.body.attributes().filter_map(|attribute| {
+                    self.input(
+                        &attribute.key,
+                        self.span(&attribute.key),
+                        None,
+                        Some(&attribute.value),
+                    )
+                });
+                let items = each.collect();
+                Some(self.hoist(items, self.span(block).start))
+            }
+            _ => None,
+        };
+        body.blocks().filter_map(declare).collect()
+    }
+
+    /// Refuses what a block has besides these attributes and blocks.
+    pub(super) fn only(&self, body: &'t Body, owner: &str, attributes: &[&str], blocks: &[&str]) {
+        for structure in body {
+            let (name, span) = self.name_of(structure);
+            if !(if matches!(structure, Structure::Block(_)) { blocks } else { attributes })
+                .contains(&name)
+            {
+                let help = words::suggest(name, &[attributes, blocks].concat(), "it takes");
+                self.refuse(span, format!("a `{owner}` block has no `{name}` of this kind"), help);
+            }
+        }
+    }
+
+    fn variable(&mut self, block: &'t Block) -> Option<Vec<Item<'a>>> {
+        let ((name, span), body, whole) = (self.label(block)?, &block.body, self.span(block));
+        self.only(body, "variable", &["type", "default", "description"], &["validation"]);
+        let value_of = |name| body.get_attribute(name).map(|attribute| &attribute.value);
+        let stated =
+            value_of("type").map(|written| (self.stated_type(written), self.span(written)));
+        let mut item = self.input(name, span, stated, value_of("default"))?;
+        item.span.start = whole.start;
+
+        let default = value_of("default")
+            .map_or(Span { start: whole.end, ..whole }, |default| self.span(default));
+        self.move_comments(whole.start..default.start, whole.start);
+        self.move_comments(default.end..whole.end, whole.start);
+        self.comments.sort_by_key(|comment| comment.offset);
+        if let Some(ExprKind::Text(text)) =
+            value_of("description").map(|text| self.expression(text).node.kind)
+        {
+            let doc = |line: &str| Comment {
+                offset: whole.start,
+                text: format!("## {line}").trim_end().to_owned(),
+                is_trailing: false,
+            };
+            self.comments.extend(
+                text.trim().split(['\n', '\r']).filter(|_| !text.trim().is_empty()).map(doc),
+            );
+        }
+        let rules = body
+            .get_blocks("validation")
+            .filter_map(|validation| self.validation(validation, name, item.span.end));
+        Some([item].into_iter().chain(rules).collect())
+    }
+
+    fn input(
+        &mut self,
+        name: &'t str,
+        span: Span,
+        stated: Option<(Type<'a>, Span)>,
+        default: Option<&'t Expression>,
+    ) -> Option<Item<'a>> {
+        let tree = self.tree;
+        let default = default.map(|default| {
+            let mut impurity = Impurity(None);
+            impurity.visit_expr(default);
+            let Some(range) = impurity.0 else {
+                return self.expression_as(default, stated.map_or(Type::Unknown, |(of, _)| of));
+            };
+            let help = "work it out in `locals`".to_owned();
+            Typed {
+                node: self.refuse(
+                    Span::new(self.file, range),
+                    "a variable's default cannot use functions or other variables",
+                    Some(help),
+                ),
+                of: Type::Unknown,
+            }
+        });
+        let of = match (stated, default) {
+            (Some((of, _)), _) => of,
+            (None, Some(default)) => self.widened(default.of),
+            (None, None) => Type::Unknown,
+        };
+        let of = if default.is_some_and(|default| default.of == Type::Null) {
+            of.or_null(tree.arena)
+        } else {
+            of
+        };
+        if self.inputs.insert(name, (of, stated.is_some())).is_some() {
+            self.refuse(
+                span,
+                format!("the variable `{name}` is declared twice"),
+                Some("keep one".to_owned()),
+            );
+            return None;
+        }
+        let needs_no_contract = default.is_some()
+            && (of == Type::Unknown
+                || stated.is_none() && !of.is_scalar() && !of.is_list() && !of.may_be_null());
+        let contract =
+            (!needs_no_contract).then(|| self.contract(of, stated.map_or(span, |(_, span)| span)));
+        // With no value, a list or a record would otherwise be empty, where Nomad asks for one.
+        let contract = match contract {
+            Some(contract) if default.is_none() && (of.is_list() || of.is_record()) => {
+                Some(self.call_in("std", "required", &[contract], span))
+            }
+            contract => contract,
+        };
+        let path = tree.slice(&[tree.segment("var", span), tree.segment(name, span)]);
+        let field = Field {
+            path,
+            contract,
+            value: default.map(|default| (Assignment::Default, default.node)),
+        };
+        Some(Item {
+            kind: ItemKind::Field(field),
+            span: default.map_or(span, |default| span.to(default.node.span)),
+        })
+    }
+
+    /// The type of an input that has only a default to go by.
+    fn widened(&self, of: Type<'a>) -> Type<'a> {
+        match of {
+            Type::List(element) if matches!(element, Type::String | Type::Number | Type::Bool) => {
+                of
+            }
+            Type::List(element) if element.is_record() => of,
+            Type::List(_) => Type::List(&Type::Unknown),
+            Type::Null => Type::Unknown,
+            _ => of,
+        }
+    }
+
+    fn contract(&mut self, of: Type<'a>, span: Span) -> Node<'a> {
+        let tree = self.tree;
+        let (name, element) = match of {
+            Type::Bool => ("Bool", None),
+            Type::Number => ("Number", None),
+            Type::String => ("String", None),
+            Type::List(element) | Type::Set(element) => ("List", Some(*element)),
+            Type::Map(element) => ("Map", Some(*element)),
+            Type::Nullable(Type::Unknown) => ("Any", None),
+            Type::Nullable(inner) => {
+                return tree.node(ExprKind::Nullable(self.contract(*inner, span)), span);
+            }
+            Type::Object(fields) => {
+                let declare = |(name, of): &(&str, Type<'a>)| {
+                    let field = Field {
+                        path: tree.slice(&[tree.segment(name, span)]),
+                        contract: Some(self.element_contract(*of, span)),
+                        value: None,
+                    };
+                    Item { kind: ItemKind::Field(field), span }
+                };
+                return tree.record(&fields.iter().map(declare).collect::<Vec<_>>(), span);
+            }
+            _ => return tree.access(self.global("hcl", span), "Value", span),
+        };
+        match element {
+            Some(element) => {
+                tree.call(tree.variable(name, span), &[self.element_contract(element, span)], span)
+            }
+            None => tree.variable(name, span),
+        }
+    }
+
+    fn element_contract(&mut self, of: Type<'a>, span: Span) -> Node<'a> {
+        match of {
+            Type::Unknown | Type::Nothing | Type::Null | Type::Scalar => {
+                self.tree.variable("Any", span)
+            }
+            _ => self.contract(of, span),
+        }
+    }
+
+    pub(super) fn stated_type(&self, written: &'t Expression) -> Type<'a> {
+        let arena = self.tree.arena;
+        let call = written.as_func_call().filter(|call| call.args.len() == 1);
+        let name = written
+            .as_variable()
+            .map(|name| name.as_str())
+            .or(call.map(|call| call.name.name.as_str()));
+        let inner = |argument| &*arena.alloc(self.stated_type(argument));
+        match (name, call.and_then(|call| call.args.get(0))) {
+            (Some("string"), None) => Type::String,
+            (Some("number"), None) => Type::Number,
+            (Some("bool"), None) => Type::Bool,
+            (Some("any"), None) => Type::Unknown,
+            (Some("list"), Some(element)) => Type::List(inner(element)),
+            (Some("set"), Some(element)) => Type::Set(inner(element)),
+            (Some("map"), Some(element)) => Type::Map(inner(element)),
+            (Some("tuple"), Some(Expression::Array(elements))) => Type::List(
+                arena.alloc(
+                    elements
+                        .iter()
+                        .fold(Type::Nothing, |all, one| all.or(self.stated_type(one), arena)),
+                ),
+            ),
+            (Some("object"), Some(Expression::Object(fields))) => {
+                let name = |key: &ObjectKey| self.source[self.span(key).range()].trim_matches('"');
+                Type::Object(
+                    arena.alloc_slice_copy(
+                        &fields
+                            .iter()
+                            .map(|(key, of)| (name(key), self.stated_type(of.expr())))
+                            .collect::<Vec<_>>(),
+                    ),
+                )
+            }
+            _ => {
+                let help = match written.as_str().or(name) {
+                    Some(name @ ("list" | "map" | "set")) => format!("write `{name}(string)`"),
+                    Some(name @ ("string" | "number" | "bool")) => format!("write `{name}`, without quotes"),
+                    _ => "write `string`, `number`, `bool`, `any`, `list(…)`, `set(…)`, `map(…)`, `object({…})` or `tuple([…])`".to_owned(),
+                };
+                self.refuse(self.span(written), "this is not a type", Some(help));
+                Type::Unknown
+            }
+        }
+    }
+
+    /// `after` is where the declaration ends, so that the rule is printed right below it.
+    fn validation(&mut self, block: &'t Block, name: &str, after: u32) -> Option<Item<'a>> {
+        let (tree, span) = (self.tree, self.span(&block.ident));
+        self.only(&block.body, "validation", &["condition", "error_message"], &[]);
+        let [Some(condition), Some(message)] =
+            ["condition", "error_message"].map(|name| block.body.get_attribute(name))
+        else {
+            self.refuse(
+                span,
+                "a `validation` block needs a `condition` and an `error_message`",
+                None,
+            );
+            return None;
+        };
+        let condition = Some(self.expression_as(&condition.value, Type::Bool).node);
+        let message = self.expression_as(&message.value, Type::String).node;
+        let at = Some(tree.access(tree.variable("var", span), name, span));
+        Some(Item {
+            kind: ItemKind::Rule { condition, message, at },
+            span: Span { start: after, end: after, ..span },
+        })
+    }
+}
