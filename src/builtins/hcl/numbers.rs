@@ -1,4 +1,4 @@
-//! Numbers.
+//! Numbers. Logarithms come from `libm`, which rounds as Go does, and alike on every platform.
 
 use std::cmp::Ordering;
 
@@ -17,7 +17,7 @@ pub const ALL: &[Primitive] = &[
     Primitive::builtin("hcl_ceil", 1, |call| rounded(call, f64::ceil)),
     Primitive::builtin("hcl_floor", 1, |call| rounded(call, f64::floor)),
     Primitive::builtin("hcl_log", 2, |call| {
-        finite(call, Data::number(float(call, 0)?.ln() / float(call, 1)?.ln()))
+        finite(call, Data::number(libm::log(float(call, 0)?) / libm::log(float(call, 1)?)))
     }),
     // Past 2^53 Nomad writes the shortest digits that identify the result, not its exact value.
     Primitive::builtin("hcl_pow", 2, |call| {
@@ -70,7 +70,7 @@ fn power(base: f64, exponent: f64) -> f64 {
             if fraction > 0.5 {
                 (times, fraction) = (times + 1, fraction - 1.0);
             }
-            (fraction * base.ln()).exp()
+            libm::exp(fraction * libm::log(base))
         }
     };
     let mut square = base;
@@ -79,7 +79,7 @@ fn power(base: f64, exponent: f64) -> f64 {
         (times, square) = (times / 2, square * square);
     }
     let result = if exponent < 0.0 { 1.0 / result } else { result };
-    if result.is_normal() { result } else { base.powf(exponent) }
+    if result.is_normal() { result } else { libm::pow(base, exponent) }
 }
 
 fn extreme<'a>(call: &Call<'_, 'a>, wanted: Ordering) -> Outcome<Value<'a>> {

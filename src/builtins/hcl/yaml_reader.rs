@@ -128,7 +128,12 @@ impl<'a> Reader<'_, 'a> {
             return give_text(call, text);
         }
         if let Some(data) = keyword(text).or_else(|| number(text)) {
-            return call.give(data);
+            // In a `|` or `>` block it is respelt, but stays a string: `no` is "false".
+            let is_block = tag.is_none() && !matches!(style, ScalarStyle::Plain { .. });
+            return match data.at(call.site).scalar_text().filter(|_| is_block) {
+                Some(text) => call.text(&text),
+                None => call.give(data),
+            };
         }
         if let ".inf" | ".Inf" | ".INF" | ".nan" | ".NaN" | ".NAN" =
             text.trim_start_matches(['-', '+'])
