@@ -155,7 +155,7 @@ impl Drop for Server {
     }
 }
 
-fn nomad() -> Command {
+pub fn nomad() -> Command {
     let mut command = Command::new(std::env::var_os("NOMAD_BIN").unwrap_or_else(|| "nomad".into()));
     without_cluster_settings(&mut command);
     command
