@@ -1,7 +1,9 @@
 //! Calls. A function becomes its twin in `hcl`, or plainer words where the types show that they
 //! mean the same.
 
-use hcl_edit::expr::FuncCall;
+use std::path::Path;
+
+use hcl_edit::expr::{Expression, FuncCall, TraversalOperator};
 
 use super::Translator;
 use super::types::{Type, Typed};
@@ -95,13 +97,24 @@ impl<'t, 'a> Translator<'t, 'a> {
         if let ("convert", Some(value), Some(wanted)) = (name, call.args.get(0), call.args.get(1)) {
             let (value, of) = (self.expression(value).node, self.stated_type(wanted));
             return Typed {
-                node: self.call_in("hcl", name, &[value, self.type_value(of, span)], span),
+                node: self.call_in(
+                    "hcl",
+                    name,
+                    &[value, self.exact_type_value(wanted, span)],
+                    span,
+                ),
                 of,
             };
         }
 
-        let arguments: Vec<Typed> =
+        let mut arguments: Vec<Typed> =
             call.args.iter().map(|argument| self.expression(argument)).collect();
+        if let ("lookup", [map, _, fallback]) = (name, &mut arguments[..])
+            && let Type::Map(element) = map.of.without_null()
+            && call.args.get(0).is_some_and(|map| self.has_stated_type(map))
+        {
+            *fallback = self.convert(*fallback, *element);
+        }
         let mut nodes: Vec<Node> = arguments.iter().map(|argument| argument.node).collect();
         let unknown = [Typed { of: Type::Unknown, node: tree.node(ExprKind::Null, span) }; 3];
         let of = result_type(name, if is_expanded { &unknown } else { &arguments }, tree.arena);
@@ -128,6 +141,48 @@ impl<'t, 'a> Translator<'t, 'a> {
         Typed { node: self.call_in("hcl", name, &nodes, span), of }
     }
 
+    /// Only a stated type makes a map. What is computed is an object, whose fields may differ.
+    fn has_stated_type(&self, value: &Expression) -> bool {
+        let Expression::Traversal(path) = value else {
+            return value.as_func_call().is_some_and(|call| call.name.name.as_str() == "convert");
+        };
+        match (path.expr.as_variable(), path.operators.first().map(|step| step.value())) {
+            (Some(root), Some(TraversalOperator::GetAttr(name))) if root.as_str() == "var" => {
+                self.inputs.get(name.as_str()).is_some_and(|(_, is_stated)| *is_stated)
+            }
+            _ => false,
+        }
+    }
+
+    /// A written type as `hcl.convert` takes it, with its tuples, which a [`Type`] holds as lists.
+    pub(super) fn exact_type_value(&self, written: &'t Expression, span: Span) -> Node<'a> {
+        let (tree, inner) = (self.tree, |part| self.exact_type_value(part, span));
+        let constructor = written.as_func_call().and_then(|call| Some((call, call.args.get(0)?)));
+        let Some((call, argument)) = constructor else {
+            return self.type_value(self.stated_type(written), span);
+        };
+        let parts = match argument {
+            Expression::Array(parts) => tree.list(&Vec::from_iter(parts.iter().map(inner)), span),
+            Expression::Object(fields) => {
+                let fields = fields.iter().map(|(key, part)| {
+                    let name = self.source[self.span(key).range()].trim_matches('"');
+                    tree.field(name, span, inner(part.expr()))
+                });
+                tree.record(&Vec::from_iter(fields), span)
+            }
+            element => inner(element),
+        };
+        tree.record(&[tree.field(call.name.name.as_str(), span, parts)], span)
+    }
+
+    /// Nomad keeps the mark, and a text import drops it.
+    fn has_byte_order_mark(&self, path: &str) -> bool {
+        let file = self.machine.sources.file(self.file);
+        let path = file.path.parent().unwrap_or(Path::new("")).join(path);
+        let content = self.machine.settings.loader.read(&path);
+        content.is_ok_and(|bytes| bytes.starts_with("\u{feff}".as_bytes()))
+    }
+
     fn sum(&self, terms: &[Node<'a>], span: Span) -> Node<'a> {
         let add = |left, right: &Node<'a>| {
             self.tree
@@ -149,7 +204,7 @@ impl<'t, 'a> Translator<'t, 'a> {
         let (name, nodes) = match (name, arguments) {
             ("file", [Typed { node, .. }]) => {
                 let ExprKind::Text(path) = node.kind else { return None };
-                return (!path.starts_with(['~', '@']))
+                return (!path.starts_with(['~', '@']) && !self.has_byte_order_mark(path))
                     .then(|| tree.node(ExprKind::Import { path, as_text: true }, span));
             }
             ("length", [only]) if only.of.is_list() || matches!(only.of, Type::Map(_)) => {
@@ -163,9 +218,7 @@ impl<'t, 'a> Translator<'t, 'a> {
             ("contains", [list, part]) if list.of.is_list() => {
                 return Some(tree.node(ExprKind::Binary(Operator::In, part.node, list.node), span));
             }
-            ("lower" | "upper" | "md5" | "sha1" | "sha256" | "sha512", _) if all(Type::String) => {
-                (name, nodes)
-            }
+            ("md5" | "sha1" | "sha256" | "sha512", _) if all(Type::String) => (name, nodes),
             ("abs" | "ceil" | "floor", _) if all(Type::Number) => (name, nodes),
             ("min" | "max", _) if all(Type::Number) => (name, vec![tree.list(&nodes, span)]),
             ("trimspace", _) if all(Type::String) => ("trim", nodes),
