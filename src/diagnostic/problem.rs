@@ -46,6 +46,7 @@ codes! {
     Syntax = "syntax",
     UndeclaredInput = "undeclared-input",
     UnknownField = "unknown-field",
+    UnknownKey = "unknown-key",
     UnknownName = "unknown-name",
     Unset = "unset",
     Warn = "warn",
