@@ -1,4 +1,4 @@
-//! Runs every `.jl` file of a folder through the command, and compares what it prints with the
+//! Runs every `.jl` and `.json` file of a folder through the command, and compares what it prints with the
 //! files beside it: `NAME.out` for standard output and `NAME.errors` for standard error.
 //!
 //! A first line `# jobc ARGUMENTS` replaces the folder's command; leading `NAME=VALUE` words are
@@ -14,7 +14,8 @@ fn programs(folder: &Path) -> Vec<PathBuf> {
     for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
         if path.is_dir() && !path.ends_with("support") {
             found.extend(programs(&path));
-        } else if path.extension().is_some_and(|extension| extension == "jl") {
+        } else if path.extension().is_some_and(|extension| extension == "jl" || extension == "json")
+        {
             found.push(path);
         }
     }
@@ -25,6 +26,9 @@ fn programs(folder: &Path) -> Vec<PathBuf> {
 fn differences(program: &Path, default_command: &str) -> Vec<String> {
     let text = String::from_utf8_lossy(&fs::read(program).unwrap()).into_owned();
     let line = text.lines().next().and_then(|line| line.strip_prefix("# jobc "));
+    // Only as a job is a JSON file more than data.
+    let is_json = program.extension().is_some_and(|extension| extension == "json");
+    let line = line.or((is_json && default_command == "eval").then_some("check"));
     let words: Vec<&str> = line.unwrap_or(default_command).split_whitespace().collect();
     let (variables, arguments) =
         words.split_at(words.iter().take_while(|word| word.contains('=')).count());
@@ -85,6 +89,11 @@ fn errors() {
 #[test]
 fn rules() {
     run_folder("tests/rules", "check --error-format short");
+}
+
+#[test]
+fn json_jobs() {
+    run_folder("tests/json", "import --error-format short");
 }
 
 #[test]

@@ -11,6 +11,7 @@
 
 mod compare;
 mod hcl_functions;
+mod json_input;
 mod pair;
 mod server;
 

@@ -9,6 +9,7 @@ use std::path::Path;
 use std::process::{Child, Command};
 use std::time::{Duration, Instant};
 
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 use ureq::http::Request;
@@ -68,10 +69,15 @@ impl Server {
         server
     }
 
-    /// What Nomad's own parser makes of an HCL file.
+    /// What Nomad's own parser makes of `NAME.nomad.hcl`, with `NAME.vars.hcl` if there is one.
     pub fn parse(&self, hcl: &Path) -> Result<Value, String> {
         let folder = hcl.parent().expect("a file is in a folder");
-        let printed = output_of(self.job_run().arg("-output").arg(hcl).current_dir(folder))?;
+        let mut command = self.job_run();
+        let variables = hcl.with_extension("").with_extension("vars.hcl");
+        if variables.exists() {
+            command.arg("-var-file").arg(variables);
+        }
+        let printed = output_of(command.arg("-output").arg(hcl).current_dir(folder))?;
         serde_json::from_str(&printed).map_err(|error| format!("Nomad printed no JSON: {error}"))
     }
 
@@ -86,19 +92,14 @@ impl Server {
 
     /// Registers `{"Job": …}`, and gives what the server stored, less its indexes and times.
     pub fn stored(&self, document: &Value) -> Result<Value, String> {
+        self.read_back(document).map(without_state)
+    }
+
+    /// Registers `{"Job": …}`, and gives the job just as the API prints it.
+    pub fn read_back(&self, document: &Value) -> Result<Value, String> {
         let path = self.prepare(&document["Job"])?;
         self.request("PUT", "jobs", document)?;
-        let mut job = self.take(&path)?;
-        forget(&mut job, JOB_STATE);
-        for group in elements(&mut job["TaskGroups"]) {
-            forget(&mut group["Scaling"], POLICY_STATE);
-            for task in elements(&mut group["Tasks"]) {
-                for policy in elements(&mut task["ScalingPolicies"]) {
-                    forget(policy, POLICY_STATE);
-                }
-            }
-        }
-        Ok(job)
+        self.take(&path)
     }
 
     /// Makes the namespace and node pool that a job asks for, and gives the job's path in the API.
@@ -113,6 +114,7 @@ impl Server {
         {
             self.request("PUT", "node/pools", &json!({ "Name": pool }))?;
         }
+        let id = utf8_percent_encode(id, NON_ALPHANUMERIC);
         Ok(format!("job/{id}?namespace={namespace}"))
     }
 
@@ -201,6 +203,20 @@ vault {{
 }}
 "#
     )
+}
+
+/// A stored job, less its indexes and times.
+pub fn without_state(mut job: Value) -> Value {
+    forget(&mut job, JOB_STATE);
+    for group in elements(&mut job["TaskGroups"]) {
+        forget(&mut group["Scaling"], POLICY_STATE);
+        for task in elements(&mut group["Tasks"]) {
+            for policy in elements(&mut task["ScalingPolicies"]) {
+                forget(policy, POLICY_STATE);
+            }
+        }
+    }
+    job
 }
 
 fn elements(list: &mut Value) -> impl Iterator<Item = &mut Value> {

@@ -1,0 +1,133 @@
+//! Nomad's JSON as input: whether it comes from the parser or from the server, and whether it is
+//! built as it is or imported first, the server must store the same job again.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::Mutex;
+
+use serde_json::Value;
+
+use crate::compare::{differences, disagreements};
+use crate::pair::{Pair, jobc, output_of, project_path, without_cluster_settings};
+use crate::server::{Server, without_state};
+use crate::{check_each, registered_pairs};
+
+/// What `jobc build` makes of a JSON job. Fails unless its import builds to the same.
+fn rebuilt(document: &Value) -> Result<Value, String> {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    fs::write(folder.join("job.json"), document.to_string()).unwrap();
+    let built = jobc(folder, &["build", "--lenient", "job.json"])?;
+
+    let mut import = Command::new(env!("CARGO_BIN_EXE_jobc"));
+    without_cluster_settings(&mut import).current_dir(folder).args(["import", "job.json"]);
+    fs::write(folder.join("job.jl"), output_of(&mut import)?).unwrap();
+    match differences(&built, &jobc(folder, &["build", "--lenient", "job.jl"])?).first() {
+        Some(difference) => Err(format!("once imported, {difference}")),
+        None => Ok(built),
+    }
+}
+
+/// Jobs may share an ID, so only one at a time is on the server.
+fn round_trip(server: &Server, turn: &Mutex<()>, hcl: &Path) -> Result<Vec<String>, String> {
+    let register = |document: &Value| {
+        let _turn = turn.lock().unwrap();
+        server.read_back(document)
+    };
+    let parsed = server.parse(hcl)?;
+    let read_back = register(&parsed)?;
+    let expected = without_state(read_back.clone());
+    let mut faults = Vec::new();
+    for (source, document) in [("the parser", parsed), ("the server", read_back)] {
+        let stored = without_state(register(&rebuilt(&document)?)?);
+        let found = differences(&expected, &stored).into_iter();
+        faults.extend(found.map(|difference| format!("from {source}: {difference}")));
+    }
+    Ok(faults)
+}
+
+#[test]
+fn json_is_stored_as_the_same_job_again() {
+    let (server, turn) = (Server::start(), Mutex::new(()));
+    check_each(&registered_pairs(), |pair| round_trip(&server, &turn, &pair.hcl));
+}
+
+#[test]
+fn what_the_server_adds_is_dropped() {
+    let server = Server::start();
+    let names_in = |job: &Value, key: &str| {
+        let mut found = Vec::new();
+        values_under(job, key, &mut found);
+        found.sort();
+        found
+    };
+    check_each(&registered_pairs(), |pair| {
+        let parsed = server.parse(&pair.hcl)?;
+        let built = rebuilt(&server.read_back(&parsed)?)?;
+        let mut faults = Vec::new();
+        // Constraints, tasks, ports, exposed paths and gateways' addresses.
+        for key in ["LTarget", "Driver", "Label", "ListenerPort", "Address"] {
+            let written = names_in(&parsed, key);
+            let added = names_in(&built, key).into_iter().filter(|name| !written.contains(name));
+            faults.extend(added.map(|name| format!("the server's {key} {name} is still there")));
+        }
+        Ok(faults)
+    });
+}
+
+fn values_under(json: &Value, key: &str, found: &mut Vec<String>) {
+    match json {
+        Value::Object(members) => {
+            found.extend(members.get(key).and_then(Value::as_str).map(str::to_owned));
+            members.values().for_each(|member| values_under(member, key, found));
+        }
+        Value::Array(elements) => elements.iter().for_each(|each| values_under(each, key, found)),
+        _ => {}
+    }
+}
+
+#[test]
+fn jobs_that_cannot_be_registered_keep_what_the_parser_says() {
+    let server = Server::start();
+    check_each(&Pair::in_folder(&project_path("tests/nomad/jobs/unregistered")), |pair| {
+        let parsed = server.parse(&pair.hcl)?;
+        Ok(disagreements(&parsed, &rebuilt(&parsed)?))
+    });
+}
+
+fn hcl_files_under(folder: &Path) -> Vec<PathBuf> {
+    let entries = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let within = |path: PathBuf| if path.is_dir() { hcl_files_under(&path) } else { vec![path] };
+    entries.flat_map(within).filter(|path| path.to_string_lossy().ends_with(".nomad.hcl")).collect()
+}
+
+#[test]
+#[ignore = "needs a corpus of jobs in ../shared/corpus, or where JOBC_CORPUS says"]
+fn the_corpus_as_json_is_stored_as_the_same_jobs_again() {
+    let named = std::env::var_os("JOBC_CORPUS").map(PathBuf::from);
+    let beside = Some(project_path("../shared/corpus")).filter(|folder| folder.exists());
+    let Some(corpus) = named.or(beside) else {
+        eprintln!("there is no corpus, so nothing was compared");
+        return;
+    };
+    let files = hcl_files_under(&corpus.join("accepted").canonicalize().unwrap());
+    assert!(!files.is_empty(), "{} has no accepted jobs", corpus.display());
+
+    let (server, turn) = (Server::start(), Mutex::new(()));
+    let (queue, report) = (Mutex::new(files.iter()), Mutex::new(String::new()));
+    let next = || queue.lock().unwrap().next();
+    std::thread::scope(|scope| {
+        for _ in 0..std::thread::available_parallelism().map_or(2, |cores| cores.get() + 1) {
+            scope.spawn(|| {
+                while let Some(file) = next() {
+                    for fault in round_trip(&server, &turn, file).unwrap_or_else(|why| vec![why]) {
+                        *report.lock().unwrap() += &format!("{}: {fault}\n", file.display());
+                    }
+                }
+            });
+        }
+    });
+    let report = report.into_inner().unwrap();
+    assert!(report.is_empty(), "\n{report}");
+}
