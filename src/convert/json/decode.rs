@@ -144,16 +144,26 @@ impl<'a> Decoder<'_, 'a> {
         let Some(member) = member.filter(|member| !is_null(member.value)) else {
             return Ok(Slot::default());
         };
-        if field.bare.is_some() && node::members(member.value).is_none() {
-            return Err(wrong_kind(machine, member.value, member.key, "an object"));
-        }
-        let value = scalars::decode(machine, member.value, &field.value, member.key)?;
+        let value = match field.bare {
+            Some(_) => self.free_form(member, field.name.as_str())?,
+            None => scalars::decode(machine, member.value, &field.value, member.key)?,
+        };
         let is_unset = is_zero(member.value)
             && !meaningful_zeros.contains(&field.name.as_str())
             && (field.bare.is_some()
                 || self.draft.blocks[handle].default_of(machine, field).is_some());
         let value = (!is_unset).then_some(value);
         Ok(Slot { span: Some(member.key_span), value, ..Slot::default() })
+    }
+
+    fn free_form(&self, member: Member<'a>, name: &'a str) -> Outcome<Node<'a>> {
+        let mut members = node::members(member.value)
+            .ok_or_else(|| wrong_kind(self.machine, member.value, member.key, "an object"))?;
+        let leading = self.listed("leading", name)?;
+        let rank = |key| leading.iter().position(|first| *first == key).unwrap_or(leading.len());
+        members.sort_by_key(|member| rank(member.key));
+        let items = members.iter().map(|each| self.tree.field(each.key, each.key_span, each.value));
+        Ok(self.tree.record(&items.collect::<Vec<_>>(), member.value.span))
     }
 
     /// `shared` holds, by JSON key, the blocks that earlier fields have left for later ones.

@@ -55,3 +55,6 @@ meaningful_zeros = {
   gateway = ["mesh"]
   proxy = ["connect_timeout"]
 }
+
+## Keys that open a record with no fixed fields. The server keeps those in no order.
+leading.config = ["image", "command", "args"]
