@@ -10,6 +10,10 @@ use crate::diagnostic::{Code, Diagnostic, Problem};
 use crate::eval::{Data, Fault, Machine, Outcome, Value};
 use crate::source::{Loader, Role, normalize};
 
+/// Unlike an import's path, theirs cannot be rewritten when the file moves.
+const READERS_OF_PATHS: [&str; 5] =
+    ["hcl.file(", "hcl.filebase64(", "hcl.fileexists(", "hcl.fileset(", "hcl.abspath("];
+
 impl<L: Loader> Compiler<L> {
     /// A Nomad HCL or JSON job as the text of a `.jl` file.
     ///
@@ -39,10 +43,21 @@ impl<L: Loader> Compiler<L> {
             };
             let way_back =
                 saved_in.map(|folder| way_between(folder, path.parent().unwrap_or(Path::new(""))));
+            let text = print(&str::to_owned);
+            if way_back.as_ref().is_some_and(|way| way != Path::new(""))
+                && READERS_OF_PATHS.iter().any(|call| text.contains(call))
+            {
+                let message = format!(
+                    "`{}` computes a path, which will start from the new folder",
+                    path.display()
+                );
+                let help = "move the files that it reads there too, or change the path";
+                machine.complain(Problem::new(Code::Import, message).help(help).warning());
+            }
             let moved = way_back.map(|way| {
                 print(&|import| normalize(&way.join(import)).to_string_lossy().replace('\\', "/"))
             });
-            Ok((meaning, print(&str::to_owned), moved))
+            Ok((meaning, text, moved))
         });
         let Compiled { value: Some((meaning, text, moved)), mut diagnostics } = original else {
             return Compiled { value: None, diagnostics: original.diagnostics };
@@ -55,14 +70,7 @@ impl<L: Loader> Compiler<L> {
                 Role::User,
             );
             let imported = self.meaning(machine, || machine.evaluate_tree(&machine.parse(file)))?;
-            let Some(place) = difference(&meaning, &imported) else { return Ok(()) };
-            let problem = Problem::new(
-                Code::Import,
-                format!("the imported job would differ from `{}` at `{place}`", path.display()),
-            );
-            Err(machine.fault(
-                problem.help("this is a fault in jobc; the job still builds from its own file"),
-            ))
+            compare(machine, path, &meaning, &imported)
         });
         diagnostics.extend(proof.diagnostics.into_iter().filter(Diagnostic::is_error));
         for missing in
@@ -128,6 +136,13 @@ fn what_is_known<'a>(machine: &Machine<'a>, value: Outcome<Value<'a>>) -> Tree {
     known.unwrap_or(Tree::Null)
 }
 
+fn compare(machine: &Machine, path: &Path, original: &Tree, imported: &Tree) -> Outcome<()> {
+    let Some(place) = difference(original, imported) else { return Ok(()) };
+    let message = format!("the imported job would differ from `{}` at `{place}`", path.display());
+    let help = "this is a fault in jobc; the job still builds from its own file";
+    Err(machine.fault(Problem::new(Code::Import, message).help(help)))
+}
+
 /// The path of the first place where two trees differ.
 fn difference(first: &Tree, second: &Tree) -> Option<String> {
     match (first, second) {
@@ -167,4 +182,41 @@ fn way_between(from: &Path, to: &Path) -> PathBuf {
         .map(|_| Component::ParentDir)
         .chain(to.components().skip(shared))
         .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::{Format, MemoryLoader};
+
+    #[test]
+    fn the_first_difference_is_named() {
+        let job = json!({ "a": [1, { "b": 2 }], "c": 3 });
+        for (other, place) in [
+            (job.clone(), None),
+            (json!({ "a": [1, { "b": "2" }], "c": 4 }), Some("a.1.b")),
+            (json!({ "a": [1], "c": 3 }), Some("a")),
+            (json!({ "a": [1, { "b": 2 }] }), Some("c")),
+            (json!({ "a": [1, { "b": 2 }], "c": 3, "d": 4 }), Some("d")),
+        ] {
+            assert_eq!(difference(&job, &other).as_deref(), place);
+        }
+    }
+
+    #[test]
+    fn forms_that_differ_are_refused() {
+        let path = Path::new("shop.nomad.hcl");
+        let refused =
+            Compiler::with_loader(MemoryLoader::new()).run_as(path, true, |machine, _| {
+                compare(machine, path, &json!({ "Priority": 1 }), &json!({ "Priority": 2 }))
+            });
+        assert!(refused.value.is_none());
+        assert_eq!(
+            refused.diagnostics[0].render(Format::Short),
+            "error: the imported job would differ from `shop.nomad.hcl` at `Priority`; \
+             this is a fault in jobc; the job still builds from its own file"
+        );
+    }
 }

@@ -102,6 +102,11 @@ impl<'t, 'a: 't> Translator<'t, 'a> {
                 }
                 Structure::Block(block) if block.has_ident("dynamic") => {
                     items.extend(self.dynamic(block, |this, made, items| {
+                        this.check_dynamic_labels(
+                            block,
+                            made,
+                            this.takes_label(schema, made.kind, is_job),
+                        );
                         this.block(made, schema, is_job, &mut siblings, items)
                     })?);
                 }
@@ -133,6 +138,14 @@ impl<'t, 'a: 't> Translator<'t, 'a> {
             .or_else(|| schema.fields.iter().find(is_named))
     }
 
+    /// None where there is no such block.
+    fn takes_label(&self, schema: &'a Block<'a>, kind: &str, is_job: bool) -> Option<bool> {
+        let field = self.blocks_named(schema, kind);
+        field
+            .map(|field| field.hcl == HclForm::Labelled)
+            .or((is_job && kind == "task").then_some(true))
+    }
+
     fn occurrence(
         &self,
         block: &'t Written,
@@ -141,7 +154,7 @@ impl<'t, 'a: 't> Translator<'t, 'a> {
     ) -> Occurrence<'t, 'a> {
         let (kind, field) = (block.ident.as_str(), self.blocks_named(schema, &block.ident));
         let mut label = None;
-        if field.map_or(is_job && kind == "task", |field| field.hcl == HclForm::Labelled) {
+        if self.takes_label(schema, kind, is_job) == Some(true) {
             label = self.label(block).map(|(text, span)| self.tree.text(text, span));
         } else if let Some(field) = field {
             let help = field
@@ -248,6 +261,8 @@ impl<'t, 'a: 't> Translator<'t, 'a> {
             }
             _ if field.bare.is_some() => self.free_form(block.body, span),
             (_, Some(inner)) => tree.record(&self.body(block.body, inner, heading)?, span),
+            // A block with no fields, such as a gateway's `mesh`.
+            (Shape::Any, None) if field.hcl == HclForm::Usual => self.free_form(block.body, span),
             (Shape::Map(element), None) if field.hcl != HclForm::Attribute => {
                 self.map(block, Type::of_shape(self.machine, self.machine.shape(element)?)?)
             }
@@ -315,7 +330,11 @@ impl<'t, 'a: 't> Translator<'t, 'a> {
         self.no_blocks(block.body, block.kind);
         let mut items = Vec::new();
         for attribute in block.body.attributes() {
-            let value = self.expression_as(&attribute.value, element).node;
+            let mut value = self.expression_as(&attribute.value, element).node;
+            if matches!(value.kind, ExprKind::Null) {
+                let message = format!("Nomad takes no null in `{}`", block.kind);
+                value = self.refuse(value.span, message, Some("leave the argument out".to_owned()));
+            }
             items.push(self.tree.field(&attribute.key, self.span(&attribute.key), value));
         }
         self.tree.record(&items, block.span)

@@ -58,13 +58,19 @@ fn read(source: &str, at: usize, comments: &mut Vec<Comment>) -> usize {
     if let Some((inside, _)) = rest.strip_prefix("/*").and_then(|inside| inside.split_once("*/")) {
         let lines: Vec<&str> =
             inside.trim_matches('*').trim_start_matches(['\r', '\n']).trim_end().lines().collect();
+        // A line that shares the `/*` says nothing of the margin.
+        let shared = usize::from(!inside.trim_start_matches('*').starts_with(['\r', '\n']));
         let margin = lines
             .iter()
+            .skip(shared)
             .filter(|line| !line.trim().is_empty())
             .map(|line| line.len() - line.trim_start().len())
             .min();
-        for line in &lines {
-            let line = line.get(margin.unwrap_or(0)..).unwrap_or(line.trim_start());
+        for (index, line) in lines.iter().enumerate() {
+            let line = line
+                .get(margin.unwrap_or(0)..)
+                .filter(|_| index >= shared)
+                .unwrap_or(line.trim_start());
             add(
                 format!("# {}", line.strip_prefix("* ").unwrap_or(line)),
                 is_trailing && lines.len() == 1,

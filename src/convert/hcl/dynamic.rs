@@ -89,6 +89,29 @@ impl<'t, 'a> Translator<'t, 'a> {
         Ok(Some(Item { kind, span: self.span(block) }))
     }
 
+    pub(super) fn check_dynamic_labels(
+        &self,
+        block: &Block,
+        made: Occurrence<'t, 'a>,
+        takes_label: Option<bool>,
+    ) {
+        let kind = made.kind;
+        let (span, message, help) = match (takes_label, block.body.get_attribute("labels")) {
+            (Some(true), _) if made.label.is_none() => (
+                made.kind_span,
+                format!("each `{kind}` block takes one label"),
+                "add `labels = [name]` beside `for_each`",
+            ),
+            (Some(false), Some(labels)) => (
+                self.span(&labels.key),
+                format!("each `{kind}` block takes no label"),
+                "remove `labels`",
+            ),
+            _ => return,
+        };
+        self.refuse(span, message, Some(help.to_owned()));
+    }
+
     /// In a `dynamic` block the key must differ from turn to turn.
     pub(super) fn invented_key(&mut self, hint: &str, block: Occurrence<'t, 'a>) -> Segment<'a> {
         let (tree, span) = (self.tree, block.kind_span);

@@ -15,6 +15,24 @@ use crate::resolve::with_stack;
 use crate::source::Span;
 use crate::syntax::ast::*;
 
+/// The text that a key is sure to start with, and to end with.
+fn ends_of<'a>(key: Segment<'a>) -> [&'a str; 2] {
+    match key.kind {
+        SegmentKind::Name(name) => [name, name],
+        SegmentKind::Computed(Expr { kind: ExprKind::Template(pieces), .. }) => {
+            [pieces.first(), pieces.last()]
+                .map(|piece| if let Some(Piece::Text(text, _)) = piece { *text } else { "" })
+        }
+        _ => ["", ""],
+    }
+}
+
+fn may_be_equal(first: Segment, second: Segment) -> bool {
+    let ([start, end], [other_start, other_end]) = (ends_of(first), ends_of(second));
+    (start.starts_with(other_start) || other_start.starts_with(start))
+        && (end.ends_with(other_end) || other_end.ends_with(end))
+}
+
 impl<'t, 'a> Translator<'t, 'a> {
     pub(super) fn expression(&mut self, expression: &'t Expression) -> Typed<'a> {
         self.expression_for(expression, Type::Unknown)
@@ -73,6 +91,9 @@ impl<'t, 'a> Translator<'t, 'a> {
                 self.traversal(&traversal.expr, &traversal.operators, span)
             }
             Expression::Conditional(conditional) => self.conditional(conditional, span, wanted),
+            Expression::FuncCall(call) if matches!(call.name.name.as_str(), "try" | "can") => {
+                self.tolerating(|this| this.function_call(call, span))
+            }
             Expression::FuncCall(call) => self.function_call(call, span),
             Expression::ForExpr(for_each) => self.for_each(for_each, span, wanted),
             Expression::BinaryOp(operation) => self.binary(operation, span),
@@ -81,10 +102,16 @@ impl<'t, 'a> Translator<'t, 'a> {
                     ExprKind::Not(self.expression_as(&operation.expr, Type::Bool).node),
                     Type::Bool,
                 ),
-                UnaryOperator::Neg => plain(
-                    ExprKind::Negate(self.expression_as(&operation.expr, Type::Number).node),
-                    Type::Number,
-                ),
+                UnaryOperator::Neg => {
+                    let operand = self.expression_as(&operation.expr, Type::Number).node;
+                    let negated = match operand.kind {
+                        ExprKind::Number(digits) if digits.starts_with('-') => {
+                            ExprKind::Number(&digits[1..])
+                        }
+                        _ => ExprKind::Negate(operand),
+                    };
+                    plain(negated, Type::Number)
+                }
             },
         })
     }
@@ -124,7 +151,7 @@ impl<'t, 'a> Translator<'t, 'a> {
 
     fn object(&mut self, object: &'t Object, span: Span, wanted: Type<'a>) -> Typed<'a> {
         // Of equal keys the last wins. A computed key counts as unlike any other.
-        let mut fields: IndexMap<Result<&str, usize>, (Item, Type)> = IndexMap::new();
+        let mut fields: IndexMap<Result<&str, usize>, (_, Type)> = IndexMap::new();
         for (index, (key, value)) in object.iter().enumerate() {
             let key = self.object_key(key);
             let name = if let SegmentKind::Name(name) = key.kind { Ok(name) } else { Err(index) };
@@ -133,11 +160,8 @@ impl<'t, 'a> Translator<'t, 'a> {
                 continue;
             }
             let value = self.expression_as(value.expr(), wanted.field(name.unwrap_or_default()));
-            if fields.contains_key(&name) {
-                fields.shift_remove(&name);
-            }
-            fields
-                .insert(name, (self.tree.write(&[key], Assignment::Define, value.node), value.of));
+            fields.shift_remove(&name);
+            fields.insert(name, ((key, value.node), value.of));
         }
         let arena = self.tree.arena;
         let named: Option<Vec<_>> =
@@ -150,12 +174,30 @@ impl<'t, 'a> Translator<'t, 'a> {
             },
             |named| Type::Object(arena.alloc_slice_copy(&named)),
         );
-        Typed {
-            node: self
-                .tree
-                .record(&fields.values().map(|(item, _)| *item).collect::<Vec<_>>(), span),
-            of,
+        let entries: Vec<_> = fields.values().map(|(entry, _)| *entry).collect();
+        let (tree, keys) = (self.tree, entries.iter().map(|(key, _)| *key));
+        let may_repeat = keys.clone().enumerate().any(|(index, key)| {
+            matches!(key.kind, SegmentKind::Computed(_))
+                && keys
+                    .clone()
+                    .enumerate()
+                    .any(|(at, other)| at != index && may_be_equal(key, other))
+        });
+        if may_repeat {
+            let pair = |(key, value): &(Segment<'a>, Node<'a>)| {
+                let key = match key.kind {
+                    SegmentKind::Name(name) => tree.text(name, key.span),
+                    SegmentKind::Computed(key) => key,
+                    SegmentKind::Pattern(..) => tree.node(ExprKind::Error, key.span),
+                };
+                tree.list(&[key, value], key.span.to(value.span))
+            };
+            let pairs = tree.list(&entries.iter().map(pair).collect::<Vec<_>>(), span);
+            return Typed { node: self.call_in("hcl", "object", &[pairs], span), of };
         }
+        let write =
+            |(key, value): &(Segment<'a>, Node<'a>)| tree.write(&[*key], Assignment::Define, value);
+        Typed { node: tree.record(&entries.iter().map(write).collect::<Vec<_>>(), span), of }
     }
 
     /// Both branches get one type: beside a string, a number or a Bool becomes one.
@@ -167,25 +209,10 @@ impl<'t, 'a> Translator<'t, 'a> {
     ) -> Typed<'a> {
         let (arena, condition) =
             (self.tree.arena, self.expression_as(&conditional.cond_expr, Type::Bool).node);
-        let mut branches = [&conditional.true_expr, &conditional.false_expr]
-            .map(|branch| self.expression_as(branch, wanted));
-        let text = &Type::String;
-        for (shared, holds) in
-            [(Type::String, true), (Type::List(text), false), (Type::Map(text), false)]
-        {
-            let is_of_it = |branch: &Typed<'a>| match branch.of.without_null() {
-                own if holds => own == Type::String,
-                own => own.is_list() == shared.is_list() && own.element(arena) == Type::String,
-            };
-            let is_known = |branch: &Typed<'a>| {
-                (if holds { branch.of.without_null() } else { branch.of.element(arena) })
-                    .is_scalar()
-            };
-            if branches.iter().any(is_of_it) && branches.iter().all(is_known) {
-                branches = branches.map(|branch| self.convert(branch, shared));
-            }
-        }
-        let [then, otherwise] = branches;
+        let branches = [&conditional.true_expr, &conditional.false_expr]
+            .map(|branch| self.tolerating(|this| this.expression_as(branch, wanted)));
+        let shared = branches[0].of.unified(branches[1].of, arena);
+        let [then, otherwise] = branches.map(|branch| self.convert(branch, shared));
         Typed {
             node: self.tree.node(ExprKind::If(condition, then.node, otherwise.node), span),
             of: then.of.or(otherwise.of, arena),

@@ -8,6 +8,7 @@ mod blocks;
 mod comments;
 mod conversions;
 mod dynamic;
+mod explain;
 mod expressions;
 mod free_form;
 mod functions;
@@ -41,6 +42,8 @@ struct Translator<'t, 'a> {
     locals: IndexMap<&'t str, Local<'t, 'a>>,
     /// Loop variables and iterators, innermost last.
     bindings: Vec<Binding<'t, 'a>>,
+    /// Whether a name may be undeclared here, as long as its value is not needed.
+    is_tolerant: bool,
     /// Each name of the prelude that is used, and what it is called if a field would hide it.
     globals: IndexMap<&'static str, Option<&'a str>>,
 }
@@ -87,6 +90,7 @@ impl<'t, 'a> Translator<'t, 'a> {
             inputs: IndexMap::new(),
             locals: IndexMap::new(),
             bindings: Vec::new(),
+            is_tolerant: false,
             globals: IndexMap::new(),
         }
     }

@@ -149,19 +149,42 @@ impl<'t, 'a> Translator<'t, 'a> {
         let node = self.tree.variable(self.locals[index].name, self.span(expression));
         self.locals[index].value = Some(Typed { node, of: Type::Unknown });
         let bindings = std::mem::take(&mut self.bindings);
+        let is_tolerant = std::mem::take(&mut self.is_tolerant);
         let value = with_stack(|| self.expression(expression));
+        self.is_tolerant = is_tolerant;
         (self.bindings, self.locals[index].value) = (bindings, Some(value));
         value
+    }
+
+    /// Nomad overlooks an undeclared name in `try`, in `can`, and in the branch that is not taken.
+    pub(super) fn tolerating<T>(&mut self, translate: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.is_tolerant, true);
+        let translated = translate(self);
+        self.is_tolerant = outer;
+        translated
+    }
+
+    pub(super) fn undeclared(
+        &mut self,
+        span: Span,
+        message: String,
+        help: Option<String>,
+    ) -> Typed<'a> {
+        let node = if self.is_tolerant {
+            let message =
+                [Some(message), help].into_iter().flatten().collect::<Vec<_>>().join("; ");
+            self.call_in("std", "fail", &[self.tree.text(&message, span)], span)
+        } else {
+            self.refuse(span, message, help)
+        };
+        Typed { node, of: Type::Unknown }
     }
 
     pub(super) fn local(&mut self, name: &str, span: Span) -> Typed<'a> {
         let Some(index) = self.locals.get_index_of(name) else {
             let known: Vec<&str> = self.locals.keys().copied().collect();
             let help = words::suggest(name, &known, "the locals are");
-            return Typed {
-                node: self.refuse(span, format!("there is no local `{name}`"), help),
-                of: Type::Unknown,
-            };
+            return self.undeclared(span, format!("there is no local `{name}`"), help);
         };
         Typed {
             of: self.local_value(index).of,
@@ -237,7 +260,9 @@ impl<'t, 'a> Translator<'t, 'a> {
                 )
             }
         };
-        self.bindings.push(Binding { written: key.0, role: key.1, name, of, is_used: false });
+        // Where both have one name, it is the value's.
+        let written = if key == value { "" } else { key.0 };
+        self.bindings.push(Binding { written, role: key.1, name, of, is_used: false });
         OpenLoop { source: node, is_set }
     }
 

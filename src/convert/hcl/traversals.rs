@@ -6,6 +6,7 @@ use hcl_edit::expr::{Expression, TraversalOperator};
 use super::Translator;
 use super::names::{Binding, BindingRole};
 use super::types::{Type, Typed};
+use crate::diagnostic::words;
 use crate::source::Span;
 use crate::syntax::ast::{Element, ExprKind, Loop};
 
@@ -104,7 +105,12 @@ impl<'t, 'a> Translator<'t, 'a> {
                 (Typed { node: tree.record(&fields, alone), of: Type::Unknown }, 0)
             }
             ("var", Some(field)) => {
-                let of = self.inputs.get(field).map_or(Type::Unknown, |(of, _)| *of);
+                let Some(&(of, _)) = self.inputs.get(field) else {
+                    let help = words::did_you_mean(field, self.inputs.keys().copied())
+                        .unwrap_or_else(|| format!("add a `variable \"{field}\"` block"));
+                    let message = format!("there is no variable `{field}`");
+                    return (self.undeclared(with_field, message, Some(help)), 1);
+                };
                 let mut node = tree.access(
                     self.global("var", alone),
                     field,

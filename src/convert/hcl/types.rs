@@ -121,6 +121,50 @@ impl<'a> Type<'a> {
         }
     }
 
+    /// What HCL converts both branches of a conditional to; `Unknown` where nothing changes.
+    pub fn unified(self, other: Type<'a>, arena: &'a Bump) -> Type<'a> {
+        let elements = || match (self.element(arena), other.element(arena)) {
+            (Type::Scalar, Type::Nothing) | (Type::Nothing, Type::Scalar) => &Type::String,
+            (first, second) => &*arena.alloc(first.unified(second, arena)),
+        };
+        match (self.without_null(), other.without_null()) {
+            (Type::String, rest) | (rest, Type::String)
+                if rest.is_scalar() || rest == Type::Unknown =>
+            {
+                Type::String
+            }
+            (Type::Object(first), Type::Object(second))
+                if first.len() == second.len()
+                    && first
+                        .iter()
+                        .all(|(name, _)| second.iter().any(|field| field.0 == *name)) =>
+            {
+                Type::Object(arena.alloc_slice_fill_iter(
+                    first.iter().map(|(name, of)| (*name, of.unified(other.field(name), arena))),
+                ))
+            }
+            (first, second) if first.is_list() && second.is_list() => Type::List(elements()),
+            (first, second) if first.is_record() && second.is_record() => Type::Map(elements()),
+            _ => Type::Unknown,
+        }
+    }
+
+    /// This type, with null allowed wherever a value of the other has one.
+    pub fn with_nulls_of(self, value: Type<'a>, arena: &'a Bump) -> Type<'a> {
+        let inner =
+            |element: &Type<'a>| &*arena.alloc(element.with_nulls_of(value.element(arena), arena));
+        let own = match self {
+            Type::List(element) => Type::List(inner(element)),
+            Type::Set(element) => Type::Set(inner(element)),
+            Type::Map(element) => Type::Map(inner(element)),
+            Type::Object(fields) => Type::Object(arena.alloc_slice_fill_iter(
+                fields.iter().map(|(name, of)| (*name, of.with_nulls_of(value.field(name), arena))),
+            )),
+            _ => self,
+        };
+        if value.may_be_null() { own.or_null(arena) } else { own }
+    }
+
     /// Whether HCL might change such a value to make it the wanted type. What it cannot convert at
     /// all is left for a contract to refuse.
     pub fn needs_converting(self, wanted: Type<'a>, arena: &'a Bump) -> bool {

@@ -29,6 +29,34 @@ impl Visit for Impurity {
     }
 }
 
+/// Finds an `any` in a type.
+struct Inexact(Option<std::ops::Range<usize>>);
+
+impl Visit for Inexact {
+    fn visit_expr(&mut self, expression: &Expression) {
+        match expression {
+            Expression::Variable(name) if name.as_str() == "any" => {
+                self.0 = hcl_edit::Span::span(expression)
+            }
+            _ => crate::resolve::with_stack(|| visit::visit_expr(self, expression)),
+        }
+    }
+}
+
+/// Breaks a line at spaces, so that it fits in 100 columns after `## `.
+fn wrapped(line: &str) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in line.split(' ') {
+        match lines.last_mut() {
+            Some(last) if last.chars().count() + word.chars().count() < 97 => {
+                *last += &format!(" {word}")
+            }
+            _ => lines.push(word.to_owned()),
+        }
+    }
+    lines
+}
+
 impl<'t, 'a> Translator<'t, 'a> {
     /// The items of each `variable` and `variables` block, in order.
     pub(super) fn declare_inputs(&mut self, body: &'t Body) -> VecDeque<Vec<Item<'a>>> {
@@ -72,6 +100,16 @@ impl<'t, 'a> Translator<'t, 'a> {
         let value_of = |name| body.get_attribute(name).map(|attribute| &attribute.value);
         let stated =
             value_of("type").map(|written| (self.stated_type(written), self.span(written)));
+        let mut inexact = Inexact(None);
+        value_of("type").inspect(|written| inexact.visit_expr(written));
+        if let Some(range) = inexact.0 {
+            let help = "state the exact type, or leave `type` out".to_owned();
+            self.refuse(
+                Span::new(self.file, range),
+                "Nomad takes no `any` in a variable's type",
+                Some(help),
+            );
+        }
         let mut item = self.input(name, span, stated, value_of("default"))?;
         item.span.start = whole.start;
 
@@ -83,13 +121,13 @@ impl<'t, 'a> Translator<'t, 'a> {
         if let Some(ExprKind::Text(text)) =
             value_of("description").map(|text| self.expression(text).node.kind)
         {
-            let doc = |line: &str| Comment {
+            let doc = |line: String| Comment {
                 offset: whole.start,
                 text: format!("## {line}").trim_end().to_owned(),
                 is_trailing: false,
             };
             self.comments.extend(
-                text.trim().split(['\n', '\r']).filter(|_| !text.trim().is_empty()).map(doc),
+                text.trim().lines().flat_map(|line| line.split('\r')).flat_map(wrapped).map(doc),
             );
         }
         let rules = body
@@ -127,11 +165,7 @@ impl<'t, 'a> Translator<'t, 'a> {
             (None, Some(default)) => self.widened(default.of),
             (None, None) => Type::Unknown,
         };
-        let of = if default.is_some_and(|default| default.of == Type::Null) {
-            of.or_null(tree.arena)
-        } else {
-            of
-        };
+        let of = default.map_or(of, |default| of.with_nulls_of(default.of, tree.arena));
         if self.inputs.insert(name, (of, stated.is_some())).is_some() {
             self.refuse(
                 span,
@@ -167,9 +201,7 @@ impl<'t, 'a> Translator<'t, 'a> {
     /// The type of an input that has only a default to go by.
     fn widened(&self, of: Type<'a>) -> Type<'a> {
         match of {
-            Type::List(element) if matches!(element, Type::String | Type::Number | Type::Bool) => {
-                of
-            }
+            Type::List(Type::String | Type::Number | Type::Bool) => of,
             Type::List(element) if element.is_record() => of,
             Type::List(_) => Type::List(&Type::Unknown),
             Type::Null => Type::Unknown,
@@ -257,7 +289,7 @@ impl<'t, 'a> Translator<'t, 'a> {
                 let help = match written.as_str().or(name) {
                     Some(name @ ("list" | "map" | "set")) => format!("write `{name}(string)`"),
                     Some(name @ ("string" | "number" | "bool")) => format!("write `{name}`, without quotes"),
-                    _ => "write `string`, `number`, `bool`, `any`, `list(…)`, `set(…)`, `map(…)`, `object({…})` or `tuple([…])`".to_owned(),
+                    _ => "write `string`, `number`, `bool`, `list(…)`, `set(…)`, `map(…)`, `object({…})` or `tuple([…])`".to_owned(),
                 };
                 self.refuse(self.span(written), "this is not a type", Some(help));
                 Type::Unknown

@@ -1,0 +1,7 @@
+job "a" {
+  task "t" {
+    driver = "other"
+    resources { cpu = 100
+    }
+  }
+}

@@ -1,0 +1,8 @@
+job "a" {
+  task "t" {
+    driver = "other"
+    user = ["a"
+    leader = true
+    kind = "b"
+  }
+}

@@ -1,0 +1,49 @@
+//! HCL means to jobc what it means to Nomad's parser, built directly and through `jobc import`.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::compare::disagreements;
+use crate::pair::{Pair, jobc, output_of, project_path};
+use crate::server::Server;
+
+/// A driver's `config` has no defaults, so there even nulls and empty lists must agree.
+fn configs(job: &Value) -> Vec<&Value> {
+    let groups = job["Job"]["TaskGroups"].as_array().into_iter().flatten();
+    let tasks = groups.flat_map(|group| group["Tasks"].as_array().into_iter().flatten());
+    let is_set = |config: &&Value| config.as_object().is_some_and(|fields| !fields.is_empty());
+    tasks.map(|task| &task["Config"]).filter(is_set).collect()
+}
+
+fn faults(server: &Server, hcl: &Path) -> Result<Vec<String>, String> {
+    let (parsed, folder) = (server.parse(hcl)?, tempfile::tempdir().unwrap());
+    let mut import = std::process::Command::new(env!("CARGO_BIN_EXE_jobc"));
+    output_of(import.arg("import").arg(hcl).arg("--out-dir").arg(folder.path()))?;
+    let imported = folder.path().read_dir().unwrap().next().unwrap().unwrap().path();
+    let mut faults = Vec::new();
+    for (way, file) in [("directly", hcl), ("imported", &imported)] {
+        let built = jobc(folder.path(), &["build", "--lenient", file.to_str().unwrap()])?;
+        faults.extend(disagreements(&parsed, &built).iter().map(|fault| format!("{way}: {fault}")));
+        if configs(&parsed) != configs(&built) {
+            faults.push(format!("{way}: a driver's config differs"));
+        }
+    }
+    Ok(faults)
+}
+
+fn check_folder(name: &str) {
+    let (server, pairs) = (Server::start(), Pair::under(&project_path(name)));
+    assert!(!pairs.is_empty(), "{name} has no jobs");
+    crate::check_each(&pairs, |pair| faults(&server, &pair.hcl));
+}
+
+#[test]
+fn every_construct_agrees_with_the_parser() {
+    check_folder("tests/nomad/hcl_constructs");
+}
+
+#[test]
+fn every_field_can_be_written_in_hcl() {
+    check_folder("tests/nomad/jobs");
+}
