@@ -34,6 +34,9 @@ pub enum Command {
         /// Files, folders of them, or - for standard input
         #[arg(required = true, value_name = "FILE|DIR")]
         paths: Vec<PathBuf>,
+        /// Also try each value of each enum and Bool input, one input at a time
+        #[arg(long)]
+        matrix: bool,
         #[command(flatten)]
         options: Options,
     },
@@ -91,6 +94,14 @@ pub struct Options {
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum ErrorFormat {
+    /// With source lines, on standard error
     Human,
+    /// One line each, on standard error
     Short,
+    /// A JSON array, on standard output
+    Json,
+    /// GitHub Actions annotations, on standard output
+    Github,
+    /// SARIF 2.1.0, on standard output
+    Sarif,
 }

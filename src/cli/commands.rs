@@ -6,7 +6,7 @@ use jobc::{Compiler, Job};
 
 use crate::arguments::Options;
 use crate::files::{self, CommandLoader};
-use crate::report::{Failure, accept, show};
+use crate::report::{Failure, Output, accept, show, show_totals};
 
 pub fn compiler(files: &[PathBuf], options: &Options) -> Result<Compiler<CommandLoader>, Failure> {
     let environment = std::env::vars_os()
@@ -48,7 +48,7 @@ pub fn build(
     }
     match (out_dir, &jobs[..]) {
         (Some(folder), _) => files::write_jobs(folder, &jobs),
-        (None, [job]) => files::print(&job.json),
+        (None, [job]) => files::print(job.json.as_str()),
         (None, _) => {
             let advice = "choose one with `--job NAME`, or write them all with `--out-dir DIR`";
             Err(Failure::Usage(format!(
@@ -60,13 +60,18 @@ pub fn build(
     }
 }
 
-pub fn check(paths: &[PathBuf], options: &Options) -> Result<(), Failure> {
+pub fn check(paths: &[PathBuf], matrix: bool, options: &Options) -> Result<(), Failure> {
     let finder = Compiler::new();
     let files = files::expand(paths, "job or .jl file", |file| finder.is_checkable(file))?;
-    show(&compiler(&files, options)?.check(&files), options)
+    let diagnostics = compiler(&files, options)?.matrix(matrix).check(&files);
+    let outcome = show(&diagnostics, options.error_format, options.deny_warnings, Output::Free);
+    if paths.iter().any(|path| path.is_dir()) {
+        show_totals(files.len(), &diagnostics);
+    }
+    outcome
 }
 
 pub fn eval(file: &Path, expression: Option<&str>, options: &Options) -> Result<(), Failure> {
     let file = [files::named(file)];
-    files::print(&accept(compiler(&file, options)?.eval(&file[0], expression), options)?)
+    files::print(accept(compiler(&file, options)?.eval(&file[0], expression), options)?.as_str())
 }

@@ -3,8 +3,8 @@
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use ignore::WalkBuilder;
 use jobc::{DiskLoader, Job, Loader};
-use walkdir::WalkDir;
 
 use crate::report::Failure;
 
@@ -54,6 +54,7 @@ pub fn is_program(file: &Path) -> bool {
 }
 
 /// Each file as it is, and for each folder the wanted files below it, in order of name.
+/// Hidden files, and those that `.gitignore` names, are passed over.
 pub fn expand(
     paths: &[PathBuf],
     what: &str,
@@ -66,10 +67,10 @@ pub fn expand(
             continue;
         }
         let before = files.len();
-        let is_visible = |entry: &walkdir::DirEntry| {
-            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
-        };
-        for entry in WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_visible) {
+        // Only what the project itself ignores, so that every machine checks the same files.
+        let mut walk = WalkBuilder::new(path);
+        walk.ignore(false).git_global(false).git_exclude(false).require_git(false);
+        for entry in walk.sort_by_file_name(Ord::cmp).build() {
             let file = entry
                 .map_err(|error| Failure::Io(format!("cannot read {path:?}: {error}")))?
                 .into_path();
@@ -84,9 +85,14 @@ pub fn expand(
     Ok(files)
 }
 
-pub fn print(text: impl std::fmt::Display) -> Result<(), Failure> {
+pub fn print(text: impl AsRef<str>) -> Result<(), Failure> {
+    write_out(text.as_ref()).and_then(|()| write_out("\n"))
+}
+
+/// A closed pipe is no error: the reader has all that it wants.
+pub fn write_out(text: &str) -> Result<(), Failure> {
     let mut out = io::stdout().lock();
-    match writeln!(out, "{text}").and_then(|()| out.flush()) {
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(Failure::Io(format!("cannot write the output: {error}")))
         }

@@ -10,7 +10,7 @@ use tempfile::{NamedTempFile, TempPath};
 
 use crate::arguments::ErrorFormat;
 use crate::files::{self, CommandLoader};
-use crate::report::{Failure, show_as};
+use crate::report::{Failure, Output, show};
 
 #[derive(Args)]
 pub struct FmtArguments {
@@ -44,13 +44,19 @@ pub fn run(arguments: &FmtArguments) -> Result<(), Failure> {
         changes.extend(compiled.value.filter(is_wanted).map(|text| (file.as_path(), text)));
     }
 
-    let shown = show_as(&diagnostics, arguments.error_format);
+    let shown = show(&diagnostics, arguments.error_format, false, Output::Taken);
     if arguments.check {
-        changes.iter().try_for_each(|(file, _)| print(&format!("{}\n", file.display())))?;
+        changes
+            .iter()
+            .try_for_each(|(file, _)| files::write_out(&format!("{}\n", file.display())))?;
         return if changes.is_empty() { shown } else { Err(Failure::Shown) };
     }
     shown?;
-    if is_filter { changes.iter().try_for_each(|(_, text)| print(text)) } else { replace(&changes) }
+    if is_filter {
+        changes.iter().try_for_each(|(_, text)| files::write_out(text))
+    } else {
+        replace(&changes)
+    }
 }
 
 fn chosen_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
@@ -69,16 +75,6 @@ fn chosen_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
     let mut seen = std::collections::HashSet::new();
     files.retain(|file| seen.insert(jobc::DiskLoader.canonical(file)));
     Ok(files)
-}
-
-fn print(text: &str) -> Result<(), Failure> {
-    let mut out = io::stdout().lock();
-    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Failure::Io(format!("cannot write the output: {error}")))
-        }
-        _ => Ok(()),
-    }
 }
 
 /// Every file is written in full before any is replaced.

@@ -4,6 +4,7 @@ mod arguments;
 mod commands;
 mod files;
 mod fmt;
+mod formats;
 mod import;
 mod report;
 
@@ -18,7 +19,7 @@ fn main() -> ExitCode {
         Command::Build { file, job, out_dir, options } => {
             commands::build(&file, job.as_deref(), out_dir.as_deref(), &options)
         }
-        Command::Check { paths, options } => commands::check(&paths, &options),
+        Command::Check { paths, matrix, options } => commands::check(&paths, matrix, &options),
         Command::Import { path, out_dir, options } => {
             import::import(&path, out_dir.as_deref(), &options)
         }

@@ -1,12 +1,13 @@
-//! Diagnostics on standard error, and the exit status.
+//! Diagnostics, and the exit status.
 
-use std::io::{BufWriter, Write};
+use std::io::Write;
 use std::process::ExitCode;
 
 use anstream::{AutoStream, ColorChoice};
 use jobc::{Compiled, Diagnostic, Format};
 
 use crate::arguments::{ErrorFormat, Options};
+use crate::{files, formats};
 
 pub enum Failure {
     /// The input has errors, which have been shown.
@@ -29,28 +30,56 @@ impl Failure {
     }
 }
 
-pub fn show(diagnostics: &[Diagnostic], options: &Options) -> Result<(), Failure> {
-    show_as(diagnostics, options.error_format)?;
-    if options.deny_warnings && !diagnostics.is_empty() { Err(Failure::Shown) } else { Ok(()) }
+/// Whether standard output is there for a report.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Output {
+    Free,
+    /// Unless the run fails, its result goes there, and a report would spoil it.
+    Taken,
 }
 
-pub fn show_as(diagnostics: &[Diagnostic], error_format: ErrorFormat) -> Result<(), Failure> {
-    let format = match error_format {
-        ErrorFormat::Short => Format::Short,
-        ErrorFormat::Human if AutoStream::choice(&std::io::stderr()) == ColorChoice::Never => {
-            Format::Human
-        }
-        ErrorFormat::Human => Format::HumanColored,
+/// Fails if the diagnostics do.
+pub fn show(
+    diagnostics: &[Diagnostic],
+    format: ErrorFormat,
+    deny_warnings: bool,
+    output: Output,
+) -> Result<(), Failure> {
+    let fails = diagnostics.iter().any(|diagnostic| diagnostic.is_error() || deny_warnings);
+    let rendered = |format, gap| {
+        diagnostics
+            .iter()
+            .map(|diagnostic| diagnostic.render(format) + "\n")
+            .collect::<Vec<_>>()
+            .join(gap)
     };
-    let mut out = BufWriter::new(anstream::stderr());
-    let _ = diagnostics.iter().enumerate().try_for_each(|(index, diagnostic)| {
-        let gap = if index > 0 && format != Format::Short { "\n" } else { "" };
-        writeln!(out, "{gap}{}", diagnostic.render(format))
-    });
-    if diagnostics.iter().any(Diagnostic::is_error) { Err(Failure::Shown) } else { Ok(()) }
+    let is_plain = AutoStream::choice(&std::io::stderr()) == ColorChoice::Never;
+    let (report, is_for_programs) = match format {
+        ErrorFormat::Human => {
+            (rendered(if is_plain { Format::Human } else { Format::HumanColored }, "\n"), false)
+        }
+        ErrorFormat::Short => (rendered(Format::Short, ""), false),
+        ErrorFormat::Json => (formats::json(diagnostics), true),
+        ErrorFormat::Github => (formats::github(diagnostics), true),
+        ErrorFormat::Sarif => (formats::sarif(diagnostics), true),
+    };
+    if is_for_programs && (fails || output == Output::Free) {
+        files::write_out(&report)?;
+    } else if !diagnostics.is_empty() {
+        let _ = anstream::stderr().write_all(report.as_bytes());
+    }
+    if fails { Err(Failure::Shown) } else { Ok(()) }
+}
+
+pub fn show_totals(files: usize, diagnostics: &[Diagnostic]) {
+    let count =
+        |number: usize, noun| format!("{number} {noun}{}", if number == 1 { "" } else { "s" });
+    let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count();
+    let (files, warnings) = (count(files, "file"), count(diagnostics.len() - errors, "warning"));
+    let _ = writeln!(anstream::stderr(), "Checked {files}: {}, {warnings}", count(errors, "error"));
 }
 
 pub fn accept<T>(compiled: Compiled<T>, options: &Options) -> Result<T, Failure> {
-    show(&compiled.diagnostics, options)?;
+    show(&compiled.diagnostics, options.error_format, options.deny_warnings, Output::Taken)?;
     compiled.value.ok_or(Failure::Shown)
 }

@@ -1,5 +1,6 @@
 //! The public entry: a file, its policies and its inputs in; JSON or diagnostics out.
 
+mod check;
 mod format;
 mod import;
 mod inputs;
@@ -7,7 +8,6 @@ mod jobs;
 mod output;
 mod project;
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use bumpalo::Bump;
@@ -32,6 +32,7 @@ pub struct Compiler<L = DiskLoader> {
     inputs: Inputs,
     policies: Vec<PathBuf>,
     lenient: bool,
+    matrix: bool,
     step_limit: u64,
 }
 
@@ -56,6 +57,7 @@ impl<L: Loader> Compiler<L> {
             inputs: Inputs::default(),
             policies: Vec::new(),
             lenient: false,
+            matrix: false,
             step_limit: DEFAULT_STEP_LIMIT,
         }
     }
@@ -102,6 +104,13 @@ impl<L: Loader> Compiler<L> {
         self
     }
 
+    /// Makes `check` also try each value of each enum and Bool input, one input at a time.
+    #[must_use]
+    pub fn matrix(mut self, matrix: bool) -> Self {
+        self.matrix = matrix;
+        self
+    }
+
     /// Stops each evaluation, with an error, after this many steps.
     #[must_use]
     pub fn step_limit(mut self, steps: u64) -> Self {
@@ -115,40 +124,6 @@ impl<L: Loader> Compiler<L> {
         self.run(path, |machine, project| {
             jobs::build(machine, self.job_file(machine, project, path)?)
         })
-    }
-
-    /// The errors and warnings of some files, each once.
-    ///
-    /// A file with no job is checked as a library, and an input with no value is only a warning.
-    pub fn check(&self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Vec<Diagnostic> {
-        let reports: Vec<Vec<Diagnostic>> =
-            paths.into_iter().map(|path| self.check_one(path.as_ref())).collect();
-        let place = |diagnostic: &Diagnostic| {
-            diagnostic.location.clone().map(|label| (label.path, label.start, label.end))
-        };
-        let is_undeclared =
-            |diagnostic: &Diagnostic| diagnostic.code == Code::UndeclaredInput.name();
-        let is_in = |report: &Vec<Diagnostic>, diagnostic: &Diagnostic| {
-            report.iter().any(|other| is_undeclared(other) && place(other) == place(diagnostic))
-        };
-
-        let mut seen = HashSet::new();
-        let mut diagnostics = Vec::new();
-        for report in &reports {
-            // One mistake in a library is one error, however many of the files use the library.
-            let key = |diagnostic: &Diagnostic| {
-                (diagnostic.code, place(diagnostic).ok_or_else(|| diagnostic.message.clone()))
-            };
-            let new = report.iter().filter(|diagnostic| !seen.contains(&key(diagnostic)));
-            diagnostics.extend(
-                new.filter(|new| {
-                    !is_undeclared(new) || reports.iter().all(|report| is_in(report, new))
-                })
-                .cloned(),
-            );
-            seen.extend(report.iter().map(key));
-        }
-        diagnostics
     }
 
     /// A file's value with no Nomad schema, or that of an expression which sees the file's fields.
@@ -176,25 +151,6 @@ impl<L: Loader> Compiler<L> {
             machine.verify(Ok(value), Place::Nowhere);
             machine.to_json(value).map(Json::new)
         })
-    }
-
-    fn check_one(&self, path: &Path) -> Vec<Diagnostic> {
-        let mut is_library = false;
-        let checked = self.run(path, |machine, project| {
-            machine.soften(Code::MissingInput);
-            is_library = !jobs::check(machine, self.job_file(machine, project, path)?)?;
-            Ok(())
-        });
-        if !is_library {
-            return checked.diagnostics;
-        }
-        // Policies are about jobs, and that there are none shows only once all is merged.
-        let checked = self.run(path, |machine, _| {
-            machine.soften(Code::MissingInput);
-            self.root(machine, || machine.load(path, Role::User), None, &[])
-                .map(|root| jobs::check_library(machine, root))
-        });
-        checked.diagnostics
     }
 
     fn job_file<'a>(

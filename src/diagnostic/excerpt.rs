@@ -23,7 +23,13 @@ impl<'s, 'a> Publisher<'s, 'a> {
     }
 
     pub fn publish(&mut self, problem: Problem) -> Diagnostic {
+        let is_shown = |span: &Span| !self.hidden.iter().any(|secret| secret.contains(*span));
+        let advised = problem.help.as_deref().zip(problem.span().filter(is_shown));
         Diagnostic {
+            fix: advised.and_then(|(help, span)| {
+                super::fix::replacement(problem.code, help, self.sources.text(span))
+            }),
+            inputs: Vec::new(),
             severity: problem.severity,
             code: problem.code.name(),
             message: problem.message,

@@ -4,6 +4,7 @@
 //! becomes a [`Diagnostic`], which stands alone.
 
 mod excerpt;
+mod fix;
 mod problem;
 mod render;
 mod report;

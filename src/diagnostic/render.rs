@@ -35,6 +35,16 @@ impl Diagnostic {
         }
     }
 
+    fn title(&self) -> String {
+        let flags: Vec<String> = self.inputs.iter().map(|input| format!("--var {input}")).collect();
+        let inputs = if flags.is_empty() {
+            String::new()
+        } else {
+            format!(" (with {})", flags.join(" or "))
+        };
+        printable(&(self.message.clone() + &inputs))
+    }
+
     fn human(&self, colored: bool) -> String {
         let color = if self.is_error() { Color::Red } else { Color::Yellow };
         let (bold, reset) = match (colored, self.severity) {
@@ -42,7 +52,7 @@ impl Diagnostic {
             (true, Severity::Error) => ("\x1b[1;31m", "\x1b[0m"),
             (true, Severity::Warning) => ("\x1b[1;33m", "\x1b[0m"),
         };
-        let title = format!("{bold}{}:{reset} {}", self.word(), printable(&self.message));
+        let title = format!("{bold}{}:{reset} {}", self.word(), self.title());
         let help = self.help.as_deref().map(printable);
         let Some(main) = &self.location else {
             return help.into_iter().fold(title, |title, help| format!("{title}\n  Help: {help}"));
@@ -95,7 +105,7 @@ impl fmt::Display for Diagnostic {
             let path = printable(&path.to_string_lossy());
             write!(out, "{path}:{}:{}: ", start.line, start.column)?;
         }
-        write!(out, "{}: {}", self.word(), printable(&self.message))?;
+        write!(out, "{}: {}", self.word(), self.title())?;
         self.help.iter().try_for_each(|help| write!(out, "; {}", printable(help)))
     }
 }

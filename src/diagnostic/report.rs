@@ -29,6 +29,10 @@ pub struct Diagnostic {
     pub related: Vec<Label>,
     /// How to mend it.
     pub help: Option<String>,
+    /// Text that mends it, in place of the range of [`Diagnostic::location`].
+    pub fix: Option<String>,
+    /// If only [`Compiler::matrix`](crate::Compiler::matrix) found it: each `NAME=VALUE` that brings it out.
+    pub inputs: Vec<String>,
 }
 
 /// A range of a file, and what it has to do with the diagnostic.

@@ -26,6 +26,20 @@ pub trait Loader {
     }
 }
 
+impl<L: Loader + ?Sized> Loader for &L {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        (**self).read(path)
+    }
+
+    fn canonical(&self, path: &Path) -> PathBuf {
+        (**self).canonical(path)
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<String>> {
+        (**self).list(folder)
+    }
+}
+
 /// Reads regular files from disk.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct DiskLoader;

@@ -1,8 +1,9 @@
 //! Inputs whose kind depends on the contracts of their field.
 
 use super::{Applied, Contract, Kind};
-use crate::eval::{Data, Machine, Outcome, Shape, State, Value};
+use crate::eval::{Data, Instance, Machine, Outcome, Shape, State, Value};
 use crate::resolve::ir::Expr;
+use crate::source::Site;
 
 impl<'a> Machine<'a> {
     /// A value from HCL takes the shape of the field's contracts, or with none of its default.
@@ -17,6 +18,35 @@ impl<'a> Machine<'a> {
             .map(|applied| applied.contract)
             .or_else(|| default().filter(|default| default.as_record().is_none()));
         declared.map_or(Ok(value), |declared| self.convert(value, self.shape_of(declared, true)?))
+    }
+
+    /// Every value that a field can have, if it is an enum or a Bool.
+    pub fn choices(
+        &self,
+        instance: &'a Instance<'a>,
+        id: u32,
+        current: Option<Value<'a>>,
+    ) -> Vec<Value<'a>> {
+        let contracts = self.contracts_of(instance, id);
+        let flags = [true, false].map(|flag| Data::Bool(flag).at(Site::NONE));
+        let listed = |part: Value<'a>| match part.data {
+            Data::Contract(Contract::Kind(Kind::Bool)) => Some(flags.to_vec()),
+            Data::Contract(Contract::Either(alternatives)) => Some(alternatives.to_vec()),
+            _ => None,
+        };
+        let is_flag = matches!(current.map(|current| current.data), Some(Data::Bool(_)));
+        let mut choices = contracts
+            .iter()
+            .flat_map(|contract| self.conjuncts(*contract, true))
+            .find_map(listed)
+            .unwrap_or(if is_flag { flags.to_vec() } else { Vec::new() });
+        choices.retain(|choice| {
+            let is_plain =
+                choice.scalar_text().is_some() || choice.as_str().is_some() && !choice.is_secret();
+            is_plain
+                && contracts.iter().all(|contract| self.accepts(*contract, *choice) == Ok(true))
+        });
+        choices
     }
 
     /// What cannot be converted is left for the contract to refuse.

@@ -1,0 +1,54 @@
+//! GitHub Actions' workflow commands, one line for each diagnostic.
+
+use jobc::Diagnostic;
+
+use super::{full_message, path, severity};
+
+/// Nothing in a user's text can end the command or start another.
+fn escaped(text: &str, is_property: bool) -> String {
+    let escape = |character: char| match character {
+        '%' | '\n' | '\r' => format!("%{:02X}", character as u32),
+        ':' | ',' if is_property => format!("%{:02X}", character as u32),
+        _ if character.is_control() => '\u{fffd}'.to_string(),
+        _ => character.to_string(),
+    };
+    // The runner also obeys an older form of command, anywhere in a line.
+    text.chars().map(escape).collect::<String>().replace("##[", "## [")
+}
+
+fn annotation(diagnostic: &Diagnostic) -> String {
+    let mut properties = Vec::new();
+    if let Some(label) = &diagnostic.location {
+        properties.push(format!(
+            "file={},line={},endLine={}",
+            escaped(&path(label), true),
+            label.start.line,
+            label.end.line
+        ));
+        // Columns count only within one line, and the last is included.
+        if label.start.line == label.end.line {
+            properties.push(format!(
+                "col={},endColumn={}",
+                label.start.column,
+                (label.end.column - 1).max(label.start.column)
+            ));
+        }
+    }
+    properties.push(format!("title=jobc {}", diagnostic.code));
+    let mut message = full_message(diagnostic);
+    message.extend(diagnostic.fix.iter().map(|fix| format!("\nFix: {fix}")));
+    for label in &diagnostic.related {
+        message += &format!(
+            "\n{}:{}:{}: {}",
+            path(label),
+            label.start.line,
+            label.start.column,
+            label.message
+        );
+    }
+    format!("::{} {}::{}\n", severity(diagnostic), properties.join(","), escaped(&message, false))
+}
+
+pub fn github(diagnostics: &[Diagnostic]) -> String {
+    diagnostics.iter().map(annotation).collect()
+}

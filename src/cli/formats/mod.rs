@@ -1,0 +1,26 @@
+//! Reports for programs: each is one text for a whole run.
+
+mod github;
+mod json;
+mod sarif;
+
+pub use github::github;
+pub use json::json;
+pub use sarif::sarif;
+
+use jobc::{Diagnostic, Label};
+
+fn severity(diagnostic: &Diagnostic) -> &'static str {
+    if diagnostic.is_error() { "error" } else { "warning" }
+}
+
+fn path(label: &Label) -> String {
+    label.path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// The message with its help and its inputs, for formats that have one text for all three.
+fn full_message(diagnostic: &Diagnostic) -> String {
+    let help = diagnostic.help.iter().map(|help| format!("\nHelp: {help}"));
+    let inputs = diagnostic.inputs.iter().map(|input| format!("\nWith --var {input}"));
+    diagnostic.message.clone() + &help.chain(inputs).collect::<String>()
+}
