@@ -122,7 +122,7 @@ fn wrong_usage_is_status_2() {
         ("build a.jl --error-format xml", "short"),
         ("build a.jl --var tag", "NAME=VALUE"),
         ("build a.jl --job other", "\"shop\""),
-        ("check empty", "no .jl file"),
+        ("check empty", "no job or .jl file"),
     ] {
         folder.run(arguments).fails(2, words);
     }
@@ -202,7 +202,10 @@ fn check_walks_folders_and_reports_a_shared_mistake_once() {
         .with("jobs/notes.txt", "= =")
         .run("check jobs --error-format short");
     assert_eq!(run.status, 1);
-    assert_eq!(run.places(), ["jobs/lib.jl:1", "jobs/more/c.jl:2"]);
+    assert_eq!(
+        run.places(),
+        ["jobs/lib.jl:1", "jobs/more/c.jl:2", "Checked 4 files: 2 errors, 0 warnings"]
+    );
 }
 
 #[test]

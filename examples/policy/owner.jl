@@ -1,0 +1,3 @@
+# Every job says which team to call.
+
+job.*.meta.owner: "payments" | "platform" | "search"
