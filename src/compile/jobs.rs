@@ -162,14 +162,13 @@ fn report_hcl_interpolations<'a>(machine: &Machine<'a>, root: &'a Record<'a>) {
     let declared = inputs.map(|inputs| machine.field_names(inputs)).unwrap_or_default();
     let found = std::mem::take(&mut machine.findings.borrow_mut().hcl_interpolations);
     for (span, path) in found {
+        let meant = path.strip_prefix("local.").unwrap_or(path);
         let problem =
-            Problem::new(Code::HclInterpolation, format!("`${{var.{path}}}` is not filled in"))
+            Problem::new(Code::HclInterpolation, format!("`${{{path}}}` is not filled in"))
                 .at(span, "this stays as it is")
-                .help(format!(
-                    "write `\\(var.{path})`; if the text is meant, use a raw '…' string"
-                ));
-        let is_declared =
-            path.split(['.', '[', ' ']).next().is_some_and(|name| declared.contains(&name));
+                .help(format!("write `\\({meant})`; if the text is meant, use a raw '…' string"));
+        let is_declared = meant != path
+            || path.split(['.', '[', ' ']).nth(1).is_some_and(|name| declared.contains(&name));
         let refusal = machine.refuse(if is_declared { problem } else { problem.warning() }, true);
         refusal.unwrap_or_else(|fault| machine.report(fault));
     }

@@ -7,8 +7,13 @@
 use super::{Code, words};
 
 /// Each is followed by the value to write.
-const VALUE_ADVICE: [&str; 4] =
-    ["put it in quotes: ", "leave out the quotes: ", "write it with a unit: ", "write "];
+const VALUE_ADVICE: [&str; 5] = [
+    "put it in quotes: ",
+    "put it in brackets: ",
+    "leave out the quotes: ",
+    "write it with a unit: ",
+    "write ",
+];
 
 pub fn replacement(code: Code, help: &str, labelled: &str) -> Option<String> {
     let unquoted = labelled.strip_prefix('"').and_then(|inner| inner.strip_suffix('"'));
@@ -24,9 +29,8 @@ pub fn replacement(code: Code, help: &str, labelled: &str) -> Option<String> {
     }
     let advice = help.split(';').next()?;
     let value = VALUE_ADVICE.iter().find_map(|start| advice.strip_prefix(start))?;
-    let is_literal = |text: &str| {
-        serde_json::from_str::<serde_json::Value>(text).is_ok() && !text.starts_with(['[', '{'])
-    };
+    let is_literal =
+        |text: &str| serde_json::from_str::<serde_json::Value>(text).is_ok() && !text.contains('…');
     match code {
         Code::Contract if is_literal(labelled) && is_literal(value) => Some(value.to_owned()),
         Code::HclInterpolation => Some(value.trim_matches('`').to_owned()),

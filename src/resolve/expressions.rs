@@ -120,19 +120,26 @@ impl<'a> Resolver<'_, 'a> {
     }
 
     fn note_hcl_interpolations(&mut self, content: &str, span: Span) {
-        const MARK: &str = "${var.";
-        if !content.contains(MARK) || self.role == Role::Stdlib {
+        if self.role == Role::Stdlib || !content.contains("${var.") && !content.contains("${local.")
+        {
             return;
         }
         let written = self.sources.text(span);
-        for (at, _) in written.match_indices(MARK) {
-            if let Some((path, _)) = written[at + MARK.len()..].split_once('}')
-                && !written[..at].ends_with('$')
-                && !path.contains('\n')
-            {
+        for (at, _) in written.match_indices("${").filter(|(at, _)| !written[..*at].ends_with('$'))
+        {
+            let Some((path, _)) =
+                written[at + 2..].lines().next().and_then(|line| line.split_once('}'))
+            else {
+                continue;
+            };
+            let is_a_let = |rest: &'a str| {
+                rest.split(['.', '[', ' ']).next().is_some_and(|name| self.is_bound(name))
+            };
+            if path.starts_with("var.") || path.strip_prefix("local.").is_some_and(is_a_let) {
                 let start = span.start as usize + at;
-                let whole = Span::new(span.file, start..start + MARK.len() + path.len() + 1);
-                self.findings.hcl_interpolations.push((whole, path));
+                self.findings
+                    .hcl_interpolations
+                    .push((Span::new(span.file, start..start + path.len() + 3), path));
             }
         }
     }

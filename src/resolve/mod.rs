@@ -46,7 +46,7 @@ pub enum Visibility {
 #[derive(Default)]
 pub struct Findings<'a> {
     pub problems: Vec<Problem>,
-    /// Each `${var.NAME}` in a string, which is a mistake only in a job.
+    /// The inside of each `${var.NAME}` or `${local.NAME}` in a string, which is a mistake only in a job.
     pub hcl_interpolations: Vec<(Span, &'a str)>,
     /// Whether a syntax error hides an item, which may be what other errors would miss.
     pub has_lost_items: bool,

@@ -161,6 +161,11 @@ impl<'a> Resolver<'_, 'a> {
         inner.iter().filter(|scope| scope.has_frame()).count() as u32
     }
 
+    pub(super) fn is_bound(&self, name: &'a str) -> bool {
+        let name = self.names.intern(name);
+        self.scopes.iter().any(|scope| scope.bindings.contains_key(&name))
+    }
+
     pub(super) fn binding(&mut self, name: Name<'a>) -> Option<ExprKind<'a>> {
         let mut scopes = self.scopes.iter().enumerate().rev();
         let (depth, binding) =

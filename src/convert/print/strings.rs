@@ -3,8 +3,12 @@
 use super::Printer;
 use crate::syntax::ast::Piece;
 
-/// The language takes this for a habit from HCL, unless it is raw or escaped.
-const HCL_INPUT: &str = "${var.";
+/// The language takes these for a habit from HCL, unless they are raw or escaped.
+const HCL_HABITS: [&str; 2] = ["${var.", "${local."];
+
+fn has_habit(text: &str) -> bool {
+    HCL_HABITS.iter().any(|habit| text.contains(habit))
+}
 
 impl Printer<'_> {
     pub(super) fn string(&mut self, pieces: &[Piece], is_heredoc: bool) {
@@ -35,7 +39,7 @@ impl Printer<'_> {
 
     fn short_string(&mut self, pieces: &[Piece]) {
         if let [Piece::Text(text, _)] = pieces
-            && (text.contains(['\\', '"']) || text.contains(HCL_INPUT))
+            && (text.contains(['\\', '"']) || has_habit(text))
             && !text.contains(|character: char| character == '\'' || character.is_control())
         {
             return self.out += &format!("'{text}'");
@@ -60,7 +64,7 @@ impl Printer<'_> {
     /// The last piece must end its line.
     fn long_string(&mut self, pieces: &[Piece]) {
         let is_raw = matches!(pieces, [Piece::Text(text, _)]
-            if (text.contains('\\') || text.contains("\"\"\"") || text.contains(HCL_INPUT))
+            if (text.contains('\\') || text.contains("\"\"\"") || has_habit(text))
                 && !text.contains("'''")
                 && !text.contains(|character: char| character.is_control() && !matches!(character, '\n' | '\t')));
         let mark = if is_raw { "'''" } else { "\"\"\"" };
@@ -94,7 +98,9 @@ fn escaped(text: &str, is_long: bool) -> String {
             '\n' => out += "\\n",
             '\r' => out += "\\r",
             '\t' => out += "\\t",
-            '$' if text[at..].starts_with(HCL_INPUT) && !text[..at].ends_with('$') => {
+            '$' if HCL_HABITS.iter().any(|habit| text[at..].starts_with(habit))
+                && !text[..at].ends_with('$') =>
+            {
                 out += "\\u0024"
             }
             _ if character.is_control() => out += &format!("\\u{:04x}", character as u32),

@@ -9,6 +9,17 @@ use crate::syntax::duration;
 /// A contract may contain itself.
 const DEEPEST_PHRASE: usize = 6;
 
+/// What `512MB` or `1.5 GiB` comes to.
+fn megabytes(text: &str) -> Option<i64> {
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic)?);
+    let factor = match &*unit.to_ascii_lowercase() {
+        "m" | "mb" | "mi" | "mib" => 1.0,
+        "g" | "gb" | "gi" | "gib" => 1024.0,
+        _ => return None,
+    };
+    Some((number.trim().parse::<f64>().ok()? * factor) as i64)
+}
+
 impl<'a> Machine<'a> {
     /// What follows "must be".
     pub(in crate::eval) fn phrase(&self, contract: Value<'a>) -> String {
@@ -122,14 +133,17 @@ impl<'a> Machine<'a> {
             },
             Data::Text(text) if text.text.parse().is_ok_and(|flag| would_take(Data::Bool(flag))) => format!("leave out the quotes: {}", text.text),
             Data::Text(text) if text.text.parse().ok().and_then(Data::number).is_some_and(would_take) => format!("leave out the quotes: {}", text.text),
-            _ if value.scalar_text().is_some_and(|text| would_take(self.text(&text))) => {
+            Data::Text(text) if matches!(contract.data, Data::Contract(Contract::Kind(_))) && let Some(size) = megabytes(text.text).filter(|size| would_take(Data::Int(*size))) => {
+ format!("write a plain number, with no unit: {size} if the field is in MB") }
+ _ if value.scalar_text().is_some_and(|text| would_take(self.text(&text))) => {
 // `1.10` must not become "1.1".
  let written = self.span(value.site()).map(|span| self.sources.text(span));
  let spelled = written.filter(|text| text.parse().ok() == value.as_f64()).map(str::to_owned);
  format!("put it in quotes: \"{}\"", spelled.or(value.scalar_text())?) }
             Data::List([first, ..]) if contract.as_record().is_some() && self.force(first).ok()?.as_record().is_some() => "write the record without `[ ]`; blocks that repeat go under keys: `{ name = { … } }`".to_owned(),
             Data::List(_) if matches!(contract.data, Data::List(_)) => "for a list of some kind, write `List(T)`".to_owned(),
-            _ if !value.is_null() && would_take(self.list([value])) => "put it in brackets: `[ … ]`".to_owned(),
+            _ if !value.is_null() && would_take(self.list([value])) => { let shown = if value.as_record().is_some() { "{ … }".to_owned() } else { self.show(value) };
+ format!("put it in brackets: [{shown}]") }
             _ => return None,
         })
     }
