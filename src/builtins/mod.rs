@@ -6,6 +6,7 @@ mod contracts;
 mod encodings;
 mod hcl;
 mod lists;
+mod node;
 mod numbers;
 mod patterns;
 mod records;
@@ -27,6 +28,7 @@ pub fn primitives() -> Vec<&'static Primitive> {
         numbers::ALL,
         patterns::ALL,
         encodings::ALL,
+        node::ALL,
     ]
     .into_iter()
     .chain(hcl::GROUPS.iter().copied())

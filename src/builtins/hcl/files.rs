@@ -12,7 +12,7 @@ use super::encodings::unsupported;
 use super::patterns::compiled;
 use crate::diagnostic::{Code, Problem};
 use crate::eval::{Call, Data, Fault, Outcome, Primitive, Value};
-use crate::source::normalize;
+use crate::source::{Span, normalize};
 
 const WILDCARDS: [char; 5] = ['*', '?', '[', '{', '\\'];
 const STEPS_PER_READ: usize = 1000;
@@ -31,7 +31,8 @@ pub const ALL: &[Primitive] = &[
     Primitive::builtin("hcl_file", 1, |call| {
         let bytes = read(call)?.map_err(|error| unreadable(call, &error))?;
         let not_text = || io::Error::other("it is not UTF-8; `filebase64` reads any file");
-        give_text(call, str::from_utf8(&bytes).map_err(|_| unreadable(call, &not_text()))?)
+        let text = str::from_utf8(&bytes).map_err(|_| unreadable(call, &not_text()))?;
+        with_source(call, give_text(call, text)?)
     }),
     Primitive::builtin("hcl_filebase64", 1, |call| {
         call.text(&BASE64_STANDARD.encode(read(call)?.map_err(|error| unreadable(call, &error))?))
@@ -96,6 +97,16 @@ fn located(call: &Call, path: &str) -> PathBuf {
 fn read(call: &Call) -> Outcome<io::Result<Vec<u8>>> {
     call.machine.spend(STEPS_PER_READ, call.site)?;
     Ok(call.machine.settings.loader.read(&located(call, without_home(call)?)))
+}
+
+/// Notes which file a text came from, so that an error in a template can show its line.
+fn with_source<'a>(call: &Call<'_, 'a>, mut value: Value<'a>) -> Outcome<Value<'a>> {
+    if let Some(text) = value.as_str().filter(|_| !value.is_secret()) {
+        let sources = &call.machine.sources;
+        let file = sources.add(located(call, without_home(call)?), text, call.site.role());
+        value.origin.from = sources.site(Span::new(file, 0..text.len()));
+    }
+    Ok(value)
 }
 
 fn unreadable(call: &Call, error: &io::Error) -> Fault {

@@ -1,6 +1,7 @@
 //! Works out, once something has failed, what to call it and which line to point at.
 
 mod fields;
+mod parts;
 mod places;
 mod summary;
 mod unknown;

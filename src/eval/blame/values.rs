@@ -1,5 +1,7 @@
 //! Errors about values: the wrong kind, a broken contract or rule, two definitions.
 
+use std::ops::Range;
+
 use crate::diagnostic::{Code, Problem};
 use crate::eval::contract::Applied;
 use crate::eval::faults::Finding;
@@ -260,13 +262,16 @@ impl<'a> Machine<'a> {
         instance: &'a Instance<'a>,
         rule: &'a Rule<'a>,
         env: Env<'a>,
+        below: &[Value<'a>],
+        bytes: Option<Range<usize>>,
     ) -> Finding {
         let own = Data::Record(instance.record).at(Site::NONE);
         let mut value =
             rule.subject.and_then(|subject| self.evaluate(subject, env).ok()).unwrap_or(own);
         let mut place =
             value.as_record().map_or(instance.record.place.get(), |record| record.place.get());
-        for key in rule.path.iter().map_while(|key| self.evaluate(key, env).ok()) {
+        let keys = rule.path.iter().map_while(|key| self.evaluate(key, env).ok());
+        for key in keys.chain(below.iter().copied()) {
             let next = match (value.data, key.data) {
                 (Data::Record(record), Data::Text(name)) if !key.is_secret() => {
                     value.settle(place);
@@ -304,13 +309,18 @@ impl<'a> Machine<'a> {
         }
         finding.problem = finding.problem.also(self.span(rule.site), "the rule");
         let is_unset = self.write_at(place).is_none();
-        Finding {
+        let mut finding = Finding {
             rule: rule.site,
             demanded_by: rule.site.role(),
             lacking: is_unset.then_some(path),
             value: finding.value.filter(|origin| origin.from != Site::NONE),
             ..finding
+        };
+        // A waiver on the string's first line covers all of it.
+        if let Some(bytes) = bytes.filter(|_| !self.is_waived(&finding)) {
+            self.narrow(&mut finding, value, bytes);
         }
+        finding
     }
 
     fn is_schema_default(&self, place: Place<'a>, value: Value<'a>) -> bool {

@@ -67,8 +67,21 @@ impl<'a> Machine<'a> {
             Some(_) => Problem::new(Code::Assert, words(text)?),
             None => Problem::new(Code::Warn, words(text)?).warning(),
         };
-        let finding =
-            self.broken_rule(problem.maybe_help(help.map(words).transpose()?), instance, rule, env);
-        self.refuse(finding, is_late)
+        let problem = problem.maybe_help(help.map(words).transpose()?);
+        let below = self.list_in(message, "below")?;
+        let bytes = match self.list_in(message, "bytes")?[..] {
+            [Value { data: Data::Int(from), .. }, Value { data: Data::Int(to), .. }] => {
+                usize::try_from(from).ok().zip(usize::try_from(to).ok()).map(|(from, to)| from..to)
+            }
+            _ => None,
+        };
+        self.refuse(self.broken_rule(problem, instance, rule, env, &below, bytes), is_late)
+    }
+
+    /// The elements of one of a message's optional fields.
+    fn list_in(&self, message: Value<'a>, name: &'static str) -> Outcome<Vec<Value<'a>>> {
+        let Some(record) = message.as_record() else { return Ok(Vec::new()) };
+        let field = self.lookup(record, self.names.intern(name))?;
+        self.elements(field.and_then(Value::as_list).unwrap_or_default())
     }
 }

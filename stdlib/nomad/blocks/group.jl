@@ -1,6 +1,5 @@
 let lists = import "../../std/lists.jl"
 let strings = import "../../std/strings.jl"
-let kinds = import "../../std/values.jl"
 let api = import "../api.jl"
 let ports = import "../ports.jl"
 let rules = import "../rules.jl"
@@ -267,15 +266,6 @@ let numeric_port = fn(label) => {
             else ports.undeclared(label, visible) at user.port
           }
         }
-      }
-    }
-
-    if (t.driver == "docker" || t.driver == "podman") && kinds.is_list(t.config?.ports) {
-      for i, port in t.config.ports {
-        assert ports.exists(str(port), labels, service)
-          || rules.is_interpolated(str(port))
-          || str(port) in ports.labels(ports.networks_of(t.resources))
-        else late(ports.undeclared(str(port), labels)) at t.config.ports[i]
       }
     }
 

@@ -182,4 +182,4 @@ let invalid_full_name = fn(full) => {
       }
     }
   }
-}
+} & import "../rules/config.jl" & import "../rules/template_text.jl"

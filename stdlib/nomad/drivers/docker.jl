@@ -1,5 +1,20 @@
+let lists = import "../../std/lists.jl"
+let strings = import "../../std/strings.jl"
+let rules = import "../rules.jl"
 let types = import "../types.jl"
 let option = import "option.jl"
+
+let Command = option.text_that("free of spaces at its ends", fn(text) => text == strings.trim(text))
+
+let Permissions = option.text_that(
+  "made of the letters r, w and m",
+  fn(text) => lists.all(strings.chars(text), fn(letter) => letter in ["r", "w", "m"])
+)
+
+let SecurityOption = option.text_that(
+  "of the form \"name=value\", or \"no-new-privileges\"",
+  fn(text) => strings.contains(text, "=") || strings.contains(text, ":") || text == "no-new-privileges"
+)
 
 let Auth = {
   ## The account at the registry.
@@ -14,11 +29,11 @@ let Auth = {
 
 let Device = {
   ## The device's path on the node.
-  host_path: types.Text
+  host_path: types.Text & != ""
   ## Its path in the container. Left out, it is the same.
   container_path: option.Text
   ## Any of `r`, `w` and `m`, to read, write and make the device. Left out, all three.
-  cgroup_permissions: option.Text
+  cgroup_permissions: Permissions?
 }
 
 let Healthchecks = {
@@ -37,7 +52,7 @@ let Logging = {
 
 let BindOptions = {
   ## Which side sees what the other mounts later, such as `rshared`.
-  propagation: option.Text
+  propagation: option.choice(["private", "rprivate", "shared", "rshared", "slave", "rslave"])
 }
 
 let TmpfsOptions = {
@@ -60,7 +75,7 @@ let VolumeOptions = {
   ## Labels for a new volume.
   labels: option.Pairs
   ## The driver that makes the volume.
-  driver_config: option.blocks(VolumeDriver)
+  driver_config: option.block(VolumeDriver)
 }
 
 let Mount = {
@@ -69,28 +84,30 @@ let Mount = {
   ## The volume's name, or the path on the node.
   source: option.Text
   ## The path in the container.
-  target: option.Text
+  target: types.Text & != ""
   ## Whether the container only reads it.
   readonly: option.Flag
   ## Options for a bind mount.
-  bind_options: option.blocks(BindOptions)
+  bind_options: option.block(BindOptions)
   ## Options for a mount in memory.
-  tmpfs_options: option.blocks(TmpfsOptions)
+  tmpfs_options: option.block(TmpfsOptions)
   ## Options for a volume.
-  volume_options: option.blocks(VolumeOptions)
+  volume_options: option.block(VolumeOptions)
+
+  assert type != "tmpfs" || !rules.is_set(source) else "must be left out of a mount in memory" at source
 }
 
 {
   ## The image to run.
-  image: types.Text & != ""
+  image: option.image(fn(text) => strings.trim_prefix(text, "https://"))
   ## The command, instead of the image's.
-  command: option.Text
+  command: Command?
   ## The command's arguments.
   args: option.Texts
   ## The entry point, instead of the image's.
   entrypoint: option.Texts
   ## The working folder in the container.
-  work_dir: option.Text
+  work_dir: option.AbsolutePath
   ## Labels for the container.
   labels: option.Pairs
   ## Whether a small init process runs first, to reap orphans.
@@ -100,16 +117,16 @@ let Mount = {
   ## Whether the container gets a terminal.
   tty: option.Flag
   ## Where Docker sends the container's output.
-  logging: option.blocks(Logging)
+  logging: option.block(Logging)
   ## What becomes of the image's own health check.
-  healthchecks: option.blocks(Healthchecks)
+  healthchecks: option.block(Healthchecks)
   ## The OCI runtime, such as `runsc`.
   runtime: option.Text
   ## How many times to try again when a container of the same name is in the way.
   container_exists_attempts: option.Amount
 
   ## How to log in to the registry.
-  auth: option.blocks(Auth)
+  auth: option.block(Auth)
   ## Whether to try without logging in when that fails.
   auth_soft_fail: option.Flag
   ## Whether to pull the image even if the node has it.
@@ -130,7 +147,7 @@ let Mount = {
   ## The container's host name.
   hostname: option.Text
   ## Lines for `/etc/hosts`, each as `name:address`.
-  extra_hosts: option.Texts
+  extra_hosts: option.Hosts
   ## The name servers' addresses.
   dns_servers: option.Texts
   ## The domains in which to look for short names.
@@ -147,7 +164,7 @@ let Mount = {
   mac_address: option.Text
 
   ## Paths to mount, each as `source:target` or `source:target:options`.
-  volumes: option.Texts
+  volumes: option.Volumes
   ## The driver for the named volumes among them.
   volume_driver: option.Text
   ## Mounts, in full.
@@ -168,13 +185,13 @@ let Mount = {
   ## Linux capabilities to take away.
   cap_drop: option.Texts
   ## Options for seccomp, AppArmor and SELinux.
-  security_opt: option.Texts
+  security_opt: List(SecurityOption)?
   ## Further groups for the container's user.
   group_add: option.Texts
   ## Kernel settings for the container.
   sysctl: option.Pairs
   ## The cgroup namespace: `host` or `private`.
-  cgroupns: option.Text
+  cgroupns: option.choice(["host", "private"])
   ## The IPC namespace, such as `host`.
   ipc_mode: option.Text
   ## The process namespace, such as `host`.
@@ -184,7 +201,7 @@ let Mount = {
   ## The host name's namespace, such as `host`.
   uts_mode: option.Text
   ## How Windows isolates the container: `hyperv` or `process`.
-  isolation: option.Text
+  isolation: option.choice(["hyperv", "process"])
 
   ## Whether the task's `cpu` is a ceiling, instead of a share.
   cpu_hard_limit: option.Flag
@@ -195,11 +212,11 @@ let Mount = {
   ## The ceiling on memory in MB, which makes the task's `memory` a soft limit.
   memory_hard_limit: option.Amount
   ## How much sooner the kernel kills the container when memory runs out.
-  oom_score_adj: option.Amount
+  oom_score_adj: option.amount_in(-1000, 1000)
   ## The most processes that the container may have.
   pids_limit: option.Amount
   ## The size of `/dev/shm`, in bytes.
   shm_size: option.Amount
   ## Resource limits, each as `limit` or `soft:hard`.
-  ulimit: option.Pairs
+  ulimit: option.Limits
 }

@@ -13,7 +13,7 @@ let option = import "option.jl"
   ## The program's arguments.
   args: option.Texts
   ## The working folder, as an absolute path.
-  work_dir: option.Text
+  work_dir: option.AbsolutePath
   ## Whether the task sees only its own processes, or the node's too.
   pid_mode: option.choice(["private", "host"])
   ## Whether the task has an IPC namespace of its own, or the node's.

@@ -4,14 +4,19 @@
 # Every contract here takes null, so that an option that is not written stays out of the JSON.
 
 let numbers = import "../../std/numbers.jl"
+let strings = import "../../std/strings.jl"
 let kinds = import "../../std/values.jl"
-let rules = import "../rules.jl"
 let types = import "../types.jl"
 
-let string_that = fn(description, test) => satisfies(
-  description,
-  fn(value) => kinds.is_string(value) && (rules.is_interpolated(value) || test(value))
-)
+let is_computed = fn(text) => builtin.contains(text, "${") || builtin.contains(text, "%{")
+
+let string_that = fn(description, test) =>
+  satisfies(description, fn(value) => kinds.is_string(value) && (is_computed(value) || test(value)))
+
+let is_within = fn(number, low, high) => number == null || number >= low && number <= high
+
+let is_absolute = fn(path) =>
+  strings.starts_with(path, "/") || strings.contains(path, ":") || strings.starts_with(path, "\\")
 
 let is_numeral = fn(text) => numbers.parse_number(text) != null
 
@@ -40,3 +45,41 @@ blocks = fn(schema) => (schema | List(schema))?
 
 ## Names with a string each.
 Pairs = blocks(types.Pairs)
+
+## A nested block that cannot be repeated.
+block = fn(schema) =>
+  blocks(schema) & satisfies("a single block", fn(value) => !kinds.is_list(value) || len(value) <= 1)
+
+## A string that passes the test, unless the node has yet to work it out.
+text_that = fn(description, test) =>
+  types.Text & satisfies(description, fn(value) => is_computed(str(value)) || test(str(value)))
+
+## A number within bounds.
+amount_in = fn(low, high) => Amount & satisfies(
+  "from \(low) to \(high)",
+  fn(value) => value == null || is_within(numbers.parse_number(str(value)), low, high)
+)
+
+## A path from the root, on Unix or on Windows.
+AbsolutePath = text_that("an absolute path", fn(path) => path == "" || is_absolute(path))?
+
+## Paths to mount in a container.
+Volumes = List(text_that("of the form \"source:target\"", fn(text) => strings.contains(text, ":")))?
+
+## Names for a container's `/etc/hosts`.
+Hosts = List(text_that(
+  "of the form \"name:address\"",
+  fn(text) => strings.contains(text, ":") || strings.contains(text, "=")
+))?
+
+## Limits on resources, by name.
+Limits = blocks(Map(text_that(
+  "a whole number, or two as \"soft:hard\"",
+  fn(text) => len([for n in strings.split(text, ":") => if numbers.parse_int(n) == null => n]) == 0
+)?))
+
+## The name of an image, after `bare` has taken off what the driver allows before it.
+image = fn(bare) => text_that(
+  "an image's name, such as \"registry.example.com/team/app:1.2\", with its path in lower case",
+  fn(text) => builtin.is_image_reference(bare(text))
+)

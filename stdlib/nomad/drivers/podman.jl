@@ -1,5 +1,20 @@
+let numbers = import "../../std/numbers.jl"
+let strings = import "../../std/strings.jl"
 let types = import "../types.jl"
 let option = import "option.jl"
+
+# An archive goes by its path, which may be anything.
+let Image = option.image(fn(text) =>
+  if strings.starts_with(text, "oci-archive:") || strings.starts_with(text, "docker-archive:")
+  then "archive"
+  else strings.trim_prefix(text, "docker://")
+)
+
+let Size = option.text_that("a whole number and then b, k, m or g, such as \"64m\"", fn(text) =>
+  text == ""
+  || strings.substring(text, -1) in ["b", "k", "m", "g"]
+    && numbers.parse_int(strings.substring(text, 0, -1)) != null
+)
 
 let Auth = {
   ## The account at the registry.
@@ -19,7 +34,7 @@ let Logging = {
 
 {
   ## The image to run.
-  image: types.Text & != ""
+  image: Image
   ## The command, instead of the image's.
   command: option.Text
   ## The command's arguments.
@@ -37,12 +52,12 @@ let Logging = {
   ## Whether the container gets a terminal.
   tty: option.Flag
   ## Where Podman sends the container's output.
-  logging: option.blocks(Logging)
+  logging: option.block(Logging)
   ## Which of the plugin's Podman sockets to use.
   socket: option.Text
 
   ## How to log in to the registry.
-  auth: option.blocks(Auth)
+  auth: option.block(Auth)
   ## Whether to try without logging in when that fails.
   auth_soft_fail: option.Flag
   ## Whether to pull the image even if the node has it.
@@ -65,7 +80,7 @@ let Logging = {
   ## The container's host name.
   hostname: option.Text
   ## Lines for `/etc/hosts`, each as `name:address`.
-  extra_hosts: option.Texts
+  extra_hosts: option.Hosts
   ## The container's IPv4 address.
   ipv4_address: option.Text
   ## The container's IPv6 address.
@@ -76,7 +91,7 @@ let Logging = {
   static_mac: option.Text
 
   ## Paths to mount, each as `source:target` or `source:target:options`.
-  volumes: option.Texts
+  volumes: option.Volumes
   ## Paths in the container that are kept in memory.
   tmpfs: option.Texts
   ## The node's devices that the container may use.
@@ -108,9 +123,9 @@ let Logging = {
   ## The period over which that ceiling is measured, in microseconds.
   cpu_cfs_period: option.Amount
   ## A soft limit on memory, such as `100m`.
-  memory_reservation: option.Text
+  memory_reservation: Size?
   ## The limit on memory and swap together, such as `1g`.
-  memory_swap: option.Text
+  memory_swap: Size?
   ## How readily memory is swapped out, from 0 to 100.
   memory_swappiness: option.Amount
   ## How much sooner the kernel kills the container when memory runs out.
@@ -118,7 +133,7 @@ let Logging = {
   ## The most processes that the container may have.
   pids_limit: option.Amount
   ## The size of `/dev/shm`, such as `64m`.
-  shm_size: option.Text
+  shm_size: Size?
   ## Resource limits, each as `limit` or `soft:hard`.
-  ulimit: option.Pairs
+  ulimit: option.Limits
 }

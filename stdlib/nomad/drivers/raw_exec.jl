@@ -1,3 +1,4 @@
+let rules = import "../rules.jl"
 let types = import "../types.jl"
 let option = import "option.jl"
 
@@ -7,13 +8,16 @@ let option = import "option.jl"
   ## Its arguments.
   args: option.Texts
   ## The working folder, as an absolute path.
-  work_dir: option.Text
+  work_dir: option.AbsolutePath
   ## Environment variables to keep from the task, where `*` matches any characters.
   denied_envvars: option.Texts
   ## How much sooner the kernel kills the task when memory runs out.
-  oom_score_adj: option.Amount
+  oom_score_adj: option.amount_in(0, 1000)
   ## The cgroup to run in instead of Nomad's, under cgroups v2.
   cgroup_v2_override: option.Text
   ## The cgroup to run in for each controller, under cgroups v1.
   cgroup_v1_override: option.Pairs
+
+  assert !rules.is_set(cgroup_v2_override) || len(cgroup_v1_override ?? []) == 0
+  else "cannot be set together with `cgroup_v1_override`" at cgroup_v2_override
 }

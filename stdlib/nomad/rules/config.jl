@@ -1,0 +1,116 @@
+# How a driver's `config` fits the job around it. The node finds out when it starts the task.
+
+let strings = import "../../std/strings.jl"
+let kinds = import "../../std/values.jl"
+let ports = import "../ports.jl"
+let rules = import "../rules.jl"
+let variables = import "../variables.jl"
+
+let functions = [
+  "abs", "coalesce", "concat", "hasindex", "int", "jsondecode", "jsonencode", "length", "lower"
+  "max", "min", "reverse", "strlen", "substr", "upper"
+]
+
+let node_fields = [
+  "node.unique.id", "node.unique.name", "node.datacenter", "node.region", "node.class", "node.pool"
+]
+
+let is_node_field = fn(path) =>
+  path in node_fields
+  || path == "node"
+  || strings.starts_with(path, "node.attr")
+  || strings.starts_with(path, "node.meta")
+
+let placed = fn(words, mention) =>
+  { message = words.message, help = words.help, below = mention.below, bytes = mention.bytes }
+
+let unknown_function = fn(call) => placed({
+  message = "calls `\(call.name)`, which the node does not have"
+  help = "it has only \(strings.join(functions, ", "))"
+}, call)
+
+let unknown_node_field = fn(variable) =>
+  placed({
+    message = "reads `\(variable.path)`, which nodes do not have"
+    help = "choose from \(strings.join(node_fields, ", "))"
+  }, variable)
+
+# By custom, what a node's environment holds is in capitals, and is not Nomad's own.
+let is_unlikely_on_a_node = fn(name) =>
+  name != strings.upper(name) && !strings.ends_with(name, "_proxy")
+  || strings.starts_with(name, "NOMAD_") && name != "NOMAD_ADDR"
+
+let task_labels = fn(task) => ports.labels(ports.networks_of(task.resources))
+
+let is_declared = fn(label, group, task) =>
+  ports.exists(label, ports.labels(ports.networks_of(group)), group.service)
+  || rules.is_interpolated(label)
+  || label in task_labels(task)
+
+let undeclared = fn(label, group) => ports.undeclared(label, ports.labels(ports.networks_of(group)))
+
+# Docker publishes nothing for a container that joins another's network.
+let ignores_ports = fn(group, task) =>
+  task.driver == "docker" && (
+    if rules.is_set(task.config.network_mode)
+    then strings.starts_with(str(task.config.network_mode), "container:")
+    else !((group.network?.mode ?? "") in ["", "host"])
+  )
+
+let has_entries = fn(value) => (kinds.is_record(value) || kinds.is_list(value)) && len(value) > 0
+
+let no_network_to_map = {
+  message = "is only for the ports of a task's own network, and this task has none"
+  help = "set `to` on the group's port, and list its label in `ports`"
+}
+
+{
+  let job = self
+
+  for g in job.group {
+    for t in g.task {
+      let found = builtin.interpolations(t.config)
+
+      for flaw in found.flaws {
+        assert false else late(flaw) at t.config
+      }
+      for call in found.calls {
+        assert call.name in functions else late(unknown_function(call)) at t.config
+      }
+      for v in found.variables {
+        if v.name == "node" {
+          assert is_node_field(v.path) else late(unknown_node_field(v)) at t.config
+        } else if !variables.is_standard(v.name) && !variables.may_exist(v.name, job, g, t) {
+          let missing = placed(variables.missing(v.name, job, g, t), v)
+          if !variables.may_be_inherited(v.name, t) {
+            assert false else late(missing) at t.config
+          } else if is_unlikely_on_a_node(v.name) {
+            warn missing at t.config
+          }
+        }
+      }
+
+      if t.driver == "docker" || t.driver == "podman" {
+        if kinds.is_list(t.config?.ports) {
+          for i, port in t.config.ports {
+            if !is_declared(str(port), g, t) {
+              if ignores_ports(g, t) {
+                warn undeclared(str(port), g) at t.config.ports[i]
+              } else {
+                assert false else late(undeclared(str(port), g)) at t.config.ports[i]
+              }
+            }
+          }
+        }
+
+        if t.config?.port_map != null && has_entries(t.config.port_map) && len(ports.networks_of(t.resources)) == 0 {
+          if t.driver == "docker" && has_entries(t.config.ports) {
+            warn no_network_to_map at t.config.port_map
+          } else {
+            assert false else late(no_network_to_map) at t.config.port_map
+          }
+        }
+      }
+    }
+  }
+}

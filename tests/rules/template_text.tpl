@@ -1,0 +1,2 @@
+first {{ env "A" }}
+second {{ keyOrDefalt "a" "b" }}
