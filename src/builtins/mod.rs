@@ -3,7 +3,9 @@
 //! Users reach most primitives through `stdlib/std/`, which gives each its contracts and its doc.
 
 mod contracts;
+mod cron;
 mod encodings;
+mod go_patterns;
 mod hcl;
 mod lists;
 mod node;
@@ -12,6 +14,7 @@ mod patterns;
 mod records;
 mod strings;
 mod values;
+mod versions;
 
 use crate::eval::Primitive;
 use crate::resolve::{Global, Meaning, Visibility};
@@ -29,6 +32,9 @@ pub fn primitives() -> Vec<&'static Primitive> {
         patterns::ALL,
         encodings::ALL,
         node::ALL,
+        cron::ALL,
+        go_patterns::ALL,
+        versions::ALL,
     ]
     .into_iter()
     .chain(hcl::GROUPS.iter().copied())

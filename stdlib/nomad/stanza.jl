@@ -101,5 +101,9 @@ action = import "blocks/action.jl"
 ## What Nomad's web interface shows about a job.
 ui = import "blocks/ui.jl"
 
+## The job as Nomad sees it: each group has its `count`, `update`, `reschedule` and `migrate` in
+## full, and each task its `restart` and `vault`. A rule's `at` leads to the line that set a value.
+effective = import "effective.jl"
+
 ## Keeps a record in a driver's `config` from being wrapped in a list.
 bare = fn(record): api.Bare => record

@@ -11,6 +11,10 @@ Pairs = Map(Text?)
 ## A string with something in it.
 NonEmpty = String & != ""
 
+## What a job or a group may be called.
+Name = NonEmpty
+  & satisfies("a name without null characters", fn(name) => !builtin.contains(name, "\u0000"))
+
 ## A time to wait, which may be none at all.
 Delay = Duration & >= "0s"
 

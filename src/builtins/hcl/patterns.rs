@@ -61,7 +61,7 @@ fn reference(text: &str) -> Option<(&str, &str)> {
 
 /// In Go, `\d`, `\s`, `\w` and `\b` are ASCII, `\Q…\E` quotes, classes neither nest nor have
 /// operators, and a brace that starts no count is itself.
-fn translated(mut rest: &str) -> String {
+pub fn translated(mut rest: &str) -> String {
     let (mut out, mut class_start) = (String::new(), None);
     while let Some(letter) = next(&mut rest) {
         match (letter, class_start) {

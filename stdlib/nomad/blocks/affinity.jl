@@ -1,4 +1,6 @@
 let api = import "../api.jl"
+let comparisons = import "../comparisons.jl"
+let rules = import "../rules.jl"
 let types = import "../types.jl"
 
 let Operator = "=" | "==" | "is" | "!=" | "not" | "<" | "<=" | ">" | ">="
@@ -14,4 +16,15 @@ let Operator = "=" | "==" | "is" | "!=" | "not" | "<" | "<=" | ">" | ">="
   value: types.Text? & api.key("RTarget")
   ## How strongly to prefer nodes that match or, below zero, to avoid them.
   weight: Int & >= -100 & <= 100 & != 0 ?= 50
+
+  let text = str(value ?? "")
+  let error = comparisons.value_error(operator, text)
+  let doubt = comparisons.value_doubt(operator, text)
+  assert error == null else error at value
+  if doubt != null { warn doubt at value }
+
+  # The server takes any attribute here, and one that it cannot look up tells no nodes apart.
+  if !comparisons.is_property(attribute) && !rules.is_interpolated(text) {
+    warn comparisons.not_a_property(attribute) at attribute
+  }
 }

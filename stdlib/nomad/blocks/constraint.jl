@@ -1,5 +1,8 @@
-let api = import "../api.jl"
+let numbers = import "../../std/numbers.jl"
 let strings = import "../../std/strings.jl"
+let api = import "../api.jl"
+let comparisons = import "../comparisons.jl"
+let rules = import "../rules.jl"
 let types = import "../types.jl"
 
 let Operator = "=" | "==" | "is" | "!=" | "not" | "<" | "<=" | ">" | ">="
@@ -7,7 +10,12 @@ let Operator = "=" | "==" | "is" | "!=" | "not" | "<" | "<=" | ">" | ">="
   | "set_contains" | "set_contains_all" | "set_contains_any"
   | "is_set" | "is_not_set" | "distinct_hosts" | "distinct_property"
 
-let node_property = '^\$\{((attr|meta|device)\..*|node\.(unique\.(id|name)|datacenter|class|pool))\}$'
+let is_count = fn(text) => !strings.starts_with(text, "+") && (numbers.parse_int(text) ?? 0) >= 1
+
+# With plain text on both sides, the outcome is the same on every node.
+let never_holds = fn(attribute, operator, text) =>
+  operator == "is_not_set"
+  || operator in comparisons.equal && text != "" && text != attribute && !rules.is_interpolated(text)
 
 {
   ## What to look at on the node, such as `${attr.kernel.name}`.
@@ -17,9 +25,31 @@ let node_property = '^\$\{((attr|meta|device)\..*|node\.(unique\.(id|name)|datac
   ## What to compare with. For `distinct_property`, how many allocations may share a value.
   value: types.Text? & api.key("RTarget")
 
-  assert !strings.starts_with(attribute ?? "", "$") || attribute =~ node_property else {
-    message = "must be a property of a node, but it is \"\(attribute)\""
-    help = "write \"${attr.…}\", \"${meta.…}\", \"${device.…}\", or \"${node.…}\" with " +
-      "class, datacenter, pool, unique.id or unique.name"
-  } at attribute
+  let text = str(value ?? "")
+
+  if operator != "distinct_hosts" {
+    if !rules.is_set(attribute) {
+      assert false else "is required by the operator \"\(operator)\"" at attribute
+    } else if strings.starts_with(attribute, "$") {
+      assert comparisons.is_property(attribute)
+      else comparisons.not_a_property(attribute) at attribute
+    } else if never_holds(attribute, operator, text) {
+      assert false else late(comparisons.not_a_property(attribute)) at attribute
+    } else if comparisons.lacks_braces(attribute) {
+      warn comparisons.not_a_property(attribute) at attribute
+    }
+
+    if operator == "is_set" || operator == "is_not_set" {
+      assert text == "" else "must be left out, since \"\(operator)\" compares nothing" at value
+    } else if operator == "distinct_property" {
+      assert text == "" || is_count(text)
+      else "must be how many allocations may share a value, 1 or more, but it is \"\(text)\""
+      at value
+    } else {
+      let error = comparisons.value_error(operator, text)
+      let doubt = comparisons.value_doubt(operator, text)
+      assert error == null else error at value
+      if doubt != null { warn doubt at value }
+    }
+  }
 }

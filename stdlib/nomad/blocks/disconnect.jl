@@ -11,4 +11,9 @@ let Reconcile = "best_score" | "keep_original" | "keep_replacement" | "longest_r
   replace: Bool ?= true
   ## Which allocation stays when the node comes back.
   reconcile: Reconcile ?= "best_score"
+
+  assert stop_on_client_after == null || (lost_after ?? "0s") <= "0s" else {
+    message = "cannot be set together with `lost_after`"
+    help = "keep `lost_after` for allocations that should run on, or this for those that must stop"
+  } at stop_on_client_after
 }

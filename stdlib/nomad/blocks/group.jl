@@ -49,7 +49,7 @@ let numeric_port = fn(label) => {
 
 {
   ## The group's name. Its key by default.
-  name: types.NonEmpty?
+  name: types.Name?
   ## How many copies run. Under `scaling` there is no default, and Nomad starts with the minimum.
   count: Nat? ?= if scaling == null then 1 else null
   ## Notes of your own, which the group's tasks get as `NOMAD_META_…`.
@@ -108,9 +108,6 @@ let numeric_port = fn(label) => {
   secret.[key].name ?= key
   task.[key].name ?= key
   restart = { delay ?= "15s", mode ?= "fail", render_templates ?= false }
-
-  assert restart.interval == null || restart.interval >= "5s"
-  else "must be at least \"5s\", but it is \"\(restart.interval)\"" at restart.interval
 
   if scaling != null {
     assert scaling.max != null else "is required in a group's `scaling`" at scaling.max
@@ -277,3 +274,5 @@ let numeric_port = fn(label) => {
     }
   }
 }
+  & import "../rules/group.jl"
+  & import "../rules/networks.jl"

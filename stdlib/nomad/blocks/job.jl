@@ -1,5 +1,6 @@
+let strings = import "../../std/strings.jl"
 let api = import "../api.jl"
-let rules = import "../rules.jl"
+let inheritance = import "../inheritance.jl"
 let services = import "../services.jl"
 let types = import "../types.jl"
 let Affinity = import "affinity.jl"
@@ -16,25 +17,10 @@ let Ui = import "ui.jl"
 let Update = import "update.jl"
 let Vault = import "vault.jl"
 
-# Only the job states these: in a group, they would hide what the job says.
-let update_defaults = {
-  max_parallel ?= 1
-  health_check ?= "checks"
-  min_healthy_time ?= "10s"
-  healthy_deadline ?= "5m"
-  progress_deadline ?= "10m"
-  stagger ?= "30s"
-  canary ?= 0
-  auto_revert ?= false
-  auto_promote ?= false
-}
-
-let migrate_defaults = {
-  max_parallel ?= 1
-  health_check ?= "checks"
-  min_healthy_time ?= "10s"
-  healthy_deadline ?= "5m"
-}
+let Id = String & satisfies(
+  "a name without spaces",
+  fn(id) => id != "" && !strings.contains(id, " ") && !strings.contains(id, "\u0000")
+)
 
 let only_in = fn(allowed, actual) => {
   message = "is only for \(allowed) jobs, but this is a \(actual) job"
@@ -53,9 +39,9 @@ let invalid_full_name = fn(full) => {
 
 {
   ## What identifies the job in its namespace. The job's key by default.
-  id: rules.matching("a name without spaces", '^[^ \x00]+$')? & api.key("ID")
+  id: Id? & api.key("ID")
   ## The name that people see. The job's key by default.
-  name: types.NonEmpty?
+  name: types.Name?
   ## Which scheduler places the job: a `service` runs until stopped and a `batch` until done, while
   ## `system` and `sysbatch` do the same on every node.
   type: "service" | "batch" | "system" | "sysbatch" ?= "service"
@@ -81,9 +67,9 @@ let invalid_full_name = fn(full) => {
   ## How every group is spread over the nodes.
   spreads: List(Spread) & api.block("spread")
   ## How new versions roll out. A group's own block overrides it field by field.
-  update: (Update & update_defaults)?
+  update: (Update & inheritance.update)?
   ## How allocations leave a draining node. A group's own block overrides it field by field.
-  migrate: (Migrate & migrate_defaults)?
+  migrate: (Migrate & inheritance.migrate)?
   ## How failed allocations move to another node. A group's own block overrides it field by field.
   reschedule: Reschedule?
   ## Runs the job on a timetable.
@@ -182,4 +168,11 @@ let invalid_full_name = fn(full) => {
       }
     }
   }
-} & import "../rules/config.jl" & import "../rules/template_text.jl"
+}
+  & import "../rules/counts.jl"
+  & import "../rules/placement.jl"
+  & import "../rules/reschedule.jl"
+  & import "../rules/rollout.jl"
+  & import "../rules/volumes.jl"
+  & import "../rules/config.jl"
+  & import "../rules/template_text.jl"

@@ -1,3 +1,4 @@
+let lists = import "../../std/lists.jl"
 let api = import "../api.jl"
 let types = import "../types.jl"
 
@@ -28,4 +29,8 @@ let Region = {
   region: Map(Region) & api.key("Regions") & api.labelled
 
   region.[key].name ?= key
+
+  for again in lists.duplicates(values(region), fn(r) => r.name) {
+    assert false else "must name another region than those before it" at again
+  }
 }

@@ -5,4 +5,11 @@
   meta_required: List(String)
   ## The `meta` keys that a dispatch may set.
   meta_optional: List(String)
+
+  for i, key in meta_optional {
+    assert !(key in meta_required) else {
+      message = "cannot be optional, since \"\(key)\" is in `meta_required` too"
+      help = "remove it from one of the lists"
+    } at meta_optional[i]
+  }
 }

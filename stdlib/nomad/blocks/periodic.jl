@@ -1,4 +1,14 @@
 let api = import "../api.jl"
+let rules = import "../rules.jl"
+let timetables = import "../timetables.jl"
+
+let never_due = fn(expression) => late({
+  message = "is never due: \(builtin.cron_never_due(expression))"
+  help = "write a range that wraps around as two, as in \"22-23,0-2\""
+})
+
+let partly_ignored = fn(expression) =>
+  "has a part that Nomad ignores: \(builtin.cron_ignored_part(expression))"
 
 {
   ## When to run, as cron expressions. The job runs whenever any of them is due.
@@ -13,4 +23,31 @@ let api = import "../api.jl"
   enabled: Bool ?= true
   ## The notation of the timetable. There is only one, but `nomad job run` needs it stated.
   spec_type: "cron" & api.not_in_hcl ?= "cron"
+
+  if rules.is_set(cron) && (len(crons) == 0 || !enabled) {
+    warn { message = "is deprecated", help = "write `crons = [\"\(cron)\"]`" } at cron
+  }
+
+  # The server does not read a timetable that is not in force.
+  if enabled {
+    assert timetables.is_time_zone(time_zone)
+    else timetables.unknown_time_zone(time_zone) at time_zone
+
+    if rules.is_set(cron) {
+      assert len(crons) == 0
+      else { message = "cannot be set together with `crons`", help = "move it into `crons`" } at cron
+      assert timetables.cron_error(cron) == null else timetables.cron_error(cron) at cron
+      assert builtin.cron_never_due(cron) == null else never_due(cron) at cron
+      if builtin.cron_ignored_part(cron) != null { warn partly_ignored(cron) at cron }
+    } else {
+      assert len(crons) > 0
+      else { message = "must say when the job runs", help = "write `crons = [\"@daily\"]`" } at crons
+    }
+
+    for i, line in crons {
+      assert timetables.cron_error(line) == null else timetables.cron_error(line) at crons[i]
+      assert builtin.cron_never_due(line) == null else never_due(line) at crons[i]
+      if builtin.cron_ignored_part(line) != null { warn partly_ignored(line) at crons[i] }
+    }
+  }
 }

@@ -3,7 +3,7 @@ let delay_functions = ["constant", "exponential", "fibonacci"]
 # No field has a default here, since one in a group would hide the job's value. Nomad falls back on
 # trying for ever in a service job, and once a day in a batch job.
 #
-# The server checks nothing in a policy that allows no attempts.
+# The server checks nothing in a policy that allows no attempts. The rest is in rules/reschedule.jl.
 {
   ## How many times an allocation may move within `interval`.
   attempts: (Int & late(>= 0))?
@@ -17,13 +17,4 @@ let delay_functions = ["constant", "exponential", "fibonacci"]
   delay_function: (String & late(one_of(delay_functions) | ""))?
   ## The longest that the wait may grow to.
   max_delay: Duration?
-
-  if (attempts ?? 0) > 0 || unlimited == true {
-    delay: >= "5s"
-    assert delay_function == null || delay_function in delay_functions
-    else "must say how the wait grows where attempts are allowed" at delay_function
-  }
-  if (attempts ?? 0) > 0 {
-    interval: >= "15s"
-  }
 }

@@ -1,4 +1,6 @@
+let lists = import "../../std/lists.jl"
 let api = import "../api.jl"
+let comparisons = import "../comparisons.jl"
 let types = import "../types.jl"
 
 let Target = {
@@ -17,4 +19,15 @@ let Target = {
   target: Map(Target) & api.key("SpreadTarget") & api.labelled
 
   target.[key].name ?= key
+
+  if !comparisons.is_property(attribute) { warn comparisons.not_a_property(attribute) at attribute }
+
+  if len(target) > 1 {
+    for again in lists.duplicates(values(target), fn(t) => t.name ?? "") {
+      assert false else "must be for a value of its own, but an earlier target has this one" at again
+    }
+
+    let total = lists.sum([for t in target => t.percent])
+    assert total <= 100 else "must share out at most 100 percent, but comes to \(total)" at target
+  }
 }

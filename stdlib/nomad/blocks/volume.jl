@@ -5,6 +5,15 @@ let AccessMode = "single-node-reader-only" | "single-node-writer"
   | "single-node-single-writer" | "single-node-multi-writer"
   | "multi-node-reader-only" | "multi-node-single-writer" | "multi-node-multi-writer" | ""
 
+let host_modes = [
+  "single-node-reader-only", "single-node-writer", "single-node-single-writer", "single-node-multi-writer"
+]
+
+let required_for_csi = fn(example) => {
+  message = "is required for a CSI volume"
+  help = "write what the volume was registered with, such as \"\(example)\""
+}
+
 let MountOptions = {
   ## The file system, such as `ext4`.
   fs_type: String? & api.key("FSType")
@@ -15,8 +24,8 @@ let MountOptions = {
 {
   ## The name by which tasks mount the volume. Its key by default.
   name: String?
-  ## Whether the volume is a folder on the node, or comes from a storage plugin.
-  type: (String & late("host" | "csi"))?
+  ## Whether the volume is a folder on the node (`host`), or comes from a storage plugin (`csi`).
+  type: String?
   ## The volume's name on the node or in the cluster.
   source: String?
   ## Whether the group only reads the volume.
@@ -32,10 +41,28 @@ let MountOptions = {
   ## Whether a replacement allocation must get the very same host volume.
   sticky: Bool ?= false
 
-  assert type != null else late({
-    message = "is required, or Nomad drops the volume"
-    help = "write `type = \"host\"` or `type = \"csi\"`"
-  }) at type
-  assert rules.is_set(source) || type != "host" && type != "csi"
-  else "is required, to say which volume to use" at source
+  # Nomad drops a volume of any other type unread: see rules/volumes.jl.
+  if type == "host" || type == "csi" {
+    assert rules.is_set(source) else "is required, to say which volume to use" at source
+    assert !(per_alloc && sticky) else "cannot be true together with `per_alloc`" at sticky
+
+    if access_mode == "single-node-reader-only"
+      || access_mode == "multi-node-reader-only" && type == "csi" {
+      assert read_only else {
+        message = "allows only reading, but the volume is not `read_only`"
+        help = "set `read_only = true`"
+      } at access_mode
+    }
+  }
+
+  if type == "host" {
+    assert mount_options == null else "is only for CSI volumes" at mount_options
+    assert !rules.is_set(access_mode) || access_mode in host_modes
+    else rules.unknown("a mode for a host volume", access_mode, host_modes, null) at access_mode
+  } else if type == "csi" {
+    assert rules.is_set(access_mode) else required_for_csi("single-node-writer") at access_mode
+    assert rules.is_set(attachment_mode) else required_for_csi("file-system") at attachment_mode
+    assert attachment_mode != "block-device" || mount_options == null
+    else "must be left out for a block device, which is not mounted" at mount_options
+  }
 }

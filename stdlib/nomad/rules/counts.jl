@@ -1,0 +1,59 @@
+# A job's rules for which groups it has, and how many copies of each.
+
+let lists = import "../../std/lists.jl"
+let inheritance = import "../inheritance.jl"
+
+let most_allocations = 50_000
+
+# Capped, so that no count can overflow the sum.
+let total_count = fn(groups) =>
+  lists.sum([for g in groups => lists.min([inheritance.count(g), most_allocations + 1])])
+
+{
+  let job = self
+  let groups = values(job.group)
+
+  assert len(groups) > 0 else {
+    message = "is required: a job needs at least one group"
+    help = "add one with a task, as in `group.web.task.app = { … }`"
+  } at job.group
+
+  if len(groups) > 1 {
+    for g in lists.duplicates(groups, fn(g) => g.name) {
+      assert g.name == null
+      else "must have a name of its own, but the job has another \"\(g.name)\"" at g
+    }
+  }
+
+  if total_count(groups) > most_allocations {
+    let largest = lists.last(lists.sort(groups, inheritance.count))
+    assert false else {
+      message = "takes the job past \(most_allocations) allocations"
+      help = "if your servers raise `job_max_count`, end the line with `# jobc: ignore`"
+    } at largest.count
+  }
+
+  for g in groups {
+    assert g.name != null else "is required" at g.name
+
+    if g.scaling?.max != null {
+      let min = g.scaling.min
+      let max = g.scaling.max
+
+      if g.count == null || max < (min ?? 0) {
+        assert max >= (min ?? 1)
+        else "must be at least \(min ?? 1), the group's smallest count, but it is \(max)"
+        at g.scaling.max
+      } else {
+        assert g.count <= max
+        else "must be at most `scaling.max`, which is \(max), but it is \(g.count)" at g.count
+        # A count of 0 stands for each region's own.
+        assert g.count >= (min ?? 0) || g.count == 0 && len(job.multiregion?.region ?? {}) > 0
+        else "must be at least `scaling.min`, which is \(min), but it is \(g.count)" at g.count
+      }
+
+      assert job.type != "system" || g.count != null || (min ?? 1) <= 1
+      else "must be 0 or 1 in a system job, but it is \(min)" at g.scaling.min
+    }
+  }
+}

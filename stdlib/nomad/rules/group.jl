@@ -1,0 +1,80 @@
+# A group's rules for its tasks as a whole, its restarts, and the fields that Nomad has retired.
+
+let durations = import "../../std/durations.jl"
+let lists = import "../../std/lists.jl"
+let rules = import "../rules.jl"
+
+let is_main = fn(task) => !rules.is_set(task.lifecycle?.hook)
+
+# Nomad adds a task to the group for each of these.
+let has_gateway = fn(group) => lists.any(values(group.service), fn(s) => s.connect?.gateway != null)
+let has_sidecar = fn(group) =>
+  lists.any(values(group.service), fn(s) => s.connect?.sidecar_service != null)
+
+let retired = fn(replacement) => {
+  message = "is ignored by Nomad"
+  help = "write `disconnect.\(replacement)` instead"
+}
+
+let restarts_fit = fn(restart) =>
+  restart.delay <= "0s"
+  || restart.attempts <= durations.nanoseconds(restart.interval) / durations.nanoseconds(restart.delay)
+
+{
+  let group = self
+  let tasks = values(group.task)
+  let restart = group.restart
+
+  if len(tasks) == 0 {
+    assert has_gateway(group) || has_sidecar(group) else {
+      message = "is required: a group needs at least one task"
+      help = "add one, as in `task.app = { driver = \"docker\", config.image = \"…\" }`"
+    } at group.task
+  } else if !lists.any(tasks, is_main) && !has_gateway(group) {
+    warn {
+      message = "leaves the group with no main task, as every task has a `lifecycle`"
+      help = "remove it from the task that does the group's work"
+    } at tasks[0].lifecycle
+  }
+
+  for t in tasks {
+    assert t.name != null else "is required" at t.name
+  }
+
+  if len(tasks) > 1 {
+    for t in lists.duplicates(tasks, fn(t) => t.name) {
+      assert t.name == null
+      else "must have a name of its own, but the group has another \"\(t.name)\"" at t
+    }
+    for t in lists.slice([for t in tasks => if t.leader => t], 1) {
+      assert false else "must be false, since an earlier task leads the group" at t.leader
+    }
+  }
+
+  # Outside a job, the fields that depend on its type are still null.
+  if restart.interval != null && restart.interval < "5s" {
+    assert false else "must be at least \"5s\", but it is \"\(restart.interval)\""
+    at restart.interval
+  } else if restart.attempts == 0 {
+    assert restart.mode != "delay" else {
+      message = "must be \"fail\" where `attempts` is 0"
+      help = "allow an attempt, or let the allocation fail"
+    } at restart.mode
+  } else if restart.attempts != null && restart.interval != null && restart.delay != null {
+    assert restarts_fit(restart) else {
+      message = "cannot fit \(restart.attempts) attempts, \"\(restart.delay)\" apart, " +
+        "in an interval of \"\(restart.interval)\""
+      help = "lengthen `interval`, or lower `attempts` or `delay`"
+    } at restart
+  }
+
+  if group.max_client_disconnect != null {
+    warn retired("lost_after") at group.max_client_disconnect
+  }
+  if group.stop_after_client_disconnect != null {
+    warn retired("stop_on_client_after") at group.stop_after_client_disconnect
+  }
+  if group.prevent_reschedule_on_lost == true {
+    warn retired("replace = false") at group.prevent_reschedule_on_lost
+  }
+}

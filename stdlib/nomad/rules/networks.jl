@@ -1,0 +1,107 @@
+# A group's rules for its networks, and for the ports that its tasks ask for in the old way.
+
+let lists = import "../../std/lists.jl"
+let strings = import "../../std/strings.jl"
+let ports = import "../ports.jl"
+let rules = import "../rules.jl"
+
+let ports_of = fn(networks) =>
+  [for n in networks => for p in values(n.port) + values(n.reserved_ports) => p]
+
+let static_of = fn(all) => [for p in all => if (p.static ?? 0) > 0 => p]
+
+let address = fn(port) =>
+  [if port.host_network == "" then "default" else port.host_network, port.static]
+
+let shares_host = fn(network) => !rules.is_set(network.mode) || network.mode == "host"
+
+let is_host_name = fn(name) =>
+  name == "."
+  || strings.byte_length(strings.trim_suffix(name, ".")) <= 255
+    && lists.all(
+      strings.split(strings.trim_suffix(name, "."), "."),
+      fn(label) => label != "" && strings.byte_length(label) <= 63
+    )
+
+let label_taken = fn(port) => {
+  message = "must have a label of its own, but the group has another \"\(port.name ?? "")\""
+  help = "rename or remove one of them"
+}
+
+let number_taken = fn(port) => {
+  message = "must differ from the group's other static ports, but \(port.static) is taken"
+  help = "use another number, or another `host_network`"
+}
+
+{
+  let networks = ports.networks_of(self)
+  let own = ports_of(networks)
+  let of_tasks = ports_of([for t in self.task => for n in ports.networks_of(t.resources) => n])
+
+  if len(own) > 1 {
+    for p in lists.duplicates(own, fn(p) => p.name ?? "") {
+      assert false else label_taken(p) at p
+    }
+    for p in lists.duplicates(static_of(own), address) {
+      assert p.ignore_collision else number_taken(p) at p.static
+    }
+  }
+
+  if len(of_tasks) > 0 {
+    let labels = rules.names(own)
+    for p in of_tasks {
+      assert !(p.name in labels) else label_taken(p) at p
+    }
+    for p in lists.duplicates(lists.unique(static_of(own), address) + static_of(of_tasks), address) {
+      assert p.name in labels else number_taken(p) at p.static
+    }
+  }
+
+  for n in networks {
+    if !shares_host(n) {
+      for p in ports_of([n]) {
+        assert !p.ignore_collision
+        else "is only for a network in mode \"host\", but the mode is \"\(n.mode)\""
+        at p.ignore_collision
+      }
+    }
+
+    if rules.is_set(n.hostname) {
+      if rules.is_interpolated(n.hostname) || is_host_name(n.hostname) {
+        assert !shares_host(n) || len(networks) > 1 else late({
+          message = "cannot be set while the group shares the node's network"
+          help = "remove it, or write `mode = \"bridge\"`"
+        }) at n.hostname
+      } else {
+        assert false else {
+          message = "must be a DNS name, but it is \"\(n.hostname)\""
+          help = "each part between dots has 1 to 63 characters, and the whole at most 255"
+        } at n.hostname
+      }
+    }
+
+    if n.cni != null {
+      for name, value in n.cni.args {
+        assert value == null || !strings.contains("\(name)\(value)", ";")
+        else "must have no \";\" in its name or value, since that separates CNI's arguments"
+        at n.cni.args[name]
+      }
+    }
+
+    if (n.mbits ?? 0) > 0 {
+      warn { message = "is ignored, as Nomad no longer sets bandwidth aside", help = "remove it" }
+      at n.mbits
+    }
+  }
+
+  if len(networks) > 1 {
+    let arguments = [
+      for n in networks => for name, value in n.cni?.args ?? {} =>
+        if value != null => { args = n.cni.args, name = name }
+    ]
+    for again in lists.duplicates(arguments, fn(argument) => argument.name) {
+      assert false else "is already an argument of another of the group's networks"
+      at again.args[again.name]
+    }
+  }
+}

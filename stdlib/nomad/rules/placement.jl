@@ -1,0 +1,62 @@
+# A job's rules for the constraints that one node must meet together: the job's, a group's and
+# those of the group's tasks.
+
+let lists = import "../../std/lists.jl"
+let strings = import "../../std/strings.jl"
+let comparisons = import "../comparisons.jl"
+let rules = import "../rules.jl"
+
+# Whether the constraint compares a property of the node with a value that is known here.
+let is_plain = fn(c) =>
+  strings.starts_with(c.attribute ?? "", "${")
+  && rules.is_set(c.value)
+  && !rules.is_interpolated(str(c.value))
+
+let pins_value = fn(c) => c.operator in comparisons.equal && is_plain(c)
+
+let contradicts = fn(c, pinned) =>
+  c.operator == "is_not_set"
+  || pins_value(c) && str(c.value) != pinned
+  || c.operator in comparisons.unequal && str(c.value ?? "") == pinned
+
+let may_use = fn(job, datacenter) =>
+  datacenter in job.datacenters
+  || len(job.datacenters) == 0
+  || job.multiregion != null
+  || lists.any(job.datacenters, fn(pattern) => strings.contains(pattern, "*"))
+
+{
+  let job = self
+
+  for g in job.group {
+    let of_tasks = [for t in g.task => for c in t.constraints => c]
+    let together = job.constraints + g.constraints + of_tasks
+
+    for c in of_tasks {
+      assert c.operator != "distinct_hosts" && c.operator != "distinct_property" else {
+        message = "cannot be `\(c.operator)` in a task, since a group is placed as a whole"
+        help = "move the constraint to the group or the job"
+      } at c
+    }
+
+    if len(together) > 0 {
+      for alike in lists.group_by(together, fn(c) => c.attribute ?? "") {
+        let pin = lists.find(alike, pins_value)
+        if pin != null {
+          for c in alike {
+            assert !contradicts(c, str(pin.value)) else late({
+              message = "can never hold, as another constraint needs \(pin.attribute) " +
+                "to be \"\(pin.value)\""
+              help = "a node must meet every constraint; `set_contains_any` allows a choice"
+            }) at c
+          }
+
+          assert pin.attribute != "${node.datacenter}" || may_use(job, str(pin.value))
+          else late(rules.unknown(
+            "one of the job's `datacenters`", str(pin.value), job.datacenters, null
+          )) at pin.value
+        }
+      }
+    }
+  }
+}

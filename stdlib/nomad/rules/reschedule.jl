@@ -1,0 +1,96 @@
+# A job's rules for `reschedule`, as it stands in each group after inheritance.
+
+let durations = import "../../std/durations.jl"
+let lists = import "../../std/lists.jl"
+let numbers = import "../../std/numbers.jl"
+let inheritance = import "../inheritance.jl"
+
+# About the most seconds that Nomad can count.
+let longest = 9_000_000_000
+
+# The seconds that Nomad reckons some attempts to need, where `left` more follow the current `wait`.
+# It counts only the last wait until they reach the ceiling, and adds them up from there.
+let span = {
+  exponential = fn(left, wait, ceiling) =>
+    if left <= 0 then wait
+    else if wait * 2 > ceiling then wait + left * ceiling
+    else exponential(left - 1, wait * 2, ceiling)
+
+  fibonacci = fn(left, previous, wait, ceiling) =>
+    if left <= 0 then wait
+    else if previous + wait > ceiling then left * ceiling
+    else fibonacci(left - 1, wait, previous + wait, ceiling)
+}
+
+# Nomad's own doubling overflows after so many attempts, and it lets the later ones pass.
+let countable_doublings = fn(delay) => numbers.floor(numbers.log(longest / delay, 2))
+
+let seconds_needed = fn(growth, attempts, delay, ceiling) =>
+  if growth == "constant" then attempts * delay
+  else if growth == "fibonacci" then span.fibonacci(attempts - 2, delay, delay, ceiling)
+  else span.exponential(lists.min([attempts - 1, countable_doublings(delay)]), delay, ceiling)
+
+let too_short = fn(least, actual) => "must be at least \(least), but it is \"\(actual)\""
+
+{
+  let job = self
+
+  if job.type == "service" || job.type == "batch" {
+    let defaults = inheritance.reschedule[job.type]
+
+    for own in inheritance.variants(job, "reschedule") {
+      let policy = inheritance.merged(defaults, job.reschedule, own)
+      let blame = fn(fields) => inheritance.culprit(defaults, job.reschedule, own, fields)
+      let grows = policy.delay_function != "constant"
+
+      # Each rule relies on those before it, and none applies to a policy that allows no attempts.
+      if policy.attempts > 0 && policy.unlimited {
+        let it = blame(["unlimited", "attempts"])
+        assert false else {
+          message =
+            if it.field == "unlimited" then "must be false while `attempts` is \(policy.attempts)"
+            else "cannot limit the attempts while `unlimited` is true"
+          help = "set `unlimited = false` to count attempts, or `attempts = 0` to try for ever"
+        } at it.block[it.field]
+      } else if policy.attempts > 0 || policy.unlimited {
+        if !(policy.delay_function in ["constant", "exponential", "fibonacci"]) {
+          let it = blame(["delay_function"])
+          assert false else "must say how the wait grows where attempts are allowed"
+          at it.block.delay_function
+        } else if policy.delay < "5s" {
+          let it = blame(["delay"])
+          assert false else too_short("\"5s\"", policy.delay) at it.block.delay
+        } else if grows && policy.max_delay < policy.delay {
+          let it = blame(["max_delay", "delay", "delay_function"])
+          assert false else {
+            message = "makes `delay`, \"\(policy.delay)\", start above `max_delay`, " +
+              "which is \"\(policy.max_delay)\""
+            help = "set `max_delay` to the longest that the wait may grow to"
+          } at it.block[it.field]
+        } else if !policy.unlimited && policy.interval < "15s" {
+          let it = blame(["interval"])
+          assert false else {
+            message = too_short("\"15s\" where attempts are counted", policy.interval)
+            help = "set it to the time over which to count them, such as \"1h\""
+          } at it.block.interval
+        } else if !policy.unlimited {
+          let interval = durations.seconds(policy.interval)
+          let needed = seconds_needed(
+            policy.delay_function,
+            lists.min([policy.attempts, 100_000_000]),
+            durations.seconds(policy.delay),
+            durations.seconds(policy.max_delay)
+          )
+          let it = blame(["attempts", "interval", "delay", "delay_function", "max_delay"])
+          let enough = durations.scale_duration("1s", lists.min([needed, longest]))
+          assert needed < interval || needed == interval && policy.delay_function != "exponential"
+          else {
+            message = "leaves no room for \(policy.attempts) attempts in \"\(policy.interval)\", " +
+              "with a \"\(policy.delay_function)\" delay of \"\(policy.delay)\""
+            help = "make `interval` longer than \"\(enough)\", or lower `attempts` or `delay`"
+          } at it.block[it.field]
+        }
+      }
+    }
+  }
+}

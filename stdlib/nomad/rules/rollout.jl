@@ -1,0 +1,111 @@
+# A job's rules for `update` and `migrate`, as they stand in each group after inheritance.
+
+let lists = import "../../std/lists.jl"
+let inheritance = import "../inheritance.jl"
+
+# The message for whichever of two durations is blamed for their being in the wrong order.
+let out_of_order = fn(block, blamed, short, long, less, more) =>
+  if blamed == short
+  then "must be \(less) `\(long)`, which is \"\(block[long])\", but it is \"\(block[short])\""
+  else "must be \(more) `\(short)`, which is \"\(block[short])\", but it is \"\(block[long])\""
+
+let not_shorter = fn(block, blamed, short, long) =>
+  out_of_order(block, blamed, short, long, "less than", "more than")
+
+let stoppable_tasks = fn(group) => values(group.task) + [
+  for s in group.service => if s.connect?.sidecar_task != null => s.connect.sidecar_task
+]
+
+{
+  let job = self
+
+  if job.type == "service" || job.type == "system" {
+    for own in inheritance.variants(job, "update") {
+      let update = inheritance.merged(inheritance.update, job.update, own)
+      let blame = fn(fields) => inheritance.culprit(inheritance.update, job.update, own, fields)
+
+      if update.auto_promote && update.canary == 0 {
+        let it = blame(["auto_promote", "canary"])
+        assert false else {
+          message =
+            if it.field == "canary" then "must be at least 1 where `auto_promote` is true"
+            else "needs canaries to promote, but `canary` is 0"
+          help = "set `canary = 1`, or `auto_promote = false`"
+        } at it.block[it.field]
+      }
+
+      if update.min_healthy_time >= update.healthy_deadline {
+        let it = blame(["min_healthy_time", "healthy_deadline"])
+        assert false else not_shorter(update, it.field, "min_healthy_time", "healthy_deadline")
+        at it.block[it.field]
+      }
+
+      if update.progress_deadline > "0s" && update.healthy_deadline >= update.progress_deadline {
+        let it = blame(["healthy_deadline", "progress_deadline"])
+        assert false else not_shorter(update, it.field, "healthy_deadline", "progress_deadline")
+        at it.block[it.field]
+      }
+    }
+
+    let updated = [for g in job.group => if (g.update ?? job.update) != null => g]
+    let setting = fn(g, name) => inheritance.update_field(job, g, name)
+
+    for g in updated {
+      let count = inheritance.count(g)
+      if count > 1 && setting(g, "max_parallel") > count {
+        let block = if g.update?.max_parallel != null then g.update else job.update
+        warn {
+          message = "is more than the \(count) allocations of group \"\(g.name)\", " +
+            "so an update replaces them all at once"
+          help = "lower it to keep some running"
+        } at block.max_parallel
+      }
+    }
+
+    if len(updated) > 1 && lists.any(updated, fn(g) => setting(g, "auto_promote")) {
+      for g in updated {
+        if setting(g, "canary") > 0 && !setting(g, "auto_promote") {
+          warn {
+            message = "must be true in every group with canaries, or no group is promoted by itself"
+            help = "set `auto_promote = true` here too"
+          } at g.update.auto_promote
+        }
+      }
+    }
+  }
+
+  if job.type == "service" {
+    for g in job.group {
+      let deadline = inheritance.update_field(job, g, "progress_deadline")
+      for t in stoppable_tasks(g) {
+        # A deadline that is too short for any task is the mistake, and is reported above.
+        assert t.kill_timeout <= deadline
+          || deadline <= "0s"
+          || deadline <= inheritance.update_field(job, g, "healthy_deadline")
+        else {
+          message = "must be at most the group's `update.progress_deadline`, " +
+            "which is \"\(deadline)\", but it is \"\(t.kill_timeout)\""
+          help = "shorten it, or lengthen the deadline"
+        } at t.kill_timeout
+      }
+    }
+
+    for own in inheritance.variants(job, "migrate") {
+      let migrate = inheritance.merged(inheritance.migrate, job.migrate, own)
+      let blame = fn(fields) => inheritance.culprit(inheritance.migrate, job.migrate, own, fields)
+
+      if migrate.health_check == "" && migrate.max_parallel > 0 {
+        let it = blame(["health_check"])
+        assert false else "must be \"checks\" or \"task_states\", unless `max_parallel` is 0"
+        at it.block.health_check
+      }
+
+      if migrate.min_healthy_time > migrate.healthy_deadline {
+        let it = blame(["min_healthy_time", "healthy_deadline"])
+        assert false else out_of_order(
+          migrate, it.field, "min_healthy_time", "healthy_deadline", "at most", "at least"
+        ) at it.block[it.field]
+      }
+    }
+  }
+}

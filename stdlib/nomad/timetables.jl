@@ -1,0 +1,31 @@
+# Time zones and cron expressions, as Nomad's servers read them.
+
+let strings = import "../std/strings.jl"
+
+let zones = builtin.time_zones()
+
+let near_zone = fn(near) =>
+  if near != null then "did you mean \"\(near)\"?" else "write a name such as \"Europe/Paris\""
+
+## Whether a server can load the zone. It looks for a file, so the case must be exact.
+is_time_zone = fn(name) =>
+  name in ["UTC", "", "Local", "localtime", "posixrules"]
+  || strings.trim_prefix(strings.trim_prefix(name, "posix/"), "right/") in zones
+
+## The message for a name that is no time zone.
+unknown_time_zone = fn(name) => {
+  message = "must be a time zone, but it is \"\(name)\""
+  help = near_zone(strings.nearest(name, zones))
+}
+
+## Why the server refuses the expression, or null.
+cron_error = fn(expression) =>
+  if builtin.cron_error(expression) == null then null
+  else {
+    message = "must be a cron expression, but \(builtin.cron_error(expression))"
+    help =
+      if strings.starts_with(expression, "@")
+      then "choose from @hourly, @daily, @weekly, @monthly and @yearly, or write the fields"
+      else "write minute, hour, day, month and weekday; a sixth field is the year, " +
+        "and seconds come first only among seven"
+  }
