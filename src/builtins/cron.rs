@@ -76,8 +76,9 @@ fn gravest_fault(expression: &str) -> Option<Fault> {
         _ if parts.len() < 7 => (&fields[1..], 6),
         _ => (&fields[..], 7),
     };
-    let surplus =
-        parts.get(room).map(|part| (Severity::Ignored, format!("\"{part}\" is past the last field")));
+    let surplus = parts
+        .get(room)
+        .map(|part| (Severity::Ignored, format!("\"{part}\" is past the last field")));
     let faults = fields.iter().zip(&parts).filter_map(|(field, part)| field.fault(part));
     faults.chain(surplus).min_by_key(|(severity, _)| *severity)
 }

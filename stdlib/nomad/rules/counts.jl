@@ -21,7 +21,7 @@ let total_count = fn(groups) =>
   if len(groups) > 1 {
     for g in lists.duplicates(groups, fn(g) => g.name) {
       assert g.name == null
-      else "must have a name of its own, but the job has another \"\(g.name)\"" at g
+      else "must be unique in the job, but another group is \"\(g.name)\" too" at g.name
     }
   }
 

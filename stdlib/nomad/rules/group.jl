@@ -44,7 +44,7 @@ let restarts_fit = fn(restart) =>
   if len(tasks) > 1 {
     for t in lists.duplicates(tasks, fn(t) => t.name) {
       assert t.name == null
-      else "must have a name of its own, but the group has another \"\(t.name)\"" at t
+      else "must be unique in the group, but another task is \"\(t.name)\" too" at t.name
     }
     for t in lists.slice([for t in tasks => if t.leader => t], 1) {
       assert false else "must be false, since an earlier task leads the group" at t.leader

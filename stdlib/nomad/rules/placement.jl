@@ -48,7 +48,7 @@ let may_use = fn(job, datacenter) =>
               message = "can never hold, as another constraint needs \(pin.attribute) " +
                 "to be \"\(pin.value)\""
               help = "a node must meet every constraint; `set_contains_any` allows a choice"
-            }) at c
+            }) at c.value
           }
 
           assert pin.attribute != "${node.datacenter}" || may_use(job, str(pin.value))

@@ -86,7 +86,7 @@ let too_short = fn(least, actual) => "must be at least \(least), but it is \"\(a
           assert needed < interval || needed == interval && policy.delay_function != "exponential"
           else {
             message = "leaves no room for \(policy.attempts) attempts in \"\(policy.interval)\", " +
-              "with a \"\(policy.delay_function)\" delay of \"\(policy.delay)\""
+              "with \(policy.delay_function) delays from \"\(policy.delay)\""
             help = "make `interval` longer than \"\(enough)\", or lower `attempts` or `delay`"
           } at it.block[it.field]
         }
