@@ -3,6 +3,7 @@ let strings = import "../../std/strings.jl"
 let rules = import "../rules.jl"
 let types = import "../types.jl"
 let option = import "option.jl"
+let Capabilities = import "capabilities.jl"
 
 let Command = option.text_that("free of spaces at its ends", fn(text) => text == strings.trim(text))
 
@@ -181,7 +182,7 @@ let Mount = {
   ## Whether the container has all the powers of the node's root.
   privileged: option.Flag
   ## Linux capabilities to grant.
-  cap_add: option.Texts
+  cap_add: Capabilities
   ## Linux capabilities to take away.
   cap_drop: option.Texts
   ## Options for seccomp, AppArmor and SELinux.

@@ -1,5 +1,6 @@
 let types = import "../types.jl"
 let option = import "option.jl"
+let Capabilities = import "capabilities.jl"
 
 {
   ## The program to run, as a path inside the task's own root.
@@ -13,7 +14,7 @@ let option = import "option.jl"
   ## Whether the task has an IPC namespace of its own, or the node's.
   ipc_mode: option.choice(["private", "host"])
   ## Linux capabilities to grant.
-  cap_add: option.Texts
+  cap_add: Capabilities
   ## Linux capabilities to take away.
-  cap_drop: option.Texts
+  cap_drop: Capabilities
 }

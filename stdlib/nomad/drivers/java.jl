@@ -1,5 +1,6 @@
 let rules = import "../rules.jl"
 let option = import "option.jl"
+let Capabilities = import "capabilities.jl"
 
 {
   ## The archive to run.
@@ -19,9 +20,9 @@ let option = import "option.jl"
   ## Whether the task has an IPC namespace of its own, or the node's.
   ipc_mode: option.choice(["private", "host"])
   ## Linux capabilities to grant.
-  cap_add: option.Texts
+  cap_add: Capabilities
   ## Linux capabilities to take away.
-  cap_drop: option.Texts
+  cap_drop: Capabilities
 
   assert rules.is_set(jar_path) || rules.is_set(class) else "must have a `jar_path` or a `class`"
 }

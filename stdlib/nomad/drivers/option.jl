@@ -20,6 +20,7 @@ let is_absolute = fn(path) =>
 
 let is_numeral = fn(text) => numbers.parse_number(text) != null
 
+# A driver reads an empty string as "not set".
 let Interpolated = string_that("a `${…}` that gives one", fn(text) => text == "")
 
 ## A string.

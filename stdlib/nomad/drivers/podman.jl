@@ -2,6 +2,7 @@ let numbers = import "../../std/numbers.jl"
 let strings = import "../../std/strings.jl"
 let types = import "../types.jl"
 let option = import "option.jl"
+let Capabilities = import "capabilities.jl"
 
 # An archive goes by its path, which may be anything.
 let Image = option.image(fn(text) =>
@@ -102,7 +103,7 @@ let Logging = {
   ## Whether the container has all the powers of Podman's own user.
   privileged: option.Flag
   ## Linux capabilities to grant.
-  cap_add: option.Texts
+  cap_add: Capabilities
   ## Linux capabilities to take away.
   cap_drop: option.Texts
   ## Security options, as for `podman run --security-opt`.
