@@ -66,6 +66,11 @@ listener_of = fn(upstream) =>
   if rules.is_set(upstream.local_bind_socket_path) then upstream.local_bind_socket_path
   else "\(upstream.local_bind_address ?? ""):\(upstream.local_bind_port ?? 0)"
 
+## The field that says where the sidecar listens for an upstream.
+listener_field = fn(upstream) =>
+  if rules.is_set(upstream.local_bind_socket_path) then "local_bind_socket_path"
+  else "local_bind_port"
+
 ## Whether Nomad may add a task of this name to run the Connect proxy of one of the services.
 is_proxy_task = fn(name, services) => lists.any(values(services), fn(s) =>
   s.connect != null

@@ -1,5 +1,27 @@
+let strings = import "../../std/strings.jl"
 let api = import "../api.jl"
+let paths = import "../paths.jl"
+let rules = import "../rules.jl"
 let types = import "../types.jl"
+
+let hex_digits = { md5 = 32, sha1 = 40, sha256 = 64, sha512 = 128 }
+
+let fault_in_digest = fn(hash, digest) =>
+  if !(hash in hex_digits) then rules.unknown("made by a known hash", hash, keys(hex_digits), null)
+  else if digest !~ '^[0-9a-fA-F]*$' then "must have only hex digits after \"\(hash):\""
+  else if len(digest) == hex_digits[hash] then null
+  else "must have \(hex_digits[hash]) hex digits for \(hash), but it has \(len(digest))"
+
+let fault_in_parts = fn(parts) =>
+  if len(parts) == 2 then fault_in_digest(parts[0], parts[1])
+  else {
+    message = "must be the name of a hash, a colon and the digest"
+    help = "write it as \"sha256:…\", or with md5, sha1 or sha512"
+  }
+
+let fault_in_checksum = fn(text) =>
+  if rules.is_interpolated(text) && rules.with_stand_ins(text, "") != text then null
+  else fault_in_parts(strings.split(strings.trim(text), ":"))
 
 {
   ## What to download: an HTTP, Git, Mercurial, S3 or GCS address.
@@ -16,4 +38,11 @@ let types = import "../types.jl"
   insecure: Bool & api.key("GetterInsecure") ?= false
   ## Whether the task's user comes to own the files.
   chown: Bool ?= false
+
+  assert !paths.escapes(destination, 1) else paths.escaping(destination) at destination
+
+  if options?.checksum != null {
+    let fault = fault_in_checksum(str(options.checksum))
+    assert fault == null else fault at options.checksum
+  }
 }

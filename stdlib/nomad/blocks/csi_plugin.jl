@@ -1,5 +1,9 @@
+let strings = import "../../std/strings.jl"
 let api = import "../api.jl"
+let rules = import "../rules.jl"
 let types = import "../types.jl"
+
+let or_default = fn(folder, default) => if rules.is_set(folder) then folder else default
 
 {
   ## The name by which volumes know the plugin.
@@ -12,4 +16,15 @@ let types = import "../types.jl"
   stage_publish_base_dir: String ?= "/local/csi"
   ## How long the plugin has to become healthy.
   health_timeout: Duration ?= "30s"
+
+  # Nomad compares the text, so to it "/csi-data" is within "/csi".
+  let socket_dir = or_default(mount_dir, "/csi")
+  let stage_dir = or_default(stage_publish_base_dir, "/local/csi")
+  if stage_dir == "/local/csi" {
+    assert !strings.starts_with(stage_dir, socket_dir)
+    else "must not be the start of `stage_publish_base_dir`, which is \"\(stage_dir)\"" at mount_dir
+  } else {
+    assert !strings.starts_with(stage_dir, socket_dir)
+    else "must not start with `mount_dir`, which is \"\(socket_dir)\"" at stage_publish_base_dir
+  }
 }

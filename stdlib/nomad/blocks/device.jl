@@ -1,3 +1,4 @@
+let strings = import "../../std/strings.jl"
 let api = import "../api.jl"
 let types = import "../types.jl"
 let Affinity = import "affinity.jl"
@@ -12,4 +13,9 @@ let Constraint = import "constraint.jl"
   constraints: List(Constraint) & api.block("constraint")
   ## Which devices the task prefers.
   affinities: List(Affinity) & api.block("affinity")
+
+  for c in constraints {
+    assert !strings.starts_with(c.operator, "distinct_")
+    else "must not be \"\(c.operator)\" for a device" at c.operator
+  }
 }

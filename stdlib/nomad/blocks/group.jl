@@ -205,8 +205,9 @@ let numeric_port = fn(label) => {
         }
 
         for c in s.check {
-          if c.expose && ports.label_of(s) != "" && strings.starts_with(c.path ?? "", "/") {
-            assert ports.is_number(str(s.port)) || s.port in ports.static_labels(all_networks)
+          let has_port = rules.is_set(s.port) || rules.is_set(c.port)
+          if c.expose && has_port && strings.starts_with(c.path ?? "", "/") {
+            assert ports.is_number(ports.label_of(s)) || s.port in ports.static_labels(all_networks)
             else {
               message = "needs the service's `port` to be a number, or the label of a static port"
               help = "set the service's `port` to the number that the task listens on"
@@ -236,7 +237,7 @@ let numeric_port = fn(label) => {
       assert false else {
         message = "must listen at an address of its own, but another upstream has this one"
         help = "give it another `local_bind_port`"
-      } at u
+      } at u[services.listener_field(u)]
     }
   }
 

@@ -176,3 +176,4 @@ let invalid_full_name = fn(full) => {
   & import "../rules/volumes.jl"
   & import "../rules/config.jl"
   & import "../rules/template_text.jl"
+  & import "../rules/task_surroundings.jl"

@@ -9,4 +9,11 @@ let api = import "../api.jl"
   disabled: Bool ?= false
   ## Nomad now ignores this: use `disabled`.
   enabled: Bool?
+
+  if enabled != null {
+    warn {
+      message = "is ignored"
+      help = if enabled then "remove it" else "write `disabled = true` instead"
+    } at enabled
+  }
 }

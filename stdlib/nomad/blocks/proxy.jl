@@ -1,4 +1,6 @@
+let strings = import "../../std/strings.jl"
 let api = import "../api.jl"
+let rules = import "../rules.jl"
 let types = import "../types.jl"
 let TransparentProxy = import "transparent_proxy.jl"
 let Upstream = import "upstream.jl"
@@ -12,6 +14,13 @@ let Path = {
   local_path_port: (Int & late(types.PortNumber))?
   ## The label of the group's port on which the proxy offers the path.
   listener_port: String?
+
+  # The server takes these, and then Consul refuses to register the sidecar.
+  assert path != "" else late("must not be empty") at path
+  assert rules.is_set(listener_port)
+  else late("is required, to say where callers reach the path") at listener_port
+  assert strings.lower(protocol ?? "") in ["", "http", "http2"] || rules.is_interpolated(protocol)
+  else late("must be \"http\" or \"http2\", but it is \"\(protocol)\"") at protocol
 }
 
 let Expose = {

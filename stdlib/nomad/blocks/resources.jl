@@ -9,13 +9,22 @@ let Numa = {
   devices: List(String)
 }
 
+# Only a Connect proxy may ask for no memory, and it then gets what Nomad chooses.
+let granted = fn(memory) => if memory == 0 then 128 else memory
+
+let network_in_task = {
+  message = "is deprecated in a task"
+  help = "move it to the group's `network`, where a port's `to` replaces the driver's `port_map`"
+}
+
+# The least that may be asked for differs between a task and a proxy: see `rules/amounts.jl`.
 {
   ## Processor time in MHz. There is no default beside `cores`.
-  cpu: Nat? & api.key("CPU") ?= if cores == null then 100 else null
+  cpu: Int? & api.key("CPU") ?= if cores == null then 100 else null
   ## Whole cores for this task alone, instead of `cpu`.
   cores: (Int & late(>= 0))?
   ## Memory to set aside, in MB.
-  memory: Int & >= 10 & api.key("MemoryMB") ?= 300
+  memory: Int & api.key("MemoryMB") ?= 300
   ## How much memory the task may use while the node has some to spare, in MB. With -1, any amount.
   memory_max: Int? & api.key("MemoryMaxMB")
   ## The size of the `secrets/` folder, in MB.
@@ -35,16 +44,22 @@ let Numa = {
 
   device.[key].name ?= key
 
-  if (cores ?? 0) == 0 {
-    assert (cpu ?? 0) > 0 || cpu == null && cores == null
-    else "must be at least 1, unless the task has whole `cores`" at cpu
-  } else {
-    assert (cpu ?? 0) == 0 || cores < 0 else "must be left out where `cores` is set" at cpu
+  assert memory_max == null || memory_max >= granted(memory) || memory_max == 0 || memory_max == -1
+  else "must be at least `memory`, which is \(granted(memory)), but it is \(memory_max)"
+  at memory_max
+
+  assert secrets == null || secrets <= granted(memory)
+  else "must be at most `memory`, which is \(granted(memory)), but it is \(secrets)" at secrets
+
+  if (disk ?? 0) != 0 {
+    warn { message = "is ignored", help = "set the group's `ephemeral_disk.size` instead" } at disk
   }
-
-  assert memory_max == null || memory_max >= memory || memory_max == 0 || memory_max == -1
-  else "must be at least `memory`, which is \(memory), but it is \(memory_max)" at memory_max
-
-  assert secrets == null || secrets <= memory
-  else "must be at most `memory`, which is \(memory), but it is \(secrets)" at secrets
+  if (iops ?? 0) != 0 {
+    warn { message = "has no effect", help = "remove it" } at iops
+  }
+  if network != null {
+    warn network_in_task at network
+  } else if len(networks) > 0 {
+    warn network_in_task at networks[0]
+  }
 }

@@ -1,3 +1,12 @@
+let strings = import "../../std/strings.jl"
+let timetables = import "../timetables.jl"
+
+let field_count = fn(text) => len(strings.split(text ?? "", " "))
+
+let is_single = fn(text) => !strings.contains(text ?? "", "/") && !strings.contains(text ?? "", ",")
+
+let once_a_day = "must name one time of day, with no `/` or `,`"
+
 let Cron = {
   ## When the task starts, as a cron expression of six fields.
   start: String?
@@ -5,9 +14,19 @@ let Cron = {
   end: String?
   ## The time zone of both, such as `Europe/Paris`.
   timezone: String?
+
+  assert field_count(start) in [6, 7]
+  else "must be a cron expression with seconds, such as \"0 30 9 * * MON-FRI\"" at start
+  assert field_count(end) == 2 else "must be a minute and an hour, such as \"30 17\"" at end
+  assert is_single(start) else once_a_day at start
+  assert is_single(end) else once_a_day at end
+  assert timezone == null || timetables.is_time_zone(timezone)
+  else timetables.unknown_time_zone(timezone) at timezone
 }
 
 {
   ## The times at which the task starts and stops.
   cron: Cron?
+
+  assert cron != null else "is required, to say when the task runs" at cron
 }

@@ -1,3 +1,4 @@
+let records = import "../../std/records.jl"
 let api = import "../api.jl"
 let rules = import "../rules.jl"
 let types = import "../types.jl"
@@ -13,4 +14,16 @@ let types = import "../types.jl"
   config: { .. } & api.free_form
   ## Environment variables for a plugin.
   env: types.Pairs
+
+  if provider == "nomad" || provider == "vault" {
+    assert len(records.compact(env)) == 0 else {
+      message = "is only for plugins"
+      help = "\"\(provider)\" takes its options in `config`"
+    } at env
+  } else {
+    assert len(config) == 0 else {
+      message = "is only for \"nomad\" and \"vault\""
+      help = "a plugin takes its options in `env`"
+    } at config
+  }
 }

@@ -63,7 +63,7 @@ let needs_consul = fn(clause) => {
   ## The task behind a group's service, for script checks and native Connect.
   task: String? & api.key("TaskName")
   ## The token with which the service registers in Consul.
-  identity: Identity?
+  identity: late(Identity)?
   ## The Consul cluster to register in. Any other than `default` needs Nomad Enterprise.
   cluster: String ?= "default"
   ## The kind of gateway that Consul should take the service for.
@@ -79,10 +79,24 @@ let needs_consul = fn(clause) => {
   assert !rules.is_set(address) || address_mode == "auto" || address_mode == ""
   else "must be \"auto\" where `address` is set, but it is \"\(address_mode)\"" at address_mode
 
-  assert identity == null || len(identity.aud) > 0 else {
-    message = "must name an audience in a service's identity"
-    help = "Consul usually expects `aud = [\"consul.io\"]`"
-  } at identity.aud
+  if identity != null {
+    assert len(identity.aud) > 0 else {
+      message = "must name an audience in a service's identity"
+      help = "Consul usually expects `aud = [\"consul.io\"]`"
+    } at identity.aud
+    assert provider != "nomad" || rules.is_set(identity.name)
+    else needs_consul("can go without a `name`") at identity
+
+    if len(identity.aud) > 1 {
+      warn "has several audiences, each of which can use the token with the others" at identity.aud
+    }
+    if len(identity.aud) > 0 && (identity.ttl ?? "0s") <= "0s" {
+      warn { message = "never expires", help = "add a `ttl`, such as \"1h\"" } at identity
+    }
+    if identity.env {
+      warn "has no effect in a service's identity, whose token no task gets" at identity.env
+    }
+  }
 
   if connect != null {
     assert provider != "nomad" else needs_consul("works") at connect
@@ -114,7 +128,7 @@ let needs_consul = fn(clause) => {
   if provider == "nomad" {
     for c in check {
       let owner = if rules.is_set(c.on_update) then c else self
-      assert c.type != "grpc" && c.type != "script"
+      assert !(strings.lower(c.type) in ["grpc", "script"])
       else needs_consul("can be \"\(c.type)\"") at c.type
       assert c.address_mode != "driver" else needs_consul("can be \"driver\"") at c.address_mode
       assert owner.on_update != "ignore_warnings"
@@ -149,3 +163,5 @@ let needs_consul = fn(clause) => {
     }
   }
 }
+  & import "../rules/check_restarts.jl"
+  & import "../rules/listeners.jl"

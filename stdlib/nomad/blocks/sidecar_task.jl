@@ -1,5 +1,9 @@
 let api = import "../api.jl"
+let paths = import "../paths.jl"
+let signals = import "../signals.jl"
 let types = import "../types.jl"
+let amounts = import "../rules/amounts.jl"
+let TaskIdentity = import "../rules/task_identity.jl"
 let Identity = import "identity.jl"
 let Logs = import "logs.jl"
 let Resources = import "resources.jl"
@@ -20,13 +24,13 @@ let VolumeMount = import "volume_mount.jl"
   ## Notes of your own, which the proxy gets as `NOMAD_META_…`.
   meta: types.Pairs
   ## The processor time and memory to set aside.
-  resources: Resources
+  resources: Resources & amounts.OfProxy
   ## How much of the proxy's output is kept.
-  logs: Logs & api.key("LogConfig")
+  logs: late(Logs) & api.key("LogConfig")
   ## Where the group's volumes appear, by volume.
   volume_mount: Map(VolumeMount) & api.key("VolumeMounts")
   ## The tokens that prove who the proxy is, by name.
-  identity: Map(Identity) & api.key("Identities")
+  identity: Map(Identity & TaskIdentity) & api.key("Identities")
   ## The signal that asks the proxy to stop.
   kill_signal: String?
   ## How long the proxy has to stop before it is killed.
@@ -36,4 +40,8 @@ let VolumeMount = import "volume_mount.jl"
 
   volume_mount.[key].volume ?= key
   identity.[key].name ?= key
+
+  assert name == null || name == "" || paths.can_name_task(name)
+  else "must be a name without slashes, other than \"alloc\", but it is \"\(name)\"" at name
+  assert signals.can_kill(kill_signal) else late(signals.unknown(kill_signal)) at kill_signal
 }

@@ -1,9 +1,11 @@
 let lists = import "../../std/lists.jl"
 let strings = import "../../std/strings.jl"
 let api = import "../api.jl"
+let paths = import "../paths.jl"
 let ports = import "../ports.jl"
 let rules = import "../rules.jl"
 let services = import "../services.jl"
+let signals = import "../signals.jl"
 let types = import "../types.jl"
 let Docker = import "../drivers/docker.jl"
 let Exec = import "../drivers/exec.jl"
@@ -11,6 +13,8 @@ let Java = import "../drivers/java.jl"
 let Podman = import "../drivers/podman.jl"
 let Qemu = import "../drivers/qemu.jl"
 let RawExec = import "../drivers/raw_exec.jl"
+let amounts = import "../rules/amounts.jl"
+let TaskIdentity = import "../rules/task_identity.jl"
 let Action = import "action.jl"
 let Affinity = import "affinity.jl"
 let Artifact = import "artifact.jl"
@@ -33,13 +37,21 @@ let VolumeMount = import "volume_mount.jl"
 let DispatchPayload = {
   ## The file to write the payload to, within the task's `local/`.
   file: String?
+
+  assert !paths.escapes(file, 2) else paths.escaping(file) at file
 }
 
-# The name is also that of the task's folder, beside the group's `alloc`.
-let Name = types.NonEmpty & satisfies(
-  "a name without slashes, other than \"alloc\"",
-  fn(name) => name != "alloc" && !strings.contains(name, "/") && !strings.contains(name, "\\")
-)
+let Name =
+  types.NonEmpty & satisfies("a name without slashes, other than \"alloc\"", paths.can_name_task)
+
+let common_drivers = ["docker", "podman", "exec", "raw_exec", "java", "qemu"]
+
+# Plugins whose names are close to one of those.
+let lookalike_drivers = ["exec2", "ecs", "lxc", "jail"]
+
+let meant_driver = fn(driver) =>
+  if driver in common_drivers || driver in lookalike_drivers then null
+  else strings.nearest(driver, common_drivers)
 
 let is_default = fn(identity) => !rules.is_set(identity.name) || identity.name == "default"
 
@@ -74,7 +86,7 @@ let for_groups = fn(what) => {
   ## Notes of your own, which the task gets as `NOMAD_META_…`.
   meta: types.Pairs & api.block_or_attribute
   ## The processor time, memory and devices to set aside.
-  resources: Resources
+  resources: Resources & amounts.OfTask
   ## Runs the task before or after the group's main tasks.
   lifecycle: Lifecycle?
   ## Whether the group's other tasks stop when this one ends.
@@ -102,7 +114,7 @@ let for_groups = fn(what) => {
   ## How long to wait between deregistering the task's services and asking it to stop.
   shutdown_delay: types.Delay ?= "0s"
   ## The tokens that prove who the task is, by name. The one for Nomad itself is `default`.
-  identity: Map(Identity) & api.first("Identity", is_default) & api.key("Identities")
+  identity: Map(Identity & TaskIdentity) & api.first("Identity", is_default) & api.key("Identities")
   ## Access to Vault. Left out, it is the group's whole block, or else the job's.
   vault: Vault? & api.inherited(nearest_vault)
   ## Secrets to fetch, by name. The task gets its group's and its job's as well.
@@ -150,6 +162,15 @@ let for_groups = fn(what) => {
     config: { .. }
   }
 
+  if meant_driver(driver) != null {
+    warn {
+      message = "is \"\(driver)\", so the task runs only on a node with a plugin of that name"
+      help = "did you mean \"\(meant_driver(driver))\"?"
+    } at driver
+  }
+
+  assert signals.can_kill(kill_signal) else late(signals.unknown(kill_signal)) at kill_signal
+
   for policy in scaling {
     assert policy.type in ["vertical_cpu", "vertical_mem"]
     else late("must be `scaling.cpu` or `scaling.mem` in a task") at policy
@@ -182,6 +203,13 @@ let for_groups = fn(what) => {
         assert !(c.address_mode in group_modes)
         else for_groups("can be \"\(c.address_mode)\"") at c.address_mode
 
+        if rules.is_set(c.task) && c.task != (name ?? c.task) {
+          warn {
+            message = "is ignored in a task's service, whose checks belong to that task"
+            help = "move the service to the group, or to the task \"\(c.task)\""
+          } at c.task
+        }
+
         if services.needs_port(c) && c.address_mode == "driver" {
           assert !(ports.label_of(c) =~ '^(0+|-[0-9]+)$')
           else "must be at least 1, but it is \(c.port)" at c.port
@@ -193,3 +221,4 @@ let for_groups = fn(what) => {
     }
   }
 }
+  & import "../rules/task_parts.jl"

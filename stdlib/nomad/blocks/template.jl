@@ -1,8 +1,14 @@
+let numbers = import "../../std/numbers.jl"
 let api = import "../api.jl"
+let paths = import "../paths.jl"
 let rules = import "../rules.jl"
+let signals = import "../signals.jl"
 let types = import "../types.jl"
 
 let Permissions = rules.matching("permissions in octal, such as \"0644\"", '^0*[0-7]{0,4}$')
+
+# 01000 in octal, the lowest bit that is not a permission.
+let sticky_bit = 512
 
 let ChangeScript = {
   ## The program to run inside the task.
@@ -22,6 +28,9 @@ let Wait = {
   min: Duration?
   ## The longest to wait for that.
   max: Duration?
+
+  assert min == null || max == null || min <= max
+  else "must be at most `max`, which is \"\(max)\", but it is \"\(min)\"" at min
 }
 
 {
@@ -59,4 +68,41 @@ let Wait = {
   error_on_missing_key: Bool & api.key("ErrMissingKey") ?= false
   ## Deprecated: it has no effect.
   vault_grace: Duration?
+
+  assert rules.is_set(data) || rules.is_set(source) else {
+    message = "must have something to render"
+    help = "put the text in `data`, or the path of a file in `source`"
+  }
+  assert !rules.is_set(data) || !rules.is_set(source)
+  else late("must be left out where `data` is set") at source
+
+  assert !paths.escapes(destination, 1) else paths.escaping(destination) at destination
+
+  if change_mode == "signal" {
+    assert rules.is_set(change_signal) else signals.required at change_signal
+    assert !env else {
+      message = "must not be \"signal\" where `env` is true, as a process keeps its environment"
+      help = "use \"restart\" or \"noop\""
+    } at change_mode
+  } else if change_mode == "script" {
+    assert change_script != null else {
+      message = "can be \"script\" only with a `change_script`"
+      help = "add one, with the `command` to run"
+    } at change_mode
+    assert change_script == null || rules.is_set(change_script.command)
+    else "is required, to say what to run" at change_script.command
+  }
+
+  # The node reads the signal in every mode.
+  assert signals.can_notify(change_signal)
+  else late(signals.unknown(change_signal)) at change_signal
+
+  assert (numbers.parse_int(perms, 8) ?? 0) < sticky_bit else late({
+    message = "must be at most \"0777\" for the node to render the file, but it is \"\(perms)\""
+    help = "leave out the setuid, setgid and sticky bits"
+  }) at perms
+
+  if vault_grace != null && (vault_grace > "0s" || vault_grace < "0s") {
+    warn { message = "has no effect", help = "remove it" } at vault_grace
+  }
 }

@@ -1,4 +1,6 @@
+let numbers = import "../../std/numbers.jl"
 let api = import "../api.jl"
+let rules = import "../rules.jl"
 let types = import "../types.jl"
 
 let MeshGateway = {
@@ -31,4 +33,21 @@ let MeshGateway = {
   mesh_gateway: MeshGateway?
   ## Options that Consul passes to the proxy for this upstream.
   config: { .. } & api.free_form
+
+  # The server takes these, and then Consul refuses to register the sidecar.
+  if rules.is_set(local_bind_socket_path) {
+    assert (local_bind_port ?? 0) == 0
+    else late("must be left out where `local_bind_socket_path` is set") at local_bind_port
+  } else {
+    assert (local_bind_port ?? 0) != 0
+    else late("is required, to say where the tasks reach the service") at local_bind_port
+  }
+  assert !rules.is_set(destination_peer) || !rules.is_set(datacenter)
+  else late("must be left out where `destination_peer` is set") at datacenter
+  assert destination_name != "" else late("must not be empty") at destination_name
+  assert !rules.is_set(local_bind_socket_mode)
+    || rules.is_interpolated(local_bind_socket_mode)
+    || numbers.parse_int(local_bind_socket_mode, 8) != null
+  else late("must be in octal, such as \"0660\", but it is \"\(local_bind_socket_mode)\"")
+  at local_bind_socket_mode
 }

@@ -1,3 +1,5 @@
+let signals = import "../signals.jl"
+
 {
   ## The role to log in with. Left out, the cluster decides.
   role: String?
@@ -17,4 +19,17 @@
   allow_token_expiration: Bool ?= false
   ## Nomad now ignores this: use `role`.
   policies: List(String)
+
+  if change_mode == "signal" {
+    assert change_signal != "" else signals.required at change_signal
+    assert signals.can_notify(change_signal)
+    else late(signals.unknown(change_signal)) at change_signal
+  }
+
+  if len(policies) > 0 {
+    warn {
+      message = "is ignored, so the task does not get these policies"
+      help = "attach them to a role in Vault, and name that in `role`"
+    } at policies
+  }
 }

@@ -1,0 +1,62 @@
+# Rules on how the blocks within one task fit together.
+
+let lists = import "../../std/lists.jl"
+let strings = import "../../std/strings.jl"
+let paths = import "../paths.jl"
+let rules = import "../rules.jl"
+
+let repeated = fn(blocks, field) =>
+  lists.duplicates([for block in blocks => if block[field] != null => block], fn(b) => b[field])
+
+let is_default = fn(identity) => !rules.is_set(identity.name) || identity.name == "default"
+
+let hiding = fn(mounts, path) => lists.find(values(mounts), fn(m) =>
+  strings.starts_with(m.destination, "/")
+  && m.destination != "/"
+  && paths.is_under(path, m.destination)
+)
+
+{
+  if len(self.template) > 0 {
+    for t in self.template {
+      assert t.destination != null else {
+        message = "is required, to say where the file goes"
+        help = "add one such as `destination = \"local/app.conf\"`"
+      } at t.destination
+    }
+    for t in repeated(self.template, "destination") {
+      assert false
+      else "must differ from those of the task's other templates, but \"\(t.destination)\" is taken"
+      at t.destination
+    }
+  }
+
+  if len(self.volume_mount) > 0 {
+    for t in self.template {
+      let mount = hiding(self.volume_mount, t.destination ?? "")
+      # Nomad reads an `env` template itself, from outside the task.
+      if mount != null && !t.env {
+        warn {
+          message = "is hidden from the task by the volume mounted at \"\(mount.destination)\""
+          help = "write the file outside the volume"
+        } at t.destination
+      }
+    }
+  }
+
+  if len(self.action) > 1 {
+    for a in repeated(self.action, "name") {
+      assert false
+      else "must differ from those of the task's other actions, but \"\(a.name)\" is taken"
+      at a.name
+    }
+  }
+
+  # Nomad lets a second default identity replace the first, but has no place for a third.
+  if len(self.identity) > 2 {
+    for i in lists.slice(lists.filter(values(self.identity), is_default), 2) {
+      assert false
+      else { message = "is one default identity too many", help = "give it a `name`" } at i
+    }
+  }
+}

@@ -1,0 +1,76 @@
+# A job's rules on how each task fits what its group and the job say.
+
+let lists = import "../../std/lists.jl"
+let strings = import "../../std/strings.jl"
+let rules = import "../rules.jl"
+
+# A `sidecar_task` becomes a task of the group, and is held to the same limits.
+let runners = fn(group) => values(group.task) + [
+  for s in group.service => if s.connect?.sidecar_task != null && !s.connect.native =>
+    s.connect.sidecar_task
+]
+
+let default_log_space = 100
+
+# A proxy keeps two files of 2 MB where its block has no use for the numbers.
+let or_proxys = fn(number) => if number > 0 then number else 2
+let log_space = fn(task) => or_proxys(task.logs.max_files) * or_proxys(task.logs.max_file_size)
+
+let disk_of = fn(group) => group.ephemeral_disk?.size ?? 300
+
+let has_vault = fn(job, group, task) => (task.vault ?? group.vault ?? job.vault) != null
+
+{
+  let job = self
+
+  for g in job.group {
+    let tasks = runners(g)
+    let disk = disk_of(g)
+
+    # Where a task has left `logs` alone, the line to change is the group's.
+    assert disk > default_log_space || !lists.any(tasks, fn(t) => log_space(t) == default_log_space)
+    else {
+      message = "must be more than a task's \(default_log_space) MB of logs, but it is \(disk)"
+      help = "raise it, or lower `logs.max_files` or `logs.max_file_size` in each task"
+    } at g.ephemeral_disk.size
+
+    for t in tasks {
+      assert log_space(t) < disk || log_space(t) == default_log_space else {
+        message = "must take less than the disk's \(disk) MB, but may take \(log_space(t)) MB"
+        help = "lower `max_files` or `max_file_size`, or raise the group's `ephemeral_disk.size`"
+      } at t.logs
+    }
+
+    for t in g.task {
+      if len(t.secret) + len(g.secret) + len(job.secret) > 0 {
+        let secrets = values(job.secret) + values(g.secret) + values(t.secret)
+        for s in lists.duplicates(secrets, fn(s) => s.name ?? "") {
+          assert false
+          else "must differ from those of the other secrets of the task, its group and its job"
+          at s.name
+        }
+        for s in secrets {
+          assert s.provider != "vault" || has_vault(job, g, t) else {
+            message = "can be \"vault\" only for a task with access to Vault"
+            help = "add a `vault` block to the task, its group or the job"
+          } at s.provider
+        }
+      }
+
+      for i in t.identity {
+        if strings.starts_with(i.name ?? "", "vault_") && !has_vault(job, g, t) {
+          warn {
+            message = "is for logging in to Vault, which the task does not use"
+            help = "add a `vault` block, or remove the identity"
+          } at i
+        }
+      }
+
+      if t.consul != null && rules.is_set(g.consul?.partition) {
+        assert !rules.is_set(t.consul.partition) || t.consul.partition == g.consul.partition
+        else "must be the group's, \"\(g.consul.partition)\", but it is \"\(t.consul.partition)\""
+        at t.consul.partition
+      }
+    }
+  }
+}

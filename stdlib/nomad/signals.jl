@@ -1,0 +1,41 @@
+# The signals that a node can send to a task. The server takes any name, and then finds no node that
+# has it, or the node fails the task.
+
+let lists = import "../std/lists.jl"
+let strings = import "../std/strings.jl"
+let rules = import "rules.jl"
+
+let names = [
+  "SIGABRT", "SIGALRM", "SIGBUS", "SIGCHLD", "SIGCONT", "SIGFPE", "SIGHUP", "SIGILL", "SIGINT"
+  "SIGIO", "SIGIOT", "SIGKILL", "SIGNULL", "SIGPIPE", "SIGPROF", "SIGQUIT", "SIGSEGV", "SIGSTOP"
+  "SIGSYS", "SIGTERM", "SIGTRAP", "SIGTSTP", "SIGTTIN", "SIGTTOU", "SIGURG", "SIGUSR1", "SIGUSR2"
+  "SIGWINCH", "SIGXCPU", "SIGXFSZ"
+]
+
+let is_known = fn(name) => name == "" || name in names
+
+let nearest = fn(name) =>
+  lists.find([name, "SIG\(name)"], fn(guess) => guess in names) ?? strings.nearest(name, names)
+
+let advice = fn(near) =>
+  if near != null then "did you mean \"\(near)\"?"
+  else "the usual ones are \"SIGHUP\", \"SIGINT\", \"SIGQUIT\", \"SIGTERM\" and \"SIGUSR1\""
+
+## Whether a `kill_signal` will do. Nomad takes it as it is written.
+can_kill = fn(name) => name == null || is_known(name) || rules.is_interpolated(name)
+
+## Whether a `change_signal` will do. Nomad puts it in upper case.
+can_notify = fn(name) =>
+  name == null || is_known(strings.upper(name)) || rules.is_interpolated(name)
+
+## The message for a name that will not do.
+unknown = fn(name) => {
+  message = "must be a signal that Nomad can send, but it is \"\(name)\""
+  help = advice(nearest(strings.upper(name)))
+}
+
+## The message for a `change_signal` that is missing.
+required = {
+  message = "must name a signal where `change_mode` is \"signal\""
+  help = "write `change_signal = \"SIGHUP\"`, or whichever the task reloads on"
+}
