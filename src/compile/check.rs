@@ -110,8 +110,9 @@ impl<L: Loader + Sync> Compiler<L> {
         let mut checked = self.run(path, |machine, project| {
             machine.soften(Code::MissingInput);
             let root = self.job_file(machine, project, path)?;
-            variants
-                .extend(self.matrix.then(|| inputs::variants(machine, root)).unwrap_or_default());
+            if self.matrix {
+                variants = inputs::variants(machine, root);
+            }
             is_library = !jobs::check(machine, root)?;
             Ok(())
         });

@@ -27,7 +27,7 @@ pub struct Finding {
     pub value: Option<Origin>,
     /// The path of a field that lacks something.
     pub lacking: Option<String>,
-    /// The path that a misplaced field was meant for.
+    /// The path that a misplaced field was meant for. Nothing is reported as lacking at or below it.
     pub meant_for: Option<String>,
     /// Whose demand it is. `# jobc: ignore` waives the stdlib's, and never a policy's.
     pub demanded_by: Role,

@@ -22,6 +22,10 @@ impl Machine<'_> {
 
         let excused: FxHashSet<String> =
             reported.iter().filter_map(|finding| finding.meant_for.clone()).collect();
+        let is_excused = |path: &str| {
+            excused.contains(path)
+                || path.match_indices('.').any(|(end, _)| excused.contains(&path[..end]))
+        };
         let bad_values: FxHashSet<Site> =
             reported.iter().filter_map(|finding| Some(finding.value?.at)).collect();
         reported.retain(|finding| {
@@ -35,7 +39,7 @@ impl Machine<'_> {
                     | Code::Unset
             );
             let is_follow_on = is_absence && findings.has_lost_items
-                || finding.lacking.as_ref().is_some_and(|path| excused.contains(path))
+                || finding.lacking.as_deref().is_some_and(is_excused)
                 || finding.value.is_some_and(|origin| {
                     origin.from != Site::NONE && bad_values.contains(&origin.from)
                 });

@@ -23,8 +23,8 @@ impl<'a> Machine<'a> {
         schema: u64,
     ) -> Finding {
         let (name, place) = (instance.name(id), instance.record.place.get());
-        if let Some(problem) = self.forgotten_key(place, instance.record) {
-            return problem.into();
+        if let Some(finding) = self.forgotten_key(place, instance.record) {
+            return finding;
         }
         let names: Vec<&str> = instance.layout.names_in(schema).map(Name::as_str).collect();
         let sibling = |meant: &'a str, help: String| Home {
@@ -91,7 +91,7 @@ impl<'a> Machine<'a> {
         &self,
         place: Place<'a>,
         schema: &'a Record<'a>,
-    ) -> Option<Problem> {
+    ) -> Option<Finding> {
         let Place::Field(keyed, key) = place else { return None };
         let is_field =
             self.declarations(schema).ok()?.iter().any(|declared| declared.name == Some(key));
@@ -103,8 +103,10 @@ impl<'a> Machine<'a> {
             format!("each block in `{}` needs a name", outer.path()),
         );
         let problem = problem.at(self.span(self.place_site(outer)), "a name must follow this");
+        let problem =
+            problem.help(format!("write `{name}.NAME.{key}`, or `{name}.NAME = {{ … }}`"));
         (is_field && is_keyed && name != key)
-            .then(|| problem.help(format!("write `{name}.NAME.{key}`, or `{name}.NAME = {{ … }}`")))
+            .then(|| Finding { meant_for: Some(place.path()), ..problem.into() })
     }
 
     fn field_with_json_key(&self, instance: &'a Instance<'a>, name: Name<'a>) -> Option<Name<'a>> {

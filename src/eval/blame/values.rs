@@ -143,9 +143,9 @@ impl<'a> Machine<'a> {
         if let Some(problem) = self.colon_for_equals(place, all) {
             return problem.into();
         }
-        if let Some(problem) = part.as_record().and_then(|schema| self.forgotten_key(place, schema))
+        if let Some(finding) = part.as_record().and_then(|schema| self.forgotten_key(place, schema))
         {
-            return problem.into();
+            return finding;
         }
         let shown = self.discreet(value, all);
         let actual = if shown.is_secret() && value.as_str().is_none() {
