@@ -39,7 +39,8 @@ impl Pair {
 
     /// What `jobc build` prints for the job.
     pub fn build(&self) -> Result<Value, String> {
-        let mut arguments = vec!["build", &self.source];
+        // The pairs set every field at once, which makes some jobs that could not run.
+        let mut arguments = vec!["build", "--lenient", &self.source];
         if let Some(job) = &self.job {
             arguments.extend(["--job", job]);
         }
