@@ -102,6 +102,21 @@ impl Server {
         self.take(&path)
     }
 
+    /// Whether the server registers `{"Job": …}` in the default namespace. It does not keep the job.
+    pub fn admit(&self, document: &Value) -> Result<(), String> {
+        if let Err(complaint) = self.request("PUT", "jobs", document) {
+            // Some jobs make a handler panic and hang up, which is a refusal if the server lives.
+            self.request("GET", "namespace/default", &Value::Null)
+                .unwrap_or_else(|error| panic!("{error}, after {document}"));
+            return Err(complaint);
+        }
+        let job = &document["Job"];
+        let id = job["ID"].as_str().or(job["Name"].as_str()).unwrap_or_default();
+        let path = format!("job/{}?purge=true", utf8_percent_encode(id, NON_ALPHANUMERIC));
+        self.request("DELETE", &path, &Value::Null).unwrap_or_else(|error| panic!("{error}"));
+        Ok(())
+    }
+
     /// Makes the namespace and node pool that a job asks for, and gives the job's path in the API.
     fn prepare(&self, job: &Value) -> Result<String, String> {
         let id = job["ID"].as_str().ok_or("the job has no ID")?;

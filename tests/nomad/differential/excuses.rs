@@ -1,0 +1,32 @@
+//! Where jobc and the server may differ. `docs/checks.md` has the same list.
+
+/// Words of the server's complaint, and why jobc cannot make it.
+const MISSES: &[(&str, &str)] = &[
+    ("greater than configured job_max_count", "the limit on counts is a server's setting"),
+    ("Multiregion jobs are unlicensed", "Enterprise takes `multiregion`"),
+    ("numa scheduling requires Nomad Enterprise", "Enterprise takes `numa`"),
+    ("task schedules requires Nomad Enterprise", "Enterprise takes `schedule`"),
+    ("non-default Consul cluster requires Nomad Enterprise", "Enterprise takes other clusters"),
+    ("non-default Vault cluster requires Nomad Enterprise", "Enterprise takes other clusters"),
+    ("multiple Vault namespaces requires Nomad Enterprise", "Enterprise takes Vault namespaces"),
+];
+
+/// Words of jobc's complaint, and why it makes it of a job that the server takes.
+const FALSE_ALARMS: &[(&str, &str)] = &[];
+
+pub fn for_miss(complaint: &str) -> Option<&'static str> {
+    reason(MISSES, complaint)
+}
+
+pub fn for_false_alarm(complaint: &str) -> Option<&'static str> {
+    reason(FALSE_ALARMS, complaint)
+}
+
+/// The server lists all that it finds, and one fault that is excused must not hide another.
+fn reason(excuses: &[(&str, &'static str)], complaint: &str) -> Option<&'static str> {
+    let is_heading = |line: &&str| line.trim().is_empty() || line.ends_with("occurred:");
+    let reasons = complaint.lines().filter(|line| !is_heading(line)).map(|line| {
+        excuses.iter().find(|(words, _)| line.contains(words)).map(|(_, reason)| *reason)
+    });
+    reasons.collect::<Option<Vec<_>>>()?.pop()
+}
