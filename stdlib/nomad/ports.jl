@@ -19,6 +19,10 @@ label_of = fn(block) => str(block.port ?? "")
 ## Whether a label is in fact a port number.
 is_number = fn(label) => numbers.parse_int(label) != null
 
+## Whether a label is a number that a port can have.
+is_in_range = fn(label) => is_number(label) && numbers.parse_int(label) >= 0
+  && numbers.parse_int(label) <= 65535
+
 ## A block's `network` and `networks` as one list.
 networks_of = fn(block) => [if block.network != null => block.network] + block.networks
 
@@ -34,7 +38,10 @@ static_labels = fn(networks) => lists.flat_map(networks, fn(n) =>
 ## Whether Nomad adds a port with this label for the Connect proxy of one of the group's services.
 is_injected = fn(label, services) => lists.any(values(services), fn(s) =>
   s.connect != null
-  && (label == str(s.connect.sidecar_service?.port ?? "") || is_proxy_of(label, s.name))
+  && (
+    if rules.is_set(s.connect.sidecar_service?.port) then label == str(s.connect.sidecar_service.port)
+    else is_proxy_of(label, s.name)
+  )
 )
 
 ## Whether the label is one of the `known`, or one that Nomad adds for the services.

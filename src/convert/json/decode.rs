@@ -95,6 +95,14 @@ impl<'a> Decoder<'_, 'a> {
             members.extend(find(&members, old).map(|member| Member { key: new, ..member }));
         }
 
+        for key in self.listed("required", name)? {
+            if find(&members, key).is_none_or(|member| is_zero(member.value)) {
+                let problem = Problem::new(Code::MissingField, format!("`{from}` needs `{key}`"))
+                    .at(first_byte(json.span), "Nomad would refuse this");
+                return Err(machine.fault(problem));
+            }
+        }
+
         let present = |keys: &[&'a str]| -> Vec<Member<'a>> {
             keys.iter().filter_map(|key| Some(Member { key, ..find(&members, key)? })).collect()
         };

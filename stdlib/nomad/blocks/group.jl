@@ -30,6 +30,9 @@ let is_lower_case = fn(text) => text == strings.lower(text)
 let has_dns = fn(network) =>
   network.dns != null && len(network.dns.servers + network.dns.searches + network.dns.options) > 0
 
+let is_native = fn(task, connected) =>
+  lists.any(connected, fn(s) => s.connect.native && (!rules.is_set(s.task) || s.task == task.name))
+
 let driver_mode = "must not be \"driver\" in a group, which has no driver to ask"
 
 let unknown_task = fn(name, known) =>
@@ -198,7 +201,7 @@ let numeric_port = fn(label) => {
 
           let static_labels = ports.static_labels(all_networks)
           for i, port in transparent.exclude_inbound_ports {
-            assert ports.is_number(str(port)) || port in static_labels else rules.unknown(
+            assert ports.is_in_range(str(port)) || port in static_labels else rules.unknown(
               "a port number, or the label of a static port", port, static_labels, null
             ) at transparent.exclude_inbound_ports[i]
           }
@@ -267,7 +270,8 @@ let numeric_port = fn(label) => {
       }
     }
 
-    if t.kind != null && strings.starts_with(t.kind, "connect-proxy:") {
+    # Nomad overwrites the kind of a task that speaks Connect itself.
+    if strings.starts_with(t.kind ?? "", "connect-proxy:") && !is_native(t, connected) {
       let proxied = [for s in connected => if services.has_sidecar(s) => s]
       let wanted = strings.trim_prefix(t.kind, "connect-proxy:")
       assert lists.any(proxied, fn(s) => s.name == wanted || !services.has_plain_name(s))

@@ -1,6 +1,5 @@
 let api = import "../api.jl"
 let rules = import "../rules.jl"
-let types = import "../types.jl"
 
 let Name =
   rules.matching("up to 128 letters, digits, dashes and underscores", '^[a-zA-Z0-9_-]{0,128}$')
@@ -9,9 +8,9 @@ let Name =
   ## The identity's name. In a task, its key by default.
   name: Name?
   ## Who the token is meant for.
-  aud: List(types.NonEmpty) & api.key("Audience")
+  aud: List(String) & api.key("Audience")
   ## How long a token lasts before Nomad renews it. Left out, it never expires.
-  ttl: types.Delay? & api.key("TTL")
+  ttl: Duration? & api.key("TTL")
   ## Whether the task gets the token in an environment variable.
   env: Bool ?= false
   ## Whether the task gets the token in a file under `secrets/`.

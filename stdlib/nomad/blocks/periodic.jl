@@ -22,7 +22,7 @@ let partly_ignored = fn(expression) =>
   ## Whether the timetable is in force.
   enabled: Bool ?= true
   ## The notation of the timetable. There is only one, but `nomad job run` needs it stated.
-  spec_type: "cron" & api.not_in_hcl ?= "cron"
+  spec_type: String & api.not_in_hcl ?= "cron"
 
   if rules.is_set(cron) && (len(crons) == 0 || !enabled) {
     warn { message = "is deprecated", help = "write `crons = [\"\(cron)\"]`" } at cron
@@ -30,6 +30,7 @@ let partly_ignored = fn(expression) =>
 
   # The server does not read a timetable that is not in force.
   if enabled {
+    assert spec_type == "cron" else "must be \"cron\", but it is \"\(spec_type)\"" at spec_type
     assert timetables.is_time_zone(time_zone)
     else timetables.unknown_time_zone(time_zone) at time_zone
 

@@ -28,5 +28,5 @@ let Cron = {
   ## The times at which the task starts and stops.
   cron: Cron?
 
-  assert cron != null else "is required, to say when the task runs" at cron
+  assert cron != null else late("is required, to say when the task runs") at cron
 }

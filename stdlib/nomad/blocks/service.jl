@@ -15,7 +15,7 @@ let Weights = {
   warning: Int & late(>= 0) ?= 1
 }
 
-let Kind = "api-gateway" | "ingress-gateway" | "mesh-gateway" | "terminating-gateway" | ""
+let kinds = ["api-gateway", "ingress-gateway", "mesh-gateway", "terminating-gateway"]
 
 let http_methods = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "CONNECT", "OPTIONS", "TRACE"]
 
@@ -67,9 +67,12 @@ let needs_consul = fn(clause) => {
   ## The Consul cluster to register in. Any other than `default` needs Nomad Enterprise.
   cluster: String ?= "default"
   ## The kind of gateway that Consul should take the service for.
-  kind: Kind?
+  kind: (String & late(one_of(kinds) | ""))?
 
   check.[key].name ?= key
+
+  assert !rules.is_set(kind) || provider == "nomad" || kind in kinds
+  else rules.unknown("a kind of gateway", kind, kinds, null) at kind
 
   # The job checks a name that Nomad has yet to complete.
   if rules.is_set(name) && !rules.is_interpolated(name) {

@@ -6,11 +6,20 @@ let edits = import "edits.jl"
 
 let file_name = fn(url) => lists.last(strings.split(strings.split(url ?? "", "?")[0], "/"))
 
-# Nomad picks a dynamic port's number, whatever the JSON says.
+# Nomad picks a dynamic port's number, whatever possible one the JSON says.
 let of_network = fn(network) => edits.each(
   network?.port ?? [],
-  fn(port) => edits.when(port.from == "DynamicPorts", edits.forget(port, ["static"]))
+  fn(port) => edits.when(
+    port.from == "DynamicPorts" && (port.static ?? 0) <= 65535,
+    edits.forget(port, ["static"])
+  )
 )
+
+# Nomad asks nothing more of a mount with no volume, which it drops.
+let of_mounts = fn(mounts) => edits.each(mounts, fn(mount) => edits.when(
+  mount.volume == null && !("destination" in mount.written),
+  edits.put(mount, "destination", "")
+))
 
 let of_service = fn(service, owner) => edits.all([
   edits.call(service, service.name ?? service.port ?? owner.name)
@@ -31,10 +40,13 @@ let of_service = fn(service, owner) => edits.all([
     fn(listener) => edits.call(listener, "\(listener.protocol)-\(listener.port ?? 0)")
   )
   of_resources(service.connect?.sidecar_task?.resources)
+  of_mounts(service.connect?.sidecar_task?.volume_mount ?? [])
 ])
 
 let of_resources = fn(resources) => edits.when(resources != null, edits.all([
-  edits.when(resources.cores != null, edits.all([
+  # No cores mean something only without `CPU`, whose default they take away.
+  edits.when(resources.state?.CPU != null, edits.forget_equal(resources, { cores = 0 }))
+  edits.when((resources.cores ?? 0) != 0, edits.all([
     edits.pin(resources, "cpu")
     edits.forget_equal(resources, { cpu = 0 })
   ]))
@@ -50,14 +62,13 @@ let of_scaling = fn(policy, policies) => edits.when(
 
 let of_task = fn(task) => edits.all([
   of_resources(task.resources)
-  edits.prune(task.lifecycle)
+  of_mounts(task.volume_mount)
   edits.each(task.service, fn(service) => of_service(service, task))
   edits.each(task.scaling, fn(policy) => of_scaling(policy, task.scaling))
   edits.each(task.identity, fn(i) => edits.when(i.name == null, edits.put(i, "name", "default")))
-  edits.each(task.template, fn(template) => edits.when(
-    template.change_mode == "signal",
-    edits.forget_equal(template, { change_signal = "SIGHUP" })
-  ))
+  edits.each(task.template, fn(template) => edits.forget_equal(template, {
+    change_signal = if template.change_mode == "signal" then "SIGHUP" else ""
+  }))
   edits.each(task.artifact, fn(artifact) => edits.when(
     file_name(artifact.source) != "",
     edits.call(artifact, file_name(artifact.source))

@@ -14,6 +14,8 @@ state = {
     "DispatchIdempotencyToken", "ConsulToken", "VaultToken"
   ]
   service = ["Namespace"]
+  # This one is a field too. It is here so that an edit can tell it from its default.
+  resources = ["CPU"]
   scaling = ["ID", "Namespace", "Target", "CreateIndex", "ModifyIndex"]
 }
 
@@ -23,8 +25,21 @@ passed_on.job = ["Stop", "ConsulNamespace", "VaultNamespace"]
 ## An old key, and the one that it stands in for.
 renamed = { proxy = ["ExposeConfig", "Expose"], expose = ["Path", "Paths"] }
 
+## Keys that Nomad needs a value for, although the language would fill one in.
+required = {
+  group = ["Name"]
+  task = ["Name"]
+  constraints = ["Operand"]
+  affinities = ["Operand"]
+  device = ["Name"]
+  template = ["DestPath"]
+  secret = ["Name"]
+  action = ["Name"]
+}
+
 ## Fields in which Nomad tells 0, false, "" or {} from null. Everywhere else those mean "not set".
 meaningful_zeros = {
+  job = ["name", "type"]
   group = ["count", "shutdown_delay"]
   update = [
     "max_parallel", "health_check", "min_healthy_time", "healthy_deadline", "progress_deadline"
@@ -35,19 +50,22 @@ meaningful_zeros = {
   restart = ["attempts", "interval", "delay", "mode", "render_templates"]
   disconnect = ["replace", "reconcile", "stop_on_client_after"]
   scaling = ["min", "max", "enabled"]
-  periodic = ["enabled", "time_zone"]
+  periodic = ["enabled", "time_zone", "spec_type"]
   region = ["count"]
   affinities = ["weight"]
   spreads = ["weight"]
   ephemeral_disk = ["size"]
-  resources = ["cpu", "memory"]
+  resources = ["cpu", "cores", "memory"]
   device = ["count"]
   logs = ["max_files", "max_file_size"]
-  template = ["change_mode", "splay", "perms", "uid", "gid", "left_delimiter", "right_delimiter"]
+  template = [
+    "change_mode", "change_signal", "splay", "perms", "uid", "gid", "left_delimiter"
+    "right_delimiter"
+  ]
   change_script = ["timeout"]
   wait = ["min", "max"]
   artifact = ["destination", "mode"]
-  volume_mount = ["propagation_mode"]
+  volume_mount = ["volume", "propagation_mode"]
   vault = ["env", "change_mode", "change_signal"]
   check_restart = ["grace"]
   service = ["max_connections", "max_pending_requests", "max_concurrent_requests"]

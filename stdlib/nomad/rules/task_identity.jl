@@ -18,6 +18,9 @@ let signals = import "../signals.jl"
   assert self.file || !rules.is_set(self.filepath)
   else { message = "works only where `file` is true", help = "add `file = true`" } at self.filepath
 
+  assert (self.ttl ?? "0s") >= "0s"
+  else "must be at least \"0s\", but it is \"\(self.ttl)\"" at self.ttl
+
   let expires = (self.ttl ?? "0s") > "0s"
   if !rules.is_set(self.name) || self.name == "default" {
     assert !expires else {
@@ -25,6 +28,9 @@ let signals = import "../signals.jl"
       help = "remove it, or give the identity another name"
     } at self.ttl
   } else {
+    for i, audience in self.aud {
+      assert audience != "" else "must not be empty" at self.aud[i]
+    }
     if len(self.aud) == 0 {
       warn {
         message = "has no audience, so whoever is shown its token can use it elsewhere"

@@ -8,6 +8,11 @@ const MISSES: &[(&str, &str)] = &[
     ("task schedules requires Nomad Enterprise", "Enterprise takes `schedule`"),
     ("non-default Consul cluster requires Nomad Enterprise", "Enterprise takes other clusters"),
     ("non-default Vault cluster requires Nomad Enterprise", "Enterprise takes other clusters"),
+    ("not enabled but used in the job", "the servers' settings say which Vault clusters there are"),
+    (
+        "no default identity is provided in agent configuration",
+        "the servers' settings say which Vault clusters there are",
+    ),
     ("multiple Vault namespaces requires Nomad Enterprise", "Enterprise takes Vault namespaces"),
 ];
 
