@@ -184,6 +184,11 @@ let numeric_port = fn(label) => {
         assert is_lower_case(rules.with_stand_ins(s.name ?? "", ""))
         else "must be in lower case for a Connect sidecar, but it is \"\(s.name)\"" at s.name
 
+        assert !(s.connect.sidecar_service.port in ports.static_labels(all_networks)) else {
+          message = "must not be a static port's label, as Nomad adds a dynamic port with it"
+          help = "leave it out, or name a port that has no `static`"
+        } at s.connect.sidecar_service.port
+
         let proxy = s.connect.sidecar_service.proxy
         for p in proxy?.expose?.path ?? {} {
           assert ports.resolves(p.listener_port ?? "", labels, service)
