@@ -66,7 +66,8 @@ let is_made_for = fn(task, group, service) => {
     )
     && task.resources.cpu == (if cpu == 0 then 250 else cpu)
     && task.resources.memory == (own?.resources?.memory ?? 128)
-    && lists.difference(task.resources.written, ["cpu", "memory"] + (own?.resources?.written ?? [])) == []
+    && (task.resources.cores ?? 0) == (own?.resources?.cores ?? 0)
+    && lists.difference(task.resources.written, ["cpu", "cores", "memory"] + (own?.resources?.written ?? [])) == []
     && settings_of(task) == (if own == null then ["5s", 2, 2] else settings_of(own))
     && !task.logs.disabled
     && [task.lifecycle?.hook, task.lifecycle?.sidecar] == (if role == "proxy" then ["prestart", true] else [null, null])
