@@ -3,34 +3,14 @@
 
 let lists = import "../../std/lists.jl"
 let records = import "../../std/records.jl"
+let inheritance = import "../inheritance.jl"
 let edits = import "edits.jl"
 let Job = import "../blocks/job.jl"
-
-let reschedule_defaults = {
-  service = {
-    attempts = 0
-    interval = "0s"
-    unlimited = true
-    delay = "30s"
-    delay_function = "exponential"
-    max_delay = "1h"
-  }
-  batch = {
-    attempts = 1
-    interval = "24h"
-    unlimited = false
-    delay = "5s"
-    delay_function = "constant"
-    max_delay = "0s"
-  }
-}
 
 let blank_job = fn(kind) => Job & { type = kind, update = {}, migrate = {}, group.any = {} }
 
 # What a block comes to, given what it would inherit.
-let over = fn(outer, block) => {
-  for name, value in outer { "\(name)" = if block == null then value else block[name] ?? value }
-}
+let over = fn(outer, block) => inheritance.merged(outer, null, block)
 
 let simplify = fn(block, outer) => edits.forget_equal(block, outer) + edits.prune(block)
 
@@ -76,8 +56,8 @@ let of_known_type = fn(job, was_stored, blank) => edits.all([
 
   edits.when(job.type == "service", job_then_groups(job, "migrate", blank.migrate))
   edits.when(
-    job.type in keys(reschedule_defaults),
-    job_then_groups(job, "reschedule", reschedule_defaults[job.type])
+    job.type in keys(inheritance.reschedule),
+    job_then_groups(job, "reschedule", inheritance.reschedule[job.type])
   )
   edits.each([job] + job.group, fn(owner) => spell_out_attempts(owner.reschedule))
   edits.each(job.group, fn(group) => restarts(group, blank.group.any.restart))
