@@ -46,6 +46,12 @@ mod convert;
 
 mod compile;
 
+#[cfg(feature = "lsp")]
+mod editor;
+
+#[cfg(feature = "lsp")]
+mod lsp;
+
 pub use compile::{Compiled, Compiler, Job, Json};
 pub use diagnostic::{Diagnostic, Format, Label, Position, Severity};
 pub use source::{DiskLoader, Loader, MemoryLoader};

@@ -68,6 +68,15 @@ pub enum Command {
         #[command(flatten)]
         options: Options,
     },
+    /// Serve an editor, with the Language Server Protocol on standard input and output
+    Lsp {
+        /// Only warn of mistakes that Nomad's server would take
+        #[arg(long)]
+        lenient: bool,
+        /// Some editors pass this, and it is the only transport
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
 }
 
 #[derive(Args)]

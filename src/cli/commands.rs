@@ -75,3 +75,8 @@ pub fn eval(file: &Path, expression: Option<&str>, options: &Options) -> Result<
     let file = [files::named(file)];
     files::print(accept(compiler(&file, options)?.eval(&file[0], expression), options)?.as_str())
 }
+
+pub fn lsp(lenient: bool) -> Result<(), Failure> {
+    let served = Compiler::new().lenient(lenient).serve_lsp(std::io::stdin(), std::io::stdout());
+    served.map_err(|error| Failure::Io(format!("the language server stopped: {error}")))
+}

@@ -23,6 +23,7 @@ fn main() -> ExitCode {
         Command::Import { path, out_dir, options } => {
             import::import(&path, out_dir.as_deref(), &options)
         }
+        Command::Lsp { lenient, .. } => commands::lsp(lenient),
         Command::Fmt(arguments) => fmt::run(&arguments),
         Command::Eval { file, expression, options } => {
             commands::eval(&file, expression.as_deref(), &options)

@@ -76,16 +76,7 @@ impl<L: Loader + Sync> Compiler<L> {
         let usual: HashSet<Mistake> = diagnostics.iter().map(mistake).collect();
         let first_extra = diagnostics.len();
         for variant in variants {
-            let (loader, inputs, policies) =
-                (&self.loader, self.inputs.clone(), self.policies.clone());
-            let compiler = Compiler {
-                loader,
-                inputs,
-                policies,
-                lenient: self.lenient,
-                matrix: false,
-                step_limit: self.step_limit,
-            };
+            let compiler = self.reading(&self.loader).matrix(false);
             let (found, _) = compiler.var_value(&variant.name, &variant.value).check_once(path);
             for diagnostic in
                 found.into_iter().filter(|diagnostic| !usual.contains(&mistake(diagnostic)))

@@ -9,6 +9,8 @@ mod output;
 mod project;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use bumpalo::Bump;
 
@@ -28,12 +30,13 @@ const DEFAULT_STEP_LIMIT: u64 = 400_000_000;
 /// It holds only settings: each call is one evaluation, which frees all its memory when it returns.
 #[derive(Clone, Debug)]
 pub struct Compiler<L = DiskLoader> {
-    loader: L,
+    pub(crate) loader: L,
     inputs: Inputs,
     policies: Vec<PathBuf>,
     lenient: bool,
     matrix: bool,
     step_limit: u64,
+    pub(crate) cancelled: Arc<AtomicBool>,
 }
 
 impl Compiler {
@@ -59,6 +62,20 @@ impl<L: Loader> Compiler<L> {
             lenient: false,
             matrix: false,
             step_limit: DEFAULT_STEP_LIMIT,
+            cancelled: Arc::default(),
+        }
+    }
+
+    /// The same settings, over other files.
+    pub(crate) fn reading<M>(&self, loader: M) -> Compiler<M> {
+        Compiler {
+            loader,
+            inputs: self.inputs.clone(),
+            policies: self.policies.clone(),
+            lenient: self.lenient,
+            matrix: self.matrix,
+            step_limit: self.step_limit,
+            cancelled: self.cancelled.clone(),
         }
     }
 
@@ -216,6 +233,7 @@ impl<L: Loader> Compiler<L> {
             libraries: Default::default(),
             lenient,
             max_steps,
+            cancelled: &self.cancelled,
         };
         let mut machine = Machine::new(&arena, settings);
 

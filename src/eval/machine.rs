@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::path::PathBuf;
 use std::rc::Rc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use bumpalo::Bump;
 use indexmap::IndexMap;
@@ -37,6 +38,8 @@ pub struct Settings<'a> {
     /// Whether what the stdlib marks as `late` is only a warning.
     pub lenient: bool,
     pub max_steps: u64,
+    /// Set by another thread, once the result is no longer wanted.
+    pub cancelled: &'a AtomicBool,
 }
 
 pub struct Machine<'a> {
@@ -121,6 +124,9 @@ impl<'a> Machine<'a> {
     fn look_at_limits(&self, steps: u64, site: Site) -> Outcome<()> {
         if let Some(fault) = self.halted.get() {
             return Err(fault);
+        }
+        if self.settings.cancelled.load(Ordering::Relaxed) {
+            return Err(self.halt("evaluation was cancelled".to_owned(), site));
         }
         if self.arena.allocated_bytes() - self.arena.chunk_capacity() > MOST_MEMORY {
             return Err(

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/stdlib.rs"));
+/// Each file's path below [`ROOT`], and its text.
+pub const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/stdlib.rs"));
 
 /// The folder that stdlib files appear to be in.
 pub const ROOT: &str = "<stdlib>";
