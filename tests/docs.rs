@@ -180,6 +180,8 @@ fn faults_of_page(path: &Path) -> Vec<String> {
 #[test]
 fn the_manual_runs() {
     let mut pages = files_under(&project("docs"), "md");
+    // grammar/test/ runs this page's lines in real editors.
+    pages.retain(|page| !page.ends_with("editors.md"));
     assert!(!pages.is_empty());
     pages.push(project("README.md"));
     assert_none(&pages.iter().flat_map(|page| faults_of_page(page)).collect::<Vec<_>>());

@@ -1,0 +1,106 @@
+-- What a user does in Neovim. editors.test.ts runs each scene in an editor of its own.
+
+local JOB = [[
+job.shop.group.web.task.app = {
+  driver = "docker"
+  config.image = "shop:\(1 + 1)"
+  resources = {
+    %s
+  }
+}]]
+
+local NOMAD_JOB = [[
+job "shop" {
+  group "web" {
+    cuont = 2
+    task "app" {
+      driver = "docker"
+      config { image = "shop:2" }
+    }
+  }
+}]]
+
+local function open(path, text)
+  vim.fn.mkdir(vim.fs.dirname(path), "p")
+  vim.fn.writefile(vim.split(text, "\n"), path)
+  vim.cmd.edit(path)
+end
+
+local function expect(expected, actual)
+  assert(vim.deep_equal(expected, actual), vim.inspect({ expected = expected, actual = actual }))
+end
+
+local function await(what, is_done)
+  if not vim.wait(30000, is_done, 20) then
+    local lines = vim.api.nvim_buf_get_lines(0, 0, -1, true)
+    error(("never saw %s in %s"):format(what, vim.inspect({ lines, vim.diagnostic.get(0) })))
+  end
+end
+
+local function await_error(word)
+  local found
+  await("an error about " .. word, function()
+    found = vim.iter(vim.diagnostic.get(0)):find(function(diagnostic)
+      return diagnostic.message:find(word, 1, true)
+    end)
+    return found ~= nil
+  end)
+  return found
+end
+
+local function type_keys(keys)
+  vim.api.nvim_feedkeys(vim.keycode(keys), "mtx", false)
+end
+
+local scenes = {}
+
+function scenes.shows_a_mistake_and_fixes_it()
+  open("project/jobs/shop.jl", JOB:format("memroy = 256"))
+  local diagnostic = await_error("memroy")
+  expect({ 4, 4, 10 }, { diagnostic.lnum, diagnostic.col, diagnostic.end_col })
+
+  vim.ui.select = function(actions, _, choose)
+    choose(actions[1])
+  end
+  type_keys("5G^gra")
+  await("the fix", function()
+    return vim.fn.getline(5) == "    memory = 256" and #vim.diagnostic.get(0) == 0
+  end)
+end
+
+function scenes.highlights()
+  open("project/jobs/shop.jl", JOB:format("memory = std.max([256]) # MB"))
+  vim.treesitter.get_parser():parse(true)
+  local captures = {
+    driver = "property",
+    docker = "string",
+    ["\\("] = "punctuation.special",
+    ["1 +"] = "number",
+    std = "variable.builtin",
+    max = "function",
+    MB = "comment",
+  }
+  for text, capture in pairs(captures) do
+    local line, column = unpack(vim.fn.searchpos("\\V" .. vim.fn.escape(text, "\\"), "nw"))
+    local found = vim.treesitter.get_captures_at_pos(0, line - 1, column - 1)
+    expect({ text, capture }, { text, found[#found].capture })
+  end
+end
+
+function scenes.serves_nomad_jobs_and_leaves_other_files_alone()
+  local others = {}
+  for path, filetype in pairs({ ["science/plot.jl"] = "julia", ["project/agent.hcl"] = "hcl" }) do
+    open(path, "x = 1")
+    expect(filetype, vim.bo.filetype)
+    table.insert(others, vim.api.nvim_get_current_buf())
+  end
+  for _, path in ipairs({ "project/shop.nomad.hcl", "elsewhere/shop.nomad" }) do
+    open(path, NOMAD_JOB)
+    expect(2, await_error("cuont").lnum)
+  end
+  for _, buffer in ipairs(others) do
+    expect({}, vim.lsp.get_clients({ bufnr = buffer }))
+  end
+end
+
+scenes[arg[1]]()

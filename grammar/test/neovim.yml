@@ -1,0 +1,4 @@
+# Tells selene of Neovim's one global.
+globals:
+  vim:
+    any: true
