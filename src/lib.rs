@@ -38,6 +38,8 @@ mod resolve;
 
 mod eval;
 
+mod inspect;
+
 mod mapping;
 
 mod builtins;
@@ -54,4 +56,5 @@ mod lsp;
 
 pub use compile::{Compiled, Compiler, Job, Json};
 pub use diagnostic::{Diagnostic, Format, Label, Position, Severity};
+pub use inspect::{Documentation, Explanation};
 pub use source::{DiskLoader, Loader, MemoryLoader};

@@ -9,13 +9,17 @@
 //! | `console` | `$ jobc …` lines, run among the page's files, each with all that it prints |
 //! | `sh` | `cargo` commands; `cargo run --release -- …` must succeed in the project's folder |
 
+mod shell;
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::Output;
 
 use jobc::{Compiler, Diagnostic, MemoryLoader};
 use serde_json::Value;
+
+use crate::shell::run_jobc;
 
 const PROGRAM: &str = "example.jl";
 
@@ -126,22 +130,6 @@ impl Files<'_> {
     }
 }
 
-/// Runs `[NAME=VALUE…] jobc ARGUMENTS`, where an argument may be in single quotes.
-fn run_jobc(command: &str, folder: &Path) -> Result<Output, String> {
-    let (variables, arguments) = command.split_once("jobc ").ok_or("this does not run jobc")?;
-    let arguments = arguments.split('\'').enumerate().flat_map(|(index, part)| match index % 2 {
-        0 => part.split_whitespace().collect(),
-        _ => vec![part],
-    });
-    Command::new(env!("CARGO_BIN_EXE_jobc"))
-        .env_clear()
-        .envs(variables.split_whitespace().filter_map(|variable| variable.split_once('=')))
-        .args(arguments)
-        .current_dir(folder)
-        .output()
-        .map_err(|error| error.to_string())
-}
-
 fn run_shell_line(line: &str) -> Result<(), String> {
     let Some(arguments) = line.strip_prefix("cargo run --release -- ") else {
         let is_cargo = line.starts_with("cargo ");
@@ -225,17 +213,6 @@ fn each_function_of_std_and_hcl_has_an_example() {
         names.retain(|name| !is_shown(name, '(') && !is_shown(name, ','));
         assert_none(&names);
     }
-}
-
-#[test]
-fn the_table_of_std_names_just_its_functions() {
-    let page = read(&project("docs/std.md"));
-    let rows = page.lines().filter(|line| line.starts_with('|'));
-    let mut listed: Vec<&str> = rows.flat_map(|row| row.split('`').skip(1).step_by(2)).collect();
-    let mut names = names_in("std");
-    listed.sort_unstable();
-    names.sort_unstable();
-    assert_eq!(listed, names);
 }
 
 /// A file with an HCL twin must build; any other is a library, and must check.

@@ -40,6 +40,15 @@ pub enum Command {
         #[command(flatten)]
         options: Options,
     },
+    /// Show a field's value, and each line that set or constrained it
+    #[command(after_help = "Example:\n  jobc explain deploy.jl job.shop.group.web.count")]
+    Explain(crate::inspect::ExplainArguments),
+    /// Show the documentation of a block, a function or your own library
+    #[command(
+        override_usage = "jobc doc [OPTIONS] [FILE] [PATH]",
+        after_help = "Examples:\n  jobc doc stanza.check\n  jobc doc driver.docker\n  jobc doc std.join\n  jobc doc lib.jl web"
+    )]
+    Doc(crate::inspect::DocArguments),
     /// Lay out .jl files in the standard style
     #[command(after_help = "Example:\n  jobc fmt --check jobs/")]
     Fmt(crate::fmt::FmtArguments),

@@ -6,6 +6,7 @@ mod files;
 mod fmt;
 mod formats;
 mod import;
+mod inspect;
 mod report;
 
 use std::process::ExitCode;
@@ -24,6 +25,8 @@ fn main() -> ExitCode {
             import::import(&path, out_dir.as_deref(), &options)
         }
         Command::Lsp { lenient, .. } => commands::lsp(lenient),
+        Command::Explain(arguments) => inspect::explain(&arguments),
+        Command::Doc(arguments) => inspect::doc(&arguments),
         Command::Fmt(arguments) => fmt::run(&arguments),
         Command::Eval { file, expression, options } => {
             commands::eval(&file, expression.as_deref(), &options)

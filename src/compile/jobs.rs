@@ -10,7 +10,7 @@ use crate::diagnostic::{Code, Problem, words};
 use crate::eval::{Machine, Member, Outcome, Place, Record, State, Value};
 use crate::source::{FileId, Loader, Role, Site, Span, read_text, stdlib};
 
-fn load_stdlib<'a>(machine: &Machine<'a>, name: &str) -> Outcome<Value<'a>> {
+pub fn load_stdlib<'a>(machine: &Machine<'a>, name: &str) -> Outcome<Value<'a>> {
     machine.load(&Path::new(stdlib::ROOT).join(name), Role::Stdlib)
 }
 

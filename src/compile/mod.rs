@@ -4,6 +4,7 @@ mod check;
 mod format;
 mod import;
 mod inputs;
+mod inspect;
 mod jobs;
 mod output;
 mod project;

@@ -8,7 +8,7 @@ use crate::diagnostic::Diagnostic;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Compiled<T> {
-    /// None if there are errors.
+    /// None if there are errors, except from [`Compiler::explain`](crate::Compiler::explain).
     pub value: Option<T>,
     /// Every error and warning, in the order of the files and their lines.
     pub diagnostics: Vec<Diagnostic>,

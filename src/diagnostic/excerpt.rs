@@ -39,6 +39,12 @@ impl<'s, 'a> Publisher<'s, 'a> {
         }
     }
 
+    /// The number of a span's first line, and the text of that line.
+    pub fn line(&mut self, span: Span) -> (usize, String) {
+        let label = self.label((span, String::new()));
+        (label.start.line, label.excerpt.line)
+    }
+
     fn label(&mut self, (span, message): (Span, String)) -> Label {
         let file = self.sources.file(span.file);
         let text = file.text;

@@ -13,4 +13,5 @@ pub(crate) mod words;
 pub(crate) use excerpt::Publisher;
 pub(crate) use problem::{Code, Problem};
 pub use render::Format;
+pub(crate) use render::printable;
 pub use report::{Diagnostic, Label, Position, Severity};

@@ -140,7 +140,7 @@ impl Cache<usize> for Lines {
 }
 
 /// Replaces, one for one, the characters that a terminal would obey.
-fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     let replace = |character: char| match character {
         '\t' => character,
         '\0'..='\x1f' => char::from_u32(0x2400 + character as u32).unwrap_or('\u{fffd}'),

@@ -226,6 +226,11 @@ impl Machine<'_> {
         self.faults.borrow_mut().successful_reads.insert(site);
     }
 
+    /// Where the secrets that have been met are written.
+    pub fn hidden(&self) -> Vec<Span> {
+        self.faults.borrow().secrets.iter().filter_map(|site| self.span(*site)).collect()
+    }
+
     /// Keeps the text at a secret's origin out of excerpts.
     pub fn hide(&self, origin: Origin) {
         self.faults.borrow_mut().secrets.extend([origin.at, origin.from]);

@@ -26,6 +26,6 @@ pub use json::{Seen, Serialized};
 pub use machine::{Machine, Settings};
 pub use operators::order;
 pub use primitive::{Call, Primitive, Run};
-pub use record::{Instance, Member, Place, Record};
+pub use record::{Fate, Instance, Member, Place, Record, Touch};
 pub use schema::{Block, Described, Form, HclForm, Shape, Type};
 pub use value::{Data, Origin, Value};

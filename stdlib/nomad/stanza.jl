@@ -23,12 +23,22 @@ device = import "blocks/device.jl"
 scaling = import "blocks/scaling.jl"
 
 ## How a new version of a job rolls out.
+##
+## Where neither the group nor the job says, Nomad replaces one allocation at a time, with no
+## canaries. Each must pass its checks for "10s" within "5m", and the deployment must make progress
+## every "10m".
 update = import "blocks/update.jl"
 ## How allocations leave a draining node.
+##
+## Where neither the group nor the job says, one moves at a time, and must pass its checks for "10s"
+## within "5m".
 migrate = import "blocks/migrate.jl"
 ## How a failed task is restarted on its node.
 restart = import "blocks/restart.jl"
 ## How a failed allocation moves to another node.
+##
+## Where neither the group nor the job says, a service job tries for ever, with a delay that doubles
+## from "30s" to "1h". A batch job tries once in "24h", after "5s".
 reschedule = import "blocks/reschedule.jl"
 ## What happens when a node loses touch with the servers.
 disconnect = import "blocks/disconnect.jl"

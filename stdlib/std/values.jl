@@ -1,6 +1,6 @@
 # Questions about any value, and about contracts.
 
-## "null", "bool", "number", "string", "list", "record", "function" or "contract".
+## Which it is: "null", "bool", "number", "string", "list", "record", "function" or "contract".
 ##     std.kind([]) == "list"
 kind = fn(value) => builtin.kind(value)
 

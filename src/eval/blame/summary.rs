@@ -5,13 +5,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::diagnostic::{Code, Diagnostic, Problem, Publisher, Severity};
 use crate::eval::faults::{Faults, Finding};
 use crate::eval::{Machine, Origin};
-use crate::source::{Site, Span};
+use crate::source::Site;
 
 impl Machine<'_> {
     /// Everything reported, once each, in the order of the files.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
-        let Faults { mut reported, derivations, secrets, successful_reads, .. } =
-            self.faults.take();
+        let hidden = self.hidden();
+        let Faults { mut reported, derivations, successful_reads, .. } = self.faults.take();
         let findings = self.findings.take();
         reported.retain(|finding| {
             finding
@@ -59,7 +59,6 @@ impl Machine<'_> {
             }
         }
         problems.sort_by_key(Problem::span);
-        let hidden: Vec<Span> = secrets.into_iter().filter_map(|site| self.span(site)).collect();
         let mut publisher = Publisher::new(&self.sources, hidden);
         problems.into_iter().map(|problem| publisher.publish(problem)).collect()
     }

@@ -82,7 +82,7 @@ impl<'a> Machine<'a> {
     }
 
     /// The contract and every part that `&` joins in it.
-    pub(super) fn conjuncts(&self, contract: Value<'a>, through_null: bool) -> Vec<Value<'a>> {
+    pub fn conjuncts(&self, contract: Value<'a>, through_null: bool) -> Vec<Value<'a>> {
         let parts = std::cell::RefCell::new(Vec::new());
         self.any_conjunct(contract, through_null, &|part| {
             parts.borrow_mut().push(part);

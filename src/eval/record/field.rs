@@ -1,6 +1,10 @@
 //! Computes a field from its writes: which value wins, what merges, and then the contracts.
 
+mod history;
+
 use smallvec::SmallVec;
+
+pub use history::{Fate, Touch};
 
 use super::layers::Flags;
 use super::overrides::{Parts, declares_inputs};
@@ -104,6 +108,17 @@ impl<'a> Machine<'a> {
         outcome
     }
 
+    #[inline]
+    fn frame_of_write(&self, instance: &'a Instance<'a>, id: u32, found: &Found<'a>) -> Env<'a> {
+        match found.write.key {
+            Key::Pattern { binds: true } => self.frame(
+                found.env,
+                self.thunks([State::Done(self.key(instance.name(id), instance.key_site(id)))]),
+            ),
+            _ => found.env,
+        }
+    }
+
     /// A contract that does not read its own record is the same in every record, and computed once.
     pub(super) fn evaluate_write(
         &self,
@@ -112,16 +127,7 @@ impl<'a> Machine<'a> {
         found: &Found<'a>,
     ) -> Outcome<Value<'a>> {
         let write = found.write;
-        let evaluate = || {
-            let env = match write.key {
-                Key::Pattern { binds: true } => self.frame(
-                    found.env,
-                    self.thunks([State::Done(self.key(instance.name(id), instance.key_site(id)))]),
-                ),
-                _ => found.env,
-            };
-            self.evaluate(write.value, env)
-        };
+        let evaluate = || self.evaluate(write.value, self.frame_of_write(instance, id, found));
         let reach = &write.reach;
         if !matches!(write.mode, Mode::Contract | Mode::KeyContract)
             || reach.whole
@@ -199,6 +205,11 @@ impl<'a> Field<'_, 'a> {
         self.writes
             .iter()
             .filter(|found| found.doubt.is_none() && self.claim(found) == Some(Claim::Definition))
+    }
+
+    fn strongest(&self) -> Option<(Claim, &Found<'a>)> {
+        let sure = self.writes.iter().filter(|found| found.doubt.is_none());
+        sure.filter_map(|found| Some((self.claim(found)?, found))).max_by_key(|(claim, _)| *claim)
     }
 
     fn is_replaced(&self, found: &Found) -> bool {
@@ -307,11 +318,7 @@ impl<'a> Field<'_, 'a> {
         }
         if heads.is_empty() {
             faults.map_or(Ok(()), Err)?;
-            let sure = self.writes.iter().filter(|found| found.doubt.is_none());
-            let Some((claim, found)) = sure
-                .filter_map(|found| Some((self.claim(found)?, found)))
-                .max_by_key(|(claim, _)| *claim)
-            else {
+            let Some((claim, found)) = self.strongest() else {
                 return self.doubtful_records();
             };
             if claim == Claim::Passing && self.machine.is_nullable(&self.contracts) {

@@ -17,6 +17,7 @@ mod writes;
 
 use std::cell::Cell;
 
+pub use field::{Fate, Touch};
 pub use instance::{Instance, Progress};
 pub use layers::Flags;
 pub use layout::Layouts;

@@ -6,6 +6,6 @@ let types = import "../types.jl"
   name: rules.matching("up to 128 characters without spaces", '^[^\x00\t\n\f\r ]{1,128}$')?
   ## The program to run inside the task.
   command: types.NonEmpty
-  ## Its arguments.
+  ## The program's arguments.
   args: List(String)
 }

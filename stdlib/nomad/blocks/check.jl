@@ -24,7 +24,7 @@ let not_for_scripts = "does not work for a script check"
   port: types.PortLabel? & api.key("PortLabel")
   ## Whose address to probe. Left out, it is the node's.
   address_mode: ("host" | "driver" | "alloc" | "alloc_ipv6" | "")?
-  ## The path that an HTTP check asks for.
+  ## The path to ask for, which an HTTP check must have.
   path: String?
   ## The scheme of an HTTP check: `http`, unless this is `https`.
   protocol: String?
@@ -34,7 +34,7 @@ let not_for_scripts = "does not work for a script check"
   header: Map(List(String))
   ## What an HTTP check sends.
   body: String?
-  ## The program that a script check runs inside the task.
+  ## The program to run inside the task, which a script check must have.
   command: String?
   ## The script's arguments.
   args: List(String)

@@ -5,9 +5,9 @@
   ## The time over which restarts are counted: in a group, "30m" by default, or "24h" for batch
   ## work.
   interval: Duration?
-  ## How long to wait before each restart.
+  ## How long to wait before each restart: in a group, "15s" by default.
   delay: (Duration & late(>= "0s"))?
-  ## What follows the last attempt: the allocation fails, or waits for the next interval.
+  ## What follows the last attempt: the allocation fails, as by default, or waits out `interval`.
   mode: ("fail" | "delay")?
   ## Whether templates are rendered afresh for a restart.
   render_templates: Bool?

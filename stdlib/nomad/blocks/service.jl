@@ -11,7 +11,7 @@ let Identity = import "identity.jl"
 let Weights = {
   ## The instance's share of DNS answers while its checks pass.
   passing: Int & late(>= 0) ?= 1
-  ## Its share while a check gives a warning.
+  ## The instance's share of DNS answers while a check gives a warning.
   warning: Int & late(>= 0) ?= 1
 }
 

@@ -77,7 +77,7 @@ let for_groups = fn(what) => {
   name: Name?
   ## What runs the task: `docker`, `podman`, `exec`, `raw_exec`, `java`, `qemu` or another plugin.
   driver: types.NonEmpty
-  ## What to run and how, in the driver's own terms.
+  ## What to run and how, in the driver's own terms: see `jobc doc driver`.
   config: api.free_form
   ## The user to run as.
   user: String?

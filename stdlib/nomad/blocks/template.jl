@@ -13,9 +13,9 @@ let sticky_bit = 512
 let ChangeScript = {
   ## The program to run inside the task.
   command: String?
-  ## Its arguments.
+  ## The program's arguments.
   args: List(String)
-  ## How long it may take.
+  ## How long the program may take.
   timeout: Duration ?= "5s"
   ## Whether the task is killed if the program fails.
   fail_on_error: Bool ?= false
@@ -26,7 +26,7 @@ let ChangeScript = {
 let Wait = {
   ## How long the inputs must be quiet before the file is rendered again.
   min: Duration?
-  ## The longest to wait for that.
+  ## The longest to wait for the inputs to be quiet.
   max: Duration?
 
   assert min == null || max == null || min <= max
@@ -36,7 +36,7 @@ let Wait = {
 {
   ## Where to write the file, within the task's folder. The template's key by default.
   destination: types.NonEmpty? & api.key("DestPath")
-  ## The template itself, in Go's template language.
+  ## The template itself, in Go's template language. A template needs this or `source`.
   data: String? & api.key("EmbeddedTmpl")
   ## The path of a template on the node, instead of `data`.
   source: String? & api.key("SourcePath")

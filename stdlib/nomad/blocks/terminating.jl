@@ -8,7 +8,7 @@ let Service = {
   ca_file: String? & api.key("CAFile")
   ## The certificate that the gateway shows to the service.
   cert_file: String?
-  ## That certificate's private key.
+  ## The private key of `cert_file`.
   key_file: String?
   ## The host name to ask for in the TLS handshake.
   sni: String? & api.key("SNI")

@@ -7,7 +7,7 @@ let Description =
 let Link = {
   ## The link's text. Its key by default.
   label: String?
-  ## Where it leads.
+  ## Where the link leads.
   url: String? & api.key("URL")
 }
 

@@ -26,7 +26,7 @@ let MountOptions = {
   name: String?
   ## Whether the volume is a folder on the node (`host`), or comes from a storage plugin (`csi`).
   type: String?
-  ## The volume's name on the node or in the cluster.
+  ## The volume's name on the node or in the cluster. A `host` or `csi` volume must have it.
   source: String?
   ## Whether the group only reads the volume.
   read_only: Bool ?= false

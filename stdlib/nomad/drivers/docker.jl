@@ -20,9 +20,9 @@ let SecurityOption = option.text_that(
 let Auth = {
   ## The account at the registry.
   username: option.Text
-  ## Its password.
+  ## The account's password.
   password: option.Text
-  ## Its email address.
+  ## The account's email address.
   email: option.Text
   ## The registry's host. Left out, it is the image's.
   server_address: option.Text
@@ -31,7 +31,7 @@ let Auth = {
 let Device = {
   ## The device's path on the node.
   host_path: types.Text & != ""
-  ## Its path in the container. Left out, it is the same.
+  ## The device's path in the container. Left out, it is `host_path`.
   container_path: option.Text
   ## Any of `r`, `w` and `m`, to read, write and make the device. Left out, all three.
   cgroup_permissions: Permissions?
@@ -47,7 +47,7 @@ let Logging = {
   type: option.Text
   ## Another name for `type`.
   driver: option.Text
-  ## That driver's options.
+  ## The logging driver's options.
   config: option.Pairs
 }
 
@@ -66,7 +66,7 @@ let TmpfsOptions = {
 let VolumeDriver = {
   ## The volume driver's name.
   name: option.Text
-  ## Its options.
+  ## The volume driver's options.
   options: option.Pairs
 }
 
@@ -168,7 +168,7 @@ let Mount = {
   volumes: option.Volumes
   ## The driver for the named volumes among them.
   volume_driver: option.Text
-  ## Mounts, in full.
+  ## Mounts, with more options than `volumes` has.
   mount: option.blocks(Mount)
   ## Deprecated: use `mount`.
   mounts: option.blocks(Mount)

@@ -5,7 +5,7 @@ let Capabilities = import "capabilities.jl"
 {
   ## The program to run, as a path inside the task's own root.
   command: types.Text & != ""
-  ## Its arguments.
+  ## The program's arguments.
   args: option.Texts
   ## The working folder, as an absolute path.
   work_dir: option.AbsolutePath

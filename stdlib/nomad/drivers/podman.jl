@@ -20,7 +20,7 @@ let Size = option.text_that("a whole number and then b, k, m or g, such as \"64m
 let Auth = {
   ## The account at the registry.
   username: option.Text
-  ## Its password.
+  ## The account's password.
   password: option.Text
   ## Whether to check the registry's certificate, as by default.
   tls_verify: option.Flag
@@ -29,7 +29,7 @@ let Auth = {
 let Logging = {
   ## Where the output goes: `nomad`, as by default, or `journald`.
   driver: option.Text
-  ## That driver's options.
+  ## The logging driver's options.
   options: option.Pairs
 }
 

@@ -5,7 +5,7 @@ let option = import "option.jl"
 {
   ## The program to run on the node, with no isolation.
   command: types.Text & != ""
-  ## Its arguments.
+  ## The program's arguments.
   args: option.Texts
   ## The working folder, as an absolute path.
   work_dir: option.AbsolutePath

@@ -1,0 +1,50 @@
+# The topics of `jobc doc`. No program imports this.
+
+## The schemas that jobs are written against: one for each of Nomad's blocks.
+stanza = stanza
+
+## The options that each task driver takes in a task's `config`.
+##
+## The node reads these loosely: it fills in each `${…}`, converts between strings, numbers and
+## Bools, and takes a record in place of a list of one. Other drivers' options are not checked.
+driver = {
+  ## Runs a container with Docker.
+  docker = import "nomad/drivers/docker.jl"
+  ## Runs a container with Podman. The node needs the plugin.
+  podman = import "nomad/drivers/podman.jl"
+  ## Runs a program in a root folder and namespaces of its own.
+  exec = import "nomad/drivers/exec.jl"
+  ## Runs a program straight on the node, with no isolation.
+  raw_exec = import "nomad/drivers/raw_exec.jl"
+  ## Runs a JAR file or a class with the node's Java.
+  java = import "nomad/drivers/java.jl"
+  ## Runs a virtual machine with QEMU.
+  qemu = import "nomad/drivers/qemu.jl"
+}
+
+## Functions for strings, regular expressions, lists, records, numbers, durations and encodings.
+std = std
+
+## The functions of Nomad's HCL, with Nomad's meaning.
+hcl = hcl
+
+## The shapes of Nomad's API, under the API's own names.
+json = json
+
+## A job in the shape of Nomad's API, which `json.Job` describes.
+toJson = toJson
+
+## `len(x)` counts a string's characters, a list's elements or a record's fields.
+len = len
+
+## `keys(record)` lists the names of the fields, in order.
+keys = keys
+
+## `values(record)` lists the values of the fields, in order.
+values = values
+
+## `range(n)` counts from 0, and `range(from, to)` from `from`. Both stop before the end.
+range = range
+
+## `str(x)` is the value as text. A string stays as it is.
+str = str

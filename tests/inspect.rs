@@ -1,0 +1,107 @@
+//! `jobc explain` and `jobc doc` against the transcripts in `tests/inspect/`, and `docs/reference/`
+//! against the stdlib. `UPDATE=1` writes both anew.
+
+mod shell;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use jobc::{Compiler, MemoryLoader};
+use regex::Regex;
+
+use crate::shell::run_jobc;
+
+const PAGES: [&str; 4] = ["driver", "hcl", "stanza", "std"];
+
+fn project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+fn compare(path: &Path, actual: &str) {
+    if std::env::var_os("UPDATE").is_some() {
+        return fs::write(path, actual).unwrap();
+    }
+    let expected = fs::read_to_string(path).unwrap_or_default();
+    let difference = expected.lines().zip(actual.lines()).find(|(old, new)| old != new);
+    assert!(
+        expected == actual,
+        "{} is stale; `UPDATE=1 cargo test --test inspect` writes it anew\n{difference:#?}",
+        path.display()
+    );
+}
+
+/// Runs each `$` line, and gives the transcript. The stdlib's lines move, so they have no numbers.
+fn replay(name: &str) -> String {
+    let folder = project("tests/inspect");
+    let stdlib_line = Regex::new(r"(<stdlib>\S*\.jl):\d+").unwrap();
+    let mut actual = String::new();
+    for line in fs::read_to_string(folder.join(name)).unwrap().lines() {
+        let Some(command) = line.strip_prefix("$ ") else { continue };
+        let output = run_jobc(command, &folder).unwrap();
+        let printed = String::from_utf8([output.stderr, output.stdout].concat()).unwrap();
+        let printed = stdlib_line.replace_all(&printed, "$1");
+        actual += &format!("{line}\n{printed}[{}]\n\n", output.status.code().unwrap());
+    }
+    assert!(!actual.is_empty());
+    compare(&folder.join(name), &actual);
+    actual
+}
+
+#[test]
+fn explain_says_why() {
+    replay("explain.txt");
+}
+
+#[test]
+fn explain_goes_as_far_as_errors_allow() {
+    replay("errors.txt");
+}
+
+#[test]
+fn doc_describes() {
+    replay("doc.txt");
+}
+
+#[test]
+fn no_secret_is_shown() {
+    let transcript = replay("secrets.txt");
+    let mut printed = transcript.lines().filter(|line| !line.starts_with("$ "));
+    assert_eq!(printed.find(|line| line.contains("hunter")), None);
+}
+
+#[test]
+fn control_characters_do_not_reach_the_terminal() {
+    let text = "## a\x1b[2J\n\"k\\u009b\" = \"\\u001b\\u009b\u{202e}\" # \x1b[31m\x07\n";
+    let compiler = Compiler::with_loader(MemoryLoader::new().with("a\x1b.jl", text));
+    let explained = compiler.explain("a\x1b.jl", "\"k\\u009b\"").value.unwrap().to_string();
+    let page = compiler.doc(Some(Path::new("a\x1b.jl")), "").into_result().unwrap();
+    for text in [explained, page.to_string(), page.to_markdown()] {
+        assert!(text.contains('␛'), "{text}");
+        assert!(!text.contains(['\x1b', '\x07', '\u{9b}', '\u{202e}']), "{text:?}");
+    }
+}
+
+#[test]
+fn endless_helpers_and_schemas_end() {
+    let text = "let grow = fn(n) => { a = grow(n + 1) }\n\
+                tree = grow(0)\nList = [List]\nNode = { next: Node?, all: Map(Node) }\n";
+    let compiler = Compiler::with_loader(MemoryLoader::new().with("a.jl", text));
+    assert!(compiler.explain("a.jl", "tree.a").value.is_some());
+    let page = compiler.doc(Some(Path::new("a.jl")), "").into_result().unwrap();
+    assert!(page.to_markdown().contains("next: Node?"));
+}
+
+#[test]
+fn the_reference_is_current() {
+    for topic in PAGES {
+        let page = Compiler::new().doc(None, topic).into_result().unwrap().to_markdown();
+        let notice = "<!-- Made from stdlib/ by `UPDATE=1 cargo test --test inspect`. -->";
+        compare(&project(&format!("docs/reference/{topic}.md")), &format!("{notice}\n\n{page}\n"));
+
+        // An item whose line does not go on has no doc.
+        let is_bare = |line: &&str| line.starts_with("- ") && !line.ends_with('\\');
+        assert_eq!(page.lines().find(is_bare), None);
+        assert!(!page.contains("api.") && !page.contains(" late("), "{topic}");
+    }
+    assert_eq!(fs::read_dir(project("docs/reference")).unwrap().count(), PAGES.len());
+}
