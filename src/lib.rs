@@ -40,6 +40,8 @@ mod eval;
 
 mod inspect;
 
+mod types;
+
 mod mapping;
 
 mod builtins;

@@ -90,6 +90,11 @@ fn errors() {
 }
 
 #[test]
+fn types() {
+    run_folder("tests/types", "eval --error-format short");
+}
+
+#[test]
 fn rules() {
     run_folder("tests/rules", "check --error-format short");
 }

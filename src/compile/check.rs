@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::inputs::Variant;
-use super::{Compiler, inputs, jobs};
+use super::{Compiler, inputs, jobs, types};
 use crate::diagnostic::{Code, Diagnostic, Position};
 use crate::source::{Loader, Role};
 
@@ -112,6 +112,7 @@ impl<L: Loader + Sync> Compiler<L> {
             checked = self.run(path, |machine, _| {
                 machine.soften(Code::MissingInput);
                 let root = self.root(machine, || machine.load(path, Role::User), None, &[])?;
+                types::check(machine, path, &[], types::Purpose::Library);
                 jobs::check_library(machine, root);
                 Ok(())
             });

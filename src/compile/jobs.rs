@@ -16,7 +16,11 @@ pub fn load_stdlib<'a>(machine: &Machine<'a>, name: &str) -> Outcome<Value<'a>> 
 
 /// What is merged into a job file.
 pub fn schema<'a>(machine: &Machine<'a>) -> Outcome<Value<'a>> {
-    load_stdlib(machine, "nomad/build.jl")
+    machine.load(&schema_path(), Role::Stdlib)
+}
+
+pub fn schema_path() -> std::path::PathBuf {
+    Path::new(stdlib::ROOT).join("nomad/build.jl")
 }
 
 /// A job file's own value. JSON is Nomad's here, and not plain data.

@@ -8,6 +8,7 @@ mod inspect;
 mod jobs;
 mod output;
 mod project;
+mod types;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -19,6 +20,7 @@ pub use output::{Compiled, Job, Json};
 
 use self::inputs::Inputs;
 use self::project::Project;
+use self::types::Purpose;
 use crate::builtins;
 use crate::diagnostic::{Code, Diagnostic, Problem};
 use crate::eval::{Data, Machine, Outcome, Place, Record, Settings, State, Value};
@@ -154,7 +156,9 @@ impl<L: Loader> Compiler<L> {
                 || machine.load(path.as_ref(), Role::User),
                 None,
                 &self.policies,
-            )?;
+            );
+            types::check(machine, path.as_ref(), &self.policies, Purpose::Value);
+            let root = root?;
             let mut value = root;
             if let Some(expression) = expression {
                 let file = machine.sources.add(
@@ -179,12 +183,10 @@ impl<L: Loader> Compiler<L> {
     ) -> Outcome<Value<'a>> {
         let policies: Vec<PathBuf> =
             project.policies.iter().chain(&self.policies).cloned().collect();
-        self.root(
-            machine,
-            || jobs::load(machine, path),
-            jobs::schema(machine)?.as_record(),
-            &policies,
-        )
+        let schema = jobs::schema(machine)?.as_record();
+        let root = self.root(machine, || jobs::load(machine, path), schema, &policies);
+        types::check(machine, path, &policies, Purpose::Jobs);
+        root
     }
 
     /// `(schema & file & policies) with inputs`

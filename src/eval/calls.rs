@@ -3,8 +3,7 @@
 use super::frame::{Frame, Owner};
 use super::value::Closure;
 use super::{
-    Call, Data, Env, Fault, Instance, Machine, Outcome, Place, Primitive, Record, Run, State,
-    Thunk, Value,
+    Call, Data, Env, Instance, Machine, Outcome, Place, Primitive, Record, Run, State, Thunk, Value,
 };
 use crate::diagnostic::{Code, Problem, words};
 use crate::resolve::Name;
@@ -33,19 +32,16 @@ impl<'a> Machine<'a> {
             Data::Closure(&Closure { function, .. }) => {
                 let slots = self.empty_thunks(function.parameters.len());
                 for (position, argument) in call.arguments.iter().enumerate() {
-                    let named = |(name, _)| {
-                        function.parameters.iter().position(|parameter| parameter.name == name)
-                    };
-                    match argument
-                        .name
-                        .map_or(Some(position), named)
-                        .and_then(|index| slots.get(index))
-                    {
+                    match function.parameter_for(argument, position).map(|index| &slots[index]) {
                         Some(slot) if matches!(slot.get(), State::Empty) => {
                             slot.set(delayed(argument))
                         }
                         slot => {
-                            return Err(self.bad_argument(function, argument, slot.is_some(), env));
+                            let (problem, site) = bad_argument(function, argument, slot.is_some());
+                            let problem = self.locate(problem, site, "here", env);
+                            return Err(
+                                self.fault(problem.also(self.span(function.site), "the function"))
+                            );
                         }
                     }
                 }
@@ -109,24 +105,17 @@ impl<'a> Machine<'a> {
         self.calls.set(calls + 1);
         let result = match callee.data {
             Data::Closure(closure) => self.run(closure, slots, env, site),
-            Data::Primitive(Primitive { name, run: Run::Function(arity, run), .. }) => match arity
-                .contains(&slots.len())
-            {
-                true => run(&Call::new(self, slots, site)),
-                false => {
-                    let counts = words::series(arity.clone().map(|count| count.to_string()), "or");
-                    let message = format!(
-                        "`{name}` takes {counts} argument{}",
-                        if counts == "1" { "" } else { "s" }
-                    );
-                    Err(self.fail(
-                        Problem::new(Code::Argument, message),
+            Data::Primitive(Primitive { name, run: Run::Function(arity, run), .. }) => {
+                match arity.contains(&slots.len()) {
+                    true => run(&Call::new(self, slots, site)),
+                    false => Err(self.fail(
+                        wrong_count(name, arity),
                         site,
                         &format!("{} given", slots.len()),
                         env,
-                    ))
+                    )),
                 }
-            },
+            }
             _ => Err(self.wrong_kind("only a function can be called", callee, site, env, None)),
         };
         self.callers.set(callers);
@@ -148,11 +137,8 @@ impl<'a> Machine<'a> {
         for (parameter, slot) in function.parameters.iter().zip(slots) {
             if matches!(slot.get(), State::Empty) {
                 let Some(default) = parameter.default else {
-                    let problem = Problem::new(
-                        Code::Argument,
-                        format!("the argument `{}` is missing", parameter.name),
-                    );
-                    let problem = self.locate(problem, site, "in this call", env);
+                    let problem =
+                        self.locate(missing_argument(parameter), site, "in this call", env);
                     return Err(self.fault(problem.also(self.span(function.site), "the function")));
                 };
                 slot.set(self.delay(default, frame));
@@ -195,32 +181,41 @@ impl<'a> Machine<'a> {
         }
         Ok(checked)
     }
+}
 
-    #[cold]
-    fn bad_argument(
-        &self,
-        function: &'a Function<'a>,
-        argument: &ir::Argument<'a>,
-        is_repeated: bool,
-        env: Env<'a>,
-    ) -> Fault {
-        let names: Vec<&str> =
-            function.parameters.iter().map(|parameter| parameter.name.as_str()).collect();
-        let (message, site, help) = match argument.name {
-            Some((name, site)) if is_repeated => {
-                (format!("the argument `{name}` is given twice"), site, None)
-            }
-            Some((name, site)) => {
-                let help = words::suggest(name.as_str(), &names, "it takes");
-                (format!("this function has no parameter `{name}`"), site, help)
-            }
-            None => {
-                let message = format!("too many arguments: this function takes {}", names.len());
-                (message, argument.value.site, None)
-            }
-        };
-        let problem =
-            self.locate(Problem::new(Code::Argument, message).maybe_help(help), site, "here", env);
-        self.fault(problem.also(self.span(function.site), "the function"))
-    }
+/// With the place to blame.
+#[cold]
+pub fn bad_argument(
+    function: &Function,
+    argument: &ir::Argument,
+    is_repeated: bool,
+) -> (Problem, Site) {
+    let names: Vec<&str> =
+        function.parameters.iter().map(|parameter| parameter.name.as_str()).collect();
+    let (message, site, help) = match argument.name {
+        Some((name, site)) if is_repeated => {
+            (format!("the argument `{name}` is given twice"), site, None)
+        }
+        Some((name, site)) => {
+            let help = words::suggest(name.as_str(), &names, "it takes");
+            (format!("this function has no parameter `{name}`"), site, help)
+        }
+        None => {
+            let message = format!("too many arguments: this function takes {}", names.len());
+            (message, argument.value.site, None)
+        }
+    };
+    (Problem::new(Code::Argument, message).maybe_help(help), site)
+}
+
+#[cold]
+pub fn missing_argument(parameter: &ir::Parameter) -> Problem {
+    Problem::new(Code::Argument, format!("the argument `{}` is missing", parameter.name))
+}
+
+#[cold]
+pub fn wrong_count(primitive: &str, arity: &std::ops::RangeInclusive<usize>) -> Problem {
+    let counts = words::series(arity.clone().map(|count| count.to_string()), "or");
+    let plural = if counts == "1" { "" } else { "s" };
+    Problem::new(Code::Argument, format!("`{primitive}` takes {counts} argument{plural}"))
 }

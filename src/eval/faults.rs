@@ -65,6 +65,8 @@ enum Entry {
 pub struct Faults {
     entries: Vec<Entry>,
     pub reported: Vec<Finding>,
+    /// What the checker found, each with another place where evaluation may report the same.
+    pub foreseen: Vec<(Finding, Site)>,
     /// How often anything was reported, repeats included.
     reports: usize,
     /// How many of the reported are errors.
@@ -166,15 +168,31 @@ impl Machine<'_> {
 
     /// Fails, unless Nomad's server would take the value and the run is lenient: then it warns.
     pub fn refuse(&self, finding: impl Into<Finding>, is_late: bool) -> Outcome<()> {
-        let finding = finding.into();
-        if (is_late || finding.demanded_by == Role::Stdlib) && self.is_waived(&finding) {
-            return Ok(());
+        match self.weigh(finding.into(), is_late) {
+            Some(finding) if is_late && self.settings.lenient => self.complain(finding),
+            Some(finding) => return Err(self.fault(finding)),
+            None => {}
         }
-        if !(is_late && self.settings.lenient) {
-            return Err(self.fault(finding));
-        }
-        self.complain(Finding { problem: finding.problem.warning(), ..finding });
         Ok(())
+    }
+
+    /// Keeps what the checker found, for the case that evaluation does not come upon it.
+    pub fn foresee(&self, finding: Finding, is_late: bool, around: Site) {
+        let finding = self.weigh(finding, is_late);
+        self.faults.borrow_mut().foreseen.extend(finding.map(|finding| (finding, around)));
+    }
+
+    /// None if it is waived.
+    fn weigh(&self, finding: Finding, is_late: bool) -> Option<Finding> {
+        if (is_late || finding.demanded_by == Role::Stdlib) && self.is_waived(&finding) {
+            return None;
+        }
+        let is_warning = is_late && self.settings.lenient;
+        Some(if is_warning {
+            Finding { problem: finding.problem.warning(), ..finding }
+        } else {
+            finding
+        })
     }
 
     pub fn error_count(&self) -> usize {

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::{Data, Env, Machine, Outcome, Record, State, Thunk, Value};
@@ -15,23 +16,76 @@ use crate::syntax::{self, ast};
 #[derive(Default)]
 pub struct Modules<'a> {
     /// By canonical path, and whether it was imported as text.
-    by_path: FxHashMap<(PathBuf, bool), &'a Thunk<'a>>,
-    by_site: FxHashMap<Site, &'a Thunk<'a>>,
+    by_path: FxHashMap<(PathBuf, bool), Module<'a>>,
+    by_site: FxHashMap<Site, Module<'a>>,
+}
+
+#[derive(Clone, Copy)]
+struct Module<'a> {
+    value: &'a Thunk<'a>,
+    /// None for text, and for a file that cannot be read.
+    program: Option<&'a Program<'a>>,
+}
+
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension()
+        .is_some_and(|own| extensions.iter().any(|other| own.eq_ignore_ascii_case(other)))
+}
+
+fn is_hcl(path: &Path) -> bool {
+    has_extension(path, &["hcl", "nomad"])
 }
 
 impl<'a> Machine<'a> {
     pub(super) fn import(&self, import: &'a Import<'a>, site: Site) -> Outcome<Value<'a>> {
+        self.force(self.imported(import, site).value)
+    }
+
+    /// None for HCL, which is translated only when it is needed, and has no static types.
+    pub fn imported_program(&self, import: &'a Import<'a>, site: Site) -> Option<&'a Program<'a>> {
+        (!is_hcl(Path::new(import.path))).then(|| self.imported(import, site).program)?
+    }
+
+    /// Reads all that the user's files import, and what that imports. Gives each `.jl` file once.
+    pub fn imported_programs(&self) -> Vec<&'a Program<'a>> {
+        let mut programs = IndexMap::new();
+        let mut pending = Vec::new();
+        loop {
+            pending.extend(self.findings.borrow_mut().imports.drain(..).rev());
+            let Some((import, site)) = pending.pop() else {
+                return programs.into_values().collect();
+            };
+            if let Some(program) = self.imported_program(import, site)
+                && has_extension(Path::new(import.path), &["jl"])
+            {
+                programs.insert(std::ptr::from_ref(program), program);
+            }
+        }
+    }
+
+    /// The program of a `.jl` file that the caller has loaded.
+    pub fn loaded_program(&self, path: &Path, role: Role) -> Option<&'a Program<'a>> {
+        let module = *self.modules.borrow().by_path.get(&(self.identity(path, role), false))?;
+        module.program.filter(|_| !is_hcl(path) && DataFormat::of(path).is_none())
+    }
+
+    fn identity(&self, path: &Path, role: Role) -> PathBuf {
+        if role == Role::Stdlib { path.to_owned() } else { self.settings.loader.canonical(path) }
+    }
+
+    fn imported(&self, import: &'a Import<'a>, site: Site) -> Module<'a> {
         let known = self.modules.borrow().by_site.get(&site).copied();
-        let module = known.unwrap_or_else(|| {
+        known.unwrap_or_else(|| {
             let module = self.locate_import(import, site).and_then(|(path, role)| {
                 self.module(&path, role, import.kind == ImportKind::Text, site)
             });
-            let module =
-                module.unwrap_or_else(|fault| self.arena.alloc(State::Failed(fault).into()));
+            let module = module.unwrap_or_else(|fault| Module {
+                value: self.arena.alloc(State::Failed(fault).into()),
+                program: None,
+            });
             self.modules.borrow_mut().by_site.insert(site, module);
             module
-        });
-        self.force(module)
+        })
     }
 
     fn locate_import(&self, import: &Import, site: Site) -> Outcome<(PathBuf, Role)> {
@@ -77,31 +131,25 @@ impl<'a> Machine<'a> {
 
     /// The value of a file that the caller names.
     pub fn load(&self, path: &Path, role: Role) -> Outcome<Value<'a>> {
-        self.force(self.module(path, role, false, Site::NONE)?)
+        self.force(self.module(path, role, false, Site::NONE)?.value)
     }
 
-    fn module(&self, path: &Path, role: Role, as_text: bool, site: Site) -> Outcome<&'a Thunk<'a>> {
-        let key = (
-            if role == Role::Stdlib {
-                path.to_owned()
-            } else {
-                self.settings.loader.canonical(path)
-            },
-            as_text,
-        );
+    fn module(&self, path: &Path, role: Role, as_text: bool, site: Site) -> Outcome<Module<'a>> {
+        let key = (self.identity(path, role), as_text);
         if let Some(module) = self.modules.borrow().by_path.get(&key) {
-            return Ok(module);
+            return Ok(*module);
         }
         let file = self.read(path, role, site)?;
         let text = self.sources.file(file).text;
-        let state = if as_text {
+        let (state, program) = if as_text {
             let whole = self.sources.site(Span::new(file, 0..text.len()));
-            State::Done(Data::Text(self.arena.alloc(Text { text, masked: None })).at(whole))
+            (State::Done(Data::Text(self.arena.alloc(Text { text, masked: None })).at(whole)), None)
         } else {
-            let (value, env) = self.compile(file, DataFormat::of(path), site)?;
-            State::Pending(value, env)
+            let program = self.program(file, DataFormat::of(path), site)?;
+            let (value, env) = self.start(program, self.top);
+            (State::Pending(value, env), Some(program))
         };
-        let module = &*self.arena.alloc(Thunk::new(state));
+        let module = Module { value: self.arena.alloc(Thunk::new(state)), program };
         self.modules.borrow_mut().by_path.insert(key, module);
         Ok(module)
     }
@@ -126,17 +174,24 @@ impl<'a> Machine<'a> {
         format: Option<DataFormat>,
         site: Site,
     ) -> Outcome<(&'a Expr<'a>, Env<'a>)> {
+        Ok(self.start(self.program(file, format, site)?, self.top))
+    }
+
+    fn program(
+        &self,
+        file: FileId,
+        format: Option<DataFormat>,
+        site: Site,
+    ) -> Outcome<&'a Program<'a>> {
         let source = self.sources.file(file);
-        let extension =
-            source.path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let tree = match format {
             Some(format) => self.value_file(
                 format
                     .parse(self.arena, file, source.text)
                     .map_err(|problem| self.fault(problem))?,
             ),
-            None if matches!(&*extension, "hcl" | "nomad") => (self.settings.read_hcl)(self, file)?,
-            None if site != Site::NONE && extension != "jl" => {
+            None if is_hcl(&source.path) => (self.settings.read_hcl)(self, file)?,
+            None if site != Site::NONE && !has_extension(&source.path, &["jl"]) => {
                 let problem = Problem::new(
                     Code::Read,
                     format!(
@@ -152,7 +207,7 @@ impl<'a> Machine<'a> {
             }
             None => self.parse(file),
         };
-        Ok(self.start(self.resolve(&tree, None), self.top))
+        Ok(self.resolve(&tree, None))
     }
 
     /// Evaluates a tree that was made from another format.
@@ -189,17 +244,19 @@ impl<'a> Machine<'a> {
         tree
     }
 
-    fn resolve(&self, tree: &ast::File<'a>, fields: Option<&[Name<'a>]>) -> Program<'a> {
+    fn resolve(&self, tree: &ast::File<'a>, fields: Option<&[Name<'a>]>) -> &'a Program<'a> {
         let resolver = Resolver::new(self.arena, &self.sources, &self.names, self.settings.globals);
         let (program, found) = resolver.file(tree, fields);
         let mut findings = self.findings.borrow_mut();
         findings.problems.extend(found.problems);
         findings.hcl_interpolations.extend(found.hcl_interpolations);
         findings.has_lost_items |= found.has_lost_items;
-        program
+        findings.imports.extend(found.imports);
+        findings.written_names.extend(found.written_names);
+        self.arena.alloc(program)
     }
 
-    fn start(&self, program: Program<'a>, env: Env<'a>) -> (&'a Expr<'a>, Env<'a>) {
+    fn start(&self, program: &'a Program<'a>, env: Env<'a>) -> (&'a Expr<'a>, Env<'a>) {
         (
             program.value,
             self.frame(env, self.empty_thunks(program.slots.len())).prepare(program.slots),
@@ -219,7 +276,7 @@ impl<'a> Machine<'a> {
     pub(super) fn warn_of_imported_inputs(&self, record: &'a Record<'a>, site: Site) {
         let is_this = |thunk: &Thunk<'a>| matches!(thunk.get(), State::Done(Value { data: Data::Record(other), .. }) if std::ptr::eq(record, other));
         if !is_this(self.root)
-            && self.modules.borrow().by_site.values().any(|module| is_this(module))
+            && self.modules.borrow().by_site.values().any(|module| is_this(module.value))
         {
             let problem = Problem::new(
                 Code::ImportedVar,

@@ -19,8 +19,10 @@ mod schema;
 mod value;
 mod verify;
 
+pub use blame::operands_due;
+pub use calls::{bad_argument, missing_argument, wrong_count};
 pub use contract::{Contract, Kind};
-pub use faults::{Fault, Outcome};
+pub use faults::{Fault, Finding, Outcome};
 pub use frame::{Env, State, Thunk};
 pub use json::{Seen, Serialized};
 pub use machine::{Machine, Settings};

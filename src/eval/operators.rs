@@ -147,7 +147,7 @@ impl<'a> Machine<'a> {
     }
 
     /// None if the two cannot be compared in this way.
-    pub(super) fn compare(
+    pub fn compare(
         &self,
         test: Comparison,
         left: Value<'a>,

@@ -109,7 +109,11 @@ impl<'a> Resolver<'_, 'a> {
             })));
         };
         let key = match segment.kind {
-            SegmentKind::Name(name) => Key::Named(self.names.intern(name)),
+            SegmentKind::Name(name) => {
+                let name = self.names.intern(name);
+                self.findings.written_names.extend(Some(name).filter(|_| !site.is_stdlib()));
+                Key::Named(name)
+            }
             SegmentKind::Computed(name) => Key::Computed(self.expression(name)),
             SegmentKind::Pattern(name, contract) => {
                 if let Some(contract) = contract {

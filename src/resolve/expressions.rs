@@ -71,7 +71,11 @@ impl<'a> Resolver<'_, 'a> {
             ),
             Tree::Import { path, as_text } => {
                 let kind = if as_text { ImportKind::Text } else { ImportKind::Value };
-                ExprKind::Import(self.arena.alloc(Import { path, kind }))
+                let import = &*self.arena.alloc(Import { path, kind });
+                if self.role != Role::Stdlib && !as_text {
+                    self.findings.imports.push((import, self.site(span)));
+                }
+                ExprKind::Import(import)
             }
         }
     }

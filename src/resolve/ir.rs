@@ -239,6 +239,16 @@ pub struct Reach<'a> {
     pub fields: &'a [u32],
 }
 
+impl<'a> Function<'a> {
+    /// The number of the parameter that an argument in this position is for.
+    pub fn parameter_for(&self, argument: &Argument<'a>, position: usize) -> Option<usize> {
+        match argument.name {
+            Some((name, _)) => self.parameters.iter().position(|parameter| parameter.name == name),
+            None => Some(position).filter(|position| *position < self.parameters.len()),
+        }
+    }
+}
+
 impl Write<'_> {
     pub fn is_pattern(&self) -> bool {
         matches!(self.key, Key::Pattern { .. })

@@ -50,6 +50,10 @@ pub struct Findings<'a> {
     pub hcl_interpolations: Vec<(Span, &'a str)>,
     /// Whether a syntax error hides an item, which may be what other errors would miss.
     pub has_lost_items: bool,
+    /// Those outside the stdlib, in code that runs or not.
+    pub imports: Vec<(&'a ir::Import<'a>, Site)>,
+    /// The name of each field that is written outside the stdlib, as often as it is.
+    pub written_names: Vec<Name<'a>>,
 }
 
 pub struct Resolver<'r, 'a> {

@@ -47,6 +47,10 @@ impl<'a> Sources<'a> {
         Site::new(sites.len() - 1, self.files.borrow()[span.file.0 as usize].role)
     }
 
+    pub fn site_count(&self) -> usize {
+        self.sites.borrow().len()
+    }
+
     pub fn span(&self, site: Site) -> Option<Span> {
         self.sites.borrow().get(site.number()).copied()
     }

@@ -12,3 +12,8 @@ pub fn read(path: &Path) -> Option<&'static str> {
     let path = path.strip_prefix(ROOT).ok()?.to_str()?.replace('\\', "/");
     FILES.iter().find(|(name, _)| *name == path).map(|(_, text)| *text)
 }
+
+#[cfg(test)]
+pub fn names() -> impl Iterator<Item = &'static str> {
+    FILES.iter().map(|(name, _)| *name)
+}

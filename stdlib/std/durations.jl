@@ -2,7 +2,7 @@
 
 ## The length in nanoseconds, as Nomad's JSON has it.
 ##     std.nanoseconds("1.5ms") == 1_500_000
-nanoseconds = fn(length: Duration) => builtin.nanoseconds(length)
+nanoseconds = fn(length: Duration): Int => builtin.nanoseconds(length)
 
 ## The length in seconds.
 ##     std.seconds("1m30s") == 90
@@ -10,7 +10,7 @@ seconds = fn(length: Duration) => builtin.nanoseconds(length) / 1_000_000_000
 
 ## The duration of so many nanoseconds.
 ##     std.duration(90_000_000_000) == "1m30s"
-duration = fn(count: Int) => builtin.duration(count)
+duration = fn(count: Int): Duration => builtin.duration(count)
 
 ## The total of some durations.
 ##     std.add_durations(["1m", "45s", "15s"]) == "2m"

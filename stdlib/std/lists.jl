@@ -32,7 +32,7 @@ all = fn(list: List(Any), test) => builtin.find_index(list, test, false) == null
 
 ## The index of the first element that passes the test, or null.
 ##     std.find_index(["a", "b"], fn(x) => x == "b") == 1
-find_index = fn(list: List(Any), test) => builtin.find_index(list, test, true)
+find_index = fn(list: List(Any), test): Nat? => builtin.find_index(list, test, true)
 
 let element_at = fn(list, index) => if index == null then null else list[index]
 
@@ -54,7 +54,7 @@ last = fn(list: Some) => list[len(list) - 1]
 
 ## The elements from one index up to another. Negative indexes count from the end.
 ##     std.slice([0, 1, 2, 3], 1, -1) == [1, 2]
-slice = fn(list: List(Any), from: Int, to: Int? ?= null) => builtin.slice(list, from, to)
+slice = fn(list: List(Any), from: Int, to: Int? ?= null): List(Any) => builtin.slice(list, from, to)
 
 ## The list backwards.
 ##     std.reverse([1, 2]) == [2, 1]
@@ -63,15 +63,15 @@ reverse = fn(list: List(Any)) => [for index, _ in list => list[len(list) - 1 - i
 ## The list in order of its numbers or strings, or of what `by` makes of each element. Equals keep
 ## their order.
 ##     std.sort(["b", "a"]) == ["a", "b"] && std.sort([1, 2], by = fn(n) => -n) == [2, 1]
-sort = fn(list: List(Any), by ?= null) => builtin.sort(list, by)
+sort = fn(list: List(Any), by ?= null): List(Any) => builtin.sort(list, by)
 
 ## The list without repeats. With `by`, elements are the same if it makes the same of them.
 ##     std.unique([2, 1, 2]) == [2, 1]
-unique = fn(list: List(Any), by ?= null) => builtin.repeats(list, by, false)
+unique = fn(list: List(Any), by ?= null): List(Any) => builtin.repeats(list, by, false)
 
 ## The elements that `unique` drops.
 ##     std.duplicates(["a", "B", "b"], by = std.lower) == ["b"]
-duplicates = fn(list: List(Any), by ?= null) => builtin.repeats(list, by, true)
+duplicates = fn(list: List(Any), by ?= null): List(Any) => builtin.repeats(list, by, true)
 
 ## The elements of the first list that the second has too.
 ##     std.intersection([1, 2], [2, 3]) == [2]
@@ -97,7 +97,7 @@ chunks = fn(list: List(Any), size: Int & >= 1) =>
 
 ## The total.
 ##     std.sum([1, 2.5]) == 3.5
-sum = fn(numbers: List(Number)) => builtin.fold(numbers, 0, fn(total, n) => total + n)
+sum = fn(numbers: List(Number)): Number => builtin.fold(numbers, 0, fn(total, n) => total + n)
 
 ## The smallest number, or the shortest duration.
 ##     std.min([2, 1]) == 1 && std.min(["1m", "30s"]) == "30s"

@@ -6,7 +6,7 @@ matches = fn(text: String, pattern: String): Bool => text =~ pattern
 
 ## Every match.
 ##     std.find_all("a1 b22", '\d+') == ["1", "22"]
-find_all = fn(text: String, pattern: String) => builtin.find_all(text, pattern)
+find_all = fn(text: String, pattern: String): List(String) => builtin.find_all(text, pattern)
 
 ## The first match, then each of its groups; or null if there is none.
 ##     std.captures("shop:1.2", '(\w+):(.+)') == ["shop:1.2", "shop", "1.2"]
@@ -19,7 +19,7 @@ regex_replace = fn(text: String, pattern: String, replacement: String): String =
 
 ## The parts between the matches.
 ##     std.regex_split("a, b,c", ', ?') == ["a", "b", "c"]
-regex_split = fn(text: String, pattern: String) => builtin.regex_split(text, pattern)
+regex_split = fn(text: String, pattern: String): List(String) => builtin.regex_split(text, pattern)
 
 ## A pattern that matches just this text.
 ##     std.regex_escape("a.b") == 'a\.b'

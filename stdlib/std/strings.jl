@@ -51,7 +51,7 @@ substring = fn(text: String, from: Int, to: Int? ?= null): String =>
 
 ## The parts between the separators.
 ##     std.split("a,b,", ",") == ["a", "b", ""]
-split = fn(text: String, separator: String & != "") => builtin.split(text, separator)
+split = fn(text: String, separator: String & != ""): List(String) => builtin.split(text, separator)
 
 ## Strings, numbers and Bools as one string.
 ##     std.join(["a", 1], "-") == "a-1"
@@ -59,11 +59,11 @@ join = fn(list: List(Any), separator: String ?= ""): String => builtin.join(list
 
 ## The lines, without their endings.
 ##     std.lines("a\r\nb\n") == ["a", "b"]
-lines = fn(text: String) => builtin.lines(text)
+lines = fn(text: String): List(String) => builtin.lines(text)
 
 ## Each character as a string.
 ##     std.chars("né") == ["n", "é"]
-chars = fn(text: String) => builtin.chars(text)
+chars = fn(text: String): List(String) => builtin.chars(text)
 
 ## The length in UTF-8, which is what Nomad's limits count.
 ##     std.byte_length("né") == 3

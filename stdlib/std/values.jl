@@ -1,8 +1,10 @@
 # Questions about any value, and about contracts.
 
-## Which it is: "null", "bool", "number", "string", "list", "record", "function" or "contract".
+let Kind = "null" | "bool" | "number" | "string" | "list" | "record" | "function" | "contract"
+
+## Which kind of value it is.
 ##     std.kind([]) == "list"
-kind = fn(value) => builtin.kind(value)
+kind = fn(value): Kind => builtin.kind(value)
 
 ## Whether it is true or false.
 ##     std.is_bool(false)
@@ -26,7 +28,7 @@ is_record = fn(value) => builtin.kind(value) == "record"
 
 ## Whether the contract takes the value. Of a record it asks only that it is one.
 ##     std.accepts(List(Nat), [1]) && !std.accepts(Duration, "1d")
-accepts = fn(contract, value) => builtin.accepts(contract, value)
+accepts = fn(contract, value): Bool => builtin.accepts(contract, value)
 
 ## An error with this message, on the line of the call.
 ##     (if true then 1 else std.fail("never")) == 1

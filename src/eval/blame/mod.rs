@@ -7,6 +7,8 @@ mod summary;
 mod unknown;
 mod values;
 
+pub use self::values::operands_due;
+
 use super::{Data, Env, Fault, Machine, Value};
 use crate::diagnostic::{Problem, words};
 use crate::source::{Site, Span};

@@ -5,14 +5,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::diagnostic::{Code, Diagnostic, Problem, Publisher, Severity};
 use crate::eval::faults::{Faults, Finding};
 use crate::eval::{Machine, Origin};
-use crate::source::Site;
+use crate::source::{Site, Span};
 
 impl Machine<'_> {
     /// Everything reported, once each, in the order of the files.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
-        let hidden = self.hidden();
-        let Faults { mut reported, derivations, successful_reads, .. } = self.faults.take();
+let hidden = self.hidden();
+let Faults { mut reported, derivations, successful_reads, foreseen, .. } = self.faults.take();
         let findings = self.findings.take();
+        let unmet = self.not_met(foreseen, &reported);
+        reported.extend(unmet);
         reported.retain(|finding| {
             finding
                 .only_if_read_succeeds
@@ -61,6 +63,32 @@ impl Machine<'_> {
         problems.sort_by_key(Problem::span);
         let mut publisher = Publisher::new(&self.sources, hidden);
         problems.into_iter().map(|problem| publisher.publish(problem)).collect()
+    }
+
+    /// What only the checker found. Evaluation has seen the values, so its words are the better ones.
+    fn not_met(&self, foreseen: Vec<(Finding, Site)>, reported: &[Finding]) -> Vec<Finding> {
+        if foreseen.is_empty() {
+            return Vec::new();
+        }
+        let mut labels: Vec<Span> = Vec::new();
+        for Finding { problem, .. } in reported.iter().filter(|x| x.problem.code != Code::Warn) {
+            labels.extend(problem.main.iter().chain(&problem.related).map(|(span, _)| *span));
+        }
+        labels.sort_unstable();
+        let mains: FxHashSet<_> = reported.iter().filter_map(|x| x.problem.span()).collect();
+        // The label of an expression and that of its first operand start in one place.
+        let is_labelled = |span: Span| {
+            let next = labels.partition_point(|label| *label < Span { end: 0, ..span });
+            labels.get(next).is_some_and(|label| label.file == span.file && label.start < span.end)
+        };
+        let is_met = |(finding, around): &(Finding, Site)| {
+            finding.problem.span().is_some_and(is_labelled)
+                || finding.problem.related.iter().any(|(span, _)| mains.contains(span))
+                || self.span(*around).is_some_and(|span| {
+                    mains.contains(&span) && finding.problem.code == Code::Contract
+                })
+        };
+        foreseen.into_iter().filter(|found| !is_met(found)).map(|(finding, _)| finding).collect()
     }
 
     /// An expression that gives a bad value every time is the mistake. If it also gives good ones,

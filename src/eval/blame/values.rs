@@ -10,6 +10,18 @@ use crate::eval::{Contract, Data, Env, Fault, Instance, Kind, Machine, Place, Va
 use crate::resolve::ir::{Comparison, Expr, Key, Mode, Rule};
 use crate::source::Site;
 
+/// What follows "`+` takes".
+pub fn operands_due(symbol: &str) -> &'static str {
+    match symbol {
+        "+" => "two numbers, two strings or two lists",
+        "<" | "<=" | ">" | ">=" => "two numbers or two durations",
+        "=~" | "!~" => "a string and a pattern",
+        "in" => "a value and a list, or a string and a record",
+        "with" => "two records",
+        _ => "two numbers",
+    }
+}
+
 impl<'a> Machine<'a> {
     #[cold]
     pub(in crate::eval) fn wrong_kind(
@@ -41,23 +53,16 @@ impl<'a> Machine<'a> {
     ) -> Fault {
         let has = |test: fn(Data) -> bool| values.iter().any(|value| test(value.data));
         let is_number = |value: Value| value.as_f64().is_some();
-        let (takes, is_first_fine) = match symbol {
-            "+" => (
-                "two numbers, two strings or two lists",
-                matches!(
-                    values[0].data,
-                    Data::Int(_) | Data::Float(_) | Data::Text(_) | Data::List(_)
-                ),
+        let is_first_fine = match symbol {
+            "+" => matches!(
+                values[0].data,
+                Data::Int(_) | Data::Float(_) | Data::Text(_) | Data::List(_)
             ),
-            "<" | "<=" | ">" | ">=" => {
-                ("two numbers or two durations", crate::eval::order(values[0], values[0]).is_some())
-            }
-            "=~" | "!~" => ("a string and a pattern", values[0].as_str().is_some()),
-            "in" => {
-                ("a value and a list, or a string and a record", values[1].as_record().is_none())
-            }
-            "with" => ("two records", values[0].as_record().is_some()),
-            _ => ("two numbers", is_number(values[0])),
+            "<" | "<=" | ">" | ">=" => crate::eval::order(values[0], values[0]).is_some(),
+            "=~" | "!~" => values[0].as_str().is_some(),
+            "in" => values[1].as_record().is_none(),
+            "with" => values[0].as_record().is_some(),
+            _ => is_number(values[0]),
         };
         let help = match symbol {
             _ if has(|data| matches!(data, Data::Null)) => Some("give null a fallback with `??`"),
@@ -79,7 +84,8 @@ impl<'a> Machine<'a> {
         };
         let (culprit, other) = if is_first_fine { (1, 0) } else { (0, 1) };
         let message = format!(
-            "`{symbol}` takes {takes}, not {} and {}",
+            "`{symbol}` takes {}, not {} and {}",
+            operands_due(symbol),
             self.show(values[0]),
             self.show(values[1])
         );

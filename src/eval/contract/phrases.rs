@@ -22,7 +22,7 @@ fn megabytes(text: &str) -> Option<i64> {
 
 impl<'a> Machine<'a> {
     /// What follows "must be".
-    pub(in crate::eval) fn phrase(&self, contract: Value<'a>) -> String {
+    pub fn phrase(&self, contract: Value<'a>) -> String {
         self.phrase_at(contract, 0).unwrap_or_else(|| "a value".to_owned())
     }
 
@@ -93,6 +93,10 @@ impl<'a> Machine<'a> {
             Contract::List(_) => "a list".to_owned(),
             Contract::Satisfies(description, _) => description.as_str()?.to_owned(),
         })
+    }
+
+    pub fn advice_for(&self, contract: Value<'a>, value: Value<'a>) -> Option<String> {
+        self.advice(&[contract.into()], contract, value)
     }
 
     /// The fix, where a slip is likely.

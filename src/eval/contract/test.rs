@@ -32,7 +32,7 @@ pub struct Trial<'a> {
 }
 
 impl Kind {
-    fn accepts(self, value: Data) -> bool {
+    pub fn accepts(self, value: Data) -> bool {
         match (self, value) {
             (Kind::Nat, Data::Int(number)) => number >= 0,
             (Kind::Duration, Data::Text(text)) => duration::parse(text.text).is_some(),
