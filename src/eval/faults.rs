@@ -65,8 +65,8 @@ enum Entry {
 pub struct Faults {
     entries: Vec<Entry>,
     pub reported: Vec<Finding>,
-    /// What the checker found, each with another place where evaluation may report the same.
-    pub foreseen: Vec<(Finding, Site)>,
+    /// What the checker found.
+    pub foreseen: Vec<(Finding, [Site; 3])>,
     /// How often anything was reported, repeats included.
     reports: usize,
     /// How many of the reported are errors.
@@ -177,9 +177,10 @@ impl Machine<'_> {
     }
 
     /// Keeps what the checker found, for the case that evaluation does not come upon it.
-    pub fn foresee(&self, finding: Finding, is_late: bool, around: Site) {
+    /// `keys` are the names of the field and of those around it, where evaluation may point instead.
+    pub fn foresee(&self, finding: Finding, is_late: bool, keys: [Site; 3]) {
         let finding = self.weigh(finding, is_late);
-        self.faults.borrow_mut().foreseen.extend(finding.map(|finding| (finding, around)));
+        self.faults.borrow_mut().foreseen.extend(finding.map(|finding| (finding, keys)));
     }
 
     /// None if it is waived.

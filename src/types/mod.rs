@@ -166,16 +166,15 @@ impl<'m, 'a> Checker<'m, 'a> {
     }
 
     fn complain(&self, problem: Problem) {
-        self.complain_of(problem.into(), false, Site::NONE);
+        self.complain_of(problem.into(), false, [Site::NONE; 3]);
     }
 
-    /// `around` is a place where evaluation may report the same mistake in other words.
-    fn complain_of(&self, finding: Finding, is_late: bool, around: Site) {
+    fn complain_of(&self, finding: Finding, is_late: bool, keys: [Site; 3]) {
         let span = finding.problem.span();
         let role = span.map(|span| self.machine.sources.file(span.file).role);
         let is_due = self.notes.is_none() && role.is_some_and(|role| role <= self.last_role.get());
         if is_due && self.blamed.borrow_mut().insert(span) {
-            self.machine.foresee(finding, is_late, around);
+            self.machine.foresee(finding, is_late, keys);
         }
     }
 }

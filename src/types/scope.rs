@@ -139,12 +139,12 @@ impl<'a> Checker<'_, 'a> {
         let next = || self.visited.borrow_mut().pop();
         while let Some(scope) = next() {
             // In a function, it may stand under a test of a parameter.
-let mut around = std::iter::successors(Some(scope), |scope| scope.parent);
-let cx = match around.any(|scope| matches!(scope.owner, Owner::Caller)) {
-true => Context::checking(scope).under_unknown_tests(),
-false => Context::checking(scope),
-};
-for index in (0..scope.slots.len() as u32).rev() {
+            let mut around = std::iter::successors(Some(scope), |scope| scope.parent);
+            let cx = match around.any(|scope| matches!(scope.owner, Owner::Caller)) {
+                true => Context::checking(scope).under_unknown_tests(),
+                false => Context::checking(scope),
+            };
+            for index in (0..scope.slots.len() as u32).rev() {
                 self.read_slot(scope, index, cx);
             }
         }

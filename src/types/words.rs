@@ -48,11 +48,14 @@ fn describe_subject(subject: Option<&Subject>) -> String {
     }
 }
 
-/// Where the name of the field around this one is written.
-fn around(subject: Option<&Subject>) -> Site {
+/// Where the names of a field and of the two around it are written.
+fn keys(subject: Option<&Subject>) -> [Site; 3] {
     match subject {
-        Some(Subject::Field(_, _, site)) => *site,
-        _ => Site::NONE,
+        Some(Subject::Field(record, _, site)) => {
+            let [outer, outermost, _] = keys(*record);
+            [*site, outer, outermost]
+        }
+        _ => [Site::NONE; 3],
     }
 }
 
@@ -224,7 +227,8 @@ impl<'a> Checker<'_, 'a> {
             Problem::new(Code::UnknownField, message).at(self.span(site), "unknown field");
         let problem = self.about_fields(problem, name, schema.schema, "it takes");
         let finding = self.because(problem, self.site_of(schema.schema), "the schema").into();
-        self.complain_of(finding, schema.is_late, around(record.subject));
+        let subject = Subject::Field(record.subject, Some(name), site);
+        self.complain_of(finding, schema.is_late, keys(Some(&subject)));
     }
 
     pub(super) fn violation(
@@ -252,12 +256,8 @@ impl<'a> Checker<'_, 'a> {
             .at(self.span(written), format!("this is {actual}"));
         let problem =
             self.because(problem, site, "it is used here").also(self.span(rule), "the rule");
-        let outer = match expected.subject {
-            Some(Subject::Field(record, ..)) => around(*record),
-            _ => Site::NONE,
-        };
         let finding = Finding { demanded_by: rule.role(), ..problem.into() };
-        self.complain_of(finding, refusal.is_late, outer);
+        self.complain_of(finding, refusal.is_late, keys(expected.subject));
     }
 
     /// The contract as the evaluator has it, one level deep, so that both use the same words.

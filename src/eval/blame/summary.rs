@@ -10,8 +10,9 @@ use crate::source::{Site, Span};
 impl Machine<'_> {
     /// Everything reported, once each, in the order of the files.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
-let hidden = self.hidden();
-let Faults { mut reported, derivations, successful_reads, foreseen, .. } = self.faults.take();
+        let hidden = self.hidden();
+        let Faults { mut reported, derivations, successful_reads, foreseen, .. } =
+            self.faults.take();
         let findings = self.findings.take();
         let unmet = self.not_met(foreseen, &reported);
         reported.extend(unmet);
@@ -66,7 +67,7 @@ let Faults { mut reported, derivations, successful_reads, foreseen, .. } = self.
     }
 
     /// What only the checker found. Evaluation has seen the values, so its words are the better ones.
-    fn not_met(&self, foreseen: Vec<(Finding, Site)>, reported: &[Finding]) -> Vec<Finding> {
+    fn not_met(&self, foreseen: Vec<(Finding, [Site; 3])>, reported: &[Finding]) -> Vec<Finding> {
         if foreseen.is_empty() {
             return Vec::new();
         }
@@ -75,18 +76,21 @@ let Faults { mut reported, derivations, successful_reads, foreseen, .. } = self.
             labels.extend(problem.main.iter().chain(&problem.related).map(|(span, _)| *span));
         }
         labels.sort_unstable();
-        let mains: FxHashSet<_> = reported.iter().filter_map(|x| x.problem.span()).collect();
+        let mains: FxHashMap<Span, Code> =
+            reported.iter().filter_map(|x| Some((x.problem.span()?, x.problem.code))).collect();
+        // A block whose name was left out is blamed on the field that holds it.
+        let lacks_a_name = |key: &Site| {
+            self.span(*key).and_then(|span| mains.get(&span)) == Some(&Code::UnknownField)
+        };
         // The label of an expression and that of its first operand start in one place.
         let is_labelled = |span: Span| {
             let next = labels.partition_point(|label| *label < Span { end: 0, ..span });
             labels.get(next).is_some_and(|label| label.file == span.file && label.start < span.end)
         };
-        let is_met = |(finding, around): &(Finding, Site)| {
-            finding.problem.span().is_some_and(is_labelled)
-                || finding.problem.related.iter().any(|(span, _)| mains.contains(span))
-                || self.span(*around).is_some_and(|span| {
-                    mains.contains(&span) && finding.problem.code == Code::Contract
-                })
+        let is_met = |(finding, keys): &(Finding, [Site; 3])| {
+            finding.problem.span().into_iter().chain(self.span(keys[0])).any(is_labelled)
+                || finding.problem.related.iter().any(|(span, _)| mains.contains_key(span))
+                || keys.iter().any(lacks_a_name)
         };
         foreseen.into_iter().filter(|found| !is_met(found)).map(|(finding, _)| finding).collect()
     }
