@@ -131,7 +131,7 @@ fn a_folder_is_checked_in_order_without_what_is_ignored_or_no_job() {
 fn the_matrix_names_the_inputs_that_bring_an_error_out() {
     let inputs = "var.env: \"dev\" | \"staging\" | \"live\" ?= \"dev\"\nvar.db.big ?= false\n";
     let text = job_with(
-        "if var.env != \"dev\" { count = -1 }\n  if var.db.big { ephemeral_disk.sise = 9 }",
+        "if var.env != \"dev\" { count = 1 - 2 }\n  if var.db.big { ephemeral_disk.size = 1 - 9 }",
     ) + inputs;
     assert_eq!(report("a.jl", &text, "json"), json!([]));
     let run = jobc(&[("a.jl", &text)], &["check", "a.jl", "--matrix", "--error-format", "json"]);
