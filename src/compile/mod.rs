@@ -1,6 +1,8 @@
 //! The public entry: a file, its policies and its inputs in; JSON or diagnostics out.
 
 mod check;
+#[cfg(feature = "lsp")]
+pub(crate) mod examine;
 mod format;
 mod import;
 mod inputs;
@@ -224,6 +226,26 @@ impl<L: Loader> Compiler<L> {
         lenient: bool,
         work: impl for<'a> FnOnce(&Machine<'a>, &Project) -> Outcome<T>,
     ) -> Compiled<T> {
+        self.with_machine(lenient, |machine| {
+            let value = Project::find(machine, path).and_then(|project| {
+                machine.settings.libraries = project.libraries.clone();
+                work(machine, &project)
+            });
+            let value = value.map_err(|fault| machine.report(fault)).ok();
+            machine.verify_arguments();
+            let diagnostics = machine.diagnostics();
+            Compiled {
+                value: value.filter(|_| !diagnostics.iter().any(Diagnostic::is_error)),
+                diagnostics,
+            }
+        })
+    }
+
+    fn with_machine<T>(
+        &self,
+        lenient: bool,
+        work: impl for<'a> FnOnce(&mut Machine<'a>) -> T,
+    ) -> T {
         let arena = Bump::with_capacity(1 << 20);
         let primitives = builtins::primitives();
         let globals = builtins::globals(&primitives);
@@ -238,19 +260,7 @@ impl<L: Loader> Compiler<L> {
             max_steps,
             cancelled: &self.cancelled,
         };
-        let mut machine = Machine::new(&arena, settings);
-
-        let value = Project::find(&machine, path).and_then(|project| {
-            machine.settings.libraries = project.libraries.clone();
-            work(&machine, &project)
-        });
-        let value = value.map_err(|fault| machine.report(fault)).ok();
-        machine.verify_arguments();
-        let diagnostics = machine.diagnostics();
-        Compiled {
-            value: value.filter(|_| !diagnostics.iter().any(Diagnostic::is_error)),
-            diagnostics,
-        }
+        work(&mut Machine::new(&arena, settings))
     }
 }
 

@@ -15,6 +15,8 @@ const FILE_NAME: &str = "jobc.toml";
 
 #[derive(Default)]
 pub struct Project {
+    #[cfg_attr(not(feature = "lsp"), allow(dead_code))]
+    pub folder: Option<PathBuf>,
     pub policies: Vec<PathBuf>,
     pub libraries: IndexMap<String, PathBuf>,
 }
@@ -61,7 +63,7 @@ impl Project {
             None => Err(refuse(value.span(), "expected a path in quotes".to_owned(), None)),
         };
 
-        let mut project = Project::default();
+        let mut project = Project { folder: Some(folder.to_owned()), ..Project::default() };
         machine.all::<(), ()>(table.get_ref().iter().map(|(key, value)| {
             let example = match (&**key.get_ref(), value.get_ref()) {
                 ("policies", DeValue::Array(paths)) => {

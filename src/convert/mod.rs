@@ -38,7 +38,7 @@ pub fn json_job<'a>(machine: &Machine<'a>, file: FileId) -> Outcome<Converted<'a
     json::read(machine, file)
 }
 
-fn job_schema<'a>(machine: &Machine<'a>) -> Outcome<&'a Block<'a>> {
+pub fn job_schema<'a>(machine: &Machine<'a>) -> Outcome<&'a Block<'a>> {
     let schema =
         machine.load(&Path::new(stdlib::ROOT).join("nomad/blocks/job.jl"), Role::Stdlib)?;
     machine.describe(schema.as_record().ok_or(Fault::REPORTED)?)

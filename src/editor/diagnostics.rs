@@ -1,16 +1,13 @@
 //! What `jobc check` finds, placed where an editor shows it, with the edits that mend it.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use bumpalo::Bump;
-
-use super::tree::{self, Node};
-use super::{Analysis, Edit, Place, Workspace};
+use super::session::Session;
+use super::{Analysis, Edit, Place, Workspace, is_program};
 use crate::diagnostic::{Diagnostic, Label, Position};
-use crate::source::{normalize, stdlib};
-use crate::syntax::ast::{Expr, ExprKind};
+use crate::source::stdlib;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Finding {
@@ -38,7 +35,7 @@ pub fn check(analysis: &Analysis, path: &Path) -> Vec<Finding> {
             let mut own = finding.related.iter().filter(|(place, _)| place.path == this);
             let range = own.next().map(|(place, _)| place.range.clone()).unwrap_or_else(|| {
                 let lead = leads.entry(other.clone());
-                lead.or_insert_with(|| import_leading_to(workspace, path, other)).clone()
+                lead.or_insert_with(|| import_leading_to(analysis, path, other)).clone()
             });
             findings.push(seen_from(Place { path: this.clone(), range }, &finding));
         }
@@ -61,42 +58,25 @@ fn seen_from(place: Place, finding: &Finding) -> Finding {
     }
 }
 
-/// The import that reaches a file, directly if one does. With none it is the start of the file.
-fn import_leading_to(workspace: &Workspace, importer: &Path, target: &Path) -> Range<usize> {
-    let mut level = imports(workspace, importer);
-    let mut seen = HashSet::new();
-    while !level.is_empty() {
-        let is_target = |file: &Path| match file.to_str().and_then(|file| file.strip_prefix('@')) {
-            Some(in_library) => {
-                in_library.split_once('/').is_some_and(|(_, rest)| target.ends_with(rest))
+/// The import that reaches a file in the fewest steps. With none it is the start of the importer.
+fn import_leading_to(analysis: &Analysis, importer: &Path, target: &Path) -> Range<usize> {
+    Session::run(analysis, importer, |session| {
+        let imports = |path: &Path| {
+            let source =
+                Some(path).filter(|path| is_program(path)).and_then(|it| session.source(it));
+            source.map(|source| session.imports(&source)).unwrap_or_default()
+        };
+        let (mut pending, mut seen) = (VecDeque::from(imports(importer)), HashSet::new());
+        while let Some((span, file)) = pending.pop_front() {
+            let key = analysis.loader.key(&file);
+            if key == target {
+                return span.range();
+            } else if seen.insert(key) {
+                pending.extend(imports(&file).into_iter().map(|(_, next)| (span, next)));
             }
-            None => workspace.key(file) == target,
-        };
-        if let Some((range, _)) = level.iter().find(|(_, file)| is_target(file)) {
-            return range.clone();
         }
-        level.retain(|(_, file)| seen.insert(workspace.key(file)));
-        let onward = |(range, file): (Range<usize>, PathBuf)| {
-            imports(workspace, &file).into_iter().map(move |(_, next)| (range.clone(), next))
-        };
-        level = level.into_iter().flat_map(onward).collect();
-    }
-    0..0
-}
-
-fn imports(workspace: &Workspace, file: &Path) -> Vec<(Range<usize>, PathBuf)> {
-    if !tree::is_program(file) {
-        return Vec::new();
-    }
-    let (arena, text) = (Bump::new(), workspace.text(file));
-    let import = |node| match node {
-        Node::Expr(&Expr { kind: ExprKind::Import { path, .. }, span }) => {
-            let folder = file.parent().filter(|_| !path.starts_with('@'));
-            Some((span.range(), normalize(&folder.unwrap_or(Path::new("")).join(path))))
-        }
-        _ => None,
-    };
-    tree::descendants(&tree::parse_alone(&arena, &text)).filter_map(import).collect()
+        0..0
+    })
 }
 
 /// Turns lines and columns back into offsets, reading each file once.

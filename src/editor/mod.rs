@@ -3,14 +3,32 @@
 //! Each question is one evaluation at most, over a [`Workspace`] that does not change under it.
 //! Nothing is kept between questions, so nothing goes stale and nothing piles up.
 
-pub mod diagnostics;
-pub mod outline;
+// What the features stand on.
+mod about;
+mod meaning;
+mod neighbours;
+mod session;
 mod tree;
+mod typed;
+mod values;
+mod words;
 mod workspace;
+
+// The features.
+pub mod completion;
+pub mod definition;
+pub mod diagnostics;
+mod hcl;
+pub mod hover;
+pub mod outline;
+pub mod references;
+pub mod rename;
+pub mod signature;
 
 use std::ops::Range;
 use std::path::PathBuf;
 
+pub use about::About;
 pub use tree::is_program;
 pub use workspace::Workspace;
 

@@ -3,9 +3,8 @@
 use std::ops::Range;
 use std::path::Path;
 
-use bumpalo::Bump;
-
 use super::Analysis;
+use super::session::{Session, Source};
 use super::tree::{self, Node};
 use crate::resolve::with_stack;
 use crate::syntax::ast::{Expr, ExprKind, Item, ItemKind};
@@ -33,8 +32,8 @@ pub fn outline(analysis: &Analysis, path: &Path) -> Vec<Symbol> {
     if !tree::is_program(path) {
         return Vec::new();
     }
-    let (arena, text) = (Bump::new(), analysis.loader.text(path));
-    symbols(tree::roots(&tree::parse_alone(&arena, &text)), &text, DEEPEST_OUTLINE)
+    let outline = |source: Source| symbols(tree::roots(&source.tree), source.text, DEEPEST_OUTLINE);
+    Session::run(analysis, path, |session| session.source(path).map(outline).unwrap_or_default())
 }
 
 fn symbols(nodes: Vec<Node>, text: &str, levels: usize) -> Vec<Symbol> {

@@ -2,11 +2,8 @@
 
 use std::path::Path;
 
-use bumpalo::Bump;
-
-use crate::source::{Role, Sources, Span};
+use crate::source::Span;
 use crate::syntax::ast::*;
-use crate::syntax::parse;
 
 #[derive(Clone, Copy)]
 pub enum Node<'a> {
@@ -16,11 +13,6 @@ pub enum Node<'a> {
 
 pub fn is_program(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("jl"))
-}
-
-/// The tree of a text that is not evaluated.
-pub fn parse_alone<'a>(arena: &'a Bump, text: &'a str) -> File<'a> {
-    parse(arena, Sources::default().add(Default::default(), text, Role::User), text).0
 }
 
 pub fn roots<'a>(file: &File<'a>) -> Vec<Node<'a>> {
@@ -35,6 +27,17 @@ pub fn descendants<'a>(file: &File<'a>) -> impl Iterator<Item = Node<'a>> + use<
         pending.extend(node.children().into_iter().rev());
         Some(node)
     })
+}
+
+pub fn touches(span: Span, offset: usize) -> bool {
+    (span.start as usize..=span.end as usize).contains(&offset)
+}
+
+/// The nodes that hold an offset, the outermost first.
+pub fn around<'a>(file: &File<'a>, offset: usize) -> Vec<Node<'a>> {
+    let holder =
+        |nodes: Vec<Node<'a>>| nodes.into_iter().rfind(|node| touches(node.span(), offset));
+    std::iter::successors(holder(roots(file)), |node| holder(node.children())).collect()
 }
 
 impl<'a> Node<'a> {
@@ -99,7 +102,7 @@ fn operands<'a>(expression: &Expr<'a>) -> Vec<&'a Expr<'a>> {
             };
             pieces.iter().filter_map(inserted).collect()
         }
-        List(elements) => elements.iter().flat_map(in_element).collect(),
+        List(elements) => elements.iter().flat_map(nested).map(head_of).collect(),
         Function(function) => {
             let parameters = function.parameters.iter();
             let heads = parameters.flat_map(|parameter| [parameter.contract, parameter.default]);
@@ -119,18 +122,18 @@ fn operands<'a>(expression: &Expr<'a>) -> Vec<&'a Expr<'a>> {
     }
 }
 
-fn in_element<'a>(mut element: &Element<'a>) -> Vec<&'a Expr<'a>> {
-    let mut parts = Vec::new();
-    loop {
-        match *element {
-            Element::Value(value) => {
-                parts.push(value);
-                return parts;
-            }
-            Element::If(head, body) | Element::For(&Loop { source: head, .. }, body) => {
-                parts.push(head);
-                element = body;
-            }
-        }
+/// An element, and those inside its `if`s and `for`s.
+pub fn nested<'a>(element: &'a Element<'a>) -> impl Iterator<Item = &'a Element<'a>> {
+    std::iter::successors(Some(element), |element| match **element {
+        Element::Value(_) => None,
+        Element::If(_, body) | Element::For(_, body) => Some(body),
+    })
+}
+
+fn head_of<'a>(element: &Element<'a>) -> &'a Expr<'a> {
+    match *element {
+        Element::Value(head)
+        | Element::If(head, _)
+        | Element::For(&Loop { source: head, .. }, _) => head,
     }
 }

@@ -11,18 +11,24 @@ pub struct Workspace<'d> {
     disk: &'d (dyn Loader + Sync),
     /// By [`Workspace::key`].
     buffers: HashMap<PathBuf, Arc<str>>,
+    /// Those that the editor has open.
+    pub folders: Vec<PathBuf>,
     /// Every file and folder that was asked for, whether or not it exists.
     reads: Mutex<HashSet<PathBuf>>,
 }
 
 impl<'d> Workspace<'d> {
     pub fn new(disk: &'d (dyn Loader + Sync)) -> Workspace<'d> {
-        Workspace { disk, buffers: HashMap::new(), reads: Mutex::default() }
+        Workspace { disk, buffers: HashMap::new(), folders: Vec::new(), reads: Mutex::default() }
     }
 
     /// The buffers as they are now, with nothing read yet.
     pub fn snapshot(&self) -> Workspace<'d> {
-        Workspace { buffers: self.buffers.clone(), ..Workspace::new(self.disk) }
+        Workspace {
+            buffers: self.buffers.clone(),
+            folders: self.folders.clone(),
+            ..Workspace::new(self.disk)
+        }
     }
 
     /// The one name of a file, which stays the same when it is first saved.
@@ -54,6 +60,10 @@ impl<'d> Workspace<'d> {
 
     pub fn buffer(&self, path: &Path) -> Option<&str> {
         self.buffers.get(&self.key(path)).map(|text| &**text)
+    }
+
+    pub fn open_files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.buffers.keys()
     }
 
     pub fn reads(&self) -> HashSet<PathBuf> {

@@ -88,7 +88,7 @@ impl<'a> Machine<'a> {
         })
     }
 
-    fn locate_import(&self, import: &Import, site: Site) -> Outcome<(PathBuf, Role)> {
+    pub fn locate_import(&self, import: &Import, site: Site) -> Outcome<(PathBuf, Role)> {
         let importer = self.span(site).map(|span| self.sources.file(span.file));
         let (folder, path, role) = match import.path.strip_prefix('@') {
             _ if import.kind == ImportKind::Stdlib => {
@@ -244,7 +244,7 @@ impl<'a> Machine<'a> {
         tree
     }
 
-    fn resolve(&self, tree: &ast::File<'a>, fields: Option<&[Name<'a>]>) -> &'a Program<'a> {
+    pub fn resolve(&self, tree: &ast::File<'a>, fields: Option<&[Name<'a>]>) -> &'a Program<'a> {
         let resolver = Resolver::new(self.arena, &self.sources, &self.names, self.settings.globals);
         let (program, found) = resolver.file(tree, fields);
         let mut findings = self.findings.borrow_mut();

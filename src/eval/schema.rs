@@ -84,6 +84,17 @@ pub enum Shape<'a> {
     Block(&'a Block<'a>),
 }
 
+impl<'a> Block<'a> {
+    /// The field that HCL's blocks of a name go in. Where there are two, this is the list.
+    pub fn blocks_named(&self, name: &str) -> Option<&'a Described<'a>> {
+        let is_named = |field: &&Described| {
+            field.name.as_str() == name && !matches!(field.hcl, HclForm::Block(_) | HclForm::None)
+        };
+        let list = self.fields.iter().find(|field| field.hcl == HclForm::Block(name));
+        list.or_else(|| self.fields.iter().find(is_named))
+    }
+}
+
 fn upper_camel_case(name: &str) -> String {
     let capitalized = |word: &str| {
         let (first, rest) = word.split_at(word.ceil_char_boundary(1));

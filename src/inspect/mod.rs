@@ -11,6 +11,11 @@ mod path;
 pub use doc::{Documentation, document};
 pub use explain::{Explanation, explain};
 pub use path::Path;
+#[cfg(feature = "lsp")]
+pub use {
+    doc::entries::{Entry, Reader},
+    explain::values::Printer,
+};
 
 use crate::diagnostic::printable;
 use crate::eval::Machine;

@@ -8,6 +8,7 @@ mod documents;
 mod lines;
 mod requests;
 mod server;
+mod shapes;
 mod stdlib;
 mod uris;
 

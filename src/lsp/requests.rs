@@ -1,17 +1,19 @@
 //! What the server offers, and each request as a question to `editor`.
 
+use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 
-use gen_lsp_types as protocol;
+use gen_lsp_types::{self as protocol, TextDocumentPositionParams as Cursor};
 use lsp_server::{ErrorCode, Request, ResponseError};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::documents::Translator;
-use super::lines::Lines;
-use super::uris;
-use crate::editor::outline::{Symbol, SymbolKind, outline};
-use crate::editor::{Analysis, is_program};
+use super::{shapes, uris};
+use crate::editor::rename::{self, Refusable};
+use crate::editor::{
+    Analysis, completion, definition, hover, is_program, outline, references, signature,
+};
 
 pub type Answer = Result<Value, ResponseError>;
 
@@ -28,8 +30,21 @@ pub fn introduction() -> Value {
             "codeActionProvider": { "codeActionKinds": ["quickfix"] },
             "documentFormattingProvider": true,
             "documentSymbolProvider": true,
+            "completionProvider": { "triggerCharacters": [".", "\"", "/"] },
+            "hoverProvider": true,
+            "signatureHelpProvider": { "triggerCharacters": ["(", ","] },
+            "definitionProvider": true,
+            "referencesProvider": true,
+            "renameProvider": { "prepareProvider": true },
         },
     })
+}
+
+/// The folders that `initialize` says are open.
+pub fn folders(params: &Value) -> Vec<PathBuf> {
+    let listed = params["workspaceFolders"].as_array().into_iter().flatten().map(|it| &it["uri"]);
+    let all = listed.chain([&params["rootUri"]]).filter_map(Value::as_str);
+    all.map(|uri| uris::to_path(&uri.into())).collect()
 }
 
 /// Any file at all can be imported as text.
@@ -54,9 +69,19 @@ pub fn parameters<T: DeserializeOwned>(params: Value) -> Result<T, ResponseError
 
 pub fn answer(analysis: &Analysis, translator: &Translator, method: &str, params: Value) -> Answer {
     let asked = Asked { analysis, translator };
+    let failed = |reason: String| refuse(ErrorCode::RequestFailed, reason);
     let answer = match method {
         "textDocument/formatting" => json!(asked.format(&parameters(params)?)),
         "textDocument/documentSymbol" => json!(asked.outline(&parameters(params)?)),
+        "textDocument/completion" => json!(asked.complete(&parameters(params)?)),
+        "textDocument/hover" => json!(asked.hover(&parameters(params)?)),
+        "textDocument/signatureHelp" => json!(asked.signature(&parameters(params)?)),
+        "textDocument/definition" => json!(asked.definition(&parameters(params)?)),
+        "textDocument/references" => json!(asked.references(&parameters(params)?)),
+        "textDocument/prepareRename" => {
+            json!(asked.prepare_rename(&parameters(params)?).map_err(failed)?)
+        }
+        "textDocument/rename" => json!(asked.rename(&parameters(params)?).map_err(failed)?),
         _ => return Err(refuse(ErrorCode::MethodNotFound, format!("jobc has no `{method}`"))),
     };
     match analysis.cancelled.load(Ordering::Relaxed) {
@@ -86,30 +111,52 @@ impl Asked<'_> {
 
     fn outline(&self, params: &protocol::DocumentSymbolParams) -> Vec<protocol::DocumentSymbol> {
         let path = uris::to_path(&params.text_document.uri);
-        symbols(outline(self.analysis, &path), &self.translator.lines(&path))
+        shapes::symbols(outline::outline(self.analysis, &path), &self.translator.lines(&path))
     }
-}
 
-fn symbols(found: Vec<Symbol>, lines: &Lines) -> Vec<protocol::DocumentSymbol> {
-    let symbol = |symbol: Symbol| {
-        let kind = match symbol.kind {
-            SymbolKind::Field => protocol::SymbolKind::Field,
-            SymbolKind::Record => protocol::SymbolKind::Struct,
-            SymbolKind::Let => protocol::SymbolKind::Variable,
-            SymbolKind::Function => protocol::SymbolKind::Function,
-        };
-        let (range, name_range) = (lines.range(&symbol.range), lines.range(&symbol.name_range));
-        let children = Some(symbols(symbol.children, lines));
-        protocol::DocumentSymbol::new(
-            symbol.name,
-            None,
-            kind,
-            None,
-            None,
-            range,
-            name_range,
-            children,
-        )
-    };
-    found.into_iter().map(symbol).collect()
+    fn complete(&self, at: &Cursor) -> Option<Vec<protocol::CompletionItem>> {
+        let (path, offset) = self.translator.cursor(at);
+        let found = completion::complete(self.analysis, &path, offset)?;
+        Some(shapes::completions(found, &self.translator.lines(&path)))
+    }
+
+    fn hover(&self, at: &Cursor) -> Option<protocol::Hover> {
+        let (path, offset) = self.translator.cursor(at);
+        Some(shapes::hover(
+            &hover::hover(self.analysis, &path, offset)?,
+            &self.translator.lines(&path),
+        ))
+    }
+
+    fn signature(&self, at: &Cursor) -> Option<protocol::SignatureHelp> {
+        let (path, offset) = self.translator.cursor(at);
+        signature::signature(self.analysis, &path, offset).map(|found| shapes::signature(&found))
+    }
+
+    fn definition(&self, at: &Cursor) -> Option<protocol::Location> {
+        let (path, offset) = self.translator.cursor(at);
+        self.translator.location(&definition::definition(self.analysis, &path, offset)?)
+    }
+
+    fn references(&self, params: &protocol::ReferenceParams) -> Vec<protocol::Location> {
+        let (path, offset) = self.translator.cursor(&params.text_document_position_params);
+        let places = references::references(
+            self.analysis,
+            &path,
+            offset,
+            params.context.include_declaration,
+        );
+        places.iter().filter_map(|place| self.translator.location(place)).collect()
+    }
+
+    fn prepare_rename(&self, at: &Cursor) -> Refusable<protocol::Range> {
+        let (path, offset) = self.translator.cursor(at);
+        Ok(self.translator.lines(&path).range(&rename::prepare(self.analysis, &path, offset)?))
+    }
+
+    fn rename(&self, params: &protocol::RenameParams) -> Refusable<protocol::WorkspaceEdit> {
+        let (path, offset) = self.translator.cursor(&params.text_document_position_params);
+        let edits = rename::rename(self.analysis, &path, offset, &params.new_name)?;
+        self.translator.edits(&edits).ok_or("a file that uses this name has no URI".to_owned())
+    }
 }

@@ -146,6 +146,7 @@ impl<'s, 'd, W: Write> Server<'s, 'd, W> {
             (Stage::Uninitialized, "initialize") => {
                 let watching = "/capabilities/workspace/didChangeWatchedFiles/dynamicRegistration";
                 self.can_watch = params.pointer(watching) == Some(&json!(true));
+                self.analysis.loader.folders = requests::folders(&params);
                 self.stage = Stage::Running;
                 Ok(requests::introduction())
             }

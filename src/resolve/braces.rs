@@ -33,6 +33,7 @@ impl<'a> Resolver<'_, 'a> {
                     if let SegmentKind::Name(name) = path[0].kind {
                         let name = self.names.intern(name);
                         self.current_braces().fields.insert(name);
+                        self.note_write(name, path[0].span);
                     }
                 }
                 ItemKind::If { then, otherwise, .. } => with_stack(|| {
@@ -205,6 +206,11 @@ impl<'a> Resolver<'_, 'a> {
             ast::ExprKind::Name(name) => {
                 let interned = self.names.intern(name);
                 let is_own = self.current_braces().fields.contains(&interned);
+                if is_own {
+                    self.note_write(interned, at.span);
+                } else if self.is_bound(name) {
+                    self.note_read(interned, at.span);
+                }
                 match self.binding(interned) {
                     Some(variable) if !is_own => return Some(self.node(variable, at.span)),
                     _ => (None, self.node(self.text_of(name), at.span)),

@@ -2,6 +2,7 @@
 
 mod braces;
 mod expressions;
+pub mod index;
 pub mod ir;
 mod names;
 mod scopes;
@@ -65,6 +66,7 @@ pub struct Resolver<'r, 'a> {
     role: Role,
     scopes: Vec<Scope<'a>>,
     findings: Findings<'a>,
+    index: Option<index::Index<'a>>,
 }
 
 impl<'r, 'a> Resolver<'r, 'a> {
@@ -75,7 +77,17 @@ impl<'r, 'a> Resolver<'r, 'a> {
         globals: &'r [Global],
     ) -> Self {
         let (scopes, findings) = (Vec::new(), Findings::default());
-        Resolver { arena, sources, names, globals, text: "", role: Role::User, scopes, findings }
+        Resolver {
+            arena,
+            sources,
+            names,
+            globals,
+            text: "",
+            role: Role::User,
+            scopes,
+            findings,
+            index: None,
+        }
     }
 
     /// `fields` are those of a record around the file, which `jobc eval -e` supplies.
@@ -84,6 +96,10 @@ impl<'r, 'a> Resolver<'r, 'a> {
         file: &ast::File<'a>,
         fields: Option<&[Name<'a>]>,
     ) -> (Program<'a>, Findings<'a>) {
+        (self.program(file, fields), self.findings)
+    }
+
+    fn program(&mut self, file: &ast::File<'a>, fields: Option<&[Name<'a>]>) -> Program<'a> {
         let source = self.sources.file(file.span.file);
         (self.text, self.role) = (source.text, source.role);
         if let Some(fields) = fields {
@@ -103,7 +119,7 @@ impl<'r, 'a> Resolver<'r, 'a> {
                 self.arena.alloc(Expr { kind: ExprKind::Braces(braces), site })
             }
         };
-        (Program { slots: self.leave(), value }, self.findings)
+        Program { slots: self.leave(), value }
     }
 
     fn site(&self, span: Span) -> Site {

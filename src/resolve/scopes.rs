@@ -3,6 +3,7 @@
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::index::Target;
 use super::ir::{Expr, ExprKind, Import, ImportKind, Let, Reach, Slots};
 use super::{Meaning, Name, Resolver, Visibility};
 use crate::diagnostic::{Code, Problem, words};
@@ -39,13 +40,22 @@ pub struct Scope<'a> {
     /// None for a slot that the evaluator fills, or that is not resolved yet.
     slots: Vec<Option<&'a Expr<'a>>>,
     pub fields: IndexSet<Name<'a>, FxBuildHasher>,
+    /// Where each field is first written, if an index is being made.
+    pub first_writes: FxHashMap<Name<'a>, Span>,
     /// The field being computed, which its own name passes over.
     pub computing: Option<Name<'a>>,
     reach: Reach<'a>,
     fields_read: Vec<u32>,
 }
 
-impl Scope<'_> {
+impl<'a> Scope<'a> {
+    /// Its bindings, then its fields, each in the order written.
+    pub fn names(&self) -> impl Iterator<Item = Name<'a>> {
+        let mut bindings: Vec<_> = self.bindings.iter().collect();
+        bindings.sort_by_key(|(_, binding)| binding.slot);
+        bindings.into_iter().map(|(name, _)| *name).chain(self.fields.iter().copied())
+    }
+
     fn has_frame(&self) -> bool {
         !matches!(self.kind, ScopeKind::Path | ScopeKind::Branch)
     }
@@ -62,6 +72,7 @@ impl<'a> Resolver<'_, 'a> {
             bindings: FxHashMap::default(),
             slots: Vec::new(),
             fields: IndexSet::default(),
+            first_writes: FxHashMap::default(),
             computing: None,
             reach: Reach::default(),
             fields_read: Vec::new(),
@@ -93,6 +104,7 @@ impl<'a> Resolver<'_, 'a> {
     pub(super) fn bind(&mut self, name: ast::Name<'a>, is_let: bool) -> u32 {
         let binding = Binding { slot: self.add_slot(None), is_let, span: name.span };
         let interned = self.names.intern(name.text);
+        self.note(name.span, Target::Binding(name.span));
         let earlier = self.innermost(|_| true).bindings.insert(interned, binding);
         let problem = match earlier {
             _ if matches!(name.text, "self" | "null" | "true" | "false") => Problem::new(
@@ -166,10 +178,13 @@ impl<'a> Resolver<'_, 'a> {
         self.scopes.iter().any(|scope| scope.bindings.contains_key(&name))
     }
 
-    pub(super) fn binding(&mut self, name: Name<'a>) -> Option<ExprKind<'a>> {
+    fn find_binding(&self, name: Name<'a>) -> Option<(usize, Binding)> {
         let mut scopes = self.scopes.iter().enumerate().rev();
-        let (depth, binding) =
-            scopes.find_map(|(depth, scope)| Some((depth, *scope.bindings.get(&name)?)))?;
+        scopes.find_map(|(depth, scope)| Some((depth, *scope.bindings.get(&name)?)))
+    }
+
+    pub(super) fn binding(&mut self, name: Name<'a>) -> Option<ExprKind<'a>> {
+        let (depth, binding) = self.find_binding(name)?;
         let is_in_item = !matches!(self.scopes[depth].kind, ScopeKind::Function | ScopeKind::Plain);
         if is_in_item
             && let Some(braces) = self.scopes[..=depth].iter_mut().rfind(|scope| scope.is_braces())
@@ -180,19 +195,31 @@ impl<'a> Resolver<'_, 'a> {
         Some(ExprKind::Slot { up: self.reach_up_to(depth), index: binding.slot })
     }
 
-    fn field(&mut self, name: Name<'a>) -> Option<ExprKind<'a>> {
+    /// The depth of the field's scope, and its index there.
+    fn find_field(&self, name: Name<'a>) -> Option<(usize, u32)> {
         let mut is_direct = true;
-        for depth in (0..self.scopes.len()).rev() {
-            let scope = &mut self.scopes[depth];
+        for (depth, scope) in self.scopes.iter().enumerate().rev() {
             if let Some(index) = scope.fields.get_index_of(&name)
                 && !(is_direct && scope.computing == Some(name))
             {
-                scope.fields_read.push(index as u32);
-                return Some(ExprKind::Field { up: self.reach_up_to(depth), index: index as u32 });
+                return Some((depth, index as u32));
             }
             is_direct &= !matches!(scope.kind, ScopeKind::Record | ScopeKind::Function);
         }
         None
+    }
+
+    fn field(&mut self, name: Name<'a>) -> Option<ExprKind<'a>> {
+        let (depth, index) = self.find_field(name)?;
+        self.scopes[depth].fields_read.push(index);
+        Some(ExprKind::Field { up: self.reach_up_to(depth), index })
+    }
+
+    /// What [`Resolver::name`] would find, without counting as a read.
+    pub(super) fn target(&self, name: Name<'a>) -> Target {
+        let binding = self.find_binding(name).map(|(_, binding)| Target::Binding(binding.span));
+        let field = || self.scopes[self.find_field(name)?.0].first_writes.get(&name).copied();
+        binding.or_else(|| field().map(Target::Field)).unwrap_or(Target::Outside)
     }
 
     pub(super) fn global(&self, name: &str, is_builtin: bool) -> Option<ExprKind<'a>> {
@@ -215,6 +242,7 @@ impl<'a> Resolver<'_, 'a> {
 
     pub(super) fn name(&mut self, text: &'a str, span: Span) -> ExprKind<'a> {
         let name = self.names.intern(text);
+        self.note_read(name, span);
         let meaning =
             self.binding(name).or_else(|| self.field(name)).or_else(|| self.global(text, false));
         meaning.unwrap_or_else(|| {
@@ -246,16 +274,10 @@ impl<'a> Resolver<'_, 'a> {
         let text = name.as_str();
         let mut known: Vec<&str> = Vec::new();
         for scope in self.scopes.iter().rev() {
-            let mut bindings: Vec<_> = scope.bindings.iter().collect();
-            bindings.sort_by_key(|(_, binding)| binding.slot);
-            known.extend(bindings.iter().map(|(name, _)| name.as_str()));
-            known.extend(
-                scope
-                    .fields
-                    .iter()
-                    .filter(|name| scope.computing != Some(**name))
-                    .map(|name| name.as_str()),
-            );
+            let is_usable = |name: &Name<'a>| {
+                scope.computing != Some(*name) || scope.bindings.contains_key(name)
+            };
+            known.extend(scope.names().filter(is_usable).map(Name::as_str));
         }
         let everywhere =
             self.globals.iter().filter(|global| global.visibility == Visibility::Everywhere);

@@ -7,7 +7,7 @@ use super::model::{Kinds, Type};
 use super::{Checker, Whole};
 use crate::eval::{Machine, Value};
 use crate::resolve::Name;
-use crate::resolve::ir::{Expr, Function, Mode};
+use crate::resolve::ir::{Function, Mode};
 use crate::source::{FileId, Site, Span};
 
 pub struct Notes<'a> {
@@ -28,14 +28,12 @@ pub struct Entry<'a> {
     pub site: Site,
     /// Each place where a layer that is no schema writes it.
     pub written: Vec<Site>,
-    pub contract: Option<&'a Expr<'a>>,
-    pub default: Option<&'a Expr<'a>>,
     shape: &'a Shape<'a>,
 }
 
 pub enum Signature<'a> {
     Function(&'a Function<'a>),
-    Primitive(&'static str),
+    Primitive,
 }
 
 impl<'m, 'a> Survey<'m, 'a> {
@@ -94,8 +92,6 @@ impl<'m, 'a> Survey<'m, 'a> {
             name,
             site: first.map_or(Site::NONE, |write| write.site),
             written: writes.iter().filter(|x| !x.is_schema).map(|x| x.write.site).collect(),
-            contract: of_mode(Mode::Contract).map(|write| write.value),
-            default: of_mode(Mode::Default).map(|write| write.value),
             shape,
         }
     }
@@ -124,7 +120,7 @@ impl<'m, 'a> Survey<'m, 'a> {
     pub fn signature(&self, known: Type<'a>) -> Option<Signature<'a>> {
         known.find(&|part| match part {
             Type::Function(closure) => Some(Signature::Function(closure.function)),
-            Type::Primitive(primitive) => Some(Signature::Primitive(primitive.name)),
+            Type::Primitive(_) => Some(Signature::Primitive),
             _ => None,
         })
     }

@@ -43,7 +43,7 @@ impl<'t, 'a> Translator<'t, 'a> {
         let Some(field) = field.filter(|field| {
             matches!(field.hcl, HclForm::Usual | HclForm::Attribute | HclForm::BlockOrAttribute)
         }) else {
-            match (field.map(|field| field.hcl), self.blocks_named(schema, name)) {
+            match (field.map(|field| field.hcl), schema.blocks_named(name)) {
                 (Some(HclForm::Block(block)), _) => {
                     _ = self.refuse(
                         span,

@@ -122,25 +122,9 @@ impl<'t, 'a: 't> Translator<'t, 'a> {
         Ok(items)
     }
 
-    /// The field that blocks of a name go in. Where there are two, this is the list.
-    pub(super) fn blocks_named(
-        &self,
-        schema: &'a Block<'a>,
-        name: &str,
-    ) -> Option<&'a Described<'a>> {
-        let is_named = |field: &&Described| {
-            field.name.as_str() == name && !matches!(field.hcl, HclForm::Block(_) | HclForm::None)
-        };
-        schema
-            .fields
-            .iter()
-            .find(|field| field.hcl == HclForm::Block(name))
-            .or_else(|| schema.fields.iter().find(is_named))
-    }
-
     /// None where there is no such block.
     fn takes_label(&self, schema: &'a Block<'a>, kind: &str, is_job: bool) -> Option<bool> {
-        let field = self.blocks_named(schema, kind);
+        let field = schema.blocks_named(kind);
         field
             .map(|field| field.hcl == HclForm::Labelled)
             .or((is_job && kind == "task").then_some(true))
@@ -152,7 +136,7 @@ impl<'t, 'a: 't> Translator<'t, 'a> {
         schema: &'a Block<'a>,
         is_job: bool,
     ) -> Occurrence<'t, 'a> {
-        let (kind, field) = (block.ident.as_str(), self.blocks_named(schema, &block.ident));
+        let (kind, field) = (block.ident.as_str(), schema.blocks_named(&block.ident));
         let mut label = None;
         if self.takes_label(schema, kind, is_job) == Some(true) {
             label = self.label(block).map(|(text, span)| self.tree.text(text, span));
@@ -213,7 +197,7 @@ impl<'t, 'a: 't> Translator<'t, 'a> {
         if is_job && kind == "task" {
             return self.lone_task(block, schema, items);
         }
-        let Some(field) = self.blocks_named(schema, kind) else {
+        let Some(field) = schema.blocks_named(kind) else {
             match schema
                 .fields
                 .iter()
@@ -290,8 +274,8 @@ impl<'t, 'a: 't> Translator<'t, 'a> {
         job: &'a Block<'a>,
         items: &mut Vec<Item<'a>>,
     ) -> Outcome<()> {
-        let inner = |schema, name| {
-            self.blocks_named(schema, name).map_or(Ok(None), |field| self.inner_block(field))
+        let inner = |schema: &'a Block<'a>, name| {
+            schema.blocks_named(name).map_or(Ok(None), |field| self.inner_block(field))
         };
         let task = inner(job, "group")?.map_or(Ok(None), |group| inner(group, "task"))?;
         if let Some((schema, label)) = task.zip(block.label) {

@@ -84,6 +84,19 @@ impl<'a> Instance<'a> {
         })
     }
 
+    /// The `let`s of all its braces, less those in loops.
+    #[cfg(feature = "lsp")]
+    pub fn lets(&self) -> impl Iterator<Item = (Name<'a>, Site, &'a Thunk<'a>)> {
+        use crate::resolve::ir::ExprKind;
+        let layers = self.layout.layers.iter().zip(self.layers.get());
+        let slots =
+            layers.flat_map(|(layer, (frame, _))| layer.braces.slots.iter().zip(frame.slots));
+        slots.filter_map(|(slot, cell)| match slot.kind {
+            ExprKind::Let(binding) => Some((binding.name, binding.name_site, cell)),
+            _ => None,
+        })
+    }
+
     /// Where the field's name is first written.
     pub(in crate::eval) fn key_site(&self, id: u32) -> Site {
         self.layout.fields.get(id as usize).map(|field| field.site).unwrap_or_else(|| {

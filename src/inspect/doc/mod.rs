@@ -1,6 +1,6 @@
 //! `jobc doc`: what a schema, a function or a library offers, read from its source.
 
-mod entries;
+pub mod entries;
 mod markdown;
 mod spelling;
 mod terminal;
@@ -49,13 +49,13 @@ struct Section {
 
 /// A field or a function, as text.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-struct Item {
-    name: String,
+pub struct Item {
+    pub name: String,
     /// What follows the name: `: Nat ?= 1`, or `(list, separator)`.
-    signature: String,
-    doc: String,
+    pub signature: String,
+    pub doc: String,
     is_required: bool,
-    is_function: bool,
+    pub is_function: bool,
     /// The path under which its own fields are listed.
     block: Option<String>,
     /// The name of its file, if the items of its record come from several.

@@ -3,7 +3,7 @@
 mod secrets;
 mod touches;
 mod trail;
-mod values;
+pub mod values;
 mod walk;
 
 use std::fmt;

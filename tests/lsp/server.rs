@@ -1,0 +1,107 @@
+//! The server as a process that has to keep going.
+
+use std::io;
+use std::path::Path;
+use std::sync::mpsc::{Sender, channel};
+
+use jobc::{Loader, MemoryLoader};
+use lsp_server::ErrorCode;
+use serde_json::{Value, json};
+
+use crate::client::Client;
+use crate::{Project, in_memory};
+
+/// Tells when `begun.txt` is read, and panics at `panic.jl`.
+struct Tripwires(MemoryLoader, Sender<()>);
+
+impl Loader for Tripwires {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        assert!(!path.ends_with("panic.jl"), "a panic that the test asks for");
+        if path.ends_with("begun.txt") {
+            self.1.send(()).unwrap();
+        }
+        self.0.read(path)
+    }
+}
+
+#[test]
+fn the_next_edit_cancels_a_runaway_and_requests_do_not_wait_for_it() {
+    let (begun, has_begun) = channel();
+    let mut client = Client::with_loader(Tripwires(in_memory(&[("begun.txt", "")]), begun));
+    // It takes no memory as it goes, so no limit would end it for hours.
+    let runaway = "let all = range(len(import \"begun.txt\" as text) + 100_000)\n\
+                   x = std.any(all, fn(a) => std.any(all, fn(b) => -1 in all))";
+    client.open("a.jl", runaway);
+    has_begun.recv().unwrap();
+    assert_eq!(client.ask_of("a.jl", "documentSymbol", json!({})).unwrap()[1]["name"], "x");
+
+    client.change("a.jl", json!({ "text": "x = oops" }));
+    assert!(client.messages("a.jl")[0].starts_with("unknown name `oops`"));
+}
+
+#[test]
+fn a_panic_fails_one_request_or_one_check() {
+    let mut client = Client::with_loader(Tripwires(in_memory(&[]), channel().0));
+    client.open("a.jl", "x = import \"panic.jl\"");
+    assert!(client.messages("a.jl")[0].contains("a bug in jobc"));
+    let at_import = json!({ "position": { "line": 0, "character": 14 } });
+    let error = client.ask_of("a.jl", "definition", at_import).unwrap_err();
+    assert_eq!(error.code, ErrorCode::InternalError as i32);
+
+    assert_eq!(client.ask_of("a.jl", "documentSymbol", json!({})).unwrap()[0]["name"], "x");
+    client.change("a.jl", json!({ "text": "x = 1" }));
+    assert_eq!(client.messages("a.jl"), [""; 0]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn memory_does_not_grow_over_a_thousand_edits() {
+    let mut project = Project::new("$0");
+    let (path, status) =
+        (project.folder.join("a.jl"), format!("/proc/{}/status", project.server.id()));
+    project.client.diagnostics(&path);
+    // Were each version of the text kept, or each evaluation, that would be 16 MB.
+    let padding = "x".repeat(16 << 10);
+    let mut kilobytes_after = |edits| {
+        for edit in 0..edits {
+            project.client.change(&path, json!({ "text": format!("# {padding}\nf{edit} = oops") }));
+            assert_eq!(project.client.messages(&path).len(), 1);
+        }
+        let status = std::fs::read_to_string(&status).unwrap();
+        let line = status.lines().find(|line| line.starts_with("RssAnon:")).unwrap();
+        line.split_whitespace().nth(1).unwrap().parse::<usize>().unwrap()
+    };
+    let (before, after) = (kilobytes_after(50), kilobytes_after(1000));
+    assert!(after < before + 4096, "from {before} kB to {after} kB");
+}
+
+#[test]
+fn bad_requests_get_errors_and_exit_follows_shutdown() {
+    let mut project = Project::new("$0");
+    let mut code = |method| project.client.ask(method, json!({})).map_err(|error| error.code);
+    assert_eq!(code("textDocument/unheardOf"), Err(ErrorCode::MethodNotFound as i32));
+    assert_eq!(code("textDocument/hover"), Err(ErrorCode::InvalidParams as i32));
+    assert_eq!(code("shutdown"), Ok(Value::Null));
+    assert_eq!(code("textDocument/hover"), Err(ErrorCode::InvalidRequest as i32));
+    project.client.tell("exit", Value::Null);
+    assert!(project.server.wait().unwrap().success());
+}
+
+#[test]
+fn no_cursor_in_a_file_that_is_cut_short_makes_a_request_fail() {
+    let jl = "let f = fn(a: Nat ?= 1) => [for k, v in {} => \"é\\(k)\"]\nm.[key].\"😀\" += f(a = 1).b # c\n";
+    let hcl = "job \"é\" {\n meta { a = \"${var.b}\\\"😀\" } /* c */\n d = <<E\nE\n}";
+    let mut client = Client::with_loader(in_memory(&[]));
+    for (name, text) in [("a.jl", jl), ("a.hcl", hcl)] {
+        for (end, _) in text.char_indices() {
+            let (cut, position) = crate::client::cursor(&format!("{}$0", &text[..end]));
+            for version in [&cut, text] {
+                client.open(name, version);
+                for method in ["completion", "hover", "signatureHelp", "definition"] {
+                    let answer = client.ask_of(name, method, json!({ "position": position }));
+                    assert!(answer.is_ok(), "{method} after {cut:?}");
+                }
+            }
+        }
+    }
+}
