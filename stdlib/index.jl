@@ -1,4 +1,4 @@
-# The topics of `jobc doc`. No program imports this.
+# The topics of `jobc doc`, which an editor shows too. No job imports this.
 
 ## The schemas that jobs are written against: one for each of Nomad's blocks.
 stanza = stanza

@@ -5,6 +5,7 @@
 
 // What the features stand on.
 mod about;
+mod lets;
 mod meaning;
 mod neighbours;
 mod session;

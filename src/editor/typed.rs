@@ -9,7 +9,7 @@ use super::about::{About, quote};
 use super::session::{Session, Source};
 use super::signature::Signature;
 use super::tree::{self, Node};
-use super::{is_program, words};
+use super::{is_program, lets, words};
 use crate::eval::Record;
 use crate::source::{FileId, Role, Span};
 use crate::syntax::ast::{Expr, ExprKind, File, Item, ItemKind, Operator, SegmentKind};
@@ -184,12 +184,12 @@ impl<'s, 'a> Types<'s, 'a> {
         let machine = self.session.machine;
         let path = entry.site.is_stdlib().then(|| self.session.path(span.file))?;
         let file = machine.load(&path, Role::Stdlib).ok()?.as_record()?;
-        let lets = machine.instance(file).ok()?.lets();
-        // A `let` that starts below the field cannot hold it.
-        let above = lets.filter(|(_, site, _)| {
-            machine.span(*site).is_some_and(|it| it.file == span.file && it.start < span.start)
-        });
-        let inner = above.last().and_then(|(_, _, cell)| machine.force(cell).ok()?.as_record());
+        let starts_above = |(binding, _): &lets::Bound| {
+            let name = machine.span(binding.name_site);
+            name.is_some_and(|name| name.file == span.file && name.start < span.start)
+        };
+        let nearest = lets::of_file(machine, &path, Role::Stdlib).into_iter().rfind(starts_above);
+        let inner = std::iter::once_with(|| machine.force(nearest?.1).ok()?.as_record()).flatten();
         let declares = |record: &&'a Record<'a>| {
             let instance = machine.instance(record).ok();
             let writes = instance.and_then(|it| Some(machine.history(it, it.id_of(entry.name)?)));

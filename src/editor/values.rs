@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Place;
 use super::session::Session;
+use super::{Place, lets};
 use crate::eval::{Data, Instance, Value};
 use crate::inspect::Printer;
-use crate::source::{Site, Span};
+use crate::source::{Role, Site, Span};
 
 /// A helper can be endless, since only what is read is computed.
 const DEEPEST_SEARCH: usize = 24;
@@ -18,17 +18,17 @@ pub type Values<'a> = Vec<(String, Value<'a>)>;
 
 /// Of the field or the `let` whose name is written at a span.
 pub fn written_at<'a>(session: &Session<'_, 'a>, name: &str, span: Span) -> Values<'a> {
-    let (place, seen) = (session.place(span), FxHashSet::default());
-    let mut search = Search { session, name, place, seen, room: 1, found: Vec::new() };
     let Some(root) = session.root() else { return Vec::new() };
+    let mut search = Search::new(session, Some((name, session.place(span))));
     search.value(root, "", 0);
-    let instance = root.as_record().and_then(|root| session.machine.instance(root).ok());
-    for (name, site, cell) in instance.iter().flat_map(|root| root.lets()) {
-        if search.found.is_empty()
-            && !site.is_stdlib()
-            && let Ok(value) = session.machine.force(cell)
-        {
-            search.value(value, name.as_str(), 1);
+    if search.found.is_empty() {
+        let machine = session.machine;
+        for (binding, cell) in lets::of_file(machine, &session.path(span.file), Role::User) {
+            let (path, Ok(value)) = (binding.name.as_str(), machine.force(cell)) else { continue };
+            if search.is_sought(binding.name_site) {
+                search.found.push((path.to_owned(), value));
+            }
+            search.value(value, path, 1);
         }
     }
     search.found
@@ -36,8 +36,9 @@ pub fn written_at<'a>(session: &Session<'_, 'a>, name: &str, span: Span) -> Valu
 
 /// The program's inputs. All is computed first, to learn which of them go into secrets.
 pub fn inputs<'a>(session: &Session<'_, 'a>) -> Values<'a> {
-    written_at(session, "", Span::NOWHERE);
-    field(session, Vec::from_iter(session.root().map(|root| (String::new(), root))), "var")
+    let Some(root) = session.root() else { return Vec::new() };
+    Search::new(session, None).value(root, "", 0);
+    field(session, vec![(String::new(), root)], "var")
 }
 
 pub fn field<'a>(session: &Session<'_, 'a>, records: Values<'a>, name: &'a str) -> Values<'a> {
@@ -70,8 +71,8 @@ fn below(path: &str, name: impl std::fmt::Display) -> String {
 
 struct Search<'s, 'a> {
     session: &'s Session<'s, 'a>,
-    name: &'s str,
-    place: Place,
+    /// A name, and where it is written.
+    sought: Option<(&'s str, Place)>,
     /// Records, by address.
     seen: FxHashSet<usize>,
     /// How many more lists and records to look into, below the current top-level name.
@@ -79,7 +80,11 @@ struct Search<'s, 'a> {
     found: Values<'a>,
 }
 
-impl<'a> Search<'_, 'a> {
+impl<'s, 'a> Search<'s, 'a> {
+    fn new(session: &'s Session<'s, 'a>, sought: Option<(&'s str, Place)>) -> Self {
+        Search { session, sought, seen: FxHashSet::default(), room: 1, found: Vec::new() }
+    }
+
     fn value(&mut self, value: Value<'a>, path: &str, depth: usize) {
         let machine = self.session.machine;
         if depth == 1 {
@@ -106,15 +111,16 @@ impl<'a> Search<'_, 'a> {
 
     fn record(&mut self, instance: &'a Instance<'a>, path: &str, depth: usize) {
         let machine = self.session.machine;
-        for (name, site, cell) in instance.lets() {
-            if self.is_sought(site) {
-                self.found.extend(machine.force(cell).ok().map(|value| (below(path, name), value)));
+        for (binding, cell) in lets::of_record(instance) {
+            if self.is_sought(binding.name_site) {
+                let value = machine.force(cell).ok();
+                self.found.extend(value.map(|value| (below(path, binding.name), value)));
             }
         }
         for id in instance.ids() {
             let Ok(Some(value)) = machine.field(instance, id) else { continue };
             let name = instance.name(id);
-            if name.as_str() == self.name
+            if self.sought.as_ref().is_some_and(|(sought, _)| name.as_str() == *sought)
                 && machine.history(instance, id).iter().any(|it| self.is_sought(it.write.site))
             {
                 self.found.push((below(path, name), value));
@@ -126,9 +132,9 @@ impl<'a> Search<'_, 'a> {
     }
 
     fn is_sought(&self, site: Site) -> bool {
-        let span = self.session.machine.span(site);
-        span.is_some_and(|it| {
-            it.range() == self.place.range && self.session.place(it) == self.place
+        let pair = self.session.machine.span(site).zip(self.sought.as_ref());
+        pair.is_some_and(|(span, (_, place))| {
+            span.range() == place.range && self.session.place(span) == *place
         })
     }
 }

@@ -256,7 +256,7 @@ impl<'a> Machine<'a> {
         self.arena.alloc(program)
     }
 
-    fn start(&self, program: &'a Program<'a>, env: Env<'a>) -> (&'a Expr<'a>, Env<'a>) {
+    pub fn start(&self, program: &'a Program<'a>, env: Env<'a>) -> (&'a Expr<'a>, Env<'a>) {
         (
             program.value,
             self.frame(env, self.empty_thunks(program.slots.len())).prepare(program.slots),

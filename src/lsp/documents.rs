@@ -35,10 +35,13 @@ pub fn apply(text: String, change: Change) -> String {
     }
 }
 
+/// It has no URI if an editor cannot open it.
+type File = (Option<Uri>, Rc<Lines>);
+
 pub struct Translator<'t> {
     workspace: &'t Workspace<'t>,
     documents: &'t Documents,
-    files: RefCell<HashMap<PathBuf, (Option<Uri>, Rc<Lines>)>>,
+    files: RefCell<HashMap<PathBuf, File>>,
 }
 
 impl<'t> Translator<'t> {
@@ -46,7 +49,7 @@ impl<'t> Translator<'t> {
         Translator { workspace, documents, files: RefCell::default() }
     }
 
-    fn file(&self, path: &Path) -> (Option<Uri>, Rc<Lines>) {
+    fn file(&self, path: &Path) -> File {
         let mut files = self.files.borrow_mut();
         let file = files.entry(path.to_owned()).or_insert_with(|| {
             let open = self.documents.get(&self.workspace.key(path));

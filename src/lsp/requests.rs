@@ -67,10 +67,18 @@ pub fn parameters<T: DeserializeOwned>(params: Value) -> Result<T, ResponseError
         .map_err(|error| refuse(ErrorCode::InvalidParams, error.to_string()))
 }
 
+/// What a cancelled evaluation found may be only a part of the truth.
 pub fn answer(analysis: &Analysis, translator: &Translator, method: &str, params: Value) -> Answer {
-    let asked = Asked { analysis, translator };
+    let answer = dispatch(&Asked { analysis, translator }, method, params);
+    match analysis.cancelled.load(Ordering::Relaxed) {
+        true => Err(refuse(ErrorCode::ContentModified, "the request was overtaken")),
+        false => answer,
+    }
+}
+
+fn dispatch(asked: &Asked, method: &str, params: Value) -> Answer {
     let failed = |reason: String| refuse(ErrorCode::RequestFailed, reason);
-    let answer = match method {
+    Ok(match method {
         "textDocument/formatting" => json!(asked.format(&parameters(params)?)),
         "textDocument/documentSymbol" => json!(asked.outline(&parameters(params)?)),
         "textDocument/completion" => json!(asked.complete(&parameters(params)?)),
@@ -83,11 +91,7 @@ pub fn answer(analysis: &Analysis, translator: &Translator, method: &str, params
         }
         "textDocument/rename" => json!(asked.rename(&parameters(params)?).map_err(failed)?),
         _ => return Err(refuse(ErrorCode::MethodNotFound, format!("jobc has no `{method}`"))),
-    };
-    match analysis.cancelled.load(Ordering::Relaxed) {
-        true => Err(refuse(ErrorCode::ContentModified, "the request was overtaken")),
-        false => Ok(answer),
-    }
+    })
 }
 
 struct Asked<'t> {

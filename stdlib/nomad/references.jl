@@ -4,6 +4,7 @@
 #   within          the keyed block that declares the names
 #   names           what one such block declares
 #   under           where they are written, for a template or a block that does not evaluate yet
+#   known           in place of those three, names that every job can use
 
 let ports = import "ports.jl"
 let rules = import "rules.jl"
@@ -18,7 +19,6 @@ let rules = import "rules.jl"
       "drivers/docker.jl" = "ports"
       "drivers/podman.jl" = "ports"
     }
-    keys = {}
     within = "group"
     names = fn(group) => ports.labels(ports.networks_of(group))
     under = "port"
@@ -30,4 +30,5 @@ let rules = import "rules.jl"
     names = fn(group) => rules.names(group.volume)
     under = "volume"
   }
+  { values = { "blocks/task.jl" = "driver" }, known = keys((import "../index.jl").driver) }
 ]

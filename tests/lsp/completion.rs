@@ -39,6 +39,7 @@ fn fields_of_what_is_merged() {
 
 #[test]
 fn driver_options() {
+    check("job.j.group.g.task.t.driver = \"$0\"", "docker raw_exec");
     check(&task("config.$0"), "image ports !jar_path");
     check(&task("config.logging = { $0 }"), "type !image");
     check("job.j.group.g.task.t = { driver = \"java\", config = { $0 } }", "jar_path !image");

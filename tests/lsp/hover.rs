@@ -38,6 +38,13 @@ fn a_field_has_its_contract_default_doc_and_value() {
 }
 
 #[test]
+fn the_private_names_of_the_stdlib_are_spelt_out() {
+    let value = "job.j.group.g.task.t.config.logging.type = \"a\"";
+    let doc = "Docker's logging driver, such as `journald`.";
+    check(&task("config.logging.t$0ype = \"a\""), &["type: (String | Number | Bool)?", doc, value]);
+}
+
+#[test]
 fn a_template_has_a_value_in_each_use() {
     let text = "let base = { size ?= 1, li$0mit = size * 2 }\na = base\nb = base & { size = 4 }";
     check(text, &["limit", "a.limit = 2", "b.limit = 8"]);
@@ -56,6 +63,7 @@ fn names() {
     );
     check("x = ke$0ys({})", &["keys", "`keys(record)` lists the names of the fields, in order."]);
     check("f = fn(ns: List(Nat)) => [for n in ns => $0n]", &["n", "# a number"]);
+    check("let size = { m$0b = 2 * 3 }\n[size.mb]", &["mb", "size.mb = 6"]);
     check("x = 1$0", &[]);
     let variable =
         "variable \"n\" {\n type = number\n default = 2\n description = \"How many.\"\n}";

@@ -1,4 +1,4 @@
-//! The port labels and volumes that a field can name, as `stdlib/nomad/references.jl` directs.
+//! The port labels, volumes and drivers that a field can name, as `stdlib/nomad/references.jl` directs.
 
 use std::path::Path;
 
@@ -42,6 +42,9 @@ impl<'a> Reference<'a> {
         here: &Trail<'a>,
         written: &[Trail<'a>],
     ) -> Vec<&'a str> {
+        if let Some(known) = session.field(self.0, "known") {
+            return texts(session, known).unwrap_or_default();
+        }
         let word = |name| session.field(self.0, name).and_then(Value::as_str);
         let (within, under) = (word("within"), word("under"));
         let length = here.iter().position(|name| *name == within).map_or(0, |at| at + 2);
@@ -68,8 +71,12 @@ impl<'a> Reference<'a> {
         let path: Vec<&str> = block.iter().copied().collect::<Option<_>>()?;
         let block =
             path.into_iter().try_fold(session.root()?, |outer, name| session.field(outer, name))?;
-        let names = machine.invoke(session.field(self.0, "names")?, &[block], Site::NONE).ok()?;
-        let names = machine.elements(names.as_list()?).ok()?.into_iter();
-        Some(names.filter(|name| !name.is_secret()).filter_map(Value::as_str).collect())
+        let names = machine.invoke(session.field(self.0, "names")?, &[block], Site::NONE);
+        texts(session, names.ok()?)
     }
+}
+
+fn texts<'a>(session: &Session<'_, 'a>, list: Value<'a>) -> Option<Vec<&'a str>> {
+    let elements = session.machine.elements(list.as_list()?).ok()?.into_iter();
+    Some(elements.filter(|it| !it.is_secret()).filter_map(Value::as_str).collect())
 }

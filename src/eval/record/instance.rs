@@ -84,17 +84,11 @@ impl<'a> Instance<'a> {
         })
     }
 
-    /// The `let`s of all its braces, less those in loops.
+    /// Each pair of braces, with its frame.
     #[cfg(feature = "lsp")]
-    pub fn lets(&self) -> impl Iterator<Item = (Name<'a>, Site, &'a Thunk<'a>)> {
-        use crate::resolve::ir::ExprKind;
-        let layers = self.layout.layers.iter().zip(self.layers.get());
-        let slots =
-            layers.flat_map(|(layer, (frame, _))| layer.braces.slots.iter().zip(frame.slots));
-        slots.filter_map(|(slot, cell)| match slot.kind {
-            ExprKind::Let(binding) => Some((binding.name, binding.name_site, cell)),
-            _ => None,
-        })
+    pub fn frames(&self) -> impl Iterator<Item = (&'a Braces<'a>, Env<'a>)> + use<'a> {
+        let frames = self.layers.get().iter().map(|(frame, _)| *frame);
+        self.layout.layers.iter().map(|layer| layer.braces).zip(frames)
     }
 
     /// Where the field's name is first written.
