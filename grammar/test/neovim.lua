@@ -68,6 +68,27 @@ function scenes.shows_a_mistake_and_fixes_it()
   end)
 end
 
+function scenes.completes_a_field()
+  open("project/jobs/shop.jl", JOB:format("memory_m"))
+  await("the server", function()
+    return vim.bo.omnifunc ~= ""
+  end)
+  -- The answer comes while Neovim waits for a key, so insert mode must outlast the keys.
+  local timeout = vim.defer_fn(function()
+    vim.api.nvim_input("<Esc>")
+  end, 30000)
+  vim.api.nvim_create_autocmd("CompleteChanged", {
+    once = true,
+    callback = function()
+      vim.api.nvim_input("<C-y><Esc>")
+    end,
+  })
+  vim.o.completeopt = "menuone"
+  vim.api.nvim_feedkeys(vim.keycode("5GA<C-x><C-o>"), "mtx!", false)
+  timeout:stop()
+  expect("memory_max", vim.fn.getline(5):match("[%w_]+"))
+end
+
 function scenes.highlights()
   open("project/jobs/shop.jl", JOB:format("memory = std.max([256]) # MB"))
   vim.treesitter.get_parser():parse(true)
