@@ -46,9 +46,16 @@ pub fn run(arguments: &FmtArguments) -> Result<(), Failure> {
 
     let shown = show(&diagnostics, arguments.error_format, false, Output::Taken);
     if arguments.check {
-        changes
-            .iter()
-            .try_for_each(|(file, _)| files::write_out(&format!("{}\n", file.display())))?;
+        let names: String =
+            changes.iter().map(|(file, _)| format!("{}\n", file.display())).collect();
+        // A report for programs must be all that standard output holds.
+        let is_taken = shown.is_err()
+            && matches!(arguments.error_format, ErrorFormat::Json | ErrorFormat::Sarif);
+        if is_taken {
+            _ = anstream::stderr().write_all(names.as_bytes());
+        } else {
+            files::write_out(&names)?;
+        }
         return if changes.is_empty() { shown } else { Err(Failure::Shown) };
     }
     shown?;

@@ -15,7 +15,7 @@ use super::scope::{Followed, Owner, Scope};
 use super::words::Subject;
 use crate::diagnostic::Problem;
 use crate::eval::{bad_argument, missing_argument};
-use crate::resolve::ir::{Call, Expr};
+use crate::resolve::ir::{Call, Expr, ExprKind, Operator};
 use crate::source::Site;
 
 const DEEPEST_FOLLOWED_CALL: usize = 8;
@@ -47,9 +47,13 @@ impl<'a> Checker<'_, 'a> {
             }
         };
         for parameter in function.parameters {
-            against(parameter.contract, Subject::Parameter(parameter.name), parameter.default);
+            against(parameter.contract, Subject::Default(parameter.name), parameter.default);
         }
-        against(function.result, Subject::Result, Some(function.body));
+        against(
+            function.result,
+            Subject::Result(function.result.map_or(Site::NONE, |contract| contract.site)),
+            Some(function.body),
+        );
     }
 
     pub(super) fn call(&self, call: &'a Call<'a>, site: Site, cx: Context<'a>) -> Type<'a> {
@@ -88,6 +92,15 @@ impl<'a> Checker<'_, 'a> {
             }
         };
         if cx.is_checking() && !catches_errors(self.machine, function) {
+            // Arguments are lazy, so one that is a test may be what guards the others.
+            let is_test = |value: &&&Expr| {
+                matches!(
+                    value.kind,
+                    ExprKind::Binary(Operator::Compare(_) | Operator::And | Operator::Or, ..)
+                )
+            };
+            let test = arguments.iter().flatten().find(is_test).filter(|_| arguments.len() > 1);
+            let cx = test.map_or(cx, |test| self.knowing(test, None, cx));
             let slots = self.inside(closure).slots;
             for ((parameter, slot), value) in function.parameters.iter().zip(slots).zip(&arguments)
             {

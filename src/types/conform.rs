@@ -3,10 +3,10 @@
 use super::Checker;
 use super::contracts::is_for_secrets;
 use super::facts::{Context, Task};
-use super::layers::{Shape, Source};
+use super::layers::{Layer, Shape, Source};
 use super::model::{Kinds, Lazy, Pending, Type};
 use super::words::Subject;
-use crate::resolve::ir::{Expr, Mode};
+use crate::resolve::ir::{Expr, ExprKind, Mode, Step};
 use crate::resolve::{Name, with_stack};
 use crate::source::Site;
 
@@ -108,6 +108,9 @@ impl<'a> Checker<'_, 'a> {
             return;
         }
         match known {
+            Type::Record(&Shape { source: Source::Meeting(schema, _), .. }) => {
+                self.conform_schema(schema, site, cx, expected)
+            }
             Type::Record(shape) => self.conform_shape(shape, cx, expected),
             Type::Items(items) => {
                 self.visit_elements(items.elements, cx.following(items.scope), expected)
@@ -121,6 +124,71 @@ impl<'a> Checker<'_, 'a> {
             }
             _ => {}
         }
+    }
+
+    /// A value that meets one schema has all of its fields, so the schema that is due must take them.
+    fn conform_schema(
+        &self,
+        given: &'a Shape<'a>,
+        site: Site,
+        cx: Context<'a>,
+        expected: &Expected<'a>,
+    ) {
+        let schemas = expected.contracts.iter().filter_map(|contract| self.schema_of(*contract));
+        for due in schemas.filter(|_| expected.overrides.is_empty() && !expected.is_root()) {
+            let is_shared = |layer: &&Layer<'a>| {
+                self.flat(due.schema)
+                    .layers
+                    .iter()
+                    .any(|other| std::ptr::eq(other.braces, layer.braces))
+            };
+            let layers =
+                self.flat(given).layers.iter().filter(|layer| layer.is_sure && !is_shared(layer));
+            for field in layers.flat_map(|layer| layer.braces.fields) {
+                let name = field.name;
+                if !matches!(field.steps, [Step::Write(write), ..] if !write.is_pattern())
+                    || !self.afford(1)
+                {
+                    continue;
+                }
+                if self.refuses(due.schema, name, 1) {
+                    return self.unknown_field(name, site, due, expected);
+                }
+                let contract = self.declared(due.schema, Some(name)).contract;
+                let subject = Subject::Field(expected.subject, Some(name), Site::NONE);
+                let inner =
+                    self.one_level_down(expected, [(contract, due.is_late)].into_iter(), subject);
+                if !inner.is_nothing() {
+                    self.conform(self.declared(given, Some(name)).contract, site, cx, &inner);
+                }
+            }
+        }
+    }
+
+    /// The contracts of a record still hold for what `&` or `with` adds to it.
+    pub(super) fn conform_addition(
+        &self,
+        base: Type<'a>,
+        added: Type<'a>,
+        written: &'a Expr<'a>,
+        cx: Context<'a>,
+    ) {
+        if let (Type::Record(&Shape { applied: Some(schema), .. }), Type::Record(added)) =
+            (base, added)
+            && cx.is_checking()
+            && matches!(written.kind, ExprKind::Braces(_))
+        {
+            let contracts = self.keep(&[self.as_contract(Type::Record(schema))]);
+            self.conform_shape(added, cx, &Expected { contracts, ..Expected::NOTHING });
+        }
+    }
+
+    pub(super) fn refuses_null(&self, expected: &Expected<'a>) -> bool {
+        expected.overrides.is_empty()
+            && expected
+                .contracts
+                .iter()
+                .any(|contract| !contract.kinds().meets(Kinds::NULL | Kinds::RECORD))
     }
 
     fn conform_shape(&self, shape: &'a Shape<'a>, cx: Context<'a>, expected: &Expected<'a>) {

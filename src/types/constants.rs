@@ -3,7 +3,7 @@
 use super::Checker;
 use super::facts::Context;
 use super::model::Type;
-use super::scope::{Owner, Scope};
+use super::scope::Scope;
 use crate::eval::{Data, Value};
 use crate::resolve::Name;
 use crate::resolve::ir::{Element, Expr, ExprKind, Operator};
@@ -78,15 +78,10 @@ impl<'a> Checker<'_, 'a> {
         scope: &'a Scope<'a>,
         sibling: Sibling<'_, 'a>,
     ) -> Option<Value<'a>> {
-        let own_field = match (expression.kind, scope.owner) {
-            (ExprKind::Field { up: 0, index }, Owner::Record(braces, _)) => {
-                Some(braces.fields[index as usize].name)
-            }
-            (ExprKind::Access(access), _) => {
-                matches!(access.record.kind, ExprKind::SelfRecord { up: 0 }).then_some(access.name)
-            }
-            _ => None,
-        };
+        let own_field = scope
+            .sibling(expression)
+            .filter(|(owner, _)| std::ptr::eq(*owner, scope))
+            .map(|(_, name)| name);
         own_field.and_then(sibling).or_else(|| {
             match self.infer(expression, Context::inferring(scope)) {
                 Type::Literal(value) => Some(*value),

@@ -86,6 +86,20 @@ impl<'a> Checker<'_, 'a> {
         Some(Schema { schema, meeting, is_late: schemas.iter().any(|part| part.is_late) })
     }
 
+    /// A schema that may have parts beyond the known ones refuses only what looks like a slip.
+    /// `own_writes` is how often the use in question writes the name.
+    pub(super) fn refuses(&self, schema: &'a Shape<'a>, name: Name<'a>, own_writes: u32) -> bool {
+        let flat = self.flat(schema);
+        let is_slip = || {
+            let is_near = |known: &Name| {
+                strsim::osa_distance(known.as_str(), name.as_str())
+                    <= name.as_str().len().min(8) / 4
+            };
+            self.times_written(name) <= own_writes && self.field_names(schema).iter().any(is_near)
+        };
+        !flat.is_open && !self.names(schema, name) && (!flat.is_partial || is_slip())
+    }
+
     /// What a contract asks of a list's elements, and whether it is late.
     pub(super) fn element_contract(&self, contract: Type<'a>) -> Option<(Type<'a>, bool)> {
         match contract {
@@ -201,7 +215,7 @@ fn sole<'a>(alternatives: &[Type<'a>], kind: Kinds) -> Option<Type<'a>> {
     takers.next().copied().filter(|_| takers.next().is_none())
 }
 
-fn has_unknown(contract: Type) -> bool {
+pub fn has_unknown(contract: Type) -> bool {
     contract.find(&|part| matches!(part, Type::Unknown).then_some(())).is_some()
 }
 

@@ -28,6 +28,9 @@ impl<'a> Checker<'_, 'a> {
             self.pass_down(expression, cx, expected).unwrap_or_else(|| {
                 let known = self.compute(expression, cx);
                 self.conform(known, expression.site, cx, expected);
+                if self.refuses_null(expected) {
+                    self.require_test(known, expression, cx);
+                }
                 known
             })
         });
@@ -65,7 +68,10 @@ impl<'a> Checker<'_, 'a> {
                 self.branches(side(then, true), side(otherwise, false))
             }
             ExprKind::Binary(Operator::Merge, left, right) => {
-                self.merge([left, right].map(|side| self.check(side, cx, expected)))
+                let types = [left, right].map(|side| self.check(side, cx, expected));
+                self.conform_addition(types[0], types[1], right, cx);
+                self.conform_addition(types[1], types[0], left, cx);
+                self.merge(types)
             }
             ExprKind::Binary(Operator::With, base, changes) => {
                 self.with(base, changes, cx, expected)
@@ -193,7 +199,7 @@ impl<'a> Checker<'_, 'a> {
             }
             Element::For(source, body) => {
                 let turn = self.turn(source, self.require_source(source, cx), cx.scope, &[]);
-                self.visit_element(body, cx.within(turn), expected);
+                self.visit_element(body, self.looping(source, cx).within(turn), expected);
             }
         });
     }
@@ -202,13 +208,15 @@ impl<'a> Checker<'_, 'a> {
         let &Access { record, name, name_site, optional, .. } = access;
         let container = self.infer(record, cx);
         if optional {
-            // `?.` is the way to ask, but nothing that a closed schema lacks can ever be there.
             let is_record = container.kinds().meets(Kinds::RECORD | Kinds::NULL);
             if !is_record && cx.is_checking() {
                 self.not_a_record(container, record, name);
             }
             let field = self.field(container, name).unwrap_or(Type::Unknown);
-            return self.either([field, self.literal(Data::Null, name_site)]);
+            let null = self.untested_null(container, record, cx);
+            let null = null.map(|rule| Type::Choice(self.alloc(Data::Null.at(rule))));
+            return self
+                .either([field, null.unwrap_or_else(|| self.literal(Data::Null, name_site))]);
         }
         if !container.kinds().meets(Kinds::RECORD) && cx.is_checking() {
             self.not_a_record(container, record, name);

@@ -92,6 +92,12 @@ impl<'a> Context<'a> {
         Context { has_unknown_tests: true, ..self }
     }
 
+    /// Whether a test around it reads a field of this name.
+    pub fn has_tested(self, name: Name<'a>) -> bool {
+        let mut facts = std::iter::successors(self.facts, |fact| fact.earlier);
+        facts.any(|fact| fact.root.1 == name.address() || fact.names.contains(&name))
+    }
+
     pub fn is_checking(self) -> bool {
         self.task == Task::Check
     }
@@ -139,7 +145,11 @@ impl<'a> Checker<'_, 'a> {
         read: &'a Expr<'a>,
         cx: Context<'a>,
     ) -> Option<crate::source::Site> {
-        if !cx.is_checking() || cx.has_unknown_tests || !known.kinds().meets(Kinds::NULL) {
+        if !cx.is_checking()
+            || cx.has_unknown_tests
+            || !known.kinds().meets(Kinds::NULL)
+            || super::contracts::has_unknown(known)
+        {
             return None;
         }
         let null = known.find(&|part| match part {
@@ -152,17 +162,22 @@ impl<'a> Checker<'_, 'a> {
 
     /// The context of what runs only if the condition comes out this way.
     pub(super) fn assuming(&self, test: &'a Expr<'a>, holds: bool, cx: Context<'a>) -> Context<'a> {
-        self.knowing(test, holds, Context { is_guarded: true, ..cx })
+        self.knowing(test, Some(holds), Context { is_guarded: true, ..cx })
     }
 
     pub(super) fn knowing(
         &self,
         test: &'a Expr<'a>,
-        holds: bool,
+        holds: Option<bool>,
         mut cx: Context<'a>,
     ) -> Context<'a> {
-        self.learn(test, Some(holds), cx.scope, DEEPEST_LOOK, &mut cx);
+        self.learn(test, holds, cx.scope, DEEPEST_LOOK, &mut cx);
         cx
+    }
+
+    /// A loop over `x ?? []` runs only if `x` is there.
+    pub(super) fn looping(&self, source: &'a Expr<'a>, cx: Context<'a>) -> Context<'a> {
+        if self.path(source, cx.scope).is_some() { cx } else { self.knowing(source, None, cx) }
     }
 
     /// `holds` is None where the outcome of this part is not known.
@@ -195,27 +210,15 @@ impl<'a> Checker<'_, 'a> {
                 if holds == Some(sign == Comparison::NotEqual) {
                     self.note(subject, News::NotNull, scope, depth, cx);
                 } else if holds.is_none() {
-                    self.note(subject, News::OfAnother, scope, depth, cx);
+                    self.note(subject, News::Tested, scope, depth, cx);
                 }
             }
-            ExprKind::Slot { up, index } => {
+            _ => {
                 self.note(test, News::Tested, scope, depth, cx);
-                let scope = scope.up(up);
-                if let Some(value) = scope.slots[index as usize].expression {
+                if let Some((value, scope)) = definition(test, scope) {
                     self.learn(value, holds, scope, depth, cx);
                 }
             }
-            ExprKind::Field { up, index } => {
-                self.note(test, News::Tested, scope, depth, cx);
-                let scope = scope.up(up);
-                if let Owner::Record(braces, _) = scope.owner
-                    && let [Step::Write(write)] = braces.fields[index as usize].steps
-                    && !write.is_pattern()
-                {
-                    self.learn(write.value, holds, scope, depth, cx);
-                }
-            }
-            _ => self.note(test, News::Tested, scope, depth, cx),
         }
     }
 
@@ -239,6 +242,11 @@ impl<'a> Checker<'_, 'a> {
             let news = if is_doubtful && news == News::Tested { News::Opaque } else { news };
             let (names, earlier) = (self.keep(&names), cx.facts);
             cx.facts = Some(self.alloc(Fact { root, names, news, earlier, count }));
+            if let Some((value, scope)) = definition(subject, scope)
+                && self.path(value, scope).is_some()
+            {
+                self.note(value, news, scope, depth, cx);
+            }
             return;
         }
         let mut note = |part, news: News| self.note(part, news, scope, depth, cx);
@@ -271,6 +279,24 @@ impl<'a> Checker<'_, 'a> {
     }
 }
 
+/// What a `let` or a sibling field is defined as.
+fn definition<'a>(
+    read: &'a Expr<'a>,
+    scope: &'a Scope<'a>,
+) -> Option<(&'a Expr<'a>, &'a Scope<'a>)> {
+    let (scope, field) = match read.kind {
+        ExprKind::Slot { up, index } => {
+            return Some((scope.up(up).slots[index as usize].expression?, scope.up(up)));
+        }
+        _ => scope.sibling(read)?,
+    };
+    let Owner::Record(braces, _) = scope.owner else { return None };
+    match braces.fields.iter().find(|other| other.name == field)?.steps {
+        [Step::Write(write)] if !write.is_pattern() => Some((write.value, scope)),
+        _ => None,
+    }
+}
+
 fn is_blank(data: Data) -> bool {
     matches!(data, Data::Null | Data::Int(0)) || matches!(data, Data::Text(x) if x.text.is_empty())
 }
@@ -292,22 +318,15 @@ fn path_within<'a>(expression: &'a Expr<'a>, scope: &'a Scope<'a>, depth: u32) -
             let is_given = slot.expression.is_none() && matches!(scope.owner, Owner::Caller);
             alias.or_else(|| Some(start((id(scope), index as usize), is_given)))
         }
-        ExprKind::Field { up, index } => {
-            let scope = scope.up(up);
-            let Owner::Record(braces, _) = scope.owner else { return None };
-            Some(start((id(scope), braces.fields[index as usize].name.address()), false))
+        _ if let Some((scope, name)) = scope.sibling(expression) => {
+            Some(start((id(scope), name.address()), false))
         }
         ExprKind::Inputs => Some(start((0, 0), false)),
-        ExprKind::Access(access) => match access.record.kind {
-            ExprKind::SelfRecord { up } => {
-                Some(start((id(scope.up(up)), access.name.address()), false))
-            }
-            _ => {
-                let mut path = path_within(access.record, scope, depth)?;
-                path.names.push(access.name);
-                Some(path)
-            }
-        },
+        ExprKind::Access(access) => {
+            let mut path = path_within(access.record, scope, depth)?;
+            path.names.push(access.name);
+            Some(path)
+        }
         _ => None,
     }
 }

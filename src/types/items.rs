@@ -59,9 +59,15 @@ impl<'a> Checker<'_, 'a> {
         // A rule that holds is as good as a test, for the fields and for the rules after it.
         for step in if cx.is_checking() { braces.rules } else { &[] }.chunks(1) {
             self.visit_steps(step, None, cx, &mut visit);
-            if let [Step::Rule(Rule { condition: Some(test), .. })] = step {
-                cx = self.knowing(test, true, cx);
-            }
+            cx = match step {
+                [Step::Rule(Rule { condition: Some(test), .. })] => {
+                    self.knowing(test, Some(true), cx)
+                }
+                [Step::If(control, _)] => cx.scope.slots[control.slot as usize]
+                    .expression
+                    .map_or(cx, |test| self.knowing(test, None, cx)),
+                _ => cx,
+            };
         }
         for field in braces.fields {
             self.visit_steps(field.steps, Some(field.steps), cx, &mut visit);
@@ -131,6 +137,8 @@ impl<'a> Checker<'_, 'a> {
                 }
                 Step::For(control, body) => {
                     self.read_slot(cx.scope, control.slot, cx);
+                    let source = cx.scope.slots[control.slot as usize].expression;
+                    let cx = source.map_or(cx, |source| self.looping(source, cx));
                     let turn = self.turn_of_item(control, cx.scope);
                     self.visited.borrow_mut().extend(Some(turn).filter(|_| cx.is_checking()));
                     with_stack(|| self.visit_steps(body, field, cx.within(turn), visit));
@@ -198,18 +206,15 @@ impl<'a> Checker<'_, 'a> {
         let outer = visit.expected;
         let Some(overrides) = self.overrides_within(outer, name) else { return Expected::NOTHING };
         let refuses = |schema: &&Schema<'a>| {
-            name.is_some_and(|name| {
-                !outer.is_root()
-                    && !self.flat(schema.schema).is_open
-                    && !self.names(schema.schema, name)
-            })
+            name.is_some_and(|name| !outer.is_root() && self.refuses(schema.schema, name, 1))
         };
         if let Some((schema, name)) = visit.schemas.iter().find(refuses).zip(name) {
             self.unknown_field(name, write.site, *schema, outer);
             return Expected::NOTHING;
         }
 
-        let sibling = |name| self.literal_field(name, visit);
+        // Under a test of that same field, this may be the branch for another of its values.
+        let sibling = |name| (!cx.has_tested(name)).then(|| self.literal_field(name, visit))?;
         let decide = |scope, slot| self.decide_for(scope, slot, &sibling);
         let declared = visit.schemas.iter().filter_map(|schema| {
             // A field whose name is computed may be one that has a contract of its own as well.
@@ -246,7 +251,13 @@ impl<'a> Checker<'_, 'a> {
         let layer = if is_named { visit.layer } else { Layer { scope: cx.scope, ..visit.layer } };
         let mut writes = Writes::new();
         self.gather(own, layer, &|scope, slot| visit.way(scope, slot), &mut writes);
-        self.contract_in(&writes)
+        let contract = self.contract_in(&writes);
+        // Braces that are joined to other schemas share a field's contract with them.
+        if visit.expected.is_root() || contract.is_any() {
+            contract
+        } else {
+            self.all([contract, Type::Unknown])
+        }
     }
 
     /// The literal that a field of the record is sure to have, on the route taken.

@@ -20,6 +20,8 @@ pub struct Shape<'a> {
     pub is_final: bool,
     /// Whether `--var` may replace its values.
     pub is_input: bool,
+    /// The first schema that is known to have been applied to it.
+    pub applied: Option<&'a Shape<'a>>,
     flat: OnceCell<Flat<'a>>,
 }
 
@@ -57,7 +59,7 @@ pub struct Flat<'a> {
     pub is_partial: bool,
     pub has_with: bool,
     pub has_computed: bool,
-    /// Whether, as a schema, it takes fields that it does not name.
+    /// Whether, as a schema, a known layer lets it take fields that it does not name.
     pub is_open: bool,
     /// The numbers of the layers that have patterns.
     patterned: &'a [u32],
@@ -89,11 +91,17 @@ pub type Decide<'d, 'a> = &'d dyn Fn(&'a Scope<'a>, u32) -> Option<bool>;
 
 impl<'a> Checker<'_, 'a> {
     pub(super) fn shape(&self, source: Source<'a>, is_final: bool) -> &'a Shape<'a> {
-        self.alloc(Shape { source, is_final, is_input: false, flat: OnceCell::new() })
+        let applied = match source {
+            Source::Meeting(schema, true) | Source::Schema(schema) => Some(schema),
+            Source::Merge(parts) => parts.iter().find_map(|part| part.applied),
+            Source::With(base, changes) => base.applied.or(changes.applied),
+            _ => None,
+        };
+        self.alloc(Shape { source, is_final, is_input: false, applied, flat: OnceCell::new() })
     }
 
     pub(super) fn as_inputs(&self, shape: &'a Shape<'a>, is_final: bool) -> &'a Shape<'a> {
-        self.alloc(Shape { source: shape.source, is_final, is_input: true, flat: OnceCell::new() })
+        self.alloc(Shape { is_final, is_input: true, flat: OnceCell::new(), ..*shape })
     }
 
     /// What a value of this type brings to a merge.
@@ -120,8 +128,7 @@ impl<'a> Checker<'_, 'a> {
             let patterned: Vec<_> = (0..).zip(&layers).filter(has_patterns).map(|x| x.0).collect();
             let has_computed = layers.iter().any(|layer| !layer.braces.computed.is_empty());
             Flat {
-                is_open: is_partial
-                    || has_computed
+                is_open: has_computed
                     || !maps.is_empty()
                     || !patterned.is_empty()
                     || layers.iter().any(|layer| !layer.braces.open.is_empty()),

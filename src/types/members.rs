@@ -8,7 +8,7 @@ use super::layers::{Found, Shape, Source, Writes};
 use super::model::{Items, Kinds, Type};
 use super::scope::Scope;
 use super::{Checker, id};
-use crate::resolve::ir::{Element, Mode};
+use crate::resolve::ir::{Braces, Element, Mode, Reach, Step};
 use crate::resolve::{Name, with_stack};
 
 /// Why a record has no such field.
@@ -52,7 +52,7 @@ impl<'a> Checker<'_, 'a> {
         if self.names(shape, name) {
             return None;
         }
-        if let Some(schema) = flat.schemas.iter().find(|schema| !self.flat(schema).is_open) {
+        if let Some(schema) = flat.schemas.iter().find(|schema| self.refuses(schema, name, 0)) {
             return Some(Lack { shape: schema, is_declared: true });
         }
         (shape.is_final && !flat.is_partial && !flat.has_computed)
@@ -73,10 +73,15 @@ impl<'a> Checker<'_, 'a> {
     fn find_member(&self, shape: &'a Shape<'a>, name: Name<'a>) -> Type<'a> {
         let flat = self.flat(shape);
         let writes = self.writes(shape, Some(name), &|scope, slot| self.decide(scope, slot));
-        let contract = self.contract_among(shape, &writes);
+        let mut contract = self.contract_among(shape, &writes);
+        // Braces that are joined to other schemas share a field's contract with them.
+        let is_own = |found: &Found| found.write.mode == Mode::Contract && !found.is_schema;
+        if !shape.is_final && writes.iter().any(is_own) || self.is_ruled(shape, name, contract) {
+            contract = self.all([contract, Type::Unknown]);
+        }
         let is_sole = match writes.iter().filter(gives_value).collect::<Vec<_>>()[..] {
             [Found { write, is_sure: true, .. }] => {
-                write.mode == Mode::Define && !self.rewritten.borrow().contains(&name)
+                write.mode == Mode::Define && self.times_written(name) <= 1
             }
             _ => false,
         };
@@ -103,13 +108,31 @@ impl<'a> Checker<'_, 'a> {
                 let schema = self.schema_of(contract).map(|schema| schema.schema);
                 let parts: Vec<_> = schema.into_iter().chain([own]).collect();
                 let all = self.shape(Source::Merge(self.keep(&parts)), false);
-                Type::Record(self.as_inputs(all, is_final && self.knows_inputs.get()))
+                Type::Record(self.as_inputs(all, is_final))
             }
             (Type::Record(record), _) if is_inputs || shape.is_input => {
                 Type::Record(self.as_inputs(record, false))
             }
             (known, _) => known,
         }
+    }
+
+    /// Whether one of the user's rules reads a nullable field, and so may rule null out.
+    fn is_ruled(&self, shape: &'a Shape<'a>, name: Name<'a>, contract: Type<'a>) -> bool {
+        let has_rule = |braces: &Braces<'a>| {
+            let reads_it = |reach: &Reach| {
+                reach.whole
+                    || reach.fields.iter().any(|at| braces.fields[*at as usize].name == name)
+            };
+            !braces.site.is_stdlib()
+                && braces.rules.iter().any(|step| match step {
+                    Step::Rule(rule) => reads_it(&rule.reach),
+                    _ => true,
+                })
+        };
+        contract.kinds().meets(Kinds::NULL)
+            && !contract.is_any()
+            && self.flat(shape).layers.iter().any(|layer| layer.is_schema && has_rule(layer.braces))
     }
 
     /// A record among these alternatives may yet get more fields.

@@ -41,8 +41,8 @@ use crate::source::{Role, Site, Span};
 
 /// Following names and calls could take exponential time. Past this much work for each site in the
 /// program, what they lead to is unknown.
-const EFFORT_PER_SITE: usize = 64;
-const LEAST_EFFORT: usize = 200_000;
+const EFFORT_PER_SITE: usize = 16;
+const LEAST_EFFORT: usize = 50_000;
 
 /// The files that are merged into the program. A file that is not jobc's own language is None.
 pub struct Whole<'a> {
@@ -69,10 +69,8 @@ fn id<T>(thing: &T) -> Id {
 struct Checker<'m, 'a> {
     machine: &'m Machine<'a>,
     root: Cell<Option<&'a Shape<'a>>>,
-    /// Whether the inputs that the root declares are all that there are.
-    knows_inputs: Cell<bool>,
-    /// The field names that the user's files write more than once, so that one may override another.
-    rewritten: RefCell<FxHashSet<Name<'a>>>,
+    /// How often the user's files write each field name. A second write may override or extend the first.
+    times_written: RefCell<FxHashMap<Name<'a>, u32>>,
     effort_left: Cell<usize>,
     /// The stdlib takes no blame, unless it is what is being checked.
     last_role: Cell<Role>,
@@ -95,8 +93,7 @@ impl<'m, 'a> Checker<'m, 'a> {
         Checker {
             machine,
             root: Cell::new(None),
-            knows_inputs: Cell::new(false),
-            rewritten: RefCell::default(),
+            times_written: RefCell::default(),
             effort_left: Cell::new(0),
             last_role: Cell::new(Role::Policy),
             files: RefCell::default(),
@@ -113,9 +110,9 @@ impl<'m, 'a> Checker<'m, 'a> {
 
     fn check_whole(&self, whole: &Whole<'a>) {
         let imported = self.machine.imported_programs();
-        let mut seen = FxHashSet::default();
-        let written = std::mem::take(&mut self.machine.findings.borrow_mut().written_names);
-        self.rewritten.replace(written.into_iter().filter(|name| !seen.insert(*name)).collect());
+        for name in self.machine.findings.borrow_mut().written_names.drain(..) {
+            *self.times_written.borrow_mut().entry(name).or_default() += 1;
+        }
         self.effort_left.set(LEAST_EFFORT + EFFORT_PER_SITE * self.machine.sources.site_count());
 
         let shape_of = |program: &Option<&'a Program<'a>>| {
@@ -126,7 +123,6 @@ impl<'m, 'a> Checker<'m, 'a> {
         let is_final = !whole.is_library && parts.iter().all(|part| part.is_final);
         let root = self.shape(Source::Merge(self.keep(&parts)), is_final);
         self.root.set(Some(root));
-        self.knows_inputs.set(whole.schema.is_some());
 
         let schema = whole.schema.map(|schema| shape_of(&Some(schema)));
         let demands: Vec<_> = schema.iter().chain(&parts[1..]).map(|s| self.as_open(s)).collect();
@@ -148,6 +144,10 @@ impl<'m, 'a> Checker<'m, 'a> {
         let scope = self.file(program).0;
         self.visited.borrow_mut().push(scope);
         self.check(program.value, Context::checking(scope), expected);
+    }
+
+    fn times_written(&self, name: Name<'a>) -> u32 {
+        self.times_written.borrow().get(&name).copied().unwrap_or(0)
     }
 
     fn alloc<T>(&self, thing: T) -> &'a T {

@@ -134,6 +134,7 @@ impl<'a> Type<'a> {
                 Data::Text(_) => Kinds::STRING,
                 _ => Kinds::NUMBER,
             },
+            Type::Bound(Comparison::NotEqual, limit) if limit.is_null() => Kinds(!Kinds::NULL.0),
             Type::Unknown | Type::Kind(Kind::Any, _) | Type::Bound(..) => Kinds::ANY,
             Type::Kind(Kind::Bool, _) => Kinds::BOOL,
             Type::Kind(Kind::Number | Kind::Int | Kind::Nat, _) => Kinds::NUMBER,

@@ -31,7 +31,7 @@ impl<'a> Checker<'_, 'a> {
     }
 
     /// Nomad's schema has null for all that Nomad decides later, which a job may well have set.
-    fn require_test(&self, known: Type<'a>, operand: &'a Expr<'a>, cx: Context<'a>) {
+    pub(super) fn require_test(&self, known: Type<'a>, operand: &'a Expr<'a>, cx: Context<'a>) {
         if let Some(rule) = self.untested_null(known, operand, cx)
             && rule.role() <= operand.site.role()
         {
@@ -83,6 +83,7 @@ impl<'a> Checker<'_, 'a> {
     ) -> Type<'a> {
         let right = self.check(changes, cx, expected);
         let left = self.check(base, cx, &self.overridden_by(self.shape_of(right), expected));
+        self.conform_addition(left, right, changes, cx);
         let takes = [(Kinds::RECORD, Kinds::RECORD)];
         if !self.suit("with", &takes, [base, changes], [left, right], cx) {
             return Type::Unknown;
@@ -223,7 +224,7 @@ impl<'a> Checker<'_, 'a> {
 }
 
 /// All the values that a contract takes, if it lists them.
-fn choices<'a>(known: Type<'a>) -> Option<Vec<Value<'a>>> {
+pub fn choices<'a>(known: Type<'a>) -> Option<Vec<Value<'a>>> {
     match known {
         Type::Choice(value) => Some(vec![*value]),
         // What `?.` adds.

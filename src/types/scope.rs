@@ -8,7 +8,8 @@ use super::layers::Shape;
 use super::model::{Kinds, Lazy, Pending, Type};
 use super::{Checker, id};
 use crate::eval::Kind;
-use crate::resolve::ir::{Braces, Control, Expr, Function, Program, Slots};
+use crate::resolve::Name;
+use crate::resolve::ir::{Braces, Control, Expr, ExprKind, Function, Program, Slots};
 
 pub struct Scope<'a> {
     pub parent: Option<&'a Scope<'a>>,
@@ -42,6 +43,20 @@ pub struct Slot<'a> {
 impl<'a> Scope<'a> {
     pub fn up(&'a self, frames: u32) -> &'a Scope<'a> {
         (0..frames).fold(self, |scope, _| scope.parent.unwrap_or(scope))
+    }
+
+    /// For `name` or `self.name`: the scope of the braces, and the field.
+    pub fn sibling(&'a self, read: &Expr<'a>) -> Option<(&'a Scope<'a>, Name<'a>)> {
+        match read.kind {
+            ExprKind::Field { up, index } => match self.up(up).owner {
+                Owner::Record(braces, _) => Some((self.up(up), braces.fields[index as usize].name)),
+                _ => None,
+            },
+            ExprKind::Access(access) if let ExprKind::SelfRecord { up } = access.record.kind => {
+                Some((self.up(up), access.name))
+            }
+            _ => None,
+        }
     }
 }
 

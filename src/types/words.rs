@@ -6,7 +6,7 @@ use super::contracts::{Refusal, Schema};
 use super::layers::Shape;
 use super::members::Lack;
 use super::model::{Kinds, Type};
-use super::operators::Operands;
+use super::operators::{Operands, choices};
 use crate::diagnostic::{Code, Problem, words};
 use crate::eval::{Contract, Data, Finding, Kind, Value, operands_due};
 use crate::resolve::Name;
@@ -24,13 +24,17 @@ pub enum Subject<'a> {
     Element(Option<&'a Subject<'a>>),
     Variable(Name<'a>),
     Parameter(Name<'a>),
-    Result,
+    Default(Name<'a>),
+    /// With its contract.
+    Result(Site),
 }
 
 fn path(subject: Option<&Subject>) -> String {
     match subject {
-        None | Some(Subject::Root | Subject::Result) => String::new(),
-        Some(Subject::Variable(name) | Subject::Parameter(name)) => name.to_string(),
+        None | Some(Subject::Root | Subject::Result(_)) => String::new(),
+        Some(Subject::Variable(name) | Subject::Parameter(name) | Subject::Default(name)) => {
+            name.to_string()
+        }
         Some(Subject::Element(list)) => path(*list) + "[…]",
         Some(Subject::Field(record, name, _)) => {
             let (outer, name) = (path(*record), name.map_or("*".to_owned(), |x| x.to_string()));
@@ -41,7 +45,9 @@ fn path(subject: Option<&Subject>) -> String {
 
 fn describe_subject(subject: Option<&Subject>) -> String {
     match subject {
-        Some(Subject::Result) => "the result".to_owned(),
+        Some(Subject::Result(_)) => "the function's result".to_owned(),
+        Some(Subject::Default(name)) => format!("the default of `{name}`"),
+        Some(Subject::Element(list)) => format!("each element of {}", describe_subject(*list)),
         Some(Subject::Parameter(name)) => format!("the argument `{name}`"),
         _ if path(subject).is_empty() => "this record".to_owned(),
         _ => format!("`{}`", path(subject)),
@@ -55,6 +61,7 @@ fn keys(subject: Option<&Subject>) -> [Site; 3] {
             let [outer, outermost, _] = keys(*record);
             [*site, outer, outermost]
         }
+        Some(Subject::Result(contract)) => [*contract, Site::NONE, Site::NONE],
         _ => [Site::NONE; 3],
     }
 }
@@ -243,7 +250,12 @@ impl<'a> Checker<'_, 'a> {
         let contract = self.as_value(refusal.part);
         let value = if let Type::Literal(value) = known { Some(*value) } else { None };
         let value = value.filter(|_| !is_secret);
-        let actual = value.map_or_else(|| kinds_in_words(known.kinds()), |x| machine.show(x));
+        let values =
+            value.map(|value| vec![value]).or_else(|| choices(known).filter(|_| !is_secret));
+        let actual = values.map_or_else(
+            || kinds_in_words(known.kinds()),
+            |values| words::series(values.into_iter().map(|value| machine.show(value)), "or"),
+        );
         let subject = describe_subject(expected.subject);
         let message = format!("{subject} must be {}, but it is {actual}", machine.phrase(contract));
         let written = value.map_or(site, |value| value.site().or(site));
@@ -256,7 +268,13 @@ impl<'a> Checker<'_, 'a> {
             .at(self.span(written), format!("this is {actual}"));
         let problem =
             self.because(problem, site, "it is used here").also(self.span(rule), "the rule");
-        let finding = Finding { demanded_by: rule.role(), ..problem.into() };
+        // Where two contracts disagree, the value that shows it is not to blame.
+        let is_between_contracts = rule_site(known) != Site::NONE;
+        let finding = Finding {
+            demanded_by: rule.role(),
+            rule: if is_between_contracts { rule } else { Site::NONE },
+            ..problem.into()
+        };
         self.complain_of(finding, refusal.is_late, keys(expected.subject));
     }
 

@@ -1,3 +1,3 @@
 let password: Secret = "hunter2"
-port: Int = password
+wait: Duration = password
 token: Secret & =~ '^.{20,}$' = "hunter3"

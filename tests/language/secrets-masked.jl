@@ -2,14 +2,14 @@
 var.token: Secret
 var.short: Secret & =~ '^.{20,}$'
 let secret = fn(text: Secret) => text
-direct: Int = var.token
-interpolated: Int = "Bearer \(secret("hunter4"))"
-added: Int = "a" + secret("hunter5")
-upper: Int = std.upper(var.token)
-encoded: Int = std.base64(var.token)
-joined: Int = std.join([var.token, "b"], ",")
-split: Int = std.split(var.token, "t")[0]
-json: Int = std.to_json({ a = var.token })
+direct: Duration = var.token
+interpolated: Duration = "Bearer \(secret("hunter4"))"
+added: Duration = "a" + secret("hunter5")
+upper: Duration = std.upper(var.token)
+encoded: Duration = std.base64(var.token)
+joined: Duration = std.join([var.token, "b"], ",")
+split: Duration = std.split(var.token, "t")[0]
+json: Duration = std.to_json({ a = var.token })
 in_a_list: Int = [var.token]
 conflict = { a = var.token, a = "other" }
 as_a_key: {} = { "\(var.token)" = 1 }

@@ -52,3 +52,20 @@ tree: Tree = { value = 1, left.value = 2 }
 wide: Wide = { a = 1, b = 2 }
 tried = hcl.try([sizes.none, 1])
 plain = "staging" == "production"
+
+let Db = { db: { host: String }, url = "\(db.host):\(db.port)" }
+let Extended = Db & { db: { port: Nat } = { host = "a", port = 1 }, name = db.host }
+let Demanding = S & { update: != null }
+let Ruled = { v: Nat?, assert v != null else "needs `v`" }
+let when = fn(holds, value) => if holds then value else {}
+let unused = [
+  fn(s: Demanding) => s.update.canary
+  fn(s: Ruled) => s.v + 1
+  fn(x: { a: List(Nat), b: Nat }?) => [for k in x?.a ?? [] => k + x.b]
+  fn(a: Nat?, b: Nat?) => if a == null && b == null then 0 else if a == null then b + 1 else a
+  fn(x: Nat?) => { a = x, b = if a != null then x + 1 else 0 }
+  fn(x: Nat?) => { on = x != null, b = if self.on then x + 1 else 0 }
+  fn(x: Nat?) => when(x != null, { a = x + 1 })
+  fn(): stanza.task => { if self.driver == "java" { config.jvm_options += ["-X"] } } & { driver = "exec" }
+]
+extended: Extended = {}

@@ -11,3 +11,7 @@ c = canaries({})
 d: Nat = word
 e: { port: Nat } = { port = 1, prot = 2 }
 f = replicas(1, 2)
+let pass_on = fn(s: String) => replicas(s)
+let give_back = fn(s: String): Nat => s
+g = pass_on("g")
+h = give_back("h")

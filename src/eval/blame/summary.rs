@@ -14,6 +14,9 @@ impl Machine<'_> {
         let Faults { mut reported, derivations, successful_reads, foreseen, .. } =
             self.faults.take();
         let findings = self.findings.take();
+        let causes: Vec<_> =
+            foreseen.iter().filter(|(found, _)| found.rule != Site::NONE).collect();
+        reported.retain(|finding| !causes.iter().any(|cause| self.is_symptom(finding, cause)));
         let unmet = self.not_met(foreseen, &reported);
         reported.extend(unmet);
         reported.retain(|finding| {
@@ -64,6 +67,17 @@ impl Machine<'_> {
         problems.sort_by_key(Problem::span);
         let mut publisher = Publisher::new(&self.sources, hidden);
         problems.into_iter().map(|problem| publisher.publish(problem)).collect()
+    }
+
+    /// Whether a value broke a contract at a place where the checker found that any value would.
+    fn is_symptom(&self, finding: &Finding, (cause, keys): &(Finding, [Site; 3])) -> bool {
+        let problem = &finding.problem;
+        let labels = || problem.main.iter().chain(&problem.related).map(|(span, _)| *span);
+        let places = [cause.problem.span(), self.span(keys[0])];
+        problem.code == Code::Contract
+            && problem.severity == cause.problem.severity
+            && self.span(cause.rule).is_some_and(|rule| labels().any(|label| label.contains(rule)))
+            && places.into_iter().flatten().any(|place| labels().any(|label| label.contains(place)))
     }
 
     /// What only the checker found. Evaluation has seen the values, so its words are the better ones.
