@@ -109,3 +109,13 @@ fn links_permissions_and_tidy_files_are_left_as_they_are() {
     assert_ne!(inode("real/a.jl"), untidy, "the file is replaced, not written in place");
     assert_eq!(inode("tidy.jl"), tidy);
 }
+
+#[test]
+fn a_report_is_not_followed_by_the_names_of_untidy_files() {
+    let folder = folder(&[("a.jl", UNTIDY), ("b.jl", "a = ")]);
+    let mut command = Command::new(env!("CARGO_BIN_EXE_jobc"));
+    command.args(["fmt", "--check", "--error-format", "json", "."]).current_dir(folder.path());
+    let output = command.output().unwrap();
+    assert_eq!(serde_json::from_slice::<Vec<serde_json::Value>>(&output.stdout).unwrap().len(), 1);
+    assert_eq!(output.stderr, b"a.jl\n");
+}

@@ -2,7 +2,7 @@
 var.token: Secret
 var.short: Secret & =~ '^.{20,}$'
 let secret = fn(text: Secret) => text
-direct: Duration = var.token
+direct: Int = var.token
 interpolated: Duration = "Bearer \(secret("hunter4"))"
 added: Duration = "a" + secret("hunter5")
 upper: Duration = std.upper(var.token)
