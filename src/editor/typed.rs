@@ -176,7 +176,15 @@ impl<'s, 'a> Types<'s, 'a> {
             self.documented(entry, span)
                 .or_else(|| Some(About::written(&*self.source(span.file)?, span)))
         });
-        About { name: entry.name.as_str().to_owned(), declared, ..about.unwrap_or_default() }
+        let mut about = about.unwrap_or_default();
+        // The contract may call `Secret` by another name.
+        if let Some((contract, _)) = about.signature.split_once(" ?= ")
+            && !entry.site.is_stdlib()
+            && self.survey.is_secret(self.survey.type_of(entry))
+        {
+            about.signature = format!("{contract} ?= (secret)");
+        }
+        About { name: entry.name.as_str().to_owned(), declared, ..about }
     }
 
     /// The stdlib's contracts are written with private names and notes, which `jobc doc` spells out.

@@ -1,11 +1,12 @@
 //! What the checker knows of each place in one file, for an editor.
+#![cfg_attr(not(feature = "lsp"), allow(dead_code))]
 
 use super::conform::Expected;
 use super::facts::Context;
 use super::layers::Shape;
 use super::model::{Kinds, Type};
 use super::{Checker, Whole};
-use crate::eval::{Machine, Value};
+use crate::eval::{Kind, Machine, Value};
 use crate::resolve::Name;
 use crate::resolve::ir::{Function, Mode};
 use crate::source::{FileId, Site, Span};
@@ -115,6 +116,10 @@ impl<'m, 'a> Survey<'m, 'a> {
     /// Whether it takes `true` and `false`, and is not open to anything.
     pub fn takes_bool(&self, known: Type<'a>) -> bool {
         known.find(&|part| (part.kinds() == Kinds::BOOL).then_some(())).is_some()
+    }
+
+    pub fn is_secret(&self, known: Type<'a>) -> bool {
+        known.find(&|part| matches!(part, Type::Kind(Kind::Secret, _)).then_some(())).is_some()
     }
 
     pub fn signature(&self, known: Type<'a>) -> Option<Signature<'a>> {
