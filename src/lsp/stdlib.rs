@@ -31,7 +31,8 @@ pub fn original(path: &Path) -> Option<PathBuf> {
 /// Writes a file's copy, unless it is there and intact.
 pub fn copy(name: &Path) -> io::Result<PathBuf> {
     let text = read(&Path::new(ROOT).join(name)).ok_or(io::ErrorKind::NotFound)?;
-    let path = FOLDER.as_ref().ok_or(io::ErrorKind::NotFound)?.join(name);
+    let root = FOLDER.as_ref().ok_or(io::ErrorKind::NotFound)?;
+    let path = root.join(name);
     if let Some(folder) = path.parent()
         && !fs::read(&path).is_ok_and(|found| found == text.as_bytes())
     {
@@ -42,6 +43,8 @@ pub fn copy(name: &Path) -> io::Result<PathBuf> {
         permissions.set_readonly(true);
         draft.as_file().set_permissions(permissions)?;
         draft.persist(&path)?;
+        // Editors take a `.jl` file for Julia unless this is above it.
+        fs::write(root.join("jobc.toml"), "")?;
     }
     Ok(path)
 }

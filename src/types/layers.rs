@@ -84,6 +84,9 @@ pub struct Found<'a> {
     pub is_schema: bool,
 }
 
+/// Each field of a record with many, as the numbers of its layer and of its place there.
+pub type Index<'a> = FxHashMap<Name<'a>, Vec<(u32, u32)>>;
+
 pub type Writes<'a> = SmallVec<[Found<'a>; 4]>;
 
 /// Tells which way an `if` item goes, given the slot of its condition.
@@ -197,7 +200,7 @@ impl<'a> Checker<'_, 'a> {
         }
         let mut indexes = self.indexes.borrow_mut();
         let index = indexes.entry(id(flat)).or_insert_with(|| {
-            let mut index = FxHashMap::<_, Vec<_>>::default();
+            let mut index = Index::default();
             all().for_each(|(name, place)| index.entry(name).or_default().push(place));
             index
         });

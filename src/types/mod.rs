@@ -31,7 +31,7 @@ pub use self::survey::{Entry, Signature, Survey};
 use self::conform::Expected;
 use self::contracts::{Declared, Schema};
 use self::facts::Context;
-use self::layers::{Shape, Source};
+use self::layers::{Index, Shape, Source};
 use self::model::Lazy;
 use self::scope::Scope;
 use crate::diagnostic::Problem;
@@ -79,8 +79,7 @@ struct Checker<'m, 'a> {
     files: RefCell<FxHashMap<Id, (&'a Scope<'a>, &'a Lazy<'a>)>>,
     turns: RefCell<FxHashMap<(Id, Id), &'a Scope<'a>>>,
     members: RefCell<FxHashMap<(Id, Name<'a>), Type<'a>>>,
-    /// Each field of a record with many, as the numbers of its layer and of its place there.
-    indexes: RefCell<FxHashMap<Id, FxHashMap<Name<'a>, Vec<(u32, u32)>>>>,
+    indexes: RefCell<FxHashMap<Id, Index<'a>>>,
     schemas: RefCell<FxHashMap<Id, Option<Schema<'a>>>>,
     declared: RefCell<FxHashMap<(Id, Option<Name<'a>>), Declared<'a>>>,
     /// Scopes that may hold a `let` which nothing uses.
