@@ -138,6 +138,30 @@ fn check_goes_on_without_an_input() {
 }
 
 #[test]
+fn files_that_are_checked_together_get_what_each_gets_alone() {
+    let programs = [
+        "",
+        "var.n = 1\njob.shop.group.web.count = (import \"count.jl\").count",
+        "var.n = -1\njob.shop.group.web.count = (import \"count.jl\").count",
+        "var.n: Nat\njob.shop.group.web.count = var.n",
+        "job.shop.group.web.task.app.vault.policies = [\"a\"]",
+        "let f = fn(r: { n: Nat }) => 1\njob.shop.priority = f({ n = len([]) - 1 })",
+        "job.shop.group.web.restart.attempts = 1",
+        "job.shop.group.web.restart.attempts = -1 # jobc: ignore",
+        "job.shop.group.web.task.other = {}",
+    ];
+    let names: Vec<String> = (0..45).map(|number| format!("{number}.jl")).collect();
+    let mut loader = MemoryLoader::new().with("count.jl", "count = var.n");
+    for (name, program) in names.iter().zip(programs.iter().cycle()) {
+        loader = loader.with(name, format!("{JOB}{program}"));
+    }
+    let compiler = Compiler::with_loader(loader);
+    let alone: Vec<_> = names.iter().flat_map(|name| compiler.check([name])).collect();
+    assert_eq!(alone.len(), 25, "{alone:#?}");
+    assert_eq!(format!("{:#?}", compiler.check(&names)), format!("{alone:#?}"));
+}
+
+#[test]
 fn no_part_of_a_diagnostic_holds_a_secret() {
     let compiler = compiler("var.token: Secret & =~ '^.{20}$'").var("token", "hunter2");
     let errors = eval(&compiler).unwrap_err();

@@ -32,7 +32,7 @@ const DEFAULT_STEP_LIMIT: u64 = 400_000_000;
 
 /// Builds, checks and evaluates files.
 ///
-/// It holds only settings: each call is one evaluation, which frees all its memory when it returns.
+/// It holds only settings: each call frees all its memory when it returns.
 #[derive(Clone, Debug)]
 pub struct Compiler<L = DiskLoader> {
     pub(crate) loader: L,
@@ -226,19 +226,7 @@ impl<L: Loader> Compiler<L> {
         lenient: bool,
         work: impl for<'a> FnOnce(&Machine<'a>, &Project) -> Outcome<T>,
     ) -> Compiled<T> {
-        self.with_machine(lenient, |machine| {
-            let value = Project::find(machine, path).and_then(|project| {
-                machine.settings.libraries = project.libraries.clone();
-                work(machine, &project)
-            });
-            let value = value.map_err(|fault| machine.report(fault)).ok();
-            machine.verify_arguments();
-            let diagnostics = machine.diagnostics();
-            Compiled {
-                value: value.filter(|_| !diagnostics.iter().any(Diagnostic::is_error)),
-                diagnostics,
-            }
-        })
+        self.with_machine(lenient, |machine| run_on(machine, path, work))
     }
 
     fn with_machine<T>(
@@ -262,6 +250,21 @@ impl<L: Loader> Compiler<L> {
         };
         work(&mut Machine::new(&arena, settings))
     }
+}
+
+fn run_on<'a, T>(
+    machine: &mut Machine<'a>,
+    path: &Path,
+    work: impl FnOnce(&Machine<'a>, &Project) -> Outcome<T>,
+) -> Compiled<T> {
+    let value = Project::find(machine, path).and_then(|project| {
+        machine.settings.libraries = project.libraries.clone();
+        work(machine, &project)
+    });
+    let value = value.map_err(|fault| machine.report(fault)).ok();
+    machine.verify_arguments();
+    let diagnostics = machine.diagnostics();
+    Compiled { value: value.filter(|_| !diagnostics.iter().any(Diagnostic::is_error)), diagnostics }
 }
 
 /// A policy that cannot be read is reported, and the rest is still checked.

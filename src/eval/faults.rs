@@ -77,6 +77,17 @@ pub struct Faults {
     pub successful_reads: FxHashSet<Site>,
     /// The kinds of error that are only warnings in this run.
     softened: Vec<Code>,
+    /// One that was waived or taken back counts too.
+    has_met_an_error: bool,
+}
+
+impl Faults {
+    /// Leaves the faults themselves, which cells still hold.
+    pub fn take_reports(&mut self) -> Faults {
+        let (entries, has_met_an_error) =
+            (std::mem::take(&mut self.entries), self.has_met_an_error);
+        std::mem::replace(self, Faults { entries, has_met_an_error, ..Faults::default() })
+    }
 }
 
 impl Machine<'_> {
@@ -138,6 +149,7 @@ impl Machine<'_> {
                         if faults.softened.contains(&finding.problem.code) {
                             finding.problem.severity = Severity::Warning;
                         }
+                        faults.has_met_an_error |= finding.is_error();
                         faults.errors += usize::from(finding.is_error());
                         faults.reported.push(*finding);
                     }
@@ -186,6 +198,7 @@ impl Machine<'_> {
     /// None if it is waived.
     fn weigh(&self, finding: Finding, is_late: bool) -> Option<Finding> {
         if (is_late || finding.demanded_by == Role::Stdlib) && self.is_waived(&finding) {
+            self.faults.borrow_mut().has_met_an_error = true;
             return None;
         }
         let is_warning = is_late && self.settings.lenient;
@@ -194,6 +207,11 @@ impl Machine<'_> {
         } else {
             finding
         })
+    }
+
+    /// A fault is reported only once, so after this the machine must serve no other program.
+    pub fn has_met_an_error(&self) -> bool {
+        self.faults.borrow().has_met_an_error
     }
 
     pub fn error_count(&self) -> usize {

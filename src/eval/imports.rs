@@ -20,6 +20,13 @@ pub struct Modules<'a> {
     by_site: FxHashMap<Site, Module<'a>>,
 }
 
+impl Modules<'_> {
+    pub fn keep_only_stdlib(&mut self) {
+        self.by_path.retain(|(path, _), _| path.starts_with(stdlib::ROOT));
+        self.by_site.retain(|site, _| site.is_stdlib());
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Module<'a> {
     value: &'a Thunk<'a>,

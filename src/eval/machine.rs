@@ -106,6 +106,14 @@ impl<'a> Machine<'a> {
         }
     }
 
+    /// Makes way for another program, once the diagnostics are taken. What was computed from the
+    /// stdlib alone is kept, and so its steps stay spent: no program gets further than it would alone.
+    pub fn forget_program(&mut self) {
+        self.root = self.arena.alloc(Thunk::default());
+        self.modules.get_mut().keep_only_stdlib();
+        *self.passed.get_mut() = Some(Vec::new());
+    }
+
     pub fn span(&self, site: Site) -> Option<Span> {
         self.sources.span(site)
     }

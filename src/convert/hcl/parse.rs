@@ -18,7 +18,7 @@ pub fn parse(machine: &Machine, file: FileId) -> Outcome<Body> {
     let mut text = with_plain_heredocs(source);
     let mut faults = None;
     for attempt in 0.. {
-        let error = match stacker::grow(8 << 20, || parse_body(&text)) {
+        let error = match stacker::maybe_grow(7 << 20, 8 << 20, || parse_body(&text)) {
             Ok(body) => return faults.map_or(Ok(body), Err),
             Err(error) => error,
         };

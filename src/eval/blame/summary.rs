@@ -12,7 +12,7 @@ impl Machine<'_> {
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
         let hidden = self.hidden();
         let Faults { mut reported, derivations, successful_reads, foreseen, .. } =
-            self.faults.take();
+            self.faults.borrow_mut().take_reports();
         let findings = self.findings.take();
         let causes: Vec<_> =
             foreseen.iter().filter(|(found, _)| found.rule != Site::NONE).collect();
