@@ -1,6 +1,7 @@
 //! The state of one evaluation, and the limits that stop it.
 
 use std::cell::{Cell, RefCell};
+use std::ops::Range;
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -62,6 +63,8 @@ pub struct Machine<'a> {
     pub(super) regexes: RefCell<FxHashMap<&'a str, Rc<Regex>>>,
     /// Contracts that have been computed, each with the frame that it came from.
     pub(super) memos: RefCell<Vec<(Env<'a>, Value<'a>)>>,
+    /// Lists that `+` made, each with the longer run of cells that it is the start of.
+    pub(super) roomy_lists: RefCell<FxHashMap<Range<*const Thunk<'a>>, &'a [Thunk<'a>]>>,
     /// The fields and `let`s being computed, for the path of a cycle.
     pub(super) activities: RefCell<Vec<Activity<'a>>>,
     /// Arguments whose fields are still to be checked. None once that has begun.
@@ -93,6 +96,7 @@ impl<'a> Machine<'a> {
             blocks: RefCell::default(),
             regexes: RefCell::default(),
             memos: RefCell::default(),
+            roomy_lists: RefCell::default(),
             activities: RefCell::default(),
             passed: RefCell::new(Some(Vec::new())),
             callers: Cell::new([Site::NONE; 2]),
@@ -183,11 +187,20 @@ impl<'a> Machine<'a> {
 
     /// Call this before making a list of so many elements.
     pub fn afford_list(&self, length: usize, site: Site) -> Outcome<()> {
+        self.afford_list_growth(0, length, site)
+    }
+
+    pub(super) fn afford_list_growth(
+        &self,
+        length: usize,
+        added: usize,
+        site: Site,
+    ) -> Outcome<()> {
         const LONGEST_LIST: usize = 10_000_000;
-        if length > LONGEST_LIST {
+        if length.saturating_add(added) > LONGEST_LIST {
             return Err(self.halt(format!("a list grows past {LONGEST_LIST} elements"), site));
         }
-        self.spend(length, site)
+        self.spend(added, site)
     }
 
     /// Ends the evaluation: every later step fails with this one error.

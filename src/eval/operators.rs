@@ -4,14 +4,18 @@ use std::cmp::Ordering;
 use std::rc::Rc;
 
 use regex::Regex;
+use smallvec::SmallVec;
 
-use super::{Contract, Data, Env, Fault, Machine, Outcome, State, Value};
+use super::{Contract, Data, Env, Fault, Machine, Outcome, State, Thunk, Value};
 use crate::diagnostic::{Code, Problem};
-use crate::resolve::ir::{Arithmetic, Comparison, Expr, Operator};
+use crate::resolve::ir::{Arithmetic, Comparison, Expr, ExprKind, Operator};
 use crate::source::Site;
 use crate::syntax::duration;
 
 type Operands<'a> = [&'a Expr<'a>; 2];
+type Texts<'a> = SmallVec<[Value<'a>; 4]>;
+
+const SHORT_LIST: usize = 16;
 
 impl<'a> Machine<'a> {
     pub(super) fn binary(
@@ -45,6 +49,11 @@ impl<'a> Machine<'a> {
                 let (part, whole) = values()?;
                 let found = self.contains(whole, part)?;
                 Data::Bool(found.ok_or_else(|| self.mismatch("in", operands, [part, whole], env))?)
+            }
+            Operator::Arithmetic(Arithmetic::Add) => {
+                let mut texts = Texts::new();
+                let sum = self.sum(operands, env, site, &mut texts)?;
+                return self.with_texts(sum, &texts);
             }
             Operator::Arithmetic(operation) => {
                 let (left, right) = values()?;
@@ -90,6 +99,69 @@ impl<'a> Machine<'a> {
         Ok(data.at(self.derive(site, [(operand, value)].into_iter())))
     }
 
+    /// A chain of `+`. Its strings are left in `texts`, to be copied once and not at every step;
+    /// the first of them stands in for the sum.
+    fn sum(
+        &self,
+        operands: Operands<'a>,
+        env: Env<'a>,
+        site: Site,
+        texts: &mut Texts<'a>,
+    ) -> Outcome<Value<'a>> {
+        let [first, second] = operands;
+        let left = match first.kind {
+            ExprKind::Binary(Operator::Arithmetic(Arithmetic::Add), left, right) => {
+                self.deeper(first.site, || self.sum([left, right], env, first.site, texts))
+            }
+            _ => self.evaluate(first, env),
+        };
+        let (left, right) = self.both(left, self.evaluate(second, env))?;
+        let data = match (left.data, right.data) {
+            (Data::Text(_), Data::Text(_)) => {
+                texts.extend(texts.is_empty().then_some(left).into_iter().chain([right]));
+                left.data
+            }
+            (Data::List(left), Data::List(right)) => self.join_lists(left, right, site)?,
+            _ => {
+                let values = [self.with_texts(left, texts)?, right];
+                self.arithmetic(Arithmetic::Add, operands, values, env, site)?
+            }
+        };
+        Ok(data.at(self.derive(site, operands.into_iter().zip([left, right]))))
+    }
+
+    fn with_texts(&self, sum: Value<'a>, texts: &[Value<'a>]) -> Outcome<Value<'a>> {
+        if texts.is_empty() {
+            Ok(sum)
+        } else {
+            Ok(self.concatenate(texts, sum.site())?.at(sum.origin))
+        }
+    }
+
+    /// A long sum gets room to grow into, so that adding to it again copies only what is added.
+    fn join_lists(
+        &self,
+        left: &'a [Thunk<'a>],
+        right: &'a [Thunk<'a>],
+        site: Site,
+    ) -> Outcome<Data<'a>> {
+        let length = left.len() + right.len();
+        let mut roomy = self.roomy_lists.borrow_mut();
+        let room = roomy.remove(&left.as_ptr_range()).filter(|cells| length <= cells.len());
+        let kept = if room.is_some() { left.len() } else { 0 };
+        self.afford_list_growth(kept, length - kept, site)?;
+        let spare = if left.len() > right.len().max(SHORT_LIST) { length / 2 } else { 0 };
+        let cells = room.unwrap_or_else(|| self.empty_thunks(length + spare));
+        for (cell, element) in cells[kept..].iter().zip(left[kept..].iter().chain(right)) {
+            cell.set(State::sharing(element));
+        }
+        let sum = &cells[..length];
+        if length < cells.len() {
+            roomy.insert(sum.as_ptr_range(), cells);
+        }
+        Ok(Data::List(self.arena.alloc(sum)))
+    }
+
     fn arithmetic(
         &self,
         operation: Arithmetic,
@@ -100,12 +172,6 @@ impl<'a> Machine<'a> {
     ) -> Outcome<Data<'a>> {
         use Arithmetic::*;
         let result = match (operation, values[0].data, values[1].data) {
-            (Add, Data::Text(_), Data::Text(_)) => return self.concatenate(&values, site),
-            (Add, Data::List(left), Data::List(right)) => {
-                self.afford_list(left.len() + right.len(), site)?;
-                return Ok(self
-                    .lazy_list(left.iter().chain(*right).map(State::sharing).collect::<Vec<_>>()));
-            }
             (Divide | Remainder, Data::Int(_) | Data::Float(_), Data::Int(0)) => {
                 let problem = Problem::new(Code::Arithmetic, "division by zero");
                 let problem = self.locate(problem, operands[1].site, "this is 0", env);

@@ -7,6 +7,29 @@ use crate::eval::faults::{Faults, Finding};
 use crate::eval::{Machine, Origin};
 use crate::source::{Site, Span};
 
+/// A place where the checker found that any value would break a rule.
+struct Cause {
+    place: Span,
+    rule: Span,
+    severity: Severity,
+}
+
+/// Whether a value broke a contract at such a place.
+fn is_symptom(Finding { problem, .. }: &Finding, causes: &[Cause]) -> bool {
+    let labels = || problem.main.iter().chain(&problem.related).map(|(span, _)| *span);
+    let within = |label: Span| {
+        let before =
+            |start| causes.partition_point(|cause| cause.place < Span { start, end: 0, ..label });
+        causes[before(label.start)..before(label.end + 1)]
+            .iter()
+            .filter(move |cause| label.contains(cause.place))
+    };
+    problem.code == Code::Contract
+        && labels().flat_map(within).any(|cause| {
+            cause.severity == problem.severity && labels().any(|label| label.contains(cause.rule))
+        })
+}
+
 impl Machine<'_> {
     /// Everything reported, once each, in the order of the files.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
@@ -14,9 +37,8 @@ impl Machine<'_> {
         let Faults { mut reported, derivations, successful_reads, foreseen, .. } =
             self.faults.borrow_mut().take_reports();
         let findings = self.findings.take();
-        let causes: Vec<_> =
-            foreseen.iter().filter(|(found, _)| found.rule != Site::NONE).collect();
-        reported.retain(|finding| !causes.iter().any(|cause| self.is_symptom(finding, cause)));
+        let causes = self.causes(&foreseen);
+        reported.retain(|finding| !is_symptom(finding, &causes));
         let unmet = self.not_met(foreseen, &reported);
         reported.extend(unmet);
         reported.retain(|finding| {
@@ -69,15 +91,16 @@ impl Machine<'_> {
         problems.into_iter().map(|problem| publisher.publish(problem)).collect()
     }
 
-    /// Whether a value broke a contract at a place where the checker found that any value would.
-    fn is_symptom(&self, finding: &Finding, (cause, keys): &(Finding, [Site; 3])) -> bool {
-        let problem = &finding.problem;
-        let labels = || problem.main.iter().chain(&problem.related).map(|(span, _)| *span);
-        let places = [cause.problem.span(), self.span(keys[0])];
-        problem.code == Code::Contract
-            && problem.severity == cause.problem.severity
-            && self.span(cause.rule).is_some_and(|rule| labels().any(|label| label.contains(rule)))
-            && places.into_iter().flatten().any(|place| labels().any(|label| label.contains(place)))
+    /// In the order of their places.
+    fn causes(&self, foreseen: &[(Finding, [Site; 3])]) -> Vec<Cause> {
+        let mut causes = Vec::new();
+        for (Finding { problem, rule, .. }, keys) in foreseen {
+            let Some(rule) = self.span(*rule) else { continue };
+            let places = problem.span().into_iter().chain(self.span(keys[0]));
+            causes.extend(places.map(|place| Cause { place, rule, severity: problem.severity }));
+        }
+        causes.sort_unstable_by_key(|cause| cause.place);
+        causes
     }
 
     /// What only the checker found. Evaluation has seen the values, so its words are the better ones.

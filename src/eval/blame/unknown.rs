@@ -1,5 +1,7 @@
 //! A field that a schema does not name: was it misspelt, or does it belong somewhere else?
 
+use std::collections::BTreeSet;
+
 use crate::diagnostic::{Code, Problem, words};
 use crate::eval::faults::Finding;
 use crate::eval::{Instance, Machine, Place, Record};
@@ -50,7 +52,7 @@ impl<'a> Machine<'a> {
                         )
                     })
                 })
-                .or_else(|| self.home_inside(instance, name))
+                .or_else(|| self.home_inside(instance, schema, name))
                 .or_else(|| self.home_outside(place, name))
                 .or_else(near),
         };
@@ -126,9 +128,10 @@ impl<'a> Machine<'a> {
     }
 
     /// Looks in the schemas of the record's own fields, and of their elements.
-    fn home_inside(&self, instance: &'a Instance<'a>, name: Name<'a>) -> Option<Home> {
+    fn home_inside(&self, instance: &'a Instance<'a>, schema: u64, name: Name<'a>) -> Option<Home> {
         let mut homes: Vec<(Name, bool)> = Vec::new();
-        for id in instance.ids() {
+        let named = instance.layout.names_in(schema).filter_map(|name| instance.id_of(name));
+        for id in BTreeSet::from_iter(named) {
             let names_it = |schema: &'a Record<'a>| {
                 self.instance(schema).is_ok_and(|schema| schema.id_of(name).is_some())
             };

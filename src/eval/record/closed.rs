@@ -44,10 +44,10 @@ impl<'a> Machine<'a> {
     pub(super) fn misspelling_of(&self, instance: &'a Instance<'a>, id: u32) -> Option<Fault> {
         let layout = instance.layout;
         layout.strangers().find_map(|(stranger, schema)| {
-            let meant = words::nearest(
-                instance.name(stranger).as_str(),
-                layout.names_in(schema).map(Name::as_str),
-            )?;
+            let written = instance.name(stranger).as_str();
+            // Most are not even near, and need not be compared with the schema's other names.
+            words::nearest(written, [instance.name(id).as_str()])?;
+            let meant = words::nearest(written, layout.names_in(schema).map(Name::as_str))?;
             let is_this = meant == instance.name(id).as_str()
                 && !(self.settings.lenient && layout.is_late(schema));
             let schema = if is_this { self.refusing(instance, stranger, &mut true) } else { 0 };

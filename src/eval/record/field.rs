@@ -2,6 +2,8 @@
 
 mod history;
 
+use std::cell::LazyCell;
+
 use smallvec::SmallVec;
 
 pub use history::{Fate, Touch};
@@ -243,10 +245,7 @@ impl<'a> Field<'_, 'a> {
     /// Where an error may hide a write, only a definition or a record is still worth checking.
     fn with_unknown(&self, value: Value<'a>) -> Outcome<Value<'a>> {
         let doubts = || {
-            self.writes
-                .iter()
-                .filter(|found| !self.is_replaced(found))
-                .filter_map(|found| found.doubt)
+            self.writes.iter().filter_map(|found| found.doubt.filter(|_| !self.is_replaced(found)))
         };
         match (value.data, self.unknown) {
             (Data::Record(record), Some(fault)) => {
@@ -443,10 +442,15 @@ impl<'a> Field<'_, 'a> {
 
     fn append(&self, base: Option<Value<'a>>) -> Outcome<Option<Value<'a>>> {
         let machine = self.machine;
+        let definitions = LazyCell::new(|| Vec::from_iter(self.definitions().rev()));
+        let is_replaced = |found| {
+            !self.instance.layout.withs.is_empty()
+                && definitions.iter().any(|other| self.instance.replaces(other, found))
+        };
         let mut appends = self
             .writes
             .iter()
-            .filter(|found| found.write.mode == Mode::Append && !self.is_replaced(found))
+            .filter(|found| found.write.mode == Mode::Append && !is_replaced(found))
             .peekable();
         let Some(&first) = appends.peek() else { return Ok(base) };
         let list = |value: Value<'a>, message: &str, found: &Found<'a>, site: Site| {

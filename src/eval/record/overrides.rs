@@ -61,7 +61,7 @@ impl<'a> Machine<'a> {
         }
         let is_unset = |found: &Found| {
             !found.write.is_pattern()
-                && unsets.iter().any(|unset| instance.has_on_its_left(unset, found))
+                && unsets.iter().rev().any(|unset| instance.has_on_its_left(unset, found))
         };
         let makers =
             || writes.found.iter().filter(|found| creates(found.write) && !is_unset(found));
