@@ -4,6 +4,7 @@
 //! format. So the part is searched for, and a match counts only if the value and the text have
 //! equally many: then they pair off in order.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
 use crate::eval::faults::Finding;
@@ -37,8 +38,9 @@ fn place(text: &str, bytes: &Range<usize>, written: &str) -> Option<Range<usize>
     let line_start = text[..part.start].rfind('\n').map_or(0, |end| end + 1);
     let line_end = text[part.end..].find(['\r', '\n']).map_or(text.len(), |end| part.end + end);
     let line = part.start - text[line_start..part.start].trim_start().len()..line_end;
-    let readings = [(false, false), (true, false), (false, true), (true, true)]
-        .map(|(backslashes, doubles)| unescape(written, backslashes, doubles));
+    let readings = [(true, false), (false, true), (true, true)].map(|(backslashes, doubles)| {
+        LazyCell::new(move || unescape(written, backslashes, doubles))
+    });
     let contexts = [line.clone(), part.start..line.end, line.start..part.end, part.clone()];
     contexts.into_iter().find_map(|context| {
         let needle = &text[context.clone()];
@@ -46,10 +48,15 @@ fn place(text: &str, bytes: &Range<usize>, written: &str) -> Option<Range<usize>
             |within: &str| within.match_indices(needle).map(|(at, _)| at).collect::<Vec<_>>();
         let own = starts(text);
         let rank = own.binary_search(&context.start).ok()?;
-        readings.iter().find_map(|(reading, offsets)| {
+        let find_in = |reading: &str| {
             let theirs = Some(starts(reading)).filter(|theirs| theirs.len() == own.len())?;
             let start = theirs[rank] + part.start - context.start;
-            Some(offsets[start]..offsets[start + part.len()])
+            Some(start..start + part.len())
+        };
+        find_in(written).or_else(|| {
+            readings.iter().map(LazyCell::force).find_map(|(reading, offsets)| {
+                find_in(reading).map(|found| offsets[found.start]..offsets[found.end])
+            })
         })
     })
 }
