@@ -1,32 +1,149 @@
-//! Lists `stdlib/**/*.jl` so that the crate can embed each file under its path.
+//! Embeds `stdlib/**/*.jl`, and resolves each file with the crate's own front end, so that no run has to.
+
+#[allow(dead_code, unused_imports)]
+mod source {
+    mod files;
+    mod loader;
+    mod span;
+
+    pub use self::{files::*, loader::*, span::*};
+}
+
+#[allow(dead_code, unused_imports)]
+mod diagnostic {
+    mod problem;
+    mod report;
+    pub mod words;
+
+    pub use self::{problem::*, report::*};
+}
+
+#[allow(dead_code, unused_imports)]
+mod syntax;
+
+#[allow(dead_code, unused_imports)]
+mod resolve;
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-fn collect(folder: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
-    for entry in fs::read_dir(folder)? {
-        let path = entry?.path();
-        if path.is_dir() {
-            collect(&path, files)?;
-        } else if path.extension().is_some_and(|extension| extension == "jl") {
-            files.push(path);
-        }
-    }
-    Ok(())
-}
+use bumpalo::Bump;
+use indexmap::IndexMap;
+
+use crate::resolve::packed::Writer;
+use crate::resolve::{Global, Meaning, Names, PRELUDE, Resolver, Visibility};
+use crate::source::{FileId, Role, Sources, Span};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=stdlib");
     let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("stdlib");
-    let mut files = Vec::new();
-    collect(&root, &mut files)?;
-    files.sort();
-
-    let mut table = String::from("&[\n");
-    for file in &files {
-        let name = file.strip_prefix(&root)?.to_string_lossy().replace('\\', "/");
-        table += &format!("({name:?}, include_str!({file:?})),\n");
+    let mut files = IndexMap::new();
+    for file in files_below(&root)? {
+        files.insert(file.strip_prefix(&root)?.to_string_lossy().replace('\\', "/"), file);
     }
-    fs::write(Path::new(&env::var("OUT_DIR")?).join("stdlib.rs"), table + "]")?;
+    files.sort_keys();
+
+    let mut stdlib = Stdlib::default();
+    let (mut texts, mut starts) = (String::new(), Vec::new());
+    for (name, file) in &files {
+        texts += &format!("({name:?}, include_str!({file:?})),\n");
+        starts.push([stdlib.writer.code.len(), stdlib.spans.len()]);
+        stdlib.add(name, fs::read_to_string(file)?.leak());
+    }
+    starts.push([stdlib.writer.code.len(), stdlib.spans.len()]);
+
+    let folder = PathBuf::from(env::var("OUT_DIR")?);
+    fs::write(folder.join("stdlib.rs"), format!("&[\n{texts}]"))?;
+    fs::write(folder.join("starts.rs"), format!("&{starts:?}"))?;
+    fs::write(folder.join("library.rs"), stdlib.library())?;
+    fs::write(folder.join("code"), stdlib.writer.code)?;
+    fs::write(folder.join("spans"), stdlib.spans)?;
     Ok(())
+}
+
+fn files_below(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        if path.is_dir() {
+            files.extend(files_below(&path)?);
+        } else if path.extension().is_some_and(|extension| extension == "jl") {
+            files.push(path);
+        }
+    }
+    Ok(files)
+}
+
+#[derive(Default)]
+struct Stdlib {
+    writer: Writer,
+    spans: Vec<u8>,
+    /// Each name that may be a primitive's, whether it follows `builtin.`, and a file that uses it.
+    candidates: IndexMap<(&'static str, bool), String>,
+}
+
+impl Stdlib {
+    fn add(&mut self, name: &str, text: &'static str) {
+        let (arena, sources) = (Bump::new(), Sources::default());
+        let file = sources.add(name.into(), text, Role::Stdlib);
+        let (tree, problems) = syntax::parse(&arena, file, text);
+        let (names, globals) = (Names::new(&arena), self.globals(&arena, file, text));
+        let (program, found) = Resolver::new(&arena, &sources, &names, &globals).file(&tree, None);
+        for problem in problems.iter().chain(&found.problems) {
+            let line = problem.span().map_or(1, |span| line_of(span, text));
+            println!("cargo::error=stdlib/{name}:{line}: {}", problem.message);
+        }
+
+        let known = self.writer.primitives.len();
+        self.writer.program(&program, Path::new(name).with_file_name(""));
+        for number in &self.writer.primitives[known..] {
+            self.candidates[*number] = name.to_owned();
+        }
+        self.spans.extend(sources.packed_spans());
+    }
+
+    /// The primitives are out of reach here, so any name that a file does not define is taken for one.
+    fn globals(&mut self, arena: &Bump, file: FileId, text: &'static str) -> Vec<Global> {
+        let mut globals = Vec::from(PRELUDE);
+        let tokens = syntax::lex(arena, file, text).tokens;
+        let words = tokens.iter().filter(|token| token.kind == syntax::Kind::Name);
+        let words: indexmap::IndexSet<_> = words.map(|token| &text[token.span.range()]).collect();
+        for name in words {
+            for visibility in [Visibility::Stdlib, Visibility::Builtin] {
+                let entry = self.candidates.entry((name, visibility == Visibility::Builtin));
+                globals.push(Global {
+                    name,
+                    meaning: Meaning::Primitive(entry.index()),
+                    visibility,
+                });
+                entry.or_default();
+            }
+        }
+        globals
+    }
+
+    /// A `Library` as Rust. rustc finds each primitive's number, or refuses its name.
+    fn library(&self) -> String {
+        let Writer { strings, names, primitives, .. } = &self.writer;
+        let mut starts = vec![0];
+        for name in names {
+            starts.push(starts[starts.len() - 1] + name.len());
+        }
+        let names: String = names.iter().map(String::as_str).collect();
+        let used = primitives.iter().filter_map(|number| self.candidates.get_index(*number));
+        let links = used.map(|((name, is_builtin), file)| {
+            let prefix = if *is_builtin { "builtin." } else { "" };
+            let error = format!("stdlib/{file}: unknown name `{prefix}{name}`");
+            format!("number_of({name:?}, {is_builtin}).expect({error:?}),\n")
+        });
+        let links: String = links.collect();
+        format!(
+            "Library {{ strings: {strings:?},\nnames: {names:?},\nname_starts: &{starts:?},\n\
+             primitives: &[\n{links}] }}"
+        )
+    }
+}
+
+fn line_of(span: Span, text: &str) -> usize {
+    1 + text[..span.start as usize].matches('\n').count()
 }

@@ -17,46 +17,82 @@ mod values;
 mod versions;
 
 use crate::eval::Primitive;
-use crate::resolve::{Global, Meaning, Visibility};
+pub use crate::resolve::TO_JSON;
+use crate::resolve::packed::Library;
+use crate::resolve::{Global, Meaning, PRELUDE, Visibility};
 
-pub const TO_JSON: &str = "nomad/to_json.jl";
+const GROUPS: &[&[Primitive]] = &[
+    contracts::ALL,
+    values::ALL,
+    strings::ALL,
+    lists::ALL,
+    records::ALL,
+    numbers::ALL,
+    patterns::ALL,
+    encodings::ALL,
+    node::ALL,
+    cron::ALL,
+    go_patterns::ALL,
+    versions::ALL,
+];
 
-pub fn primitives() -> Vec<&'static Primitive> {
-    [
-        contracts::ALL,
-        values::ALL,
-        strings::ALL,
-        lists::ALL,
-        records::ALL,
-        numbers::ALL,
-        patterns::ALL,
-        encodings::ALL,
-        node::ALL,
-        cron::ALL,
-        go_patterns::ALL,
-        versions::ALL,
-    ]
-    .into_iter()
-    .chain(hcl::GROUPS.iter().copied())
-    .flatten()
-    .collect()
+/// What the stdlib's packed files share. The build script writes it, with calls of [`number_of`].
+pub static LIBRARY: Library = include!(concat!(env!("OUT_DIR"), "/library.rs"));
+
+/// Each primitive, in the order of their numbers.
+pub static PRIMITIVES: [&Primitive; count(GROUPS) + count(hcl::GROUPS)] = {
+    let mut all = [&GROUPS[0][0]; _];
+    let (mut number, mut group) = (0, 0);
+    while number < all.len() {
+        let mut rest =
+            if group < GROUPS.len() { GROUPS[group] } else { hcl::GROUPS[group - GROUPS.len()] };
+        while let [first, others @ ..] = rest {
+            (all[number], rest) = (first, others);
+            number += 1;
+        }
+        group += 1;
+    }
+    all
+};
+
+const fn count(groups: &[&[Primitive]]) -> usize {
+    match groups {
+        [] => 0,
+        [first, rest @ ..] => first.len() + count(rest),
+    }
 }
 
-pub fn globals(primitives: &[&'static Primitive]) -> Vec<Global> {
-    let prelude = [
-        ("var", Meaning::Inputs),
-        ("std", Meaning::Module("std.jl")),
-        ("hcl", Meaning::Module("hcl.jl")),
-        ("stanza", Meaning::Module("nomad/stanza.jl")),
-        ("json", Meaning::Module("nomad/json.jl")),
-        ("toJson", Meaning::Module(TO_JSON)),
-    ];
-    let prelude =
-        prelude.map(|(name, meaning)| Global { name, meaning, visibility: Visibility::Everywhere });
-    let primitive = |(number, primitive): (usize, &&Primitive)| Global {
+/// The primitive that the stdlib means by `name`, or by `builtin.name`.
+const fn number_of(name: &str, is_builtin: bool) -> Option<usize> {
+    let mut number = 0;
+    while number < PRIMITIVES.len() {
+        let Primitive { name: own, visibility, .. } = PRIMITIVES[number];
+        if is_same(own.as_bytes(), name.as_bytes())
+            && matches!(visibility, Visibility::Builtin) == is_builtin
+        {
+            return Some(number);
+        }
+        number += 1;
+    }
+    None
+}
+
+/// `==`, which is not yet allowed in a constant.
+const fn is_same(left: &[u8], right: &[u8]) -> bool {
+    match (left, right) {
+        ([a, left @ ..], [b, right @ ..]) => *a == *b && is_same(left, right),
+        _ => left.len() == right.len(),
+    }
+}
+
+/// What users' files name comes first, so that it is found soonest.
+pub fn globals() -> Vec<Global> {
+    let primitives = PRIMITIVES.iter().enumerate().map(|(number, primitive)| Global {
         name: primitive.name,
         meaning: Meaning::Primitive(number),
         visibility: primitive.visibility,
-    };
-    primitives.iter().enumerate().map(primitive).chain(prelude).collect()
+    });
+    let is_public = |global: &Global| global.visibility == Visibility::Everywhere;
+    let public = primitives.clone().filter(is_public).chain(PRELUDE);
+    public.chain(primitives.filter(|global| !is_public(global))).collect()
 }

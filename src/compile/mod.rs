@@ -235,13 +235,13 @@ impl<L: Loader> Compiler<L> {
         work: impl for<'a> FnOnce(&mut Machine<'a>) -> T,
     ) -> T {
         let arena = Bump::with_capacity(1 << 20);
-        let primitives = builtins::primitives();
-        let globals = builtins::globals(&primitives);
+        let globals = builtins::globals();
         let (loader, max_steps) = (&self.loader, self.step_limit);
         let settings = Settings {
             loader,
             globals: &globals,
-            primitives: &primitives,
+            primitives: &builtins::PRIMITIVES,
+            library: &builtins::LIBRARY,
             read_hcl: |machine, file| Ok(crate::convert::hcl::read(machine, file, true)?.file),
             libraries: Default::default(),
             lenient,

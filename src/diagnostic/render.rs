@@ -99,6 +99,8 @@ fn numbered<'d>(drawing: impl Iterator<Item = &'d str>, numbers: &[usize]) -> St
     drawing.map(str::trim_end).map(renumber).collect()
 }
 
+impl std::error::Error for Diagnostic {}
+
 impl fmt::Display for Diagnostic {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(Label { path, start, .. }) = &self.location {

@@ -73,5 +73,3 @@ impl Diagnostic {
         self.severity == Severity::Error
     }
 }
-
-impl std::error::Error for Diagnostic {}

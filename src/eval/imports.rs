@@ -18,6 +18,9 @@ pub struct Modules<'a> {
     /// By canonical path, and whether it was imported as text.
     by_path: FxHashMap<(PathBuf, bool), Module<'a>>,
     by_site: FxHashMap<Site, Module<'a>>,
+    /// By path from the stdlib's root, which spares most imports there any work on paths.
+    in_stdlib: FxHashMap<&'a str, Module<'a>>,
+    stdlib_names: Vec<Option<Name<'a>>>,
 }
 
 impl Modules<'_> {
@@ -81,7 +84,11 @@ impl<'a> Machine<'a> {
     }
 
     fn imported(&self, import: &'a Import<'a>, site: Site) -> Module<'a> {
-        let known = self.modules.borrow().by_site.get(&site).copied();
+        let is_stdlib = import.kind == ImportKind::Stdlib;
+        let known = match self.modules.borrow() {
+            modules if is_stdlib => modules.in_stdlib.get(import.path).copied(),
+            modules => modules.by_site.get(&site).copied(),
+        };
         known.unwrap_or_else(|| {
             let module = self.locate_import(import, site).and_then(|(path, role)| {
                 self.module(&path, role, import.kind == ImportKind::Text, site)
@@ -90,17 +97,20 @@ impl<'a> Machine<'a> {
                 value: self.arena.alloc(State::Failed(fault).into()),
                 program: None,
             });
-            self.modules.borrow_mut().by_site.insert(site, module);
+            match self.modules.borrow_mut() {
+                mut modules if is_stdlib => modules.in_stdlib.insert(import.path, module),
+                mut modules => modules.by_site.insert(site, module),
+            };
             module
         })
     }
 
     pub fn locate_import(&self, import: &Import, site: Site) -> Outcome<(PathBuf, Role)> {
+        if import.kind == ImportKind::Stdlib {
+            return Ok((Path::new(stdlib::ROOT).join(import.path), Role::Stdlib));
+        }
         let importer = self.span(site).map(|span| self.sources.file(span.file));
         let (folder, path, role) = match import.path.strip_prefix('@') {
-            _ if import.kind == ImportKind::Stdlib => {
-                (Path::new(stdlib::ROOT), import.path, Role::Stdlib)
-            }
             Some(path) => {
                 let (library, path) = path.split_once('/').unwrap_or((path, ""));
                 let folder = self.settings.libraries.get(library).ok_or_else(|| {
@@ -146,19 +156,37 @@ impl<'a> Machine<'a> {
         if let Some(module) = self.modules.borrow().by_path.get(&key) {
             return Ok(*module);
         }
-        let file = self.read(path, role, site)?;
-        let text = self.sources.file(file).text;
         let (state, program) = if as_text {
+            let file = self.read(path, role, site)?;
+            let text = self.sources.file(file).text;
             let whole = self.sources.site(Span::new(file, 0..text.len()));
             (State::Done(Data::Text(self.arena.alloc(Text { text, masked: None })).at(whole)), None)
         } else {
-            let program = self.program(file, DataFormat::of(path), site)?;
+            let program = match self.unpack(path, role) {
+                Some(program) => program,
+                None => self.program(self.read(path, role, site)?, DataFormat::of(path), site)?,
+            };
             let (value, env) = self.start(program, self.top);
             (State::Pending(value, env), Some(program))
         };
         let module = Module { value: self.arena.alloc(Thunk::new(state)), program };
         self.modules.borrow_mut().by_path.insert(key, module);
         Ok(module)
+    }
+
+    /// The program of a stdlib file, which was resolved when the crate was built.
+    fn unpack(&self, path: &Path, role: Role) -> Option<&'a Program<'a>> {
+        let packed = (role == Role::Stdlib).then(|| stdlib::packed(path))??;
+        let file = self.sources.add(path.to_owned(), packed.text, role);
+        let first_site = self.sources.add_packed(file, packed.spans);
+        let interned = &mut self.modules.borrow_mut().stdlib_names;
+        Some(self.settings.library.unpack(
+            packed.code,
+            first_site,
+            self.arena,
+            &self.names,
+            interned,
+        ))
     }
 
     /// `site` is the import that asks for the file, if any.

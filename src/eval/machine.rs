@@ -18,6 +18,7 @@ use super::imports::Modules;
 use super::record::Layouts;
 use super::{Block, Env, Fault, Outcome, Primitive, State, Thunk, Value};
 use crate::diagnostic::{Code, Problem};
+use crate::resolve::packed::Library;
 use crate::resolve::{Findings, Global, Name, Names, with_stack};
 use crate::source::{FileId, Loader, Site, Sources, Span};
 use crate::syntax::ast;
@@ -32,6 +33,7 @@ pub struct Settings<'a> {
     pub loader: &'a dyn Loader,
     pub globals: &'a [Global],
     pub primitives: &'a [&'static Primitive],
+    pub library: &'a Library,
     /// Translates a file of Nomad's HCL, which takes the evaluator's knowledge of the schema.
     pub read_hcl: for<'m> fn(&Machine<'m>, FileId) -> Outcome<ast::File<'m>>,
     /// The folders that `import "@name/…"` looks in.

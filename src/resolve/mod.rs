@@ -5,6 +5,7 @@ mod expressions;
 pub mod index;
 pub mod ir;
 mod names;
+pub mod packed;
 mod scopes;
 mod steps;
 pub mod synthetic;
@@ -24,6 +25,22 @@ pub struct Global {
     pub name: &'static str,
     pub meaning: Meaning,
     pub visibility: Visibility,
+}
+
+pub const TO_JSON: &str = "nomad/to_json.jl";
+
+/// The globals that are not primitives.
+pub const PRELUDE: [Global; 6] = [
+    everywhere("var", Meaning::Inputs),
+    everywhere("std", Meaning::Module("std.jl")),
+    everywhere("hcl", Meaning::Module("hcl.jl")),
+    everywhere("stanza", Meaning::Module("nomad/stanza.jl")),
+    everywhere("json", Meaning::Module("nomad/json.jl")),
+    everywhere("toJson", Meaning::Module(TO_JSON)),
+];
+
+const fn everywhere(name: &'static str, meaning: Meaning) -> Global {
+    Global { name, meaning, visibility: Visibility::Everywhere }
 }
 
 #[derive(Clone, Copy)]

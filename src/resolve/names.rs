@@ -63,6 +63,10 @@ impl<'a> Names<'a> {
         Names { arena, table: RefCell::default() }
     }
 
+    pub fn reserve(&self, count: usize) {
+        self.table.borrow_mut().reserve(count);
+    }
+
     pub fn intern(&self, text: &'a str) -> Name<'a> {
         let mut table = self.table.borrow_mut();
         *table.entry(text).or_insert_with(|| Name(self.arena.alloc(Text { text, masked: None })))

@@ -24,6 +24,15 @@ impl SourceFile<'_> {
 pub struct Sources<'a> {
     files: RefCell<Vec<Rc<SourceFile<'a>>>>,
     sites: RefCell<Vec<Span>>,
+    packed: RefCell<Vec<PackedSites>>,
+}
+
+/// The sites of a file that was resolved when the crate was built.
+struct PackedSites {
+    file: FileId,
+    first: usize,
+    /// The start and the end of each.
+    spans: &'static [[[u8; 4]; 2]],
 }
 
 impl<'a> Sources<'a> {
@@ -48,10 +57,34 @@ impl<'a> Sources<'a> {
     }
 
     pub fn site_count(&self) -> usize {
-        self.sites.borrow().len()
+        self.sites.borrow().len() + self.packed_count()
+    }
+
+    fn packed_count(&self) -> usize {
+        self.packed.borrow().last().map_or(0, |sites| sites.first + sites.spans.len())
+    }
+
+    #[allow(dead_code, reason = "only the build script packs")]
+    pub fn packed_spans(&self) -> Vec<u8> {
+        let sites = self.sites.borrow();
+        sites.iter().flat_map(|span| [span.start, span.end]).flat_map(u32::to_le_bytes).collect()
+    }
+
+    /// Takes in what [`Sources::packed_spans`] gave for a file, without reading it. Gives the first site.
+    pub fn add_packed(&self, file: FileId, spans: &'static [u8]) -> Site {
+        let (first, spans) = (self.packed_count(), spans.as_chunks().0.as_chunks().0);
+        self.packed.borrow_mut().push(PackedSites { file, first, spans });
+        Site::packed(first)
     }
 
     pub fn span(&self, site: Site) -> Option<Span> {
-        self.sites.borrow().get(site.number()).copied()
+        if !site.is_packed() {
+            return self.sites.borrow().get(site.number()).copied();
+        }
+        let packed = self.packed.borrow();
+        let sites =
+            packed[..packed.partition_point(|sites| sites.first <= site.number())].last()?;
+        let [start, end] = sites.spans.get(site.number() - sites.first)?.map(u32::from_le_bytes);
+        Some(Span { file: sites.file, start, end })
     }
 }

@@ -55,8 +55,22 @@ impl Site {
         Site((number as u32) << 2 | role as u32)
     }
 
-    pub(super) fn number(self) -> usize {
+    /// A site of a packed file. These have numbers of their own.
+    pub(super) fn packed(number: usize) -> Site {
+        Site((number as u32) << 2 | 3)
+    }
+
+    pub(super) fn is_packed(self) -> bool {
+        self.0 & 3 == 3
+    }
+
+    pub fn number(self) -> usize {
         (self.0 >> 2) as usize
+    }
+
+    /// The site so many further on in the same file.
+    pub fn after(self, count: usize) -> Site {
+        Site(self.0 + ((count as u32) << 2))
     }
 
     /// Sites are made in the order of the text, so this sorts the items of one pair of braces.
