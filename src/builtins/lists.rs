@@ -78,15 +78,21 @@ fn sort<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
 /// The elements whose key an earlier element had, or with `false` the others.
 fn repeats<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
     let wants_repeats = matches!(call.value(2)?.data, Data::Bool(true));
-    let mut seen = FxHashSet::default();
+    let (mut strings, mut others) = (FxHashSet::default(), FxHashSet::default());
     let mut chosen = Vec::new();
     for (key, element) in keyed(call)? {
-        let mut json = call
-            .machine
-            .serialize(key, &Seen::default(), |key| serde_json::to_value(key))?
-            .unwrap_or_default();
-        json.sort_all_objects();
-        if seen.insert(json.to_string()) != wants_repeats {
+        let is_new = match key.as_str() {
+            Some(text) => strings.insert(text),
+            None => {
+                let json = call
+                    .machine
+                    .serialize(key, &Seen::default(), |key| serde_json::to_value(key))?;
+                let mut json = json.unwrap_or_default();
+                json.sort_all_objects();
+                others.insert(json.to_string())
+            }
+        };
+        if is_new != wants_repeats {
             chosen.push(element);
         }
     }

@@ -33,7 +33,10 @@ fn len<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
     let length = match value.data {
         Data::Text(_) => call.string(0)?.chars().count(),
         Data::List(elements) => elements.len(),
-        Data::Record(_) => call.members(0)?.len(),
+        Data::Record(record) => {
+            call.machine.report_unknown_fields(record);
+            call.machine.count_fields(record)?
+        }
         _ => return Err(call.expected("a string, a list or a record", value)),
     };
     call.give(Data::Int(length as i64))

@@ -3,11 +3,12 @@
 use super::frame::{Frame, Owner};
 use super::value::Closure;
 use super::{
-    Call, Data, Env, Instance, Machine, Outcome, Place, Primitive, Record, Run, State, Thunk, Value,
+    Call, Data, Env, Instance, Kind, Machine, Outcome, Place, Primitive, Record, Run, State, Thunk,
+    Value,
 };
 use crate::diagnostic::{Code, Problem, words};
 use crate::resolve::Name;
-use crate::resolve::ir::{self, Function};
+use crate::resolve::ir::{self, Expr, ExprKind, Function};
 use crate::source::Site;
 
 const DEEPEST_CALL: u32 = 20_000;
@@ -20,6 +21,7 @@ pub struct Passed<'a> {
 }
 
 impl<'a> Machine<'a> {
+    #[inline(never)]
     pub(super) fn call(
         &self,
         call: &'a ir::Call<'a>,
@@ -27,8 +29,34 @@ impl<'a> Machine<'a> {
         site: Site,
     ) -> Outcome<Value<'a>> {
         let callee = self.evaluate(call.callee, env)?;
+        let arguments = call.arguments;
+        let count = match callee.data {
+            Data::Closure(closure) => closure.function.parameters.len(),
+            _ => arguments.len(),
+        };
+        let slots = match arguments.last() {
+            Some(last) if last.name.is_some() || arguments.len() > count => {
+                self.sort_arguments(callee, call, env)?
+            }
+            _ => self.arena.alloc_slice_fill_with(count, |at| {
+                Thunk::new(
+                    arguments.get(at).map_or(State::Empty, |given| self.delay(given.value, env)),
+                )
+            }),
+        };
+        self.enter(callee, slots, env, site)
+    }
+
+    /// For a call with named arguments, or with too many.
+    #[inline(never)]
+    fn sort_arguments(
+        &self,
+        callee: Value<'a>,
+        call: &'a ir::Call<'a>,
+        env: Env<'a>,
+    ) -> Outcome<&'a [Thunk<'a>]> {
         let delayed = |argument: &ir::Argument<'a>| self.delay(argument.value, env);
-        let slots = match callee.data {
+        Ok(match callee.data {
             Data::Closure(&Closure { function, .. }) => {
                 let slots = self.empty_thunks(function.parameters.len());
                 for (position, argument) in call.arguments.iter().enumerate() {
@@ -58,8 +86,7 @@ impl<'a> Machine<'a> {
                 }
                 self.thunks(call.arguments.iter().map(delayed))
             }
-        };
-        self.enter(callee, slots, env, site)
+        })
     }
 
     /// Calls a function from Rust.
@@ -90,6 +117,7 @@ impl<'a> Machine<'a> {
         self.deeper(site, || self.enter(callee, slots, self.top, site))
     }
 
+    #[inline(always)]
     fn enter(
         &self,
         callee: Value<'a>,
@@ -133,8 +161,63 @@ impl<'a> Machine<'a> {
         let function = closure.function;
         let frame: Env =
             self.arena.alloc(Frame { parent: Some(closure.env), slots, owner: Owner::Call(site) });
+        let is_ready = |(parameter, slot): (&ir::Parameter<'a>, &'a Thunk<'a>)| {
+            !matches!(slot.get(), State::Empty)
+                && parameter.contract.is_none_or(|contract| {
+                    self.force(slot).is_ok_and(|value| self.plainly_takes(contract, value))
+                })
+        };
+        if !function.parameters.iter().zip(slots).all(is_ready) {
+            self.complete_arguments(function, frame, env, site)?;
+        }
+
+        let mut result = self.evaluate(function.body, frame)?;
+        if function.site.is_stdlib() && result.site().is_stdlib() {
+            result.origin = site.into();
+        }
+        match function.result {
+            Some(contract) if !self.plainly_takes(contract, result) => {
+                self.apply(self.evaluate(contract, frame)?, result, Place::Result(site))
+            }
+            _ => Ok(result),
+        }
+    }
+
+    /// Whether a contract, as it is written, takes the value and adds nothing to it. This is a short cut
+    /// for the commonest contracts, so false says nothing.
+    fn plainly_takes(&self, contract: &Expr<'a>, value: Value<'a>) -> bool {
+        let primitive = |written: &Expr| match written.kind {
+            ExprKind::Primitive(number) => Some(self.settings.primitives[number]),
+            _ => None,
+        };
+        let kind = |written: &Expr| match primitive(written)?.run {
+            Run::Contract(kind) if kind != Kind::Secret => Some(kind),
+            _ => None,
+        };
+        match (contract.kind, value.data) {
+            (_, Data::Record(_)) => false,
+            (ExprKind::Nullable(inner), _) => {
+                value.is_null() || kind(inner).is_some_and(|kind| kind.accepts(value.data))
+            }
+            (ExprKind::Call(ir::Call { callee, arguments: [element] }), Data::List(_)) => {
+                kind(element.value) == Some(Kind::Any)
+                    && primitive(callee).is_some_and(|callee| callee.name == "List")
+            }
+            _ => kind(contract).is_some_and(|kind| kind.accepts(value.data)),
+        }
+    }
+
+    /// Fills in the defaults, and applies the parameters' contracts.
+    #[inline(never)]
+    fn complete_arguments(
+        &self,
+        function: &'a Function<'a>,
+        frame: Env<'a>,
+        env: Env<'a>,
+        site: Site,
+    ) -> Outcome<()> {
         let mut faults = None;
-        for (parameter, slot) in function.parameters.iter().zip(slots) {
+        for (parameter, slot) in function.parameters.iter().zip(frame.slots) {
             if matches!(slot.get(), State::Empty) {
                 let Some(default) = parameter.default else {
                     let problem =
@@ -150,21 +233,10 @@ impl<'a> Machine<'a> {
                     },
                 );
                 slot.set(checked.into());
-                faults = checked.err().map(|fault| self.join(faults, fault)).or(faults);
+                self.keep_fault(&mut faults, checked.map(drop));
             }
         }
-        faults.map_or(Ok(()), Err)?;
-
-        let mut result = self.evaluate(function.body, frame)?;
-        if function.site.is_stdlib() && result.site().is_stdlib() {
-            result.origin = site.into();
-        }
-        match function.result {
-            Some(contract) => {
-                self.apply(self.evaluate(contract, frame)?, result, Place::Result(site))
-            }
-            None => Ok(result),
-        }
+        faults.map_or(Ok(()), Err)
     }
 
     fn pass(&self, contract: Value<'a>, value: Value<'a>, place: Place<'a>) -> Outcome<Value<'a>> {

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::frame::Owner;
 use super::value::Closure;
-use super::{Contract, Data, Env, Machine, Origin, Outcome, Run, State, Value};
+use super::{Contract, Data, Env, Fault, Machine, Origin, Outcome, Run, State, Value};
 use crate::diagnostic::{Code, Problem, words};
 use crate::resolve::ir::{Access, Element, Expr, ExprKind};
 use crate::resolve::{Name, Text};
@@ -13,21 +13,31 @@ use crate::source::Site;
 impl<'a> Machine<'a> {
     #[inline]
     pub fn evaluate(&self, expression: &'a Expr<'a>, env: Env<'a>) -> Outcome<Value<'a>> {
+        match expression.kind {
+            ExprKind::Slot { up, index } => self.force(&env.up(up).slots[index as usize]),
+            _ => self.evaluate_further(expression, env),
+        }
+    }
+
+    /// Only the commonest kinds are here, so that this function needs next to no frame.
+    fn evaluate_further(&self, expression: &'a Expr<'a>, env: Env<'a>) -> Outcome<Value<'a>> {
         let data = match expression.kind {
             ExprKind::Null => Data::Null,
             ExprKind::Bool(flag) => Data::Bool(flag),
             ExprKind::Int(number) => Data::Int(number),
             ExprKind::Text(text) | ExprKind::Typed(text, _) => Data::Text(text),
-            ExprKind::Slot { up, index } => return self.force(&env.up(up).slots[index as usize]),
-            _ => return self.evaluate_deeper(expression, env),
+            _ if !self.try_step() => {
+                return self
+                    .step_slowly(expression.site, || self.evaluate_compound(expression, env));
+            }
+            ExprKind::Access(access) => return self.access(access, env),
+            ExprKind::Call(call) => return self.call(call, env, expression.site),
+            _ => return self.evaluate_compound(expression, env),
         };
         Ok(data.at(expression.site))
     }
 
-    fn evaluate_deeper(&self, expression: &'a Expr<'a>, env: Env<'a>) -> Outcome<Value<'a>> {
-        self.deeper(expression.site, || self.evaluate_compound(expression, env))
-    }
-
+    #[inline(never)]
     fn evaluate_compound(&self, expression: &'a Expr<'a>, env: Env<'a>) -> Outcome<Value<'a>> {
         let site = expression.site;
         let data = match expression.kind {
@@ -39,7 +49,7 @@ impl<'a> Machine<'a> {
             | ExprKind::Slot { .. } => {
                 return self.evaluate(expression, env);
             }
-            ExprKind::Error => return Err(super::Fault::REPORTED),
+            ExprKind::Error => return Err(Fault::REPORTED),
             ExprKind::Float(number) => Data::number(number).unwrap_or(Data::Null),
             ExprKind::Template(pieces) => return self.template(pieces, env, site),
             ExprKind::Field { up, index } => {
@@ -62,13 +72,7 @@ impl<'a> Machine<'a> {
             },
             ExprKind::Inputs => return self.inputs(site),
             ExprKind::Import(import) => return self.import(import, site),
-            ExprKind::List(elements) => {
-                let mut states = SmallVec::new();
-                self.all::<(), ()>(
-                    elements.iter().map(|element| self.element(element, env, &mut states)),
-                )?;
-                self.lazy_list(states)
-            }
+            ExprKind::List(elements) => self.list_literal(elements, env)?,
             ExprKind::Braces(braces) => Data::Record(self.braces(braces, env)),
             ExprKind::Function(function) => {
                 Data::Closure(self.arena.alloc(Closure { function, env }))
@@ -98,18 +102,29 @@ impl<'a> Machine<'a> {
         Ok(data.at(site))
     }
 
-    #[inline]
+    /// Most of a rule is tests, which need no value made for each step.
     pub(super) fn condition(&self, expression: &'a Expr<'a>, env: Env<'a>) -> Outcome<bool> {
-        let value = self.evaluate(expression, env)?;
-        let Data::Bool(flag) = value.data else {
-            let help = match value.data {
-                Data::Text(Text { text: "true" | "false", masked: None }) => "leave out the quotes",
-                Data::List(_) | Data::Record(_) => "to test for content, write `len(x) > 0`",
-                _ => "only `true` and `false` will do; compare it, as in `x != null`",
-            };
-            return Err(self.wrong_kind("a Bool is due", value, expression.site, env, Some(help)));
+        let site = expression.site;
+        match expression.kind {
+            ExprKind::Binary(operator, left, right) if operator.is_test() => {
+                self.deeper(site, || self.test_operands(operator, [left, right], env))
+            }
+            ExprKind::Not(inner) => self.deeper(site, || Ok(!self.condition(inner, env)?)),
+            _ => match self.evaluate(expression, env)? {
+                Value { data: Data::Bool(flag), .. } => Ok(flag),
+                other => Err(self.not_a_bool(other, site, env)),
+            },
+        }
+    }
+
+    #[cold]
+    fn not_a_bool(&self, value: Value<'a>, site: Site, env: Env<'a>) -> Fault {
+        let help = match value.data {
+            Data::Text(Text { text: "true" | "false", masked: None }) => "leave out the quotes",
+            Data::List(_) | Data::Record(_) => "to test for content, write `len(x) > 0`",
+            _ => "only `true` and `false` will do; compare it, as in `x != null`",
         };
-        Ok(flag)
+        self.wrong_kind("a Bool is due", value, site, env, Some(help))
     }
 
     /// The origin of what `site` computes. Literal operands are part of the expression.
@@ -134,6 +149,7 @@ impl<'a> Machine<'a> {
         }
     }
 
+    #[inline(never)]
     fn template(&self, pieces: &'a [&'a Expr<'a>], env: Env<'a>, site: Site) -> Outcome<Value<'a>> {
         let values: SmallVec<[Value; 8]> = self.all(pieces.iter().map(|piece| {
             let value = self.evaluate(piece, env)?;
@@ -180,6 +196,15 @@ impl<'a> Machine<'a> {
         Ok(Data::Text(self.arena.alloc(Text { text: join(false), masked })))
     }
 
+    #[inline(never)]
+    fn list_literal(&self, elements: &'a [Element<'a>], env: Env<'a>) -> Outcome<Data<'a>> {
+        let (mut states, mut faults) = (SmallVec::new(), None);
+        for element in elements {
+            self.keep_fault(&mut faults, self.element(element, env, &mut states));
+        }
+        faults.map_or_else(|| Ok(self.lazy_list(states.iter().copied())), Err)
+    }
+
     fn element(
         &self,
         element: &'a Element<'a>,
@@ -195,20 +220,49 @@ impl<'a> Machine<'a> {
             }
             Element::For(source, body) => {
                 let turns = self.turns(self.evaluate(source, env)?, source.site, env, &[])?;
-                self.all::<(), ()>(
-                    turns
-                        .iter()
-                        .map(|turn| self.deeper(source.site, || self.element(body, turn, out))),
-                )?;
+                let mut faults = None;
+                for turn in turns {
+                    self.keep_fault(
+                        &mut faults,
+                        self.deeper(source.site, || self.element(body, turn, out)),
+                    );
+                }
+                faults.map_or(Ok(()), Err)?;
                 self.afford_list(if turns.is_empty() { 0 } else { out.len() }, source.site)?;
             }
         }
         Ok(())
     }
 
+    #[inline(never)]
     fn access(&self, access: &'a Access<'a>, env: Env<'a>) -> Outcome<Value<'a>> {
+        let container = self.evaluate(access.record, env)?;
+        self.ready_field(container, access)
+            .map_or_else(|| self.access_slowly(container, access, env), Ok)
+    }
+
+    /// The value of `name.field`, if there is nothing left to compute or to report.
+    #[inline]
+    pub(super) fn ready_access(&self, access: &'a Access<'a>, env: Env<'a>) -> Option<Value<'a>> {
+        let ExprKind::Slot { up, index } = access.record.kind else { return None };
+        let State::Done(container) = env.up(up).slots[index as usize].get() else { return None };
+        self.ready_field(container, access)
+    }
+
+    #[inline(always)]
+    fn ready_field(&self, container: Value<'a>, access: &'a Access<'a>) -> Option<Value<'a>> {
+        let is_routine = access.has_succeeded.get() && access.name != self.var;
+        container.as_record().filter(|_| is_routine)?.ready_field(access.name)
+    }
+
+    #[inline(never)]
+    fn access_slowly(
+        &self,
+        container: Value<'a>,
+        access: &'a Access<'a>,
+        env: Env<'a>,
+    ) -> Outcome<Value<'a>> {
         let &Access { record, name, name_site, optional, .. } = access;
-        let container = self.evaluate(record, env)?;
         if optional && container.is_null() {
             return Ok(container);
         }
@@ -252,6 +306,7 @@ impl<'a> Machine<'a> {
         self.lookup(record, name)
     }
 
+    #[inline(never)]
     fn index(
         &self,
         written: &'a Expr<'a>,
@@ -323,6 +378,7 @@ impl<'a> Machine<'a> {
         }
     }
 
+    #[inline(never)]
     fn inputs(&self, site: Site) -> Outcome<Value<'a>> {
         let inputs = match self.force(self.root)?.as_record() {
             Some(root) => self.lookup(root, self.var)?,

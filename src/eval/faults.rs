@@ -106,6 +106,13 @@ impl Machine<'_> {
         Fault(entries.len() as u32 - 1)
     }
 
+    #[inline]
+    pub fn keep_fault(&self, faults: &mut Option<Fault>, outcome: Outcome<()>) {
+        if let Err(fault) = outcome {
+            *faults = Some(self.join(*faults, fault));
+        }
+    }
+
     /// Both results, or the faults of both.
     #[inline]
     pub fn both<A, B>(&self, first: Outcome<A>, second: Outcome<B>) -> Outcome<(A, B)> {

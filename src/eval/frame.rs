@@ -122,6 +122,10 @@ impl<'a> Machine<'a> {
             ExprKind::Slot { up, index } => State::sharing(&env.up(up).slots[index as usize]),
             ExprKind::Text(text) => State::Done(Data::Text(text).at(expression.site)),
             ExprKind::Int(number) => State::Done(Data::Int(number).at(expression.site)),
+            ExprKind::Bool(flag) => State::Done(Data::Bool(flag).at(expression.site)),
+            ExprKind::Access(access) if let Some(value) = self.ready_access(access, env) => {
+                State::Done(value)
+            }
             _ => State::Pending(expression, env),
         }
     }

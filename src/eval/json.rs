@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use serde::ser::{Error, Serialize, SerializeMap, SerializeSeq, Serializer};
 
+use super::indented::Indented;
 use super::verify::DEEPEST_OUTPUT;
 use super::{Data, Fault, Machine, Outcome, Place, Value};
 
@@ -42,10 +43,11 @@ impl<'a> Machine<'a> {
         if self.error_count() > 0 {
             return Err(Fault::REPORTED);
         }
-        let text =
-            self.serialize(value, &Seen::default(), |value| serde_json::to_string_pretty(value))?;
+        let mut text = Vec::new();
+        let mut out = serde_json::Serializer::with_formatter(&mut text, Indented::default());
         // serde_json has no errors of its own for string keys and finite numbers.
-        Ok(text.unwrap_or_default())
+        _ = self.serialize(value, &Seen::default(), |value| value.serialize(&mut out))?;
+        Ok(String::from_utf8(text).unwrap_or_default())
     }
 }
 

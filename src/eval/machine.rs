@@ -19,13 +19,16 @@ use super::record::Layouts;
 use super::{Block, Env, Fault, Outcome, Primitive, State, Thunk, Value};
 use crate::diagnostic::{Code, Problem};
 use crate::resolve::packed::Library;
-use crate::resolve::{Findings, Global, Name, Names, with_stack};
+use crate::resolve::{Findings, Global, Name, Names};
 use crate::source::{FileId, Loader, Site, Sources, Span};
 use crate::syntax::ast;
 
 /// How many steps pass between two looks at the other limits.
 const STEPS_PER_LOOK: u64 = 4096;
-const DEEPEST_EVALUATION: u32 = 300_000;
+/// The stack grows by a segment when less than the reserve is left.
+const STACK_RESERVE: usize = 256 << 10;
+const STACK_SEGMENT: usize = 4 << 20;
+const MOST_STACK: usize = 512 << 20;
 const MOST_MEMORY: usize = 3 << 29;
 const LONGEST_VALUE: usize = 64 << 20;
 
@@ -56,6 +59,7 @@ pub struct Machine<'a> {
     /// The name `var`.
     pub var: Name<'a>,
     pub top: Env<'a>,
+    pub(super) empty_list: &'a &'a [Thunk<'a>],
 
     pub(super) faults: RefCell<Faults>,
     pub(super) modules: RefCell<Modules<'a>>,
@@ -76,10 +80,23 @@ pub struct Machine<'a> {
     pub(super) callers: Cell<[Site; 2]>,
     pub(super) calls: Cell<u32>,
 
-    depth: Cell<u32>,
+    /// The address below which the stack must grow, and how much it has grown.
+    stack_floor: Cell<usize>,
+    stack_added: Cell<usize>,
     steps_to_next_look: Cell<u64>,
     steps_left: Cell<u64>,
     halted: Cell<Option<Fault>>,
+}
+
+#[inline(always)]
+fn stack_position() -> usize {
+    let marker = 0_u8;
+    std::ptr::from_ref(&marker).addr()
+}
+
+fn stack_floor() -> usize {
+    let room = stacker::remaining_stack().unwrap_or(0).saturating_sub(STACK_RESERVE);
+    stack_position() - room.min(STACK_SEGMENT)
 }
 
 impl<'a> Machine<'a> {
@@ -92,6 +109,7 @@ impl<'a> Machine<'a> {
             root: arena.alloc(Thunk::default()),
             var: names.intern("var"),
             top: arena.alloc(Frame::TOP),
+            empty_list: arena.alloc(&[][..]),
             faults: RefCell::default(),
             modules: RefCell::default(),
             layouts: Layouts::new(arena),
@@ -103,7 +121,8 @@ impl<'a> Machine<'a> {
             passed: RefCell::new(Some(Vec::new())),
             callers: Cell::new([Site::NONE; 2]),
             calls: Cell::new(0),
-            depth: Cell::new(0),
+            stack_floor: Cell::new(stack_floor()),
+            stack_added: Cell::new(0),
             steps_to_next_look: Cell::new(0),
             steps_left: Cell::new(settings.max_steps),
             halted: Cell::new(None),
@@ -160,18 +179,50 @@ impl<'a> Machine<'a> {
     }
 
     /// Takes one step, one level further down.
-    #[inline]
+    #[inline(always)]
     pub fn deeper<T>(&self, site: Site, work: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
-        self.spend(1, site)?;
-        let depth = self.depth.get();
-        if depth > DEEPEST_EVALUATION {
-            return Err(
-                self.halt(format!("evaluation nests more than {DEEPEST_EVALUATION} deep"), site)
-            );
+        if self.try_step() { work() } else { self.step_slowly(site, work) }
+    }
+
+    /// Takes a step, unless it is time to look at the limits or to grow the stack.
+    #[inline(always)]
+    pub(super) fn try_step(&self) -> bool {
+        let left = self.steps_to_next_look.get();
+        // Other code may have moved to a segment of its own, which lies anywhere.
+        let is_clear =
+            left > 0 && stack_position().wrapping_sub(self.stack_floor.get()) < 2 * STACK_SEGMENT;
+        if is_clear {
+            self.steps_to_next_look.set(left - 1);
         }
-        self.depth.set(depth + 1);
-        let result = if depth.is_multiple_of(8) { with_stack(work) } else { work() };
-        self.depth.set(depth);
+        is_clear
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(super) fn step_slowly<T>(
+        &self,
+        site: Site,
+        work: impl FnOnce() -> Outcome<T>,
+    ) -> Outcome<T> {
+        self.spend(1, site)?;
+        let (floor, added) = (self.stack_floor.get(), self.stack_added.get());
+        let work = || {
+            self.stack_floor.set(stack_floor());
+            work()
+        };
+        let result = if stacker::remaining_stack().is_some_and(|left| left > STACK_RESERVE + 4096) {
+            work()
+        } else if added < MOST_STACK {
+            self.stack_added.set(added + STACK_SEGMENT);
+            stacker::grow(STACK_SEGMENT, work)
+        } else {
+            Err(self.halt(
+                format!("evaluation nests deeper than {} MiB of stack", MOST_STACK >> 20),
+                site,
+            ))
+        };
+        self.stack_floor.set(floor);
+        self.stack_added.set(added);
         result
     }
 

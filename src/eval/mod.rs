@@ -10,6 +10,7 @@ mod expression;
 mod faults;
 mod frame;
 mod imports;
+mod indented;
 mod json;
 mod machine;
 mod operators;

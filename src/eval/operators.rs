@@ -18,6 +18,7 @@ type Texts<'a> = SmallVec<[Value<'a>; 4]>;
 const SHORT_LIST: usize = 16;
 
 impl<'a> Machine<'a> {
+    #[inline(never)]
     pub(super) fn binary(
         &self,
         operator: Operator,
@@ -28,27 +29,12 @@ impl<'a> Machine<'a> {
         let [first, second] = operands;
         let values = || self.both(self.evaluate(first, env), self.evaluate(second, env));
         let data = match operator {
-            Operator::And => {
-                Data::Bool(self.condition(first, env)? && self.condition(second, env)?)
+            Operator::And | Operator::Or | Operator::Compare(_) | Operator::In => {
+                Data::Bool(self.test_operands(operator, operands, env)?)
             }
-            Operator::Or => Data::Bool(self.condition(first, env)? || self.condition(second, env)?),
             Operator::OrElse => {
                 let value = self.evaluate(first, env)?;
                 return if value.is_null() { self.evaluate(second, env) } else { Ok(value) };
-            }
-            Operator::Compare(test) => {
-                let (left, right) = values()?;
-                let holds = self.compare(test, left, right)?;
-                Data::Bool(
-                    holds.ok_or_else(|| {
-                        self.mismatch(test.symbol(), operands, [left, right], env)
-                    })?,
-                )
-            }
-            Operator::In => {
-                let (part, whole) = values()?;
-                let found = self.contains(whole, part)?;
-                Data::Bool(found.ok_or_else(|| self.mismatch("in", operands, [part, whole], env))?)
             }
             Operator::Arithmetic(Arithmetic::Add) => {
                 let mut texts = Texts::new();
@@ -82,6 +68,35 @@ impl<'a> Machine<'a> {
         Ok(data.at(site))
     }
 
+    /// For an operator that gives a Bool.
+    #[inline]
+    pub(super) fn test_operands(
+        &self,
+        operator: Operator,
+        operands: Operands<'a>,
+        env: Env<'a>,
+    ) -> Outcome<bool> {
+        let [first, second] = operands;
+        match (operator, second.kind) {
+            (Operator::And, _) => Ok(self.condition(first, env)? && self.condition(second, env)?),
+            (Operator::Or, _) => Ok(self.condition(first, env)? || self.condition(second, env)?),
+            (
+                Operator::Compare(test @ (Comparison::Equal | Comparison::NotEqual)),
+                ExprKind::Null,
+            ) => Ok(self.evaluate(first, env)?.is_null() == (test == Comparison::Equal)),
+            _ => {
+                let (left, right) =
+                    self.both(self.evaluate(first, env), self.evaluate(second, env))?;
+                let holds = match operator {
+                    Operator::Compare(test) => self.compare(test, left, right)?,
+                    _ => self.contains(right, left)?,
+                };
+                holds.ok_or_else(|| self.mismatch(operator.symbol(), operands, [left, right], env))
+            }
+        }
+    }
+
+    #[inline(never)]
     pub(super) fn negate(
         &self,
         operand: &'a Expr<'a>,
@@ -121,7 +136,9 @@ impl<'a> Machine<'a> {
                 texts.extend(texts.is_empty().then_some(left).into_iter().chain([right]));
                 left.data
             }
-            (Data::List(left), Data::List(right)) => self.join_lists(left, right, site)?,
+            (Data::List(_), Data::List([])) => left.data,
+(Data::List([]), Data::List(_)) => right.data,
+(Data::List(left), Data::List(right)) => self.join_lists(left, right, site)?,
             _ => {
                 let values = [self.with_texts(left, texts)?, right];
                 self.arithmetic(Arithmetic::Add, operands, values, env, site)?
@@ -162,6 +179,7 @@ impl<'a> Machine<'a> {
         Ok(Data::List(self.arena.alloc(sum)))
     }
 
+    #[inline(never)]
     fn arithmetic(
         &self,
         operation: Arithmetic,
@@ -172,6 +190,17 @@ impl<'a> Machine<'a> {
     ) -> Outcome<Data<'a>> {
         use Arithmetic::*;
         let result = match (operation, values[0].data, values[1].data) {
+            (Add, Data::Text(_), Data::Text(_)) => return self.concatenate(&values, site),
+            (Add, Data::List(left), Data::List(right)) => {
+                self.afford_list(left.len() + right.len(), site)?;
+                return Ok(match (left.len(), right.len()) {
+                    (_, 0) => values[0].data,
+                    (0, _) => values[1].data,
+                    (before, after) => self.lazy_list((0..before + after).map(|at| {
+                        State::sharing(left.get(at).unwrap_or_else(|| &right[at - before]))
+                    })),
+                });
+            }
             (Divide | Remainder, Data::Int(_) | Data::Float(_), Data::Int(0)) => {
                 let problem = Problem::new(Code::Arithmetic, "division by zero");
                 let problem = self.locate(problem, operands[1].site, "this is 0", env);
@@ -284,6 +313,7 @@ impl<'a> Machine<'a> {
         })
     }
 
+    #[inline(never)]
     fn contains(&self, whole: Value<'a>, part: Value<'a>) -> Outcome<Option<bool>> {
         Ok(match (whole.data, part.as_str()) {
             (Data::List(elements), _) => {

@@ -154,7 +154,12 @@ impl<'a> Machine<'a> {
         &self,
         states: impl IntoIterator<Item = State<'a>, IntoIter: ExactSizeIterator>,
     ) -> Data<'a> {
-        Data::List(self.arena.alloc(self.thunks(states)))
+        let states = states.into_iter();
+        Data::List(if states.len() == 0 {
+            self.empty_list
+        } else {
+            self.arena.alloc(self.thunks(states))
+        })
     }
 
     /// Every element, or the faults of all that have one.

@@ -21,6 +21,9 @@ type Plan<'a> = &'a [(u32, Option<&'a Described<'a>>)];
 struct Encoder<'m, 'a> {
     machine: &'m Machine<'a>,
     plans: FxHashMap<(usize, usize), Plan<'a>>,
+    /// The JSON of each block that inherits nothing, by record and schema. Many are shared.
+    done: FxHashMap<(usize, usize), Data<'a>>,
+    inherited: usize,
     /// The blocks around the one being encoded, outermost first.
     outer: Vec<Value<'a>>,
 }
@@ -31,11 +34,14 @@ pub fn encode<'a>(
     block: &'a Record<'a>,
     site: Site,
 ) -> Outcome<Value<'a>> {
-    Encoder { machine, plans: FxHashMap::default(), outer: Vec::new() }.block(
-        block,
-        machine.describe(schema)?,
-        site,
-    )
+    Encoder {
+        machine,
+        plans: FxHashMap::default(),
+        done: FxHashMap::default(),
+        inherited: 0,
+        outer: Vec::new(),
+    }
+    .block(block, machine.describe(schema)?, site)
 }
 
 pub fn object<'a>(
@@ -90,6 +96,7 @@ impl<'a> Encoder<'_, 'a> {
                 ));
             };
             if let Some(choose) = field.inherit {
+                self.inherited += 1;
                 value = machine.invoke(
                     choose,
                     &[value, machine.list(self.outer.iter().rev().copied()).at(site)],
@@ -248,7 +255,16 @@ impl<'a> Encoder<'_, 'a> {
                 value.scalar_text().map_or(value.data, |text| machine.text(&text))
             }
             (Shape::Block(block), Data::Record(record)) => {
-                machine.deeper(site, || self.block(record, block, site))?.data
+                let key = (std::ptr::from_ref(record).addr(), std::ptr::from_ref(block).addr());
+                match self.done.get(&key) {
+                    Some(json) => *json,
+                    None => {
+                        let before = self.inherited;
+                        let json = machine.deeper(site, || self.block(record, block, site))?.data;
+                        self.done.extend((self.inherited == before).then_some((key, json)));
+                        json
+                    }
+                }
             }
             (Shape::Map(element), Data::Record(record))
                 if !matches!(machine.shape(element)?, Shape::Block(_)) =>

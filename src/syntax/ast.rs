@@ -241,6 +241,11 @@ pub mod level {
 }
 
 impl Operator {
+    /// Whether it gives a Bool.
+    pub fn is_test(self) -> bool {
+        matches!(self, Operator::Compare(_) | Operator::In | Operator::And | Operator::Or)
+    }
+
     pub fn level(self) -> u16 {
         match self {
             Operator::Or => level::OR,

@@ -17,7 +17,14 @@ fn go_unit(unit: &str) -> Option<i128> {
 
 /// The length in nanoseconds.
 pub fn parse(text: &str) -> Option<i64> {
-    parse_with(text, go_unit)
+    let digits = text.bytes().take_while(u8::is_ascii_digit).count();
+    // Nearly all are one small whole number and a unit.
+    match go_unit(&text[digits..]) {
+        Some(unit) if (1..=6).contains(&digits) => {
+            Some(text[..digits].parse::<i64>().ok()? * unit as i64)
+        }
+        _ => parse_with(text, go_unit),
+    }
 }
 
 /// What someone who wrote `10 sec` or `1d` meant, in Go's spelling.

@@ -47,10 +47,16 @@ reschedule = {
   }
 }
 
-## The block that is in force. Either of `outer` and `inner` may be null.
+## One field of the block that is in force. Either of `outer` and `inner` may be null.
+field = fn(defaults, outer, inner, name) =>
+  (if inner != null then inner[name] else null)
+  ?? (if outer != null then outer[name] else null)
+  ?? defaults[name]
+
+## All of that block.
 merged = fn(defaults, outer, inner) => {
   for name in keys(defaults) {
-    "\(name)" = read(inner, name) ?? read(outer, name) ?? defaults[name]
+    "\(name)" = field(defaults, outer, inner, name)
   }
 }
 
@@ -73,5 +79,4 @@ variants = fn(job, kind) => [
 count = fn(group) => group.count ?? group.scaling?.min ?? 1
 
 ## One field of the `update` block that is in force for a group.
-update_field = fn(job, group, name) =>
-  read(group.update, name) ?? read(job.update, name) ?? update[name]
+update_field = fn(job, group, name) => field(update, job.update, group.update, name)

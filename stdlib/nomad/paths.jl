@@ -3,7 +3,7 @@
 let lists = import "../std/lists.jl"
 let strings = import "../std/strings.jl"
 
-let separators = ["/", "\\", "\u0000"]
+
 
 # How far below the allocation's folder a step leads. There is no way back from above it.
 let descend = fn(depth, step) =>
@@ -29,4 +29,7 @@ is_under = fn(path, folder) =>
 
 ## Whether a task can have the name, which is also that of its folder.
 can_name_task = fn(name) =>
-  name != "alloc" && !lists.any(separators, fn(c) => strings.contains(name, c))
+  name != "alloc"
+  && !builtin.contains(name, "/")
+  && !builtin.contains(name, "\\")
+  && !builtin.contains(name, "\u0000")

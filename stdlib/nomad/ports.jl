@@ -24,11 +24,14 @@ is_in_range = fn(label) => is_number(label) && numbers.parse_int(label) >= 0
   && numbers.parse_int(label) <= 65535
 
 ## A block's `network` and `networks` as one list.
-networks_of = fn(block) => [if block.network != null => block.network] + block.networks
+networks_of = fn(block) =>
+  if block.network == null then block.networks else [block.network] + block.networks
+
+## The networks' ports.
+of = fn(networks) => [for n in networks => for p in values(n.port) + values(n.reserved_ports) => p]
 
 ## The labels of the networks' ports.
-labels = fn(networks) =>
-  lists.flat_map(networks, fn(n) => rules.names(n.port) + rules.names(n.reserved_ports))
+labels = fn(networks) => rules.names(of(networks))
 
 ## The labels of the networks' static ports.
 static_labels = fn(networks) => lists.flat_map(networks, fn(n) =>

@@ -47,12 +47,9 @@ impl<'a> Machine<'a> {
     /// None if the record does not have it.
     #[inline]
     pub fn field(&self, instance: &'a Instance<'a>, id: u32) -> Outcome<Option<Value<'a>>> {
-        match instance.cell(id).get() {
-            State::Done(value) => Ok(Some(value)),
-            _ => match instance.shared(id).and_then(|shared| shared.value.get()) {
-                Some(value) => Ok(Some(value)),
-                None => self.compute_field(instance, id),
-            },
+        match instance.known_value(id) {
+            Some(value) => Ok(Some(value)),
+            None => self.compute_field(instance, id),
         }
     }
 
@@ -66,6 +63,7 @@ impl<'a> Machine<'a> {
         self.field(instance, id)?.ok_or_else(|| self.absent_field(instance, id, site))
     }
 
+    #[inline(never)]
     fn compute_field(&self, instance: &'a Instance<'a>, id: u32) -> Outcome<Option<Value<'a>>> {
         let cell = instance.cell(id);
         match cell.get() {

@@ -14,7 +14,7 @@ use super::writes::{Found, Met};
 use super::{Member, Record};
 use crate::diagnostic::{Code, Problem};
 use crate::eval::frame::{Frame, Owner};
-use crate::eval::{Env, Fault, Machine, Outcome, State, Thunk};
+use crate::eval::{Env, Fault, Machine, Outcome, State, Thunk, Value};
 use crate::resolve::Name;
 use crate::resolve::ir::{Braces, Key};
 use crate::source::Site;
@@ -105,6 +105,19 @@ impl<'a> Instance<'a> {
             let (computed, index) = self.added(id);
             &computed.cells[index]
         })
+    }
+
+    #[inline]
+    pub(super) fn known_value(&self, id: u32) -> Option<Value<'a>> {
+        match self.cell(id).get() {
+            State::Done(value) => Some(value),
+            _ => self.shared(id)?.value.get(),
+        }
+    }
+
+    /// Whether it has just the layout's fields, in the layout's order.
+    pub(super) fn has_plain_fields(&self) -> bool {
+        self.is_regular() && self.layout.is_certain
     }
 
     pub(super) fn computed_writes(&self, id: u32) -> &'a [Found<'a>] {
@@ -276,7 +289,7 @@ impl<'a> Machine<'a> {
         instance.doubt().map_or(Ok(()), Err)?;
         let mut is_final = self.has_all_names(instance);
         let mut ids: SmallVec<[u32; 32]> = instance.ids().collect();
-        if !instance.is_regular() || instance.layout.fields.iter().any(|field| !field.is_certain) {
+        if !instance.has_plain_fields() {
             let mut positions: Vec<_> = self.all(
                 instance.ids().map(|id| Ok((self.position(instance, id, &mut is_final)?, id))),
             )?;

@@ -41,6 +41,8 @@ pub struct Layout<'a> {
     pub closed: u64,
     /// The fields that one of those may not name.
     pub suspects: &'a [u32],
+    /// Whether each of its fields is certain.
+    pub is_certain: bool,
     /// Whether some name is computed.
     pub has_computed: bool,
     /// Whether `unset` or an input may take writes away.
@@ -73,24 +75,35 @@ pub struct RulePlan<'a> {
     pub shared: Shared<'a>,
 }
 
-/// Names to numbers, sorted by address.
+/// Names to numbers: a hash table by address, at most half full.
 #[derive(Clone, Copy)]
-pub struct NameIndex<'a>(&'a [(usize, u32)]);
+pub struct NameIndex<'a>(&'a [Option<(Name<'a>, u32)>]);
 
 impl<'a> NameIndex<'a> {
     pub fn new(arena: &'a Bump, names: impl ExactSizeIterator<Item = Name<'a>>) -> NameIndex<'a> {
-        let entries = arena
-            .alloc_slice_fill_iter(names.enumerate().map(|(id, name)| (name.address(), id as u32)));
-        entries.sort_unstable();
+        let entries = arena.alloc_slice_fill_copy((2 * names.len()).next_power_of_two(), None);
+        for (id, name) in (0..).zip(names) {
+            let place = NameIndex::place(entries, name);
+            entries[place] = Some((name, id));
+        }
         NameIndex(entries)
     }
 
     #[inline]
-    pub fn get(self, name: Name) -> Option<u32> {
-        self.0
-            .binary_search_by_key(&name.address(), |(address, _)| *address)
-            .ok()
-            .map(|found| self.0[found].1)
+    pub fn get(self, name: Name<'a>) -> Option<u32> {
+        self.0[NameIndex::place(self.0, name)].map(|(_, id)| id)
+    }
+
+    /// Where the name is, or else where it would go.
+    #[inline]
+    fn place(entries: &[Option<(Name<'a>, u32)>], name: Name<'a>) -> usize {
+        let mask = entries.len() - 1;
+        let mut place =
+            ((name.address() as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as usize & mask;
+        while entries[place].is_some_and(|(other, _)| other != name) {
+            place = (place + 1) & mask;
+        }
+        place
     }
 }
 
@@ -241,6 +254,7 @@ impl<'a> Layout<'a> {
             ),
             closed,
             suspects: arena.alloc_slice_copy(&suspects),
+            is_certain: fields.iter().all(|field| field.is_certain),
             has_computed: counted().any(|(_, layer)| !layer.braces.computed.is_empty()),
             has_removals: counted().any(|(_, Layer { braces, .. })| {
                 removes(braces.computed)

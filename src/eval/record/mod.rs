@@ -95,6 +95,13 @@ impl<'a> Record<'a> {
         self.instance.get()
     }
 
+    /// A field that has been computed, of a record that has no unknown fields left to report.
+    #[inline(always)]
+    pub fn ready_field(&self, name: Name<'a>) -> Option<Value<'a>> {
+        let instance = self.instance.get().filter(|instance| instance.refused.get().is_some())?;
+        instance.known_value(instance.layout.index.get(name)?)
+    }
+
     /// Whether it is what a dotted path stands for.
     pub fn is_path(&self) -> bool {
         matches!(self.source, Source::Braces(Braces { is_path: true, .. }, _))
@@ -204,6 +211,13 @@ impl<'a> Machine<'a> {
         let is_present =
             instance.id_of(name).map_or(Ok(false), |id| self.is_present(instance, id))?;
         instance.doubt().filter(|_| !is_present).map_or(Ok(is_present), Err)
+    }
+
+    pub fn count_fields(&self, record: &'a Record<'a>) -> Outcome<usize> {
+        match record.instance.get().filter(|instance| instance.has_plain_fields()) {
+            Some(instance) => Ok(instance.ids().len()),
+            None => Ok(self.members(record)?.len()),
+        }
     }
 
     /// The fields in order. Their values are not computed.

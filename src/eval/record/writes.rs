@@ -143,12 +143,17 @@ impl<'a> Machine<'a> {
         lets: Slots<'a>,
     ) -> Outcome<&'a [Frame<'a>]> {
         let turn = |key: Value<'a>, value: &'a Thunk<'a>| {
-            let slots = self.empty_thunks(2 + lets.len());
-            slots[0].set(State::Done(key));
-            slots[1].set(State::sharing(value));
+            let slots: &[Thunk] = match lets {
+                [] => self.arena.alloc([State::Done(key), State::sharing(value)].map(Thunk::new)),
+                _ => self.thunks(
+                    (0..2 + lets.len())
+                        .map(|at| if at == 0 { State::Done(key) } else { State::sharing(value) }),
+                ),
+            };
             Frame { parent: Some(env), slots, owner: Owner::Nothing }
         };
         let turns: &'a [Frame<'a>] = match source.data {
+            Data::List([]) => return Ok(&[]),
             Data::List(elements) => {
                 self.spend(elements.len(), site)?;
                 let turn = |(index, element)| turn(Data::Int(index as i64).at(site), element);
@@ -157,6 +162,9 @@ impl<'a> Machine<'a> {
             Data::Record(record) => {
                 self.report_unknown_fields(record);
                 let members = self.members(record)?;
+                if members.is_empty() {
+                    return Ok(&[]);
+                }
                 self.spend(members.len(), site)?;
                 self.arena.alloc_slice_fill_iter(
                     members
@@ -179,7 +187,7 @@ impl<'a> Machine<'a> {
                 ));
             }
         };
-        turns.iter().for_each(|turn| _ = turn.prepare(lets));
+        turns.iter().filter(|_| !lets.is_empty()).for_each(|turn| _ = turn.prepare(lets));
         Ok(turns)
     }
 

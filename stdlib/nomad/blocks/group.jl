@@ -118,7 +118,7 @@ let numeric_port = fn(label) => {
     else "must be \"horizontal\" in a group, but it is \"\(scaling.type)\"" at scaling.type
   }
 
-  let all_networks = [if network != null => network] + networks
+  let all_networks = ports.networks_of(self)
   let labels = ports.labels(all_networks)
   let task_names = rules.names(task)
   let has_task = fn(wanted) => wanted in task_names || services.is_proxy_task(wanted, service)
@@ -276,7 +276,7 @@ let numeric_port = fn(label) => {
     }
 
     # Nomad overwrites the kind of a task that speaks Connect itself.
-    if strings.starts_with(t.kind ?? "", "connect-proxy:") && !is_native(t, connected) {
+    if t.kind != null && strings.starts_with(t.kind, "connect-proxy:") && !is_native(t, connected) {
       let proxied = [for s in connected => if services.has_sidecar(s) => s]
       let wanted = strings.trim_prefix(t.kind, "connect-proxy:")
       assert lists.any(proxied, fn(s) => s.name == wanted || !services.has_plain_name(s))

@@ -42,12 +42,12 @@ let is_unlikely_on_a_node = fn(name) =>
 
 let task_labels = fn(task) => ports.labels(ports.networks_of(task.resources))
 
-let is_declared = fn(label, group, task) =>
-  ports.exists(label, ports.labels(ports.networks_of(group)), group.service)
+let is_declared = fn(label, known, group, task) =>
+  ports.exists(label, known, group.service)
   || rules.is_interpolated(label)
   || label in task_labels(task)
 
-let undeclared = fn(label, group) => ports.undeclared(label, ports.labels(ports.networks_of(group)))
+
 
 # Docker publishes nothing for a container that joins another's network.
 let ignores_ports = fn(group, task) =>
@@ -68,6 +68,8 @@ let no_network_to_map = {
   let job = self
 
   for g in job.group {
+    let labels = ports.labels(ports.networks_of(g))
+
     for t in g.task {
       let found = builtin.interpolations(t.config)
 
@@ -91,13 +93,13 @@ let no_network_to_map = {
       }
 
       if t.driver == "docker" || t.driver == "podman" {
-        if kinds.is_list(t.config?.ports) {
+        if t.config?.ports != null && kinds.is_list(t.config.ports) {
           for i, port in t.config.ports {
-            if !is_declared(str(port), g, t) {
+            if !is_declared(str(port), labels, g, t) {
               if ignores_ports(g, t) {
-                warn undeclared(str(port), g) at t.config.ports[i]
+                warn ports.undeclared(str(port), labels) at t.config.ports[i]
               } else {
-                assert false else late(undeclared(str(port), g)) at t.config.ports[i]
+                assert false else late(ports.undeclared(str(port), labels)) at t.config.ports[i]
               }
             }
           }

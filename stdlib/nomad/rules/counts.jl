@@ -6,8 +6,9 @@ let inheritance = import "../inheritance.jl"
 let most_allocations = 50_000
 
 # Capped, so that no count can overflow the sum.
+let capped = fn(count) => if count > most_allocations then most_allocations + 1 else count
 let total_count = fn(groups) =>
-  lists.sum([for g in groups => lists.min([inheritance.count(g), most_allocations + 1])])
+  lists.sum([for g in groups => capped(inheritance.count(g))])
 
 {
   let job = self

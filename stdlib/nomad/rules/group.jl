@@ -46,8 +46,8 @@ let restarts_fit = fn(restart) =>
       assert t.name == null
       else "must be unique in the group, but another task is \"\(t.name)\" too" at t.name
     }
-    for t in lists.slice([for t in tasks => if t.leader => t], 1) {
-      assert false else "must be false, since an earlier task leads the group" at t.leader
+    for i, t in [for t in tasks => if t.leader => t] {
+      assert i == 0 else "must be false, since an earlier task leads the group" at t.leader
     }
   }
 

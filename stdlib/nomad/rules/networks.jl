@@ -5,9 +5,6 @@ let strings = import "../../std/strings.jl"
 let ports = import "../ports.jl"
 let rules = import "../rules.jl"
 
-let ports_of = fn(networks) =>
-  [for n in networks => for p in values(n.port) + values(n.reserved_ports) => p]
-
 let static_of = fn(all) => [for p in all => if (p.static ?? 0) > 0 => p]
 
 let address = fn(port) =>
@@ -35,8 +32,8 @@ let number_taken = fn(port) => {
 
 {
   let networks = ports.networks_of(self)
-  let own = ports_of(networks)
-  let of_tasks = ports_of([for t in self.task => for n in ports.networks_of(t.resources) => n])
+  let own = ports.of(networks)
+  let of_tasks = ports.of([for t in self.task => for n in ports.networks_of(t.resources) => n])
 
   if len(own) > 1 {
     for p in lists.duplicates(own, fn(p) => p.name ?? "") {
@@ -59,7 +56,7 @@ let number_taken = fn(port) => {
 
   for n in networks {
     if !shares_host(n) {
-      for p in ports_of([n]) {
+      for p in ports.of([n]) {
         assert !p.ignore_collision
         else "is only for a network in mode \"host\", but the mode is \"\(n.mode)\""
         at p.ignore_collision

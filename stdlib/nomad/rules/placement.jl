@@ -39,7 +39,7 @@ let may_use = fn(job, datacenter) =>
       } at c
     }
 
-    if len(together) > 0 {
+    if len(together) > 1 || len(together) == 1 && together[0].attribute == "${node.datacenter}" {
       for alike in lists.group_by(together, fn(c) => c.attribute ?? "") {
         let pin = lists.find(alike, pins_value)
         if pin != null {

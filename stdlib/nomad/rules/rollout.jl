@@ -21,10 +21,13 @@ let stoppable_tasks = fn(group) => values(group.task) + [
 
   if job.type == "service" || job.type == "system" {
     for own in inheritance.variants(job, "update") {
+      let of = fn(name) => inheritance.field(inheritance.update, job.update, own, name)
+      let healthy = of("healthy_deadline")
+      let progress = of("progress_deadline")
       let update = inheritance.merged(inheritance.update, job.update, own)
       let blame = fn(fields) => inheritance.culprit(inheritance.update, job.update, own, fields)
 
-      if update.auto_promote && update.canary == 0 {
+      if of("auto_promote") && of("canary") == 0 {
         let it = blame(["auto_promote", "canary"])
         assert false else {
           message =
@@ -34,13 +37,13 @@ let stoppable_tasks = fn(group) => values(group.task) + [
         } at it.block[it.field]
       }
 
-      if update.min_healthy_time >= update.healthy_deadline {
+      if of("min_healthy_time") >= healthy {
         let it = blame(["min_healthy_time", "healthy_deadline"])
         assert false else not_shorter(update, it.field, "min_healthy_time", "healthy_deadline")
         at it.block[it.field]
       }
 
-      if update.progress_deadline > "0s" && update.healthy_deadline >= update.progress_deadline {
+      if healthy >= progress && progress > "0s" {
         let it = blame(["healthy_deadline", "progress_deadline"])
         assert false else not_shorter(update, it.field, "healthy_deadline", "progress_deadline")
         at it.block[it.field]
@@ -49,6 +52,7 @@ let stoppable_tasks = fn(group) => values(group.task) + [
 
     let updated = [for g in job.group => if (g.update ?? job.update) != null => g]
     let setting = fn(g, name) => inheritance.update_field(job, g, name)
+
 
     for g in updated {
       let count = inheritance.count(g)

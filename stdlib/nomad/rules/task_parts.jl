@@ -6,7 +6,8 @@ let paths = import "../paths.jl"
 let rules = import "../rules.jl"
 
 let repeated = fn(blocks, field) =>
-  lists.duplicates([for block in blocks => if block[field] != null => block], fn(b) => b[field])
+  if len(blocks) < 2 then []
+  else lists.duplicates([for block in blocks => if block[field] != null => block], fn(b) => b[field])
 
 let is_default = fn(identity) => !rules.is_set(identity.name) || identity.name == "default"
 

@@ -22,10 +22,12 @@ let has_vault = fn(job, group, task) => (task.vault ?? group.vault ?? job.vault)
 
 {
   let job = self
+  let job_has_secrets = len(job.secret) > 0
 
   for g in job.group {
     let tasks = runners(g)
     let disk = disk_of(g)
+    let shares_secrets = job_has_secrets || len(g.secret) > 0
 
     # Where a task has left `logs` alone, the line to change is the group's.
     assert disk > default_log_space || !lists.any(tasks, fn(t) => log_space(t) == default_log_space)
@@ -35,14 +37,15 @@ let has_vault = fn(job, group, task) => (task.vault ?? group.vault ?? job.vault)
     } at g.ephemeral_disk.size
 
     for t in tasks {
-      assert log_space(t) < disk || log_space(t) == default_log_space else {
-        message = "must take less than the disk's \(disk) MB, but may take \(log_space(t)) MB"
+      let space = log_space(t)
+      assert space < disk || space == default_log_space else {
+        message = "must take less than the disk's \(disk) MB, but may take \(space) MB"
         help = "lower `max_files` or `max_file_size`, or raise the group's `ephemeral_disk.size`"
       } at t.logs
     }
 
     for t in g.task {
-      if len(t.secret) + len(g.secret) + len(job.secret) > 0 {
+      if shares_secrets || len(t.secret) > 0 {
         let secrets = values(job.secret) + values(g.secret) + values(t.secret)
         for s in lists.duplicates(secrets, fn(s) => s.name ?? "") {
           assert false
