@@ -137,8 +137,8 @@ impl<'a> Machine<'a> {
                 left.data
             }
             (Data::List(_), Data::List([])) => left.data,
-(Data::List([]), Data::List(_)) => right.data,
-(Data::List(left), Data::List(right)) => self.join_lists(left, right, site)?,
+            (Data::List([]), Data::List(_)) => right.data,
+            (Data::List(left), Data::List(right)) => self.join_lists(left, right, site)?,
             _ => {
                 let values = [self.with_texts(left, texts)?, right];
                 self.arithmetic(Arithmetic::Add, operands, values, env, site)?
@@ -190,17 +190,6 @@ impl<'a> Machine<'a> {
     ) -> Outcome<Data<'a>> {
         use Arithmetic::*;
         let result = match (operation, values[0].data, values[1].data) {
-            (Add, Data::Text(_), Data::Text(_)) => return self.concatenate(&values, site),
-            (Add, Data::List(left), Data::List(right)) => {
-                self.afford_list(left.len() + right.len(), site)?;
-                return Ok(match (left.len(), right.len()) {
-                    (_, 0) => values[0].data,
-                    (0, _) => values[1].data,
-                    (before, after) => self.lazy_list((0..before + after).map(|at| {
-                        State::sharing(left.get(at).unwrap_or_else(|| &right[at - before]))
-                    })),
-                });
-            }
             (Divide | Remainder, Data::Int(_) | Data::Float(_), Data::Int(0)) => {
                 let problem = Problem::new(Code::Arithmetic, "division by zero");
                 let problem = self.locate(problem, operands[1].site, "this is 0", env);

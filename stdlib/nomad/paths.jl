@@ -3,8 +3,6 @@
 let lists = import "../std/lists.jl"
 let strings = import "../std/strings.jl"
 
-
-
 # How far below the allocation's folder a step leads. There is no way back from above it.
 let descend = fn(depth, step) =>
   if depth < 0 || step == "" || step == "." then depth

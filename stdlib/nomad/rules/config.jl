@@ -47,8 +47,6 @@ let is_declared = fn(label, known, group, task) =>
   || rules.is_interpolated(label)
   || label in task_labels(task)
 
-
-
 # Docker publishes nothing for a container that joins another's network.
 let ignores_ports = fn(group, task) =>
   task.driver == "docker" && (

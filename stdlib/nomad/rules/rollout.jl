@@ -53,7 +53,6 @@ let stoppable_tasks = fn(group) => values(group.task) + [
     let updated = [for g in job.group => if (g.update ?? job.update) != null => g]
     let setting = fn(g, name) => inheritance.update_field(job, g, name)
 
-
     for g in updated {
       let count = inheritance.count(g)
       if count > 1 && setting(g, "max_parallel") > count {
