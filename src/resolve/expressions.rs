@@ -36,7 +36,7 @@ impl<'a> Resolver<'_, 'a> {
             }
             Tree::Template(pieces) => self.template(pieces),
             Tree::Name(name) => self.name(name, span),
-            Tree::SelfRecord => self.self_record(span),
+            Tree::SelfRecord => self.self_record(span, None),
             Tree::List(elements) => ExprKind::List(self.all(elements, Self::element)),
             Tree::Record(items) => ExprKind::Braces(self.braces(items, self.site(span))),
             Tree::Function(function) => self.function(function, span),
@@ -204,7 +204,14 @@ impl<'a> Resolver<'_, 'a> {
         {
             return primitive;
         }
-        let (record, name_site) = (self.expression(record), self.site(name.span));
+        let record = match record.kind {
+            ast::ExprKind::SelfRecord => {
+                let own = self.self_record(record.span, Some(self.names.intern(name.text)));
+                self.node(own, record.span)
+            }
+            _ => self.expression(record),
+        };
+        let name_site = self.site(name.span);
         ExprKind::Access(self.arena.alloc(Access {
             record,
             name: self.names.intern(name.text),

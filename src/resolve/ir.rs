@@ -234,9 +234,11 @@ pub struct Reach<'a> {
     pub outer: bool,
     /// The key of its pattern, or a variable of its loop.
     pub variables: bool,
-    /// `self`, or a `let` of the braces: it may read any field.
+    /// `self` alone, or a `let` of the braces: it may read any field.
     pub whole: bool,
     pub fields: &'a [u32],
+    /// The fields that it reads as `self.name`, which other braces may write.
+    pub others: &'a [Name<'a>],
 }
 
 impl<'a> Function<'a> {

@@ -46,6 +46,7 @@ pub struct Scope<'a> {
     pub computing: Option<Name<'a>>,
     reach: Reach<'a>,
     fields_read: Vec<u32>,
+    others_read: Vec<Name<'a>>,
 }
 
 impl<'a> Scope<'a> {
@@ -76,6 +77,7 @@ impl<'a> Resolver<'_, 'a> {
             computing: None,
             reach: Reach::default(),
             fields_read: Vec::new(),
+            others_read: Vec::new(),
         })
     }
 
@@ -156,9 +158,14 @@ impl<'a> Resolver<'_, 'a> {
         let braces = self.current_braces();
         braces.reach = Reach::default();
         braces.fields_read.clear();
+        braces.others_read.clear();
         let (result, arena) = (resolve(self), self.arena);
         let braces = self.current_braces();
-        (result, Reach { fields: arena.alloc_slice_copy(&braces.fields_read), ..braces.reach })
+        let (fields, others) = (
+            arena.alloc_slice_copy(&braces.fields_read),
+            arena.alloc_slice_copy(&braces.others_read),
+        );
+        (result, Reach { fields, others, ..braces.reach })
     }
 
     /// `+=` counts once for each evaluation of its braces, so nothing around it may be shared.
@@ -259,14 +266,16 @@ impl<'a> Resolver<'_, 'a> {
         })
     }
 
-    pub(super) fn self_record(&mut self, span: Span) -> ExprKind<'a> {
+    /// `field` is the one that is read from it, if that is all that it is used for.
+    pub(super) fn self_record(&mut self, span: Span, field: Option<Name<'a>>) -> ExprKind<'a> {
         let Some(depth) = self.scopes.iter().rposition(|scope| scope.kind == ScopeKind::Record)
         else {
             let problem = Problem::new(Code::UnknownName, "`self` stands outside any braces");
             self.findings.problems.push(problem.at(span, "there is no record here"));
             return ExprKind::Error;
         };
-        self.scopes[depth].reach.whole = true;
+        self.scopes[depth].reach.whole |= field.is_none();
+        self.scopes[depth].others_read.extend(field);
         ExprKind::SelfRecord { up: self.reach_up_to(depth) }
     }
 

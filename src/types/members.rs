@@ -122,6 +122,7 @@ impl<'a> Checker<'_, 'a> {
         let has_rule = |braces: &Braces<'a>| {
             let reads_it = |reach: &Reach| {
                 reach.whole
+                    || reach.others.contains(&name)
                     || reach.fields.iter().any(|at| braces.fields[*at as usize].name == name)
             };
             !braces.site.is_stdlib()

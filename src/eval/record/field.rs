@@ -133,6 +133,7 @@ impl<'a> Machine<'a> {
             || reach.whole
             || reach.variables
             || !reach.fields.is_empty()
+            || !reach.others.is_empty()
         {
             return evaluate();
         }

@@ -24,6 +24,14 @@ pub struct Flags {
     pub is_from_pattern: bool,
 }
 
+impl Flags {
+    /// Those that a layer keeps.
+    pub fn bits(self) -> usize {
+        let flags = [self.is_schema, self.is_default, self.is_late, self.is_from_pattern];
+        flags.into_iter().fold(0, |bits, flag| bits << 1 | usize::from(flag))
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Layer<'a> {
     pub braces: &'a Braces<'a>,

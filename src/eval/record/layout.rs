@@ -16,13 +16,18 @@ use crate::source::Site;
 
 pub struct Layouts<'a> {
     known: RefCell<FxHashMap<&'a [u64], &'a Layout<'a>>>,
+    recipes: RefCell<sharing::Recipes<'a>>,
     /// The braces of every `Map(T)`.
     pub(super) map: &'a Braces<'a>,
 }
 
 impl<'a> Layouts<'a> {
     pub fn new(arena: &'a Bump) -> Layouts<'a> {
-        Layouts { known: RefCell::default(), map: synthetic::map_of(arena) }
+        Layouts {
+            known: RefCell::default(),
+            recipes: RefCell::default(),
+            map: synthetic::map_of(arena),
+        }
     }
 }
 
@@ -131,14 +136,7 @@ impl<'a> Machine<'a> {
     pub(super) fn layout(&self, flat: &Flattened<'a>) -> &'a Layout<'a> {
         let mut key: SmallVec<[u64; 32]> = SmallVec::new();
         for Layer { braces, flags, is_repeat, schemas, right_of, .. } in &flat.layers {
-            let flags = [
-                flags.is_schema,
-                flags.is_default,
-                flags.is_late,
-                flags.is_from_pattern,
-                *is_repeat,
-            ];
-            let flags = flags.into_iter().fold(0, |bits, flag| bits << 1 | u64::from(flag));
+            let flags = (flags.bits() as u64) << 1 | u64::from(*is_repeat);
             let right_of = right_of.map_or(0, |index| u64::from(index) + 1);
             key.extend([
                 std::ptr::from_ref(*braces).addr() as u64,
@@ -157,7 +155,8 @@ impl<'a> Machine<'a> {
         if let Some(layout) = known.get(&key[..]) {
             return layout;
         }
-        let layout = self.arena.alloc(Layout::new(self.arena, flat));
+        let layout = &*self.arena.alloc(Layout::new(self.arena, flat));
+        sharing::plan(layout, &mut self.layouts.recipes.borrow_mut(), self.arena);
         known.insert(self.arena.alloc_slice_copy(&key), layout);
         layout
     }
@@ -242,7 +241,7 @@ impl<'a> Layout<'a> {
             .map(|(id, _)| id)
             .collect();
 
-        let layout = Layout {
+        Layout {
             layers,
             withs: arena.alloc_slice_copy(&flat.withs),
             ids,
@@ -261,9 +260,7 @@ impl<'a> Layout<'a> {
                     || removes(braces.patterns)
                     || braces.fields.iter().any(|field| removes(field.steps))
             }),
-        };
-        sharing::plan(&layout);
-        layout
+        }
     }
 }
 

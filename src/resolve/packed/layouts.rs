@@ -130,7 +130,7 @@ structs! {
     Control { slot, reach, slots }
     Write { key, mode, value, site, reach, is_input, converts, memo }
     Rule { condition, message, subject, path, site, reach }
-    Reach { outer, variables, whole, fields }
+    Reach { outer, variables, whole, fields, others }
 }
 
 variants! { ExprKind<'a>:
