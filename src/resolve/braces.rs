@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use super::ir::*;
 use super::scopes::ScopeKind;
-use super::steps::{Sorted, path_level};
+use super::steps::{Sorted, lone_writes, path_level};
 use super::{Resolver, with_stack};
 use crate::source::{Site, Span};
 use crate::syntax::ast::{self, Assignment, ItemKind, Segment, SegmentKind};
@@ -18,11 +18,14 @@ enum Leaf<'a> {
 
 impl<'a> Resolver<'_, 'a> {
     pub(super) fn braces(&mut self, items: &[ast::Item<'a>], site: Site) -> &'a Braces<'a> {
-        self.enter(ScopeKind::Record);
+        self.enter(ScopeKind::Record).fields.reserve(items.len());
         self.declare_fields(items);
         let steps = self.body(items);
         let names = std::mem::take(&mut self.current_braces().fields);
         let slots = self.leave();
+        if let Some(fields) = lone_writes(self.arena, &steps, names.len()) {
+            return self.arena.alloc(Braces { slots, fields, ..Braces::empty(site) });
+        }
         Sorted::of(self.arena, &steps).into_braces(self.arena, names, slots, site)
     }
 

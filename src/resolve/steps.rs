@@ -109,6 +109,28 @@ impl<'a> Sorted<'a> {
     }
 }
 
+/// The fields of plain data, where each has one write and nothing needs sorting.
+pub fn lone_writes<'a>(
+    arena: &'a Bump,
+    steps: &[Step<'a>],
+    fields: usize,
+) -> Option<&'a [Field<'a>]> {
+    let named = |step: &Step<'a>| match *step {
+        Step::Write(&Write { key: Key::Named(name), site, .. }) => Some((name, site)),
+        _ => None,
+    };
+    if steps.len() != fields || !steps.iter().all(|step| named(step).is_some()) {
+        return None;
+    }
+    let field = |step: &'a Step<'a>| {
+        named(step)
+            .map(|(name, site)| Field { name, site, steps: std::slice::from_ref(step) })
+            .ok_or(())
+    };
+    let steps: Steps = arena.alloc_slice_copy(steps);
+    Some(arena.alloc_slice_try_fill_iter(steps.iter().map(field)).ok()?)
+}
+
 /// One level of a path, whose steps all write the same key. As a contract it is open.
 pub fn path_level<'a>(arena: &'a Bump, steps: &[Step<'a>], site: Site) -> &'a Braces<'a> {
     let steps = &*arena.alloc_slice_copy(steps);

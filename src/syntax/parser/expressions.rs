@@ -52,6 +52,23 @@ fn operator(kind: Kind) -> Option<Operator> {
     })
 }
 
+/// A value of one token.
+fn simple<'t, 'a: 't>() -> impl Parse<'t, 'a, ExprKind<'a>> {
+    pick(|token| {
+        Some(match (token.kind, token.text) {
+            (Kind::Name, "null") => ExprKind::Null,
+            (Kind::Name, "true") => ExprKind::Bool(true),
+            (Kind::Name, "false") => ExprKind::Bool(false),
+            (Kind::Name, "self") => ExprKind::SelfRecord,
+            (Kind::Name, name) => ExprKind::Name(name),
+            (Kind::Number, digits) => ExprKind::Number(digits),
+            (Kind::Text, text) => ExprKind::Text(text),
+            (Kind::Error, _) => ExprKind::Error,
+            _ => return None,
+        })
+    })
+}
+
 impl<'t, 'a: 't> Grammar<'t, 'a> {
     pub fn expression(self) -> Rule<'t, 'a, Node<'a>> {
         recursive(|expression| {
@@ -90,25 +107,19 @@ impl<'t, 'a: 't> Grammar<'t, 'a> {
                     self.node(ExprKind::Bound(test, value), extra.span())
                 });
             let levels = [OR, AND, WITH, UNION, MERGE, COMPARE, OR_ELSE, SUM, PRODUCT];
-            self.atom(expression).pratt((suffixed, signed, bound, Vec::from(levels.map(binary))))
+            let operators = (suffixed, signed, bound, Vec::from(levels.map(binary)));
+            // Most values in data are one token, after which no operator need be tried.
+            let end =
+                pick(|token| (is_separator(token.kind) || token.kind.is_closer()).then_some(()));
+            let alone = simple()
+                .then_ignore(end.rewind())
+                .map_with(move |kind, extra| self.node(kind, extra.span()));
+            alone.or(self.atom(expression).pratt(operators))
         })
         .boxed()
     }
 
     fn atom(self, expression: Rule<'t, 'a, Node<'a>>) -> Rule<'t, 'a, Node<'a>> {
-        let simple = pick(|token| {
-            Some(match (token.kind, token.text) {
-                (Kind::Name, "null") => ExprKind::Null,
-                (Kind::Name, "true") => ExprKind::Bool(true),
-                (Kind::Name, "false") => ExprKind::Bool(false),
-                (Kind::Name, "self") => ExprKind::SelfRecord,
-                (Kind::Name, name) => ExprKind::Name(name),
-                (Kind::Number, digits) => ExprKind::Number(digits),
-                (Kind::Text, text) => ExprKind::Text(text),
-                (Kind::Error, _) => ExprKind::Error,
-                _ => return None,
-            })
-        });
         let record = self.block(self.items(expression.clone())).map(ExprKind::Record);
         let parenthesized = expression
             .clone()
@@ -125,7 +136,7 @@ impl<'t, 'a: 't> Grammar<'t, 'a> {
         let list = self.list(expression.clone());
         let template = self.template(expression.clone());
         choice((
-            simple,
+            simple(),
             record,
             list,
             template,

@@ -12,7 +12,7 @@ use chumsky::prelude::*;
 
 use self::tokens::{Grammar, separators};
 use super::ast::{File, ItemKind};
-use super::lexer::{Lexed, lex};
+use super::lexer::{Kind, Lexed, Token, lex};
 use crate::diagnostic::Problem;
 use crate::source::{FileId, Span};
 
@@ -30,9 +30,14 @@ pub fn parse<'a>(arena: &'a Bump, file: FileId, text: &'a str) -> (File<'a>, Vec
         .map(|(lets, value)| (&*arena.alloc_slice_copy(&lets), Some(value)));
     let record_body = grammar.items(expression).map(|items| (items, None));
 
-    let (mut tree, mut errors) = one_value.parse(&tokens[..]).into_output_errors();
+    let as_value = || one_value.parse(&tokens[..]).into_output_errors();
+    let is_record = sets_a_field(&tokens);
+    let (mut tree, mut errors) = if is_record { (None, Vec::new()) } else { as_value() };
     if tree.is_none() {
         let (body, mut body_errors) = record_body.parse(&tokens[..]).into_output_errors();
+        if is_record && !body_errors.is_empty() {
+            errors = as_value().1;
+        }
         // Where both readings fail, the one that came further is what the author meant.
         if let (Some(first), [other]) = (body_errors.first_mut(), &errors[..])
             && other.is_beyond(first, &tokens)
@@ -55,6 +60,24 @@ pub fn parse<'a>(arena: &'a Bump, file: FileId, text: &'a str) -> (File<'a>, Vec
 
     let comments = arena.alloc_slice_copy(&comments);
     (File { items, value, comments, span: Span::new(file, 0..text.len()), is_reliable }, problems)
+}
+
+/// Whether the file can only be a record, which spares its `let`s from being read twice.
+fn sets_a_field(tokens: &[Token]) -> bool {
+    let (mut depth, mut item) = (0_usize, 0);
+    for (index, Token { kind, .. }) in tokens.iter().enumerate() {
+        match kind {
+            _ if kind.closer().is_some() => depth += 1,
+            _ if kind.is_closer() => depth -= 1,
+            _ if depth > 0 => {}
+            Kind::Newline | Kind::Comma => item = index + 1,
+            Kind::Define | Kind::Default | Kind::Append if tokens[item].text != "let" => {
+                return true;
+            }
+            _ => {}
+        }
+    }
+    false
 }
 
 /// A file of `let`s and one broken item may have been meant as a value, not as a record.

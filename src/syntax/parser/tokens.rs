@@ -80,7 +80,7 @@ pub fn text<'t, 'a: 't>() -> impl Parse<'t, 'a, Name<'a>> {
     pick(|token| (token.kind == Kind::Text).then_some(Name { text: token.text, span: token.span }))
 }
 
-fn is_separator(kind: Kind) -> bool {
+pub fn is_separator(kind: Kind) -> bool {
     matches!(kind, Kind::Newline | Kind::Comma)
 }
 
