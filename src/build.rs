@@ -56,6 +56,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     fs::write(folder.join("stdlib.rs"), format!("&[\n{texts}]"))?;
     fs::write(folder.join("starts.rs"), format!("&{starts:?}"))?;
     fs::write(folder.join("library.rs"), stdlib.library())?;
+    fs::write(folder.join("strings"), stdlib.writer.strings)?;
     fs::write(folder.join("code"), stdlib.writer.code)?;
     fs::write(folder.join("spans"), stdlib.spans)?;
     Ok(())
@@ -124,7 +125,7 @@ impl Stdlib {
 
     /// A `Library` as Rust. rustc finds each primitive's number, or refuses its name.
     fn library(&self) -> String {
-        let Writer { strings, names, primitives, .. } = &self.writer;
+        let Writer { names, primitives, .. } = &self.writer;
         let mut starts = vec![0];
         for name in names {
             starts.push(starts[starts.len() - 1] + name.len());
@@ -138,7 +139,7 @@ impl Stdlib {
         });
         let links: String = links.collect();
         format!(
-            "Library {{ strings: {strings:?},\nnames: {names:?},\nname_starts: &{starts:?},\n\
+            "Library {{ strings: include_str!(\"strings\"),\nnames: {names:?},\nname_starts: &{starts:?},\n\
              primitives: &[\n{links}] }}"
         )
     }
