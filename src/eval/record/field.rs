@@ -65,7 +65,7 @@ impl<'a> Machine<'a> {
 
     #[inline(never)]
     fn compute_field(&self, instance: &'a Instance<'a>, id: u32) -> Outcome<Option<Value<'a>>> {
-        let cell = instance.cell(id);
+        let cell = self.cell(instance, id);
         match cell.get() {
             State::Failed(fault) => return Err(fault),
             State::Absent => return Ok(None),

@@ -24,7 +24,10 @@ pub struct Instance<'a> {
     pub(in crate::eval) layout: &'a Layout<'a>,
     /// For each layer, its frame and the error that it stands under.
     layers: Cell<&'a [(Env<'a>, Option<Fault>)]>,
+    /// For the fields that the value names.
     cells: &'a [Thunk<'a>],
+    /// For those that only contracts add. Most records share them all, and never need these.
+    other_cells: Cell<&'a [Thunk<'a>]>,
     computed: Cell<Option<&'a Computed<'a>>>,
     differences: Differences,
     /// An error that stands for a whole layer.
@@ -55,16 +58,15 @@ struct Computed<'a> {
 impl<'a> Instance<'a> {
     /// Whether the record has each is for [`Machine::field`] to say.
     pub fn ids(&self) -> Range<u32> {
-        0..(self.cells.len() + self.computed.get().map_or(0, |computed| computed.cells.len()))
-            as u32
+        0..(self.layout.fields.len()
+            + self.computed.get().map_or(0, |computed| computed.cells.len())) as u32
     }
 
     #[inline]
     pub fn id_of(&self, name: Name<'a>) -> Option<u32> {
-        self.layout
-            .index
-            .get(name)
-            .or_else(|| Some(self.computed.get()?.index.get(name)? + self.cells.len() as u32))
+        self.layout.index.get(name).or_else(|| {
+            Some(self.computed.get()?.index.get(name)? + self.layout.fields.len() as u32)
+        })
     }
 
     #[inline]
@@ -73,7 +75,10 @@ impl<'a> Instance<'a> {
     }
 
     fn added(&self, id: u32) -> (&'a Computed<'a>, usize) {
-        (self.computed.get().expect("an id past the layout's"), id as usize - self.cells.len())
+        (
+            self.computed.get().expect("an id past the layout's"),
+            id as usize - self.layout.fields.len(),
+        )
     }
 
     #[inline]
@@ -99,17 +104,23 @@ impl<'a> Instance<'a> {
         })
     }
 
+    /// None if nothing has needed it yet.
     #[inline]
-    pub(super) fn cell(&self, id: u32) -> &'a Thunk<'a> {
-        self.cells.get(id as usize).unwrap_or_else(|| {
-            let (computed, index) = self.added(id);
-            &computed.cells[index]
+    fn cell(&self, id: u32) -> Option<&'a Thunk<'a>> {
+        let at = id as usize;
+        self.cells.get(at).or_else(|| match at.checked_sub(self.layout.fields.len()) {
+            None => self.other_cells.get().get(at - self.cells.len()),
+            Some(added) => self.computed.get()?.cells.get(added),
         })
+    }
+
+    fn state(&self, id: u32) -> State<'a> {
+        self.cell(id).map_or(State::Empty, Thunk::get)
     }
 
     #[inline]
     pub(super) fn known_value(&self, id: u32) -> Option<Value<'a>> {
-        match self.cell(id).get() {
+        match self.state(id) {
             State::Done(value) => Some(value),
             _ => self.shared(id)?.value.get(),
         }
@@ -161,7 +172,7 @@ impl<'a> Instance<'a> {
 
     pub(in crate::eval) fn busy_fields(&self) -> Vec<Name<'a>> {
         self.ids()
-            .filter(|id| matches!(self.cell(*id).get(), State::Busy))
+            .filter(|id| matches!(self.state(*id), State::Busy))
             .map(|id| self.name(id))
             .collect()
     }
@@ -178,6 +189,14 @@ impl<'a> Machine<'a> {
         record.instance.get().map_or_else(|| self.instantiate(record), Ok)
     }
 
+    pub(super) fn cell(&self, instance: &'a Instance<'a>, id: u32) -> &'a Thunk<'a> {
+        instance.cell(id).unwrap_or_else(|| {
+            let others = self.empty_thunks(instance.layout.fields.len() - instance.cells.len());
+            instance.other_cells.set(others);
+            &others[id as usize - instance.cells.len()]
+        })
+    }
+
     fn instantiate(&self, record: &'a Record<'a>) -> Outcome<&'a Instance<'a>> {
         let mut flat = Flattened::default();
         self.flatten(record, &mut flat)?;
@@ -188,7 +207,8 @@ impl<'a> Machine<'a> {
             record,
             layout,
             layers: Cell::new(&[]),
-            cells: self.empty_thunks(layout.fields.len()),
+            cells: self.empty_thunks(layout.fields.partition_point(|field| field.is_written)),
+            other_cells: Cell::new(&[]),
             computed: Cell::new(None),
             differences: sharing::differences(layout, &flat.layers)
                 | if is_irregular { IRREGULAR } else { 0 },
@@ -252,7 +272,7 @@ impl<'a> Machine<'a> {
         names.sort_by_key(|name, _| !is_added(name));
         let added = names.partition_point(|name, _| is_added(name));
         for (name, writes) in names.iter().skip(added) {
-            let cell = instance.id_of(*name).map(|id| instance.cell(id));
+            let cell = instance.id_of(*name).and_then(|id| instance.cell(id));
             if let Some(cell) = cell.filter(|cell| !matches!(cell.get(), State::Empty)) {
                 let problem = Problem::new(
                     Code::Cycle,
@@ -298,7 +318,7 @@ impl<'a> Machine<'a> {
             ids = positions.into_iter().map(|(_, id)| id).collect();
         }
         let member = |id: &u32| {
-            let state = match instance.cell(*id).get() {
+            let state = match instance.state(*id) {
                 done @ State::Done(_) => done,
                 _ => State::Field(instance, *id),
             };

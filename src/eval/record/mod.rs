@@ -96,7 +96,7 @@ impl<'a> Record<'a> {
     }
 
     /// A field that has been computed, of a record that has no unknown fields left to report.
-    #[inline(always)]
+    #[inline]
     pub fn ready_field(&self, name: Name<'a>) -> Option<Value<'a>> {
         let instance = self.instance.get().filter(|instance| instance.refused.get().is_some())?;
         instance.known_value(instance.layout.index.get(name)?)
