@@ -24,6 +24,11 @@ pub const ALL: &[Primitive] = &[
     Primitive::builtin("contains", 2, |call| {
         call.give(Data::Bool(call.string(0)?.contains(call.string(1)?)))
     }),
+    // Compiling a pattern costs more than checking a small job, so the commonest rules use this.
+    Primitive::builtin("has_only", 2, |call| {
+        let (text, allowed) = (call.string(0)?, call.string(1)?);
+        call.give(Data::Bool(text.chars().all(|letter| allowed.contains(letter))))
+    }),
     Primitive::builtin("byte_length", 1, |call| call.give(Data::Int(call.string(0)?.len() as i64))),
     Primitive::builtin("split", 2, |call| texts(call, call.string(0)?.split(call.string(1)?))),
     Primitive::builtin("lines", 1, |call| texts(call, call.string(0)?.lines())),

@@ -20,7 +20,7 @@ type Plan<'a> = &'a [(u32, Option<&'a Described<'a>>)];
 
 struct Encoder<'m, 'a> {
     machine: &'m Machine<'a>,
-    plans: FxHashMap<(usize, usize), Plan<'a>>,
+    plans: FxHashMap<((usize, u64), usize), Plan<'a>>,
     /// The JSON of each block that inherits nothing, by record and schema. Many are shared.
     done: FxHashMap<(usize, usize), Data<'a>>,
     inherited: usize,
@@ -66,6 +66,9 @@ impl<'a> Encoder<'_, 'a> {
         let others: Vec<u32> =
             instance.ids().filter(|id| plan.iter().all(|(known, _)| known != id)).collect();
         plan.extend(others.into_iter().map(|id| (id, None)));
+        plan.retain(|(id, field)| {
+            field.is_none_or(|field| field.inherit.is_some()) || !instance.is_always_null(*id)
+        });
         let plan = &*self.machine.arena.alloc_slice_copy(&plan);
         self.plans.extend(key.map(|key| (key, plan)));
         plan

@@ -17,6 +17,11 @@ is_set = fn(value) => value != null && value != ""
 ## Whether the text holds a `${…}`, whose value only the node knows.
 is_interpolated = fn(text) => strings.contains(text, "${")
 
+let label_characters = "abcdefghijklmnopqrstuvwxyz-0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
+## Whether the text has nothing but ASCII letters, digits, dashes and the `others`.
+is_plain = fn(text, others) => builtin.has_only(text, label_characters + others)
+
 ## The text with a stand-in for each `${NAME}`.
 with_stand_ins = fn(text, stand_in) =>
   patterns.regex_replace(text, '\$\{[a-zA-Z0-9_.-]+\}', stand_in)

@@ -15,7 +15,10 @@ has_plain_name = fn(service) => rules.is_set(service.name) && !rules.is_interpol
 ## Whether the name can be a label in DNS.
 is_valid_name = fn(name) =>
   strings.byte_length(name) <= 63
-  && patterns.matches(name, '^[a-zA-Z0-9]([a-zA-Z0-9-]*[a-zA-Z0-9])?$')
+  && name != ""
+  && rules.is_plain(name, "")
+  && !builtin.starts_with(name, "-")
+  && !builtin.ends_with(name, "-")
 
 ## The message for a name that cannot be a label in DNS.
 invalid_name = fn(name) => {

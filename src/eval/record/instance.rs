@@ -177,9 +177,15 @@ impl<'a> Instance<'a> {
             .collect()
     }
 
-    /// The same for two records exactly if their ids mean the same fields.
-    pub fn layout_key(&self) -> Option<usize> {
-        (!self.layout.has_computed).then(|| std::ptr::from_ref(self.layout).addr())
+    /// The same for two records only if their ids mean the same fields, and they share the same ones.
+    pub fn layout_key(&self) -> Option<(usize, Differences)> {
+        (!self.layout.has_computed)
+            .then(|| (std::ptr::from_ref(self.layout).addr(), self.differences))
+    }
+
+    /// Whether the field is null in every record with this one's [`Self::layout_key`].
+    pub fn is_always_null(&self, id: u32) -> bool {
+        self.shared(id).and_then(|shared| shared.value.get()).is_some_and(Value::is_null)
     }
 }
 

@@ -81,7 +81,8 @@ let not_for_scripts = "does not work for a script check"
         message = "must be a path with no scheme or host, but it is \"\(path)\""
         help = "Nomad supplies the host and port, and `protocol` the scheme"
       } at path
-      assert path !~ '^[^#]*[\x00-\x1f\x7f]|^[^?]*%([0-9a-fA-F]?([^0-9a-fA-F]|$))'
+      assert rules.is_plain(path, "/_.?=&")
+        || path !~ '^[^#]*[\x00-\x1f\x7f]|^[^?]*%([0-9a-fA-F]?([^0-9a-fA-F]|$))'
       else "must have no control characters, and two hex digits after each `%`" at path
     }
   } else if probe == "script" {

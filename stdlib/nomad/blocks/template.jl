@@ -5,7 +5,11 @@ let rules = import "../rules.jl"
 let signals = import "../signals.jl"
 let types = import "../types.jl"
 
-let Permissions = rules.matching("permissions in octal, such as \"0644\"", '^0*[0-7]{0,4}$')
+let is_octal_mode = fn(text) =>
+  builtin.has_only(text, "01234567")
+  && (len(text) <= 4 || builtin.has_only(builtin.substring(text, 0, -4), "0"))
+
+let Permissions = String & satisfies("permissions in octal, such as \"0644\"", is_octal_mode)
 
 # 01000 in octal, the lowest bit that is not a permission.
 let sticky_bit = 512
