@@ -1,0 +1,63 @@
+//! Counts that belong to the cluster, so that a deployment does not undo scaling.
+
+use serde_json::Value;
+
+/// Gives the live count to each group that has `scaling` and no `count`, or to every group.
+/// Both jobs are the API's `Job` object.
+pub fn keep_counts(body: &mut Value, live: Option<&Value>, preserve_all: bool) {
+    let Some(live_groups) = live.and_then(|job| job["TaskGroups"].as_array()) else { return };
+    let groups = body.get_mut("TaskGroups").and_then(Value::as_array_mut);
+    for group in groups.into_iter().flatten() {
+        let is_scaled = group["Scaling"].is_object();
+        if !(preserve_all || is_scaled && group["Count"].is_null()) {
+            continue;
+        }
+        let live_group = live_groups.iter().find(|live| live["Name"] == group["Name"]);
+        let Some(mut count) = live_group.and_then(|live| live["Count"].as_u64()) else { continue };
+        if is_scaled {
+            // An unset minimum follows the count, and must not follow the live one.
+            let min = group["Scaling"]["Min"].as_u64().or(group["Count"].as_u64()).unwrap_or(1);
+            group["Scaling"]["Min"] = min.into();
+            // The server refuses a count outside the limits, which the file may have moved.
+            count = count.max(min).min(group["Scaling"]["Max"].as_u64().unwrap_or(u64::MAX));
+        }
+        group["Count"] = count.into();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    /// The group's count and minimum, beside a live group of 5.
+    fn kept(mut group: Value, preserve_all: bool) -> (Option<u64>, Option<u64>) {
+        group["Name"] = "web".into();
+        let live =
+            json!({ "TaskGroups": [{ "Name": "db", "Count": 9 }, { "Name": "web", "Count": 5 }] });
+        let mut body = json!({ "TaskGroups": [group] });
+        keep_counts(&mut body, Some(&live), preserve_all);
+        let group = &body["TaskGroups"][0];
+        (group["Count"].as_u64(), group["Scaling"]["Min"].as_u64())
+    }
+
+    #[test]
+    fn only_a_scaled_group_with_no_count_keeps_the_live_one() {
+        assert_eq!(kept(json!({ "Scaling": { "Max": 9 } }), false), (Some(5), Some(1)));
+        assert_eq!(kept(json!({ "Count": 2, "Scaling": { "Max": 9 } }), false), (Some(2), None));
+        assert_eq!(kept(json!({}), false), (None, None));
+    }
+
+    #[test]
+    fn every_group_can_keep_its_count() {
+        assert_eq!(kept(json!({ "Count": 2 }), true), (Some(5), None));
+        assert_eq!(kept(json!({ "Count": 2, "Scaling": { "Max": 9 } }), true), (Some(5), Some(2)));
+    }
+
+    #[test]
+    fn a_kept_count_stays_within_the_new_limits() {
+        assert_eq!(kept(json!({ "Scaling": { "Max": 3 } }), false).0, Some(3));
+        assert_eq!(kept(json!({ "Scaling": { "Min": 7, "Max": 9 } }), false).0, Some(7));
+    }
+}
