@@ -77,6 +77,9 @@ pub enum Command {
         #[command(flatten)]
         options: Options,
     },
+    /// Stop a file's jobs on a cluster
+    #[command(after_help = "Example:\n  jobc stop deploy.jl --purge")]
+    Stop(crate::stop::StopArguments),
     /// Serve an editor, with the Language Server Protocol on standard input and output
     Lsp {
         /// Only warn of mistakes that Nomad's server would take

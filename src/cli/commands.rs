@@ -26,17 +26,18 @@ pub fn compiler(files: &[PathBuf], options: &Options) -> Result<Compiler<Command
     Ok(options.policies.iter().fold(compiler, Compiler::policy))
 }
 
-pub fn build(
+fn names(jobs: &[Job]) -> String {
+    jobs.iter().map(|job| format!("{:?}", job.name)).collect::<Vec<_>>().join(", ")
+}
+
+/// Every job of a file, or the one that `--job` names.
+pub fn chosen_jobs(
     file: &Path,
     name: Option<&str>,
-    out_dir: Option<&Path>,
     options: &Options,
-) -> Result<(), Failure> {
+) -> Result<Vec<Job>, Failure> {
     let file = [files::named(file)];
     let mut jobs = accept(compiler(&file, options)?.build(&file[0]), options)?;
-    let names = |jobs: &[Job]| {
-        jobs.iter().map(|job| format!("{:?}", job.name)).collect::<Vec<_>>().join(", ")
-    };
     if let Some(name) = name {
         if jobs.iter().all(|job| job.name != name) {
             return Err(Failure::Usage(format!(
@@ -46,6 +47,16 @@ pub fn build(
         }
         jobs.retain(|job| job.name == name);
     }
+    Ok(jobs)
+}
+
+pub fn build(
+    file: &Path,
+    name: Option<&str>,
+    out_dir: Option<&Path>,
+    options: &Options,
+) -> Result<(), Failure> {
+    let jobs = chosen_jobs(file, name, options)?;
     match (out_dir, &jobs[..]) {
         (Some(folder), _) => files::write_jobs(folder, &jobs),
         (None, [job]) => files::print(job.json.as_str()),

@@ -1,6 +1,7 @@
 //! The `jobc` command. It uses only the library's public API.
 
 mod arguments;
+mod cluster;
 mod commands;
 mod files;
 mod fmt;
@@ -8,6 +9,8 @@ mod formats;
 mod import;
 mod inspect;
 mod report;
+mod stop;
+mod terminal;
 
 use std::process::ExitCode;
 
@@ -27,6 +30,7 @@ fn main() -> ExitCode {
         Command::Lsp { lenient, .. } => commands::lsp(lenient),
         Command::Explain(arguments) => inspect::explain(&arguments),
         Command::Doc(arguments) => inspect::doc(&arguments),
+        Command::Stop(arguments) => stop::stop(&arguments),
         Command::Fmt(arguments) => fmt::run(&arguments),
         Command::Eval { file, expression, options } => {
             commands::eval(&file, expression.as_deref(), &options)

@@ -15,6 +15,8 @@ pub enum Failure {
     /// Reading or writing failed.
     Io(String),
     Usage(String),
+    /// The cluster was out of reach, refused or failed.
+    Cluster(String),
 }
 
 impl Failure {
@@ -23,6 +25,7 @@ impl Failure {
             Failure::Shown => return ExitCode::from(1),
             Failure::Io(message) => (message, 1),
             Failure::Usage(message) => (message, 2),
+            Failure::Cluster(message) => (message, 4),
         };
         // With standard error gone, the status is all that can be said.
         let _ = writeln!(anstream::stderr(), "error: {message}");

@@ -1,7 +1,7 @@
 //! A throw-away Nomad server that talks to loopback only.
 //!
 //! `nomad agent -dev` would probe cloud metadata addresses, Consul and an update service. This
-//! configuration turns those off, and has no scheduler and no client, so no job ever runs.
+//! configuration turns those off. Unless a test asks for a client, there is no scheduler and no job runs.
 
 use std::fs::{self, File};
 use std::net::TcpListener;
@@ -27,15 +27,35 @@ pub struct Server {
     address: String,
     client: ureq::Agent,
     folder: TempDir,
+    /// With ACLs, the management token.
+    pub token: Option<String>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Setup {
+    /// A scheduler, and a node with the `raw_exec` driver.
+    pub client: bool,
+    pub acl: bool,
+    /// Mutual TLS, with the certificates in [`Server::folder`]. Only the command can then talk to it.
+    pub tls: bool,
 }
 
 impl Server {
     /// Starts a server and waits until it leads its cluster of one.
     pub fn start() -> Server {
+        Server::start_with(Setup::default())
+    }
+
+    pub fn start_with(setup: Setup) -> Server {
         let folder = tempfile::tempdir().unwrap();
         let ports = free_ports();
         let (config, log) = (folder.path().join("agent.hcl"), folder.path().join("agent.log"));
-        fs::write(&config, configuration(folder.path(), ports)).unwrap();
+        fs::write(&config, configuration(folder.path(), ports, setup)).unwrap();
+        let certificates = ["ca create", "cert create -server", "cert create -cli"];
+        for arguments in certificates.iter().filter(|_| setup.tls) {
+            output_of(nomad().arg("tls").args(arguments.split(' ')).current_dir(folder.path()))
+                .unwrap();
+        }
 
         let output = File::create(&log).unwrap();
         let process = nomad()
@@ -53,11 +73,12 @@ impl Server {
             .timeout_global(Some(Duration::from_secs(60)))
             .build()
             .into();
-        let address = format!("http://127.0.0.1:{}", ports[0]);
-        let mut server = Server { process, address, client, folder };
+        let address =
+            format!("{}://127.0.0.1:{}", if setup.tls { "https" } else { "http" }, ports[0]);
+        let mut server = Server { process, address, client, folder, token: None };
 
         let deadline = Instant::now() + Duration::from_secs(40);
-        while server.request("GET", "namespace/default", &Value::Null).is_err() {
+        while !server.is_ready(setup) {
             let is_running = server.process.try_wait().unwrap().is_none();
             assert!(
                 is_running && Instant::now() < deadline,
@@ -67,6 +88,46 @@ impl Server {
             std::thread::sleep(Duration::from_millis(100));
         }
         server
+    }
+
+    fn is_ready(&mut self, setup: Setup) -> bool {
+        if setup.tls {
+            return output_of(self.connected(nomad()).args(["namespace", "list"])).is_ok();
+        }
+        if setup.acl && self.token.is_none() {
+            let token = self.request("PUT", "acl/bootstrap", &json!({}));
+            self.token = token.ok().and_then(|token| token["SecretID"].as_str().map(str::to_owned));
+        }
+        let has_node = || {
+            self.request("GET", "nodes", &Value::Null)
+                .is_ok_and(|nodes| nodes[0]["Status"] == "ready")
+        };
+        self.request("GET", "namespace/default", &Value::Null).is_ok()
+            && (!setup.client || has_node())
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// The command, with all that it needs to talk to this server.
+    pub fn jobc(&self) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_jobc"));
+        without_cluster_settings(&mut command);
+        self.connected(command)
+    }
+
+    fn connected(&self, mut command: Command) -> Command {
+        command
+            .env("NOMAD_ADDR", &self.address)
+            .envs(self.token.as_ref().map(|token| ("NOMAD_TOKEN", token)));
+        if self.address.starts_with("https") {
+            command
+                .env("NOMAD_CACERT", self.folder().join("nomad-agent-ca.pem"))
+                .env("NOMAD_CLIENT_CERT", self.folder().join("global-cli-nomad.pem"))
+                .env("NOMAD_CLIENT_KEY", self.folder().join("global-cli-nomad-key.pem"));
+        }
+        command
     }
 
     /// What Nomad's own parser makes of `NAME.nomad.hcl`, with `NAME.vars.hcl` if there is one.
@@ -146,8 +207,11 @@ impl Server {
         command
     }
 
-    fn request(&self, method: &str, path: &str, body: &Value) -> Result<Value, String> {
-        let request = Request::builder().method(method).uri(format!("{}/v1/{path}", self.address));
+    pub fn request(&self, method: &str, path: &str, body: &Value) -> Result<Value, String> {
+        let request = Request::builder()
+            .method(method)
+            .uri(format!("{}/v1/{path}", self.address))
+            .header("X-Nomad-Token", self.token.as_deref().unwrap_or_default());
         let answer = match body {
             Value::Null => self.client.run(request.body(()).unwrap()),
             body => self.client.run(request.body(body.to_string()).unwrap()),
@@ -183,9 +247,9 @@ fn free_ports() -> [u16; 3] {
     listeners.each_ref().map(|listener| listener.local_addr().unwrap().port())
 }
 
-fn configuration(folder: &Path, [http, rpc, serf]: [u16; 3]) -> String {
-    let folder = folder.display();
-    format!(
+fn configuration(folder: &Path, [http, rpc, serf]: [u16; 3], setup: Setup) -> String {
+    let (folder, schedulers) = (folder.display(), u8::from(setup.client));
+    let mut text = format!(
         r#"
 data_dir             = "{folder}/data"
 bind_addr            = "127.0.0.1"
@@ -204,7 +268,7 @@ advertise {{
 server {{
   enabled          = true
   bootstrap_expect = 1
-  num_schedulers   = 0
+  num_schedulers   = {schedulers}
 }}
 consul {{
   address          = "unix://{folder}/no-consul.sock"
@@ -216,8 +280,43 @@ vault {{
   enabled = true
   address = "unix://{folder}/no-vault.sock"
 }}
+acl {{ enabled = {} }}
+"#,
+        setup.acl
+    );
+    if setup.client {
+        text += &format!(
+            r#"
+client {{
+  enabled           = true
+  servers           = ["127.0.0.1:{rpc}"]
+  network_interface = "lo"
+  cpu_total_compute = 4000
+  options = {{
+    "fingerprint.allowlist" = "arch,cpu,host,memory,network,nomad,signal,storage"
+    "driver.allowlist"      = "raw_exec"
+  }}
+}}
+plugin "raw_exec" {{
+  config {{ enabled = true }}
+}}
 "#
-    )
+        );
+    }
+    if setup.tls {
+        text += &format!(
+            r#"
+tls {{
+  http                = true
+  verify_https_client = true
+  ca_file             = "{folder}/nomad-agent-ca.pem"
+  cert_file           = "{folder}/global-server-nomad.pem"
+  key_file            = "{folder}/global-server-nomad-key.pem"
+}}
+"#
+        );
+    }
+    text
 }
 
 /// A stored job, less its indexes and times.

@@ -1,0 +1,53 @@
+//! What `plan`, `run` and `stop` share: their jobs, and the way to a cluster.
+
+mod client;
+mod settings;
+mod target;
+mod tls;
+mod transport;
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+
+pub use self::client::{Cluster, Reply, Trouble, Wait};
+pub use self::settings::Connection;
+pub use self::target::Target;
+
+use crate::arguments::Options;
+use crate::commands::chosen_jobs;
+use crate::report::Failure;
+
+#[derive(Args)]
+pub struct Deployment {
+    /// A job in .jl, Nomad HCL or Nomad JSON, or - for standard input
+    pub file: PathBuf,
+    /// Take only this job of a file that has several
+    #[arg(long, value_name = "NAME")]
+    pub job: Option<String>,
+    /// How the result is printed
+    #[arg(long, value_name = "FORMAT", default_value = "text")]
+    pub format: ResultFormat,
+    #[command(flatten)]
+    pub options: Options,
+    #[command(flatten)]
+    pub connection: Connection,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum ResultFormat {
+    /// For people
+    Text,
+    /// One JSON document
+    Json,
+}
+
+impl Deployment {
+    /// Checks every job. Nothing is sent yet.
+    pub fn open(&self) -> Result<(Cluster, Vec<Target>), Failure> {
+        let jobs = chosen_jobs(&self.file, self.job.as_deref(), &self.options)?;
+        let targets = jobs.into_iter().map(|job| Target::new(job, &self.connection));
+        let targets = targets.collect::<Result<_, _>>()?;
+        Ok((Cluster::new(&self.connection)?, targets))
+    }
+}
