@@ -10,6 +10,7 @@
 //! | `jobs/v2/` | fields of Nomad 2.0, which are compared with a JSON file |
 
 mod compare;
+mod connection;
 mod differential;
 mod hcl_constructs;
 mod hcl_functions;

@@ -78,7 +78,7 @@ impl Address {
     /// An address may hold a password, so no error repeats it.
     fn parse(text: &str) -> Option<Address> {
         if let Some(path) = text.strip_prefix("unix://").filter(|path| !path.is_empty()) {
-            let origin = "http://localhost".to_owned();
+            let origin = "http://127.0.0.1".to_owned();
             return Some(Address { origin, socket: Some(path.into()), login: None });
         }
         let uri: Uri = text.parse().ok()?;

@@ -1,0 +1,223 @@
+//! The way to a cluster, against a stand-in on loopback that misbehaves as it is told.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpListener;
+use std::process::Command;
+use std::sync::{Arc, Mutex};
+
+const TOKEN: &str = "0b6f2a1c-token";
+const JOB: &str = r#"job.web.group.g.task.t = { driver = "exec", config.command = "x" }"#;
+
+#[derive(Clone)]
+enum Answer {
+    Status(u16, &'static str),
+    Raw(String),
+    HangUp,
+}
+
+use Answer::{HangUp, Raw, Status};
+
+const LIVE: Answer = Status(200, r#"{"ID":"web"}"#);
+const DONE: Answer = Status(200, "{}");
+
+/// The head of each request, in lower case.
+#[derive(Clone, Default)]
+struct Log(Arc<Mutex<Vec<String>>>);
+
+impl Log {
+    fn starting_with(&self, start: &str) -> Vec<String> {
+        self.0.lock().unwrap().iter().filter(|head| head.starts_with(start)).cloned().collect()
+    }
+
+    /// Gives the answers in turn, and the last one from then on. The list of regions is no turn.
+    fn serve<S: Read + Write>(&self, connections: impl Iterator<Item = S>, answers: &[Answer]) {
+        let mut turns = answers.iter().chain(std::iter::repeat(answers.last().unwrap()));
+        for connection in connections {
+            let mut reader = BufReader::new(connection);
+            let lines = reader.by_ref().lines().map_while(Result::ok);
+            let head = lines.take_while(|line| !line.is_empty()).collect::<Vec<_>>().join("\n");
+            let head = head.to_lowercase();
+            let length = head.lines().find_map(|line| line.strip_prefix("content-length: "));
+            let mut body = vec![0; length.map_or(0, |length| length.parse().unwrap())];
+            reader.read_exact(&mut body).unwrap();
+            let is_regions = head.starts_with("get /v1/regions");
+            self.0.lock().unwrap().push(head);
+            let text = match if is_regions {
+                &Status(200, r#"["global"]"#)
+            } else {
+                turns.next().unwrap()
+            } {
+                Status(status, body) => {
+                    format!("HTTP/1.1 {status} X\r\nContent-Length: {}\r\n\r\n{body}", body.len())
+                }
+                Raw(text) => text.clone(),
+                HangUp => continue,
+            };
+            _ = reader.get_mut().write_all(text.as_bytes());
+        }
+    }
+}
+
+fn mock(answers: &[Answer]) -> (String, Log) {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let (address, log) = (format!("http://{}", listener.local_addr().unwrap()), Log::default());
+    let (own, answers) = (log.clone(), answers.to_vec());
+    std::thread::spawn(move || own.serve(listener.incoming().flatten(), &answers));
+    (address, log)
+}
+
+/// The status, and all that was printed. No run may show the token.
+fn jobc(address: &str, job: &str, arguments: &str, variables: &[(&str, &str)]) -> (i32, String) {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a.jl"), job).unwrap();
+    let output = Command::new(env!("CARGO_BIN_EXE_jobc"))
+        .env_clear()
+        .envs([("NOMAD_ADDR", address), ("NOMAD_TOKEN", TOKEN)])
+        .envs(variables.iter().copied())
+        .args(arguments.split(' '))
+        .arg("a.jl")
+        .current_dir(folder.path())
+        .output()
+        .unwrap();
+    let printed = String::from_utf8([output.stderr, output.stdout].concat()).unwrap();
+    assert!(!printed.contains(TOKEN), "{printed}");
+    (output.status.code().unwrap(), printed)
+}
+
+fn stop(answers: &[Answer]) -> (i32, String, Log) {
+    let (address, log) = mock(answers);
+    let (status, printed) = jobc(&address, JOB, "stop --detach", &[]);
+    (status, printed.replace(&address, "ADDRESS"), log)
+}
+
+#[test]
+fn a_read_outlasts_dropped_connections_429_500_and_garbage() {
+    let garbage = [Raw("\u{1}nonsense\r\n\r\n".into()), Status(200, "<html>")];
+    let answers = [[HangUp, Status(429, "")], [Status(500, "No cluster leader"), HangUp], garbage];
+    for setbacks in answers {
+        let (status, printed, log) = stop(&[&setbacks[..], &[LIVE, DONE]].concat());
+        let expected =
+            "Job \"web\" at ADDRESS, region global, namespace default\nJob \"web\" is stopping.\n";
+        assert_eq!((status, &*printed), (0, expected));
+        assert_eq!(log.starting_with("get /v1/job/web?").len(), 3);
+    }
+}
+
+#[test]
+fn a_read_gives_up_and_says_why() {
+    let (status, printed, log) = stop(&[Status(200, "<html>")]);
+    assert_eq!(status, 4);
+    assert!(
+        printed.ends_with("ADDRESS answered with something that is not Nomad's JSON\n"),
+        "{printed}"
+    );
+    assert!(log.starting_with("delete").is_empty());
+}
+
+#[test]
+fn a_write_whose_answer_is_lost_is_not_sent_again() {
+    for lost in [HangUp, Status(502, "Bad Gateway"), Status(200, "{\"Eval")] {
+        let (status, printed, log) = stop(&[LIVE, lost.clone(), LIVE]);
+        assert_eq!((status, log.starting_with("delete").len()), (4, 1));
+        assert!(printed.contains("may or may not have been made"), "{printed}");
+
+        let (status, _, log) = stop(&[LIVE, lost, Status(200, r#"{"ID":"web","Stop":true}"#)]);
+        assert_eq!((status, log.starting_with("delete").len()), (0, 1));
+    }
+}
+
+#[test]
+fn a_write_is_sent_again_after_429_but_not_after_500() {
+    let (status, _, log) = stop(&[LIVE, Status(429, ""), DONE]);
+    assert_eq!((status, log.starting_with("delete").len()), (0, 2));
+    let (status, printed, log) = stop(&[LIVE, Status(500, "it broke"), DONE]);
+    assert_eq!((status, log.starting_with("delete").len()), (4, 1));
+    assert!(printed.ends_with("error: Nomad refused (500): it broke\n"), "{printed}");
+}
+
+#[test]
+fn the_token_follows_no_redirect() {
+    let (elsewhere, other_log) = mock(&[LIVE]);
+    let redirect =
+        format!("HTTP/1.1 307 X\r\nLocation: {elsewhere}/v1/job/web\r\nContent-Length: 0\r\n\r\n");
+    let (status, printed, log) = stop(&[Raw(redirect)]);
+    assert_eq!(status, 4, "{printed}");
+    assert!(log.starting_with("get /v1/job")[0].contains(&format!("x-nomad-token: {TOKEN}")));
+    assert!(other_log.starting_with("").is_empty());
+}
+
+#[test]
+fn an_answer_cannot_show_the_token_or_steer_the_terminal() {
+    let (status, printed, _) =
+        stop(&[Status(403, "bad token 0b6f2a1c-token\u{1b}[2J\n::error::x")]);
+    assert_eq!(status, 4);
+    assert!(printed.contains("bad token (hidden)\u{fffd}[2J\n| ::error::x"), "{printed}");
+}
+
+#[test]
+fn names_are_escaped_and_the_job_says_where_it_goes() {
+    let (address, log) = mock(&[Status(404, "job not found")]);
+    let job = format!("{JOB}\njob.web = {{ id = \"a/b?c#é%\", namespace = \"x&y\" }}");
+    let variables =
+        [("NOMAD_NAMESPACE", "other"), ("NOMAD_REGION", "eu"), ("NOMAD_HTTP_AUTH", "me:p:w")];
+    let (status, printed) = jobc(&address, &job, "stop", &variables);
+    assert_eq!(status, 4);
+    assert!(printed.contains("region eu, namespace x&y\n"), "{printed}");
+    let heads = log.starting_with("get /v1/job/a%2fb%3fc%23%c3%a9%25?namespace=x%26y&region=eu ");
+    assert!(heads[0].contains(&"authorization: Basic bWU6cDp3".to_lowercase()), "{heads:?}");
+
+    jobc(&address, JOB, "stop", &variables);
+    assert_eq!(log.starting_with("get /v1/job/web?namespace=other&").len(), 1);
+}
+
+#[test]
+fn nothing_is_sent_until_every_job_and_setting_is_right() {
+    let (address, log) = mock(&[LIVE]);
+    let second = format!("{JOB}\n{}", JOB.replace("job.web", "job.other"));
+    let refusals = [
+        (format!("{second}\njob.other.priority = -1"), "stop", ("A", ""), 1, "must be at least 0"),
+        (
+            format!("{second}\njob.other.namespace = \"a\""),
+            "stop --namespace b",
+            ("A", ""),
+            2,
+            "is in the namespace \"a\"",
+        ),
+        (second.clone(), "stop", ("NOMAD_NAMESPACE", "*"), 2, "needs one namespace"),
+        (second.clone(), "stop", ("NOMAD_TOKEN", "a\nb: c"), 2, "the token has a line break"),
+        (
+            second.clone(),
+            "stop",
+            ("NOMAD_ADDR", "nomad.invalid:4646"),
+            2,
+            "NOMAD_ADDR must be a URL",
+        ),
+    ];
+    for (job, arguments, variable, expected, words) in refusals {
+        let (status, printed) = jobc(&address, &job, arguments, &[variable]);
+        assert!(status == expected && printed.contains(words), "{status}: {printed}");
+    }
+    assert!(log.starting_with("").is_empty());
+}
+
+#[test]
+fn a_password_in_the_address_is_sent_and_not_shown() {
+    let (address, log) = mock(&[LIVE, DONE]);
+    let (status, printed) =
+        jobc(&address.replace("//", "//me:hunter2@"), JOB, "stop --detach", &[]);
+    assert!(status == 0 && !printed.contains("hunter2"), "{printed}");
+    assert!(log.starting_with("delete")[0].contains("authorization: basic "));
+}
+
+#[cfg(unix)]
+#[test]
+fn the_agent_may_listen_on_a_unix_socket() {
+    let folder = tempfile::tempdir().unwrap();
+    let address = format!("unix://{}/api.sock", folder.path().display());
+    let listener = std::os::unix::net::UnixListener::bind(folder.path().join("api.sock")).unwrap();
+    std::thread::spawn(move || Log::default().serve(listener.incoming().flatten(), &[LIVE, DONE]));
+    assert_eq!(jobc(&address, JOB, "stop --detach", &[]).0, 0);
+
+    let (status, printed) = jobc(&address.replace("api.", "none."), JOB, "stop", &[]);
+    assert!(status == 4 && printed.contains("cannot reach Nomad at unix://"), "{printed}");
+}
