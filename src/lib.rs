@@ -48,6 +48,8 @@ mod builtins;
 
 mod convert;
 
+mod diff;
+
 mod compile;
 
 #[cfg(feature = "lsp")]
@@ -58,5 +60,6 @@ mod lsp;
 
 pub use compile::{Compiled, Compiler, Job, Json};
 pub use diagnostic::{Diagnostic, Format, Label, Position, Severity};
+pub use diff::{Change, ChangeKind, Definition, Diff, Effect, GroupDiff, Line, Location};
 pub use inspect::{Documentation, Explanation};
 pub use source::{DiskLoader, Loader, MemoryLoader};

@@ -60,7 +60,7 @@ pub fn write<'a, E: Display>(
     let (value, seen) = (call.value(0)?, Seen::default());
     call.machine.verify_for_output(value)?;
     let text = call.machine.serialize(value, &seen, serialize)?;
-    call.note_secret(seen.secret.get());
+    call.note_secret(!seen.secrets.borrow().is_empty());
     call.text(&text.map_err(|error| {
         call.fail(Problem::new(
             Code::NotData,

@@ -7,7 +7,8 @@ use crate::builtins::TO_JSON;
 use crate::convert::{self, Converted, hcl};
 use crate::data::DataFormat;
 use crate::diagnostic::{Code, Problem, words};
-use crate::eval::{Machine, Member, Outcome, Place, Record, State, Value};
+use crate::diff::Secrets;
+use crate::eval::{Machine, Member, Outcome, Place, Record, Seen, State, Value};
 use crate::source::{FileId, Loader, Role, Site, Span, read_text, stdlib};
 
 pub fn load_stdlib<'a>(machine: &Machine<'a>, name: &str) -> Outcome<Value<'a>> {
@@ -50,6 +51,10 @@ fn is_json_job(text: &str) -> bool {
         && has_key("taskgroups")
 }
 
+pub fn is_json(loader: &dyn Loader, path: &Path) -> bool {
+    extension(path) != "jl" && read_text(loader, path).is_ok_and(|text| is_json_job(&text))
+}
+
 /// The file as a tree, if it is in one of Nomad's formats. Where its name does not tell, its text does.
 pub fn convert<'a>(machine: &Machine<'a>, file: FileId) -> Option<Outcome<Converted<'a>>> {
     let source = machine.sources.file(file);
@@ -84,12 +89,18 @@ pub fn build<'a>(machine: &Machine<'a>, file: Value<'a>) -> Outcome<Vec<Job>> {
             machine.fault(problem.at(start_of(machine, file.site()), "no field is named `job`"))
         );
     };
-    machine.all(jobs.iter().map(|job| {
-        let key = machine.names.intern("Job");
-        let document =
-            machine.table([(key, Site::NONE, State::Done(to_json(machine, job)?))], Site::NONE);
-        Ok(Job { name: job.name.as_str().to_owned(), json: Json::new(machine.to_json(document)?) })
-    }))
+    machine.all(jobs.iter().map(|job| build_one(machine, job)))
+}
+
+pub fn build_one<'a>(machine: &Machine<'a>, job: &'a Member<'a>) -> Outcome<Job> {
+    let key = machine.names.intern("Job");
+    let document =
+        machine.table([(key, Site::NONE, State::Done(to_json(machine, job)?))], Site::NONE);
+    let seen = Seen::default();
+    let json = Json::new(machine.to_json_seeing(document, &seen)?);
+    let secrets = seen.secrets.into_inner();
+    let secrets = Secrets::new(secrets.iter().map(|(text, masked)| (&**text, &**masked)));
+    Ok(Job { name: job.name.as_str().to_owned(), json, secrets })
 }
 
 /// False if the file has no job.
@@ -125,7 +136,7 @@ fn verify_top_level<'a>(machine: &Machine<'a>, root: &'a Record<'a>) {
         .map_or_else(|fault| machine.report(fault), |root| machine.run_rules(root));
 }
 
-fn verified_jobs<'a>(machine: &Machine<'a>, file: Value<'a>) -> Outcome<Option<&'a [Member<'a>]>> {
+pub fn verified_jobs<'a>(machine: &Machine<'a>, file: Value<'a>) -> Outcome<Option<&'a [Member<'a>]>> {
     let Some(root) = file.as_record() else { return Ok(None) };
     verify_top_level(machine, root);
     let name = machine.names.intern("job");

@@ -1,6 +1,7 @@
 //! The public entry: a file, its policies and its inputs in; JSON or diagnostics out.
 
 mod check;
+mod definitions;
 #[cfg(feature = "lsp")]
 pub(crate) mod examine;
 mod format;
@@ -261,6 +262,10 @@ fn run_on<'a, T>(
         machine.settings.libraries = project.libraries.clone();
         work(machine, &project)
     });
+    finish(machine, value)
+}
+
+fn finish<T>(machine: &Machine, value: Outcome<T>) -> Compiled<T> {
     let value = value.map_err(|fault| machine.report(fault)).ok();
     machine.verify_arguments();
     let diagnostics = machine.diagnostics();

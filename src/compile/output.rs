@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::diagnostic::Diagnostic;
+use crate::diff::Secrets;
 
 /// The result of one evaluation.
 #[derive(Clone, Debug)]
@@ -29,6 +30,14 @@ pub struct Job {
     pub name: String,
     /// `{"Job": …}`, which `nomad job run -json` takes.
     pub json: Json,
+    pub(super) secrets: Secrets,
+}
+
+impl Job {
+    /// A text, such as a server's message, with `(secret)` in place of each of the job's Secrets.
+    pub fn mask(&self, text: &str) -> String {
+        self.secrets.mask(text)
+    }
 }
 
 /// A JSON document. It is kept as text, since most callers only pass it on.

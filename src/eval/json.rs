@@ -1,6 +1,6 @@
 //! Values as JSON, through serde, so that YAML and TOML can be written too.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 use serde::ser::{Error, Serialize, SerializeMap, SerializeSeq, Serializer};
 
@@ -15,7 +15,8 @@ const LARGEST_OUTPUT: usize = 1 << 30;
 pub struct Seen {
     fault: Cell<Option<Fault>>,
     bytes: Cell<usize>,
-    pub secret: Cell<bool>,
+    /// Each text that holds a secret, and what may be shown of it.
+    pub secrets: RefCell<Vec<(String, String)>>,
 }
 
 #[derive(Clone, Copy)]
@@ -40,13 +41,17 @@ impl<'a> Machine<'a> {
 
     /// For a value that has been verified. After an error there is no output to make.
     pub fn to_json(&self, value: Value<'a>) -> Outcome<String> {
+        self.to_json_seeing(value, &Seen::default())
+    }
+
+    pub fn to_json_seeing(&self, value: Value<'a>, seen: &Seen) -> Outcome<String> {
         if self.error_count() > 0 {
             return Err(Fault::REPORTED);
         }
         let mut text = Vec::new();
         let mut out = serde_json::Serializer::with_formatter(&mut text, Indented::default());
         // serde_json has no errors of its own for string keys and finite numbers.
-        _ = self.serialize(value, &Seen::default(), |value| value.serialize(&mut out))?;
+        _ = self.serialize(value, seen, |value| value.serialize(&mut out))?;
         Ok(String::from_utf8(text).unwrap_or_default())
     }
 }
@@ -83,7 +88,9 @@ impl Serialize for Serialized<'_, '_> {
             Data::Int(number) => out.serialize_i64(number),
             Data::Float(number) => out.serialize_f64(number),
             Data::Text(text) => {
-                self.seen.secret.set(self.seen.secret.get() || text.masked.is_some());
+                if let Some(masked) = text.masked {
+self.seen.secrets.borrow_mut().push((text.text.into(), masked.text.into()));
+}
                 out.serialize_str(text.text)
             }
             Data::List(elements) => {

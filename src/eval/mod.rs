@@ -31,4 +31,4 @@ pub use operators::order;
 pub use primitive::{Call, Primitive, Run};
 pub use record::{Fate, Instance, Member, Place, Record, Touch};
 pub use schema::{Block, Described, Form, HclForm, Shape, Type};
-pub use value::{Data, Origin, Value};
+pub use value::{Data, MASK, Origin, Value};

@@ -6,5 +6,6 @@ mod json_schema;
 mod reflect;
 
 pub use encode::encode;
+pub use free_form::free_form;
 pub use json_schema::json_schema;
 pub use reflect::reflect;

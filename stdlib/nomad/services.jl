@@ -26,22 +26,25 @@ invalid_name = fn(name) => {
   help = if is_valid_name(repaired(name)) then "write `name = \"\(repaired(name))\"`" else null
 }
 
-## The name that the server checks, for a service in the given job, group and task (or null).
-full_name = fn(service, job, group, task) =>
-  if rules.is_set(service.name) then rules.with_stand_ins(
-    lists.fold(
-      [
-        ["${BASE}", "\(job)-\(group)-\(task ?? "group")"]
-        ["${JOB}", job]
-        ["${TASKGROUP}", group]
-        ["${TASK}", task ?? "group"]
-      ],
-      service.name,
-      fn(name, pair) => strings.replace(name, pair[0], pair[1])
-    ),
-    "ENV-VAR"
+## The name that the server stores, for a service in the given job, group and task (or null).
+expanded_name = fn(service, job, group, task) =>
+  if rules.is_set(service.name) then lists.fold(
+    [
+      ["${BASE}", "\(job)-\(group)-\(task ?? "group")"]
+      ["${JOB}", job]
+      ["${TASKGROUP}", group]
+      ["${TASK}", task ?? "group"]
+    ],
+    service.name,
+    fn(name, pair) => strings.replace(name, pair[0], pair[1])
   )
   else strings.join([job, group, if task != null => task], "-")
+
+## The name that the server checks.
+full_name = fn(service, job, group, task) =>
+  if rules.is_set(service.name)
+  then rules.with_stand_ins(expanded_name(service, job, group, task), "ENV-VAR")
+  else expanded_name(service, job, group, task)
 
 ## Who keeps the service's registration.
 provider_of = fn(service) => if service.provider == "nomad" then "nomad" else "consul"

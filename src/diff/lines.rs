@@ -1,0 +1,62 @@
+//! Long texts, line by line.
+
+use similar::{Algorithm, ChangeTag, capture_diff_slices, group_diff_ops};
+
+use super::tree::Scalar;
+use super::{Line, Secrets};
+use crate::eval::MASK;
+
+const CONTEXT: usize = 2;
+
+/// The lines to compare, and those to show in their place.
+struct Side<'t> {
+    compared: Vec<&'t str>,
+    shown: Vec<&'t str>,
+    /// Whether the other side holds a Secret and this does not say where its own is.
+    is_suspect: bool,
+}
+
+fn lines_of(text: &str) -> Vec<&str> {
+    text.split_inclusive('\n').collect()
+}
+
+fn side<'t>(own: Option<&'t Scalar>, other: Option<&Scalar>) -> Side<'t> {
+    let real = lines_of(own.map_or("", |own| &own.text));
+    let shown = lines_of(own.map_or("", Scalar::shown));
+    let is_marked = |side: Option<&Scalar>| side.is_some_and(|side| side.masked.is_some());
+    // A Secret of several lines has a mask of one.
+    let compared = if real.len() == shown.len() { real } else { shown.clone() };
+    Side { compared, shown, is_suspect: is_marked(other) && !is_marked(own) }
+}
+
+pub fn between(old: Option<&Scalar>, new: Option<&Scalar>, secrets: &Secrets) -> Vec<Line> {
+    let has_both = old.is_some() && new.is_some();
+    let (old, new) = (side(old, new), side(new, old));
+    let show = |line: &str| secrets.mask(line.strip_suffix('\n').unwrap_or(line));
+    // Where two lines differ in nothing else, their ends have to be seen.
+    let lacks_break = |side: &Side| side.compared.last().is_some_and(|it| !it.ends_with('\n'));
+    let marks_end = has_both && lacks_break(&old) != lacks_break(&new);
+    let alone = |side: &Side, index: usize| match side.shown[index] {
+        _ if side.is_suspect => MASK.text.to_owned(),
+        line if marks_end && !line.ends_with('\n') => show(line) + " (no final line break)",
+        line => show(line),
+    };
+
+    let steps = capture_diff_slices(Algorithm::Myers, &old.compared, &new.compared);
+    let mut lines = Vec::new();
+    for group in group_diff_ops(steps, CONTEXT) {
+        lines.extend((!lines.is_empty()).then_some(Line::Gap));
+        for change in group.iter().flat_map(|step| step.iter_changes(&old.compared, &new.compared)) {
+            let [from, to] = [change.old_index(), change.new_index()].map(|it| it.unwrap_or(0));
+            lines.push(match change.tag() {
+                ChangeTag::Delete => Line::Removed(alone(&old, from)),
+                ChangeTag::Insert => Line::Added(alone(&new, to)),
+                ChangeTag::Equal if old.shown[from] == old.compared[from] => {
+                    Line::Same(show(new.shown[to]))
+                }
+                ChangeTag::Equal => Line::Same(show(old.shown[from])),
+            });
+        }
+    }
+    lines
+}
