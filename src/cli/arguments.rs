@@ -40,6 +40,11 @@ pub enum Command {
         #[command(flatten)]
         options: Options,
     },
+    /// Compare two versions of a job, or two folders of jobs, and say what would restart
+    #[command(
+        after_help = "Examples:\n  jobc diff shop.nomad.hcl shop.jl\n  jobc diff main/jobs/ branch/jobs/ --exit-code"
+    )]
+    Diff(crate::diff::DiffArguments),
     /// Show a field's value, and each line that set or constrained it
     #[command(after_help = "Example:\n  jobc explain deploy.jl job.shop.group.web.count")]
     Explain(crate::inspect::ExplainArguments),

@@ -66,20 +66,27 @@ pub fn expand(
             files.push(named(path));
             continue;
         }
-        let before = files.len();
-        // Only what the project itself ignores, so that every machine checks the same files.
-        let mut walk = WalkBuilder::new(path);
-        walk.ignore(false).git_global(false).git_exclude(false).require_git(false);
-        for entry in walk.sort_by_file_name(Ord::cmp).build() {
-            let file = entry
-                .map_err(|error| Failure::Io(format!("cannot read {path:?}: {error}")))?
-                .into_path();
-            if !file.is_dir() && is_wanted(&file) {
-                files.push(file.strip_prefix(".").unwrap_or(&file).to_owned());
-            }
-        }
-        if files.len() == before {
+        let found = below(path, &is_wanted)?;
+        if found.is_empty() {
             return Err(Failure::Usage(format!("there is no {what} in {path:?}")));
+        }
+        files.extend(found);
+    }
+    Ok(files)
+}
+
+/// The wanted files of one folder, as [`expand`] finds them. There may be none.
+pub fn below(path: &Path, is_wanted: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>, Failure> {
+    let mut files = Vec::new();
+    // Only what the project itself ignores, so that every machine checks the same files.
+    let mut walk = WalkBuilder::new(path);
+    walk.ignore(false).git_global(false).git_exclude(false).require_git(false);
+    for entry in walk.sort_by_file_name(Ord::cmp).build() {
+        let file = entry
+            .map_err(|error| Failure::Io(format!("cannot read {path:?}: {error}")))?
+            .into_path();
+        if !file.is_dir() && is_wanted(&file) {
+            files.push(file.strip_prefix(".").unwrap_or(&file).to_owned());
         }
     }
     Ok(files)

@@ -1,8 +1,10 @@
 //! The `jobc` command. It uses only the library's public API.
 
 mod arguments;
+mod changes;
 mod cluster;
 mod commands;
+mod diff;
 mod files;
 mod fmt;
 mod formats;
@@ -31,6 +33,7 @@ fn main() -> ExitCode {
         Command::Explain(arguments) => inspect::explain(&arguments),
         Command::Doc(arguments) => inspect::doc(&arguments),
         Command::Stop(arguments) => stop::stop(&arguments),
+        Command::Diff(arguments) => diff::run(&arguments),
         Command::Fmt(arguments) => fmt::run(&arguments),
         Command::Eval { file, expression, options } => {
             commands::eval(&file, expression.as_deref(), &options)

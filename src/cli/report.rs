@@ -15,6 +15,8 @@ pub enum Failure {
     /// Reading or writing failed.
     Io(String),
     Usage(String),
+    /// There are changes, and `--exit-code` asks for that to be told.
+    Differs,
     /// The cluster was out of reach, refused or failed.
     Cluster(String),
 }
@@ -23,6 +25,7 @@ impl Failure {
     pub fn finish(self) -> ExitCode {
         let (message, status) = match self {
             Failure::Shown => return ExitCode::from(1),
+            Failure::Differs => return ExitCode::from(3),
             Failure::Io(message) => (message, 1),
             Failure::Usage(message) => (message, 2),
             Failure::Cluster(message) => (message, 4),

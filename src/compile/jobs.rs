@@ -136,7 +136,10 @@ fn verify_top_level<'a>(machine: &Machine<'a>, root: &'a Record<'a>) {
         .map_or_else(|fault| machine.report(fault), |root| machine.run_rules(root));
 }
 
-pub fn verified_jobs<'a>(machine: &Machine<'a>, file: Value<'a>) -> Outcome<Option<&'a [Member<'a>]>> {
+pub fn verified_jobs<'a>(
+    machine: &Machine<'a>,
+    file: Value<'a>,
+) -> Outcome<Option<&'a [Member<'a>]>> {
     let Some(root) = file.as_record() else { return Ok(None) };
     verify_top_level(machine, root);
     let name = machine.names.intern("job");

@@ -110,7 +110,8 @@ impl<'t> Search<'t> {
         for ((name, block), partner) in after.iter().zip(&partners) {
             self.enter(Step::Block(name), partner.map(|index| &before[index].1), Some(block), at);
         }
-        let is_ordered = |node: &Node| matches!(node.content, Content::Named { is_ordered: true, .. });
+        let is_ordered =
+            |node: &Node| matches!(node.content, Content::Named { is_ordered: true, .. });
         if new.is_some_and(is_ordered) && !partners.iter().flatten().is_sorted() {
             self.note(ChangeKind::Reordered, old, new, at);
         }

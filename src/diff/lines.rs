@@ -46,7 +46,8 @@ pub fn between(old: Option<&Scalar>, new: Option<&Scalar>, secrets: &Secrets) ->
     let mut lines = Vec::new();
     for group in group_diff_ops(steps, CONTEXT) {
         lines.extend((!lines.is_empty()).then_some(Line::Gap));
-        for change in group.iter().flat_map(|step| step.iter_changes(&old.compared, &new.compared)) {
+        for change in group.iter().flat_map(|step| step.iter_changes(&old.compared, &new.compared))
+        {
             let [from, to] = [change.old_index(), change.new_index()].map(|it| it.unwrap_or(0));
             lines.push(match change.tag() {
                 ChangeTag::Delete => Line::Removed(alone(&old, from)),

@@ -104,14 +104,16 @@ impl<'a> Reader<'_, 'a> {
                 own = machine.invoke(choose, &[own, outer], field.site)?;
             }
             let shape = machine.shape(&field.value)?;
-if is_zero(own, shape) && !self.lists(zeros, name)? {
+            if is_zero(own, shape) && !self.lists(zeros, name)? {
                 let default = machine.lookup(of.schema, field.name).ok().flatten();
                 own = default.unwrap_or(Data::Null.at(Site::NONE));
             }
             let Some(mut node) = self.field(own, field, [holder[1], name])? else { continue };
             if matches!(node.content, Content::Scalar(_) | Content::Scalars(_)) {
                 node.is_implied = own.site().is_stdlib()
- && written.is_none_or(|it| it.is_null() || it.site().is_stdlib() || is_zero(it, shape));
+                    && written.is_none_or(|it| {
+                        it.is_null() || it.site().is_stdlib() || is_zero(it, shape)
+                    });
             }
             if let Content::Block(inner) = &node.content {
                 let is_own = field.is_nullable && written.is_some_and(|it| !it.is_null());

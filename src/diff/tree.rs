@@ -72,7 +72,10 @@ pub enum Content {
     /// An empty one is the same as none.
     Map(Fields),
     /// Blocks with their names, which need not be unique.
-    Named { blocks: Vec<(Scalar, Node)>, is_ordered: bool },
+    Named {
+        blocks: Vec<(Scalar, Node)>,
+        is_ordered: bool,
+    },
     /// A list in a free-form record that holds records or lists.
     Elements(Vec<Node>),
 }

@@ -165,7 +165,8 @@ impl Judge<'_> {
         }
         let (kind, location) = (found.kind, found.location.cloned());
         let (lines, fields) = (Vec::new(), Vec::new());
-        let mut change = Change { path, kind, old: None, new: None, lines, fields, effect, location };
+        let mut change =
+            Change { path, kind, old: None, new: None, lines, fields, effect, location };
         match found.block() {
             _ if kind == ChangeKind::Removed && !self.shows_removed => {}
             Some(_) => change.fields = self.contents(found.old, found.new, effect),

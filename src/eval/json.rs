@@ -89,8 +89,8 @@ impl Serialize for Serialized<'_, '_> {
             Data::Float(number) => out.serialize_f64(number),
             Data::Text(text) => {
                 if let Some(masked) = text.masked {
-self.seen.secrets.borrow_mut().push((text.text.into(), masked.text.into()));
-}
+                    self.seen.secrets.borrow_mut().push((text.text.into(), masked.text.into()));
+                }
                 out.serialize_str(text.text)
             }
             Data::List(elements) => {

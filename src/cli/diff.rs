@@ -1,0 +1,200 @@
+//! `jobc diff`.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use jobc::{Compiler, Definition, Diagnostic, Diff, Effect, GroupDiff};
+use serde_json::{Value, json};
+
+use crate::arguments::{ErrorFormat, Options};
+use crate::changes::{self, Places};
+use crate::cluster::ResultFormat;
+use crate::commands::compiler;
+use crate::files;
+use crate::report::{Failure, Output, show};
+use crate::terminal::plain;
+
+#[derive(Args)]
+pub struct DiffArguments {
+    /// A job in .jl, Nomad HCL or Nomad JSON, a folder of them, or - for standard input
+    old: PathBuf,
+    /// The same, as it is to be
+    new: PathBuf,
+    /// Compare only the job with this name or ID
+    #[arg(long, value_name = "NAME")]
+    job: Option<String>,
+    /// How the result is printed
+    #[arg(long, value_name = "FORMAT", default_value = "text")]
+    format: ResultFormat,
+    /// Exit with status 3 if anything differs
+    #[arg(long)]
+    exit_code: bool,
+    #[command(flatten)]
+    options: Options,
+}
+
+/// A job, and its file's path within the folder that was given.
+struct Found {
+    file: PathBuf,
+    job: Definition,
+}
+
+pub fn run(arguments: &DiffArguments) -> Result<(), Failure> {
+    let [mut old, mut new] = read(arguments)?;
+    if let Some(name) = &arguments.job {
+        let is_named = |found: &&Found| found.job.name == *name || found.job.id == *name;
+        let named: Vec<Definition> =
+            old.iter().chain(&new).filter(is_named).map(|found| found.job.clone()).collect();
+        if named.is_empty() {
+            return Err(Failure::Usage(format!("there is no job {name:?} on either side")));
+        }
+        for side in [&mut old, &mut new] {
+            side.retain(|found| named.iter().any(|job| job.is_same_job(&found.job)));
+        }
+    }
+    let diffs = compare(old, &new);
+    let differs = diffs.iter().any(|(_, diff)| diff.effect != Effect::Unchanged);
+    match arguments.format {
+        ResultFormat::Json => {
+            let job = |(file, diff): &(PathBuf, Diff)| {
+                let mut job = changes::json(diff);
+                if arguments.new.is_dir() {
+                    job["file"] = file.to_string_lossy().into();
+                }
+                job
+            };
+            let jobs: Value = diffs.iter().map(job).collect();
+            files::print(format!("{:#}", json!({ "changed": differs, "jobs": jobs })))?;
+        }
+        ResultFormat::Text => files::write_out(&page(&diffs, arguments.new.is_dir()))?,
+    }
+    if differs && arguments.exit_code { Err(Failure::Differs) } else { Ok(()) }
+}
+
+fn read(
+    DiffArguments { old, new, options, .. }: &DiffArguments,
+) -> Result<[Vec<Found>; 2], Failure> {
+    let is_file = |path: &Path| path == "-" || path.exists() && !path.is_dir();
+    if old.is_dir() && is_file(new) || is_file(old) && new.is_dir() {
+        return Err(Failure::Usage("give two files or two folders, not one of each".to_owned()));
+    }
+    if old == "-" && new == "-" {
+        return Err(Failure::Usage("only one side can be standard input".to_owned()));
+    }
+    let finder = Compiler::new();
+    let listing = |side: &PathBuf| match side.is_dir() {
+        true => files::below(side, |file| finder.is_checkable(file)),
+        false => Ok(vec![files::named(side)]),
+    };
+    let listings = [listing(old)?, listing(new)?];
+    let compiler = compiler(&listings.concat(), options)?;
+
+    let (mut sides, mut reports) = ([Vec::new(), Vec::new()], Vec::new());
+    for ((side, listing), given) in sides.iter_mut().zip(listings).zip([old, new]) {
+        for path in listing {
+            let compiled = compiler.definitions(&path);
+            if compiled.value.as_ref().is_some_and(Vec::is_empty) {
+                if given.is_dir() {
+                    continue;
+                }
+                return Err(Failure::Io(format!("there is no job in {path:?}")));
+            }
+            let folder = given.strip_prefix(".").unwrap_or(given);
+            let file = path.strip_prefix(folder).unwrap_or(&path);
+            let jobs = compiled.value.into_iter().flatten();
+            side.extend(jobs.map(|job| Found { file: file.to_owned(), job }));
+            reports.push(compiled.diagnostics);
+        }
+    }
+    report(&reports, options)?;
+    if sides.iter().all(Vec::is_empty) {
+        return Err(Failure::Usage(format!("there is no job in {old:?} or in {new:?}")));
+    }
+    Ok(sides)
+}
+
+/// Warnings are for `check`, unless they are denied. An input need only be declared somewhere.
+fn report(reports: &[Vec<Diagnostic>], options: &Options) -> Result<(), Failure> {
+    let mut shown: Vec<Diagnostic> = Vec::new();
+    for diagnostic in reports.iter().flatten() {
+        let mut diagnostic = diagnostic.clone();
+        if diagnostic.code == "undeclared-input" {
+            let is_same =
+                |it: &Diagnostic| it.code == diagnostic.code && it.location == diagnostic.location;
+            if !reports.iter().all(|report| report.iter().any(is_same)) || shown.iter().any(is_same)
+            {
+                continue;
+            }
+            diagnostic.severity = jobc::Severity::Error;
+        }
+        if (diagnostic.is_error() || options.deny_warnings) && !shown.contains(&diagnostic) {
+            shown.push(diagnostic);
+        }
+    }
+    // Only the other side could say which of a JSON file's lines hold a Secret.
+    let is_in_json = |diagnostic: &Diagnostic| {
+        let mut labels = diagnostic.location.iter().chain(&diagnostic.related);
+        labels.any(|at| {
+            at.path == files::named(Path::new("-"))
+                || at.path.extension().is_some_and(|it| it == "json")
+        })
+    };
+    let format = match options.error_format {
+        ErrorFormat::Human if shown.iter().any(is_in_json) => ErrorFormat::Short,
+        format => format,
+    };
+    show(&shown, format, options.deny_warnings, Output::Taken)
+}
+
+/// Two files may hold the same job, as for two clusters, so those in the same file pair first.
+fn compare(mut old: Vec<Found>, new: &[Found]) -> Vec<(PathBuf, Diff)> {
+    let mut partners: Vec<Option<Found>> = new.iter().map(|_| None).collect();
+    for in_same_file in [true, false] {
+        for (found, partner) in new.iter().zip(&mut partners).filter(|(_, it)| it.is_none()) {
+            let suits = |other: &Found| {
+                other.job.is_same_job(&found.job) && (!in_same_file || other.file == found.file)
+            };
+            *partner = old.iter().position(suits).map(|index| old.remove(index));
+        }
+    }
+    let gone = old.iter().map(|found| (&found.file, Diff::between(Some(&found.job), None)));
+    let kept = new.iter().zip(&partners).map(|(found, partner)| {
+        (&found.file, Diff::between(partner.as_ref().map(|it| &it.job), Some(&found.job)))
+    });
+    gone.chain(kept).filter_map(|(file, diff)| Some((file.clone(), diff?))).collect()
+}
+
+fn page(diffs: &[(PathBuf, Diff)], has_summary: bool) -> String {
+    let of_group = |group: &GroupDiff| {
+        let verdict = changes::verdict(group.effect);
+        match group.old_count.zip(group.new_count) {
+            Some((old, new)) if new < old => {
+                format!("{verdict}, and scaled down from {old} to {new}")
+            }
+            Some((old, new)) if new > old => {
+                format!("{verdict}, and scaled up from {old} to {new}")
+            }
+            _ => verdict.to_owned(),
+        }
+    };
+    let shown = diffs.iter().filter(|(_, diff)| diff.effect != Effect::Unchanged);
+    let jobs = shown.map(|(_, diff)| changes::text(diff, Places::Hidden, of_group));
+    let parts: Vec<String> = has_summary.then(|| summary(diffs)).into_iter().chain(jobs).collect();
+    if parts.is_empty() { "No changes.\n".to_owned() } else { parts.join("\n") }
+}
+
+/// The gravest come first.
+fn summary(diffs: &[(PathBuf, Diff)]) -> String {
+    let mut diffs: Vec<_> = diffs.iter().collect();
+    diffs.sort_by_key(|(_, diff)| std::cmp::Reverse(diff.effect));
+    let mut text = format!("{} job{}:\n", diffs.len(), if diffs.len() == 1 { "" } else { "s" });
+    for alike in diffs.chunk_by(|(_, first), (_, second)| first.effect == second.effect) {
+        let effect = alike[0].1.effect;
+        text += &format!("  {} {}\n", alike.len(), changes::verdict(effect));
+        for (file, diff) in alike.iter().filter(|_| effect != Effect::Unchanged) {
+            let file = plain(&file.to_string_lossy().replace('\n', "\u{fffd}"));
+            text += &format!("    {:?} in {file}\n", diff.id);
+        }
+    }
+    text
+}
