@@ -82,6 +82,9 @@ pub enum Command {
         #[command(flatten)]
         options: Options,
     },
+    /// Register a file's jobs on a cluster, and watch them until they are up or have failed
+    #[command(after_help = "Example:\n  jobc run deploy.jl --var tag=1.10 --promote")]
+    Run(crate::run::RunArguments),
     /// Stop a file's jobs on a cluster
     #[command(after_help = "Example:\n  jobc stop deploy.jl --purge")]
     Stop(crate::stop::StopArguments),

@@ -11,6 +11,7 @@ mod formats;
 mod import;
 mod inspect;
 mod report;
+mod run;
 mod stop;
 mod terminal;
 
@@ -32,6 +33,7 @@ fn main() -> ExitCode {
         Command::Lsp { lenient, .. } => commands::lsp(lenient),
         Command::Explain(arguments) => inspect::explain(&arguments),
         Command::Doc(arguments) => inspect::doc(&arguments),
+        Command::Run(arguments) => run::run(&arguments),
         Command::Stop(arguments) => stop::stop(&arguments),
         Command::Diff(arguments) => diff::run(&arguments),
         Command::Fmt(arguments) => fmt::run(&arguments),

@@ -9,6 +9,9 @@ use jobc::{Compiled, Diagnostic, Format};
 use crate::arguments::{ErrorFormat, Options};
 use crate::{files, formats};
 
+/// The status that a shell gives a command ended by Ctrl-C.
+pub const INTERRUPTED: u8 = 130;
+
 pub enum Failure {
     /// The input has errors, which have been shown.
     Shown,
@@ -19,6 +22,8 @@ pub enum Failure {
     Differs,
     /// The cluster was out of reach, refused or failed.
     Cluster(String),
+    /// Ctrl-C, and what it left behind.
+    Interrupted(String),
 }
 
 impl Failure {
@@ -29,6 +34,7 @@ impl Failure {
             Failure::Io(message) => (message, 1),
             Failure::Usage(message) => (message, 2),
             Failure::Cluster(message) => (message, 4),
+            Failure::Interrupted(message) => (message, INTERRUPTED),
         };
         // With standard error gone, the status is all that can be said.
         let _ = writeln!(anstream::stderr(), "error: {message}");

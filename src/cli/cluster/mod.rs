@@ -1,6 +1,8 @@
 //! What `plan`, `run` and `stop` share: their jobs, and the way to a cluster.
 
 mod client;
+pub mod counts;
+pub mod placement;
 mod settings;
 mod target;
 mod tls;

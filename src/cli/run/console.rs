@@ -1,0 +1,106 @@
+//! Progress on standard error, as bars on a terminal and as lines in a log; and Ctrl-C.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
+use jobc::Job;
+
+use crate::report::INTERRUPTED;
+use crate::terminal::plain;
+
+static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// The first Ctrl-C lets the request under way end, so that what was done is known.
+pub fn catch_interrupt() {
+    // Without a handler, Ctrl-C still ends the process.
+    _ = ctrlc::set_handler(|| {
+        if IS_INTERRUPTED.swap(true, Ordering::Relaxed) {
+            _ = writeln!(anstream::stderr(), "\nWhatever Nomad was sent goes on.");
+            std::process::exit(INTERRUPTED.into());
+        }
+    });
+}
+
+pub fn is_interrupted() -> bool {
+    IS_INTERRUPTED.load(Ordering::Relaxed)
+}
+
+/// How far a group has come.
+#[derive(PartialEq, Eq)]
+pub struct Progress {
+    pub group: String,
+    pub done: u64,
+    pub total: u64,
+    /// What follows `1/3`.
+    pub words: String,
+}
+
+impl Progress {
+    fn line(&self) -> String {
+        format!("  group {}: {}/{} {}", self.group, self.done, self.total, self.words)
+    }
+}
+
+pub struct Console<'j> {
+    job: &'j Job,
+    /// Hidden unless standard error is a terminal that can redraw.
+    screen: MultiProgress,
+    groups: BTreeMap<String, (ProgressBar, Option<Progress>)>,
+}
+
+impl<'j> Console<'j> {
+    pub fn new(job: &'j Job) -> Console<'j> {
+        Console { job, screen: MultiProgress::new(), groups: BTreeMap::new() }
+    }
+
+    pub fn say(&self, line: &str) {
+        let line = plain(&self.job.mask(line));
+        self.screen.suspend(|| _ = writeln!(anstream::stderr(), "{line}"));
+    }
+
+    pub fn show(&mut self, groups: Vec<Progress>) {
+        let width = groups.iter().map(|progress| progress.group.chars().count()).max().unwrap_or(0);
+        for progress in groups {
+            let Progress { group, done, total, words } = &progress;
+            let (bar, shown) = match self.groups.remove(group) {
+                Some(known) => known,
+                None => (self.new_bar(), None),
+            };
+            if !self.screen.is_hidden() {
+                bar.set_prefix(plain(&format!("{:width$}", self.job.mask(group))));
+                bar.set_length(*total);
+                bar.set_position(*done);
+                bar.set_message(words.clone());
+            } else if shown.as_ref() != Some(&progress) {
+                self.say(&progress.line());
+            }
+            self.groups.insert(group.clone(), (bar, Some(progress)));
+        }
+    }
+
+    fn new_bar(&self) -> ProgressBar {
+        if self.screen.is_hidden() {
+            return ProgressBar::hidden();
+        }
+        let template = "  {prefix} [{bar:24.green}] {pos}/{len} {msg} {elapsed:.dim}";
+        let style = ProgressStyle::with_template(template).expect("the template is well formed");
+        let bar = self.screen.add(ProgressBar::new(1).with_style(style.progress_chars("=> ")));
+        bar.enable_steady_tick(Duration::from_millis(500));
+        bar
+    }
+
+    /// Replaces the bars with lines that stay.
+    pub fn settle(&mut self) {
+        let groups = std::mem::take(&mut self.groups);
+        if self.screen.is_hidden() {
+            return;
+        }
+        groups.values().for_each(|(bar, _)| bar.finish_and_clear());
+        for progress in groups.into_values().filter_map(|(_, shown)| shown) {
+            self.say(&progress.line());
+        }
+    }
+}

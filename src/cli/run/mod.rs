@@ -1,0 +1,133 @@
+//! `jobc run`: registers each job in turn, and watches it until its fate is known.
+
+mod allocations;
+mod api;
+mod console;
+mod outcome;
+mod register;
+mod watch;
+
+use std::time::{Duration, Instant};
+
+use clap::Args;
+use serde_json::json;
+
+use self::api::Remote;
+use self::console::Console;
+use self::outcome::{Outcome, Report, Status};
+use self::watch::Watch;
+use crate::cluster::{Deployment, ResultFormat, Trouble};
+use crate::files;
+use crate::report::Failure;
+
+#[derive(Args)]
+pub struct RunArguments {
+    /// Register the job, and do not watch it
+    #[arg(long, conflicts_with_all = ["promote", "timeout"])]
+    detach: bool,
+    /// How long to watch each job; 0 is for ever
+    #[arg(long, value_name = "DURATION", default_value = "5m", value_parser = duration)]
+    timeout: Duration,
+    /// Register only if the job's index is still what `jobc plan` printed; 0 means a new job
+    #[arg(long, value_name = "INDEX")]
+    check_index: Option<u64>,
+    /// Keep the live count of every group
+    #[arg(long)]
+    preserve_counts: bool,
+    /// Promote canaries once they are healthy
+    #[arg(long)]
+    promote: bool,
+    /// Override soft-mandatory Sentinel policies
+    #[arg(long)]
+    policy_override: bool,
+    #[command(flatten)]
+    deployment: Deployment,
+}
+
+fn duration(text: &str) -> Result<Duration, &'static str> {
+    if text == "0" {
+        return Ok(Duration::ZERO);
+    }
+    let signed = text.parse::<jiff::SignedDuration>().ok();
+    signed.and_then(|signed| signed.try_into().ok()).ok_or("write a duration such as 90s or 1h30m")
+}
+
+/// A later job may need an earlier one, so the first that does not succeed ends the run.
+pub fn run(arguments: &RunArguments) -> Result<(), Failure> {
+    let (cluster, targets) = arguments.deployment.open()?;
+    if arguments.check_index.is_some() && targets.len() > 1 {
+        let message = "`--check-index` is for one job; choose it with `--job`";
+        return Err(Failure::Usage(message.to_owned()));
+    }
+    console::catch_interrupt();
+
+    let is_text = arguments.deployment.format == ResultFormat::Text;
+    let (mut reports, mut failure) = (Vec::new(), None);
+    for target in &targets {
+        let mut report = Report::new(target);
+        if failure.is_none() {
+            cluster.announce(target)?;
+            let remote = Remote { cluster: &cluster, target };
+            let outcome = run_one(remote, arguments, &mut report).unwrap_or_else(Outcome::from);
+            report.conclude(outcome, &target.job);
+        }
+        match report.status {
+            Status::Interrupted => failure = Some(Failure::Interrupted(report.text())),
+            Status::Failed | Status::Superseded | Status::TimedOut | Status::Error => {
+                failure = Some(Failure::Cluster(report.text()));
+            }
+            _ if is_text => files::print(report.text())?,
+            _ => {}
+        }
+        reports.push(report);
+    }
+    if !is_text {
+        files::print(format!("{:#}", json!({ "jobs": reports })))?;
+    }
+    failure.map_or(Ok(()), Err)
+}
+
+fn run_one(
+    remote: Remote,
+    arguments: &RunArguments,
+    report: &mut Report,
+) -> Result<Outcome, Trouble> {
+    if console::is_interrupted() {
+        return Ok(Outcome::new(Status::Interrupted, "was not sent"));
+    }
+    let mut console = Console::new(&remote.target.job);
+    let registered = register::register(remote, arguments, &console, report)?;
+    let (job, is_changed) = (&registered.job, registered.is_changed);
+    let version = job.version;
+    (report.changed, report.version) = (Some(is_changed), Some(version));
+    report.index = Some(job.job_modify_index);
+
+    let idle_reason = job.idle_reason();
+    if arguments.detach || idle_reason.is_some() {
+        let (status, state) = match is_changed {
+            true => (Status::Registered, "is registered as"),
+            false => (Status::Unchanged, "is unchanged at"),
+        };
+        let rest = idle_reason.unwrap_or("it was not watched");
+        return Ok(Outcome::new(status, format!("{state} version {version}; {rest}")));
+    }
+    console.say(&match is_changed {
+        true => format!("Registered version {version}"),
+        false => format!("No change from version {version}"),
+    });
+
+    let limit = Some(arguments.timeout).filter(|timeout| !timeout.is_zero());
+    let deadline = limit.and_then(|limit| Instant::now().checked_add(limit));
+    let mut watch = Watch::new(remote, &mut console, &registered, deadline, arguments.promote);
+    let mut outcome = watch.until_the_end();
+    report.deployment = watch.deployment_id();
+
+    if let Some(stable) = outcome.reverts_to {
+        console.say(&format!("Version {version} failed; rolling back to version {stable}"));
+        let rollback = watch::rollback(remote, &mut console, version, deadline);
+        report.note_rollback(stable, &rollback);
+        outcome.reasons.push(format!("rollback to version {stable}: the job {}", rollback.summary));
+        outcome.reasons.extend(rollback.reasons);
+    }
+    Ok(outcome)
+}

@@ -1,0 +1,102 @@
+//! How a job's run ended, for people and for programs.
+
+use jobc::Job;
+use serde::Serialize;
+
+use crate::cluster::{Target, Trouble};
+use crate::terminal::plain;
+
+#[derive(Clone, Copy, Default, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Deployed,
+    Running,
+    Completed,
+    Unchanged,
+    Registered,
+    AwaitingPromotion,
+    Failed,
+    Superseded,
+    TimedOut,
+    /// The cluster refused, or was out of reach.
+    Error,
+    Interrupted,
+    #[default]
+    Skipped,
+}
+
+pub struct Outcome {
+    pub status: Status,
+    /// The rest of a sentence that starts with the job's name.
+    pub summary: String,
+    pub reasons: Vec<String>,
+    /// The version that Nomad goes back to.
+    pub reverts_to: Option<u64>,
+}
+
+impl Outcome {
+    pub fn new(status: Status, summary: impl Into<String>) -> Outcome {
+        Outcome { status, summary: summary.into(), reasons: Vec::new(), reverts_to: None }
+    }
+
+    pub fn because(mut self, reasons: impl IntoIterator<Item = String>) -> Outcome {
+        self.reasons.extend(reasons);
+        self
+    }
+}
+
+impl From<Trouble> for Outcome {
+    fn from(trouble: Trouble) -> Outcome {
+        Outcome::new(Status::Error, format!("could not be run: {trouble}"))
+    }
+}
+
+/// A job's entry in `--format json`. Its texts are masked.
+#[derive(Default, Serialize)]
+pub struct Report {
+    id: String,
+    namespace: String,
+    pub status: Status,
+    message: String,
+    reasons: Vec<String>,
+    pub changed: Option<bool>,
+    pub version: Option<u64>,
+    pub index: Option<u64>,
+    pub evaluation: Option<String>,
+    pub deployment: Option<String>,
+    rollback: Option<Rollback>,
+    pub warnings: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Rollback {
+    to_version: u64,
+    status: Status,
+}
+
+impl Report {
+    pub fn new(target: &Target) -> Report {
+        Report {
+            id: target.id.clone(),
+            namespace: target.namespace.clone(),
+            message: format!("Job {:?} was not sent", target.id),
+            ..Report::default()
+        }
+    }
+
+    pub fn note_rollback(&mut self, to_version: u64, outcome: &Outcome) {
+        self.rollback = Some(Rollback { to_version, status: outcome.status });
+    }
+
+    pub fn conclude(&mut self, outcome: Outcome, job: &Job) {
+        self.status = outcome.status;
+        self.message = format!("Job {:?} {}", self.id, job.mask(&outcome.summary));
+        self.reasons = outcome.reasons.iter().map(|reason| job.mask(reason)).collect();
+    }
+
+    pub fn text(&self) -> String {
+        let reasons: String = self.reasons.iter().map(|reason| format!("\n  {reason}")).collect();
+        let stop = if self.message.ends_with('.') { "" } else { "." };
+        plain(&format!("{}{stop}{reasons}", self.message))
+    }
+}

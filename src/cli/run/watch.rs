@@ -1,0 +1,379 @@
+//! Following one version of a job until its fate is known.
+//!
+//! Each look reads the job's evaluations, then its deployment or its allocations, and the job last,
+//! so that a newer version is never missed. The whole list of evaluations stands in for the
+//! `NextEval` and `BlockedEval` links, which break: Nomad cancels a blocked evaluation when a newer
+//! one blocks, and a rollback or a lost answer gives no first link.
+
+use std::time::{Duration, Instant};
+
+use serde_json::{Map, Value, json};
+
+use super::allocations::{Allocations, tally};
+use super::api::{Deployment, Evaluation, Job, Position, Remote, Rollout, short};
+use super::console::{Console, Progress, is_interrupted};
+use super::outcome::{Outcome, Status};
+use super::register::Registered;
+use crate::cluster::{Trouble, Wait, placement};
+
+/// A blocking query covers one list; this is how late the others, and Ctrl-C, may be noticed.
+const LONGEST_PAUSE: Duration = Duration::from_secs(2);
+const SHORTEST_PAUSE: Duration = Duration::from_millis(200);
+/// For a node that is still starting its drivers, or a volume that is being released.
+const PATIENCE_WITH_FILTERS: Duration = Duration::from_secs(10);
+
+enum Step {
+    End(Outcome),
+    /// Look again when this list changes.
+    Await(Position),
+}
+
+pub struct Watch<'w, 'j> {
+    remote: Remote<'w>,
+    console: &'w mut Console<'j>,
+    job: &'w Job,
+    deadline: Option<Instant>,
+    may_promote: bool,
+    /// Whether this run changed the job or saw it at work. If not, any result is an older one.
+    is_fresh: bool,
+    deployment: Option<Deployment>,
+    /// Why allocations have no place, and since when.
+    unplaced: Option<(Vec<String>, Instant)>,
+    /// What is being waited for.
+    awaited: String,
+}
+
+/// Watches the version that Nomad registers when `failed` fails.
+pub fn rollback(
+    remote: Remote,
+    console: &mut Console,
+    failed: u64,
+    deadline: Option<Instant>,
+) -> Outcome {
+    let is_next = |job: &Job| job.version.checked_sub(1) == Some(failed);
+    match remote.versions().map(|versions| versions.into_iter().find(is_next)) {
+        Ok(Some(job)) => {
+            let registered = Registered { job, is_changed: true };
+            Watch::new(remote, console, &registered, deadline, false).until_the_end()
+        }
+        Ok(None) => purged(),
+        Err(trouble) => out_of_sight(&trouble),
+    }
+}
+
+fn purged() -> Outcome {
+    Outcome::new(Status::Superseded, "was purged meanwhile")
+}
+
+fn out_of_sight(trouble: &Trouble) -> Outcome {
+    Outcome::new(Status::Error, format!("is registered, but could not be watched: {trouble}"))
+}
+
+impl<'w, 'j> Watch<'w, 'j> {
+    pub fn new(
+        remote: Remote<'w>,
+        console: &'w mut Console<'j>,
+        registered: &'w Registered,
+        deadline: Option<Instant>,
+        may_promote: bool,
+    ) -> Self {
+        Watch {
+            remote,
+            console,
+            job: &registered.job,
+            deadline,
+            may_promote,
+            is_fresh: registered.is_changed,
+            deployment: None,
+            unplaced: None,
+            awaited: String::new(),
+        }
+    }
+
+    pub fn deployment_id(&self) -> Option<String> {
+        self.deployment.as_ref().filter(|_| self.is_fresh).map(|deployment| deployment.id.clone())
+    }
+
+    pub fn until_the_end(&mut self) -> Outcome {
+        let outcome = self.follow().unwrap_or_else(|trouble| out_of_sight(&trouble));
+        self.console.settle();
+        outcome
+    }
+
+    fn follow(&mut self) -> Result<Outcome, Trouble> {
+        let Remote { cluster, target } = self.remote;
+        loop {
+            let Position { list, index } = match self.look()? {
+                Step::End(outcome) => return Ok(outcome),
+                Step::Await(position) => position,
+            };
+            let goes_on = match &self.deployment {
+                Some(deployment) if !deployment.has_ended() => "the deployment goes on",
+                _ => "the job goes on",
+            };
+            if is_interrupted() {
+                let summary = format!("is no longer watched, but {goes_on}");
+                return Ok(Outcome::new(Status::Interrupted, summary));
+            }
+            let start = Instant::now();
+            let left = self.deadline.map(|deadline| deadline.saturating_duration_since(start));
+            if left == Some(Duration::ZERO) {
+                let summary = format!("timed out waiting for {}; {goes_on}", self.awaited);
+                return Ok(Outcome::new(Status::TimedOut, summary).because(self.reasons()));
+            }
+            let at_most = left.map_or(LONGEST_PAUSE, |left| left.min(LONGEST_PAUSE));
+            cluster.read(target, &["job", &target.id, list], Some(Wait { index, at_most }))?;
+            std::thread::sleep(SHORTEST_PAUSE.saturating_sub(start.elapsed()));
+        }
+    }
+
+    fn look(&mut self) -> Result<Step, Trouble> {
+        let (mut evaluations, position) = self.remote.list::<Evaluation>("evaluations")?;
+        evaluations.retain(|evaluation| evaluation.create_index >= self.job.job_modify_index);
+        if let Some(due) = evaluations.iter().find(|evaluation| evaluation.is_due()) {
+            self.awaited = format!("the scheduler to take up evaluation {}", short(&due.id));
+            return Ok(Step::Await(position));
+        }
+        // Each evaluation goes over the whole job, so the last one tells what is still wrong.
+        let carried_out = evaluations.iter().filter(|evaluation| {
+            matches!(&*evaluation.status, "complete" | "blocked" | "failed")
+        });
+        let last = carried_out.max_by_key(|evaluation| evaluation.modify_index);
+        let is_queued = evaluations.iter().any(|evaluation| evaluation.status == "blocked");
+        let unplaced = last.and_then(|last| last.unplaced.clone()).unwrap_or_default();
+        if let Some(failed) = last.filter(|last| last.status == "failed" && unplaced.is_empty()) {
+            if is_queued {
+                self.awaited = "the scheduler to try again".to_owned();
+                return Ok(Step::Await(position));
+            }
+            let reason = format!("evaluation {}: {}", short(&failed.id), failed.status_description);
+            let outcome = Outcome::new(Status::Failed, "could not be scheduled");
+            return Ok(Step::End(outcome.because([reason])));
+        }
+
+        let position = self.read_deployment()?;
+        match self.deployment.as_ref().map(|deployment| &*deployment.status) {
+            None | Some("successful") => self.look_at_allocations(unplaced, is_queued),
+            Some("failed") => Ok(Step::End(self.failed_deployment())),
+            Some("cancelled") => {
+                let outcome = self.supplanted(self.remote.job()?.as_ref());
+                let cancelled = || Outcome::new(Status::Superseded, "had its deployment cancelled");
+                Ok(Step::End(outcome.unwrap_or_else(cancelled)))
+            }
+            Some(_) => self.look_at_rollout(unplaced, is_queued, position),
+        }
+    }
+
+    fn read_deployment(&mut self) -> Result<Position, Trouble> {
+        let (deployments, position) = self.remote.list::<Deployment>("deployments")?;
+        let own = deployments.into_iter().filter(|one| one.job_version == self.job.version);
+        let newest = own.max_by_key(|deployment| deployment.create_index);
+        let before = std::mem::replace(&mut self.deployment, newest);
+        let Some(deployment) = &self.deployment else { return Ok(position) };
+        self.is_fresh |= !deployment.has_ended();
+        if self.is_fresh {
+            let id = short(&deployment.id);
+            if before.as_ref().is_none_or(|before| before.id != deployment.id) {
+                self.console.say(&format!("Watching deployment {id}"));
+            }
+            self.console.show(deployment.groups().map(progress).collect());
+            let is_held = matches!(&*deployment.status, "paused" | "blocked" | "pending");
+            if is_held && before.is_none_or(|before| before.status != deployment.status) {
+                self.console.say(&deployment.status_description);
+            }
+            self.awaited = format!("deployment {id}");
+        }
+        Ok(position)
+    }
+
+    fn look_at_rollout(
+        &mut self,
+        unplaced: Map<String, Value>,
+        is_queued: bool,
+        position: Position,
+    ) -> Result<Step, Trouble> {
+        // A newer version cancels the deployment, but a purge may leave it running.
+        if self.remote.job()?.is_none() {
+            return Ok(Step::End(purged()));
+        }
+        // A system job's deployment leaves out the nodes that it does not fit on.
+        if !self.job.is_on_every_node()
+            && let Some(outcome) = self.judge_placement(unplaced, is_queued, false)
+        {
+            return Ok(Step::End(outcome));
+        }
+        let Some(deployment) = self.deployment.as_ref().filter(|one| one.awaits_promotion()) else {
+            return Ok(Step::Await(position));
+        };
+        if !self.may_promote {
+            let summary = format!(
+                "has healthy canaries of version {}; run again with `--promote` to go on",
+                self.job.version
+            );
+            return Ok(Step::End(Outcome::new(Status::AwaitingPromotion, summary)));
+        }
+        if is_interrupted() {
+            return Ok(Step::Await(position));
+        }
+
+        self.console.say("Promoting the canaries");
+        let Remote { cluster, target } = self.remote;
+        let request = json!({ "DeploymentID": deployment.id, "All": true });
+        let answer = cluster.write(target, &["deployment", "promote", &deployment.id], &request);
+        // Whatever the answer, someone may have promoted it.
+        if let Err(trouble) = answer {
+            self.read_deployment()?;
+            if self.deployment.as_ref().is_some_and(Deployment::awaits_promotion) {
+                let summary = format!("could not be promoted: {trouble}");
+                return Ok(Step::End(Outcome::new(Status::Error, summary)));
+            }
+        }
+        Ok(Step::Await(position))
+    }
+
+    fn look_at_allocations(
+        &mut self,
+        mut unplaced: Map<String, Value>,
+        is_queued: bool,
+    ) -> Result<Step, Trouble> {
+        let (allocations, position) = self.allocations()?;
+        let live = self.remote.job()?;
+        let is_deployed = self.is_fresh && self.deployment.is_some();
+        if let Some(outcome) = self.supplanted(live.as_ref()) {
+            let outcome = if is_deployed { self.success(true, false) } else { outcome };
+            return Ok(Step::End(outcome));
+        }
+
+        let is_batch = self.job.is_batch();
+        let is_busy = allocations.any_is("pending") || is_batch && allocations.any_is("running");
+        let has_failed = allocations.any_is("failed");
+        // A batch job's failed allocation may yet be replaced by one that completes.
+        let may_retry = is_batch && has_failed && !live.is_some_and(|job| job.is_dead());
+        self.is_fresh |= self.deployment.is_none() && (is_busy || may_retry);
+        if self.is_fresh && self.deployment.is_none() {
+            self.console.show(allocations.progress());
+        }
+        self.awaited = format!("its tasks to {}", if is_batch { "end" } else { "start" });
+
+        if self.job.is_on_every_node() {
+            // Its constraints are meant to rule out nodes, though not all of them.
+            unplaced.retain(|group, why| lacks_room(why) || !allocations.has_group(group));
+        }
+        let outcome = match self.judge_placement(unplaced, is_queued, is_busy) {
+            Some(outcome) => outcome,
+            None if has_failed && !(is_batch && (is_busy || may_retry)) => {
+                self.failure("has failed")
+            }
+            None if is_busy || may_retry || self.unplaced.is_some() => {
+                return Ok(Step::Await(position));
+            }
+            None => self.success(is_deployed, allocations.is_empty()),
+        };
+        Ok(Step::End(outcome))
+    }
+
+    /// Room may come at any time, from a new node or a job that ends. A node that passes the
+    /// job's filters seldom does.
+    fn judge_placement(
+        &mut self,
+        unplaced: Map<String, Value>,
+        is_queued: bool,
+        is_busy: bool,
+    ) -> Option<Outcome> {
+        let before = self.unplaced.take();
+        if unplaced.is_empty() {
+            return None;
+        }
+        let needs_only_room = unplaced.values().all(lacks_room);
+        let reasons = placement::describe(&Value::Object(unplaced));
+        if before.as_ref().is_none_or(|(said, _)| *said != reasons) {
+            reasons.iter().for_each(|reason| self.console.say(&format!("  {reason}")));
+        }
+        let since = before.filter(|_| !is_busy).map_or_else(Instant::now, |(_, since)| since);
+        self.unplaced = Some((reasons, since));
+        self.awaited = "a place to run".to_owned();
+
+        let may_come = is_queued && since.elapsed() < PATIENCE_WITH_FILTERS;
+        if needs_only_room || is_busy || may_come {
+            return None;
+        }
+        let outcome = Outcome::new(Status::Failed, "cannot be placed, and stays registered");
+        Some(outcome.because(self.reasons()))
+    }
+
+    fn supplanted(&self, live: Option<&Job>) -> Option<Outcome> {
+        let summary = match live.filter(|live| live.create_index == self.job.create_index) {
+            None => return Some(purged()),
+            Some(live) if live.version == self.job.version => return None,
+            Some(live) if live.stop => "was stopped meanwhile".to_owned(),
+            Some(live) => format!(
+                "was changed meanwhile: version {} has replaced version {}",
+                live.version, self.job.version
+            ),
+        };
+        Some(Outcome::new(Status::Superseded, summary))
+    }
+
+    fn success(&self, is_deployed: bool, is_empty: bool) -> Outcome {
+        let (status, state) = match (self.is_fresh, self.job.is_batch()) {
+            (false, _) => (Status::Unchanged, "is unchanged"),
+            _ if is_deployed => (Status::Deployed, "is deployed"),
+            _ if is_empty => (Status::Registered, "is registered"),
+            (true, true) => (Status::Completed, "has completed"),
+            (true, false) => (Status::Running, "is running"),
+        };
+        let rest = match status {
+            _ if is_empty => "; it has nothing to run",
+            Status::Unchanged if self.job.is_batch() => "; it has already completed",
+            _ => "",
+        };
+        Outcome::new(status, format!("{state} at version {}{rest}", self.job.version))
+    }
+
+    fn failure(&self, what: &str) -> Outcome {
+        let version = self.job.version;
+        let summary = match self.is_fresh {
+            true => format!("{what} at version {version}"),
+            false => format!("is unchanged, and {what} at version {version} before this run"),
+        };
+        Outcome::new(Status::Failed, summary).because(self.reasons())
+    }
+
+    fn failed_deployment(&self) -> Outcome {
+        let mut outcome = self.failure("failed to deploy");
+        if let Some(deployment) = &self.deployment {
+            let Deployment { id, status_description, .. } = deployment;
+            outcome.reasons.insert(0, format!("deployment {}: {status_description}", short(id)));
+            outcome.reverts_to = deployment.reverts_to();
+        }
+        outcome
+    }
+
+    /// Not being able to read the allocations must not hide the outcome that they would explain.
+    fn reasons(&self) -> Vec<String> {
+        let mut reasons = self.unplaced.clone().map(|(reasons, _)| reasons).unwrap_or_default();
+        let is_deploying = self.deployment.as_ref().is_some_and(|one| one.status != "successful");
+        match self.allocations() {
+            Ok((allocations, _)) => reasons.extend(allocations.troubles(is_deploying)),
+            Err(trouble) => reasons.push(format!("its allocations could not be read: {trouble}")),
+        }
+        reasons
+    }
+
+    fn allocations(&self) -> Result<(Allocations, Position), Trouble> {
+        let (all, position) = self.remote.list("allocations")?;
+        Ok((Allocations::of(self.job, all), position))
+    }
+}
+
+fn lacks_room(metrics: &Value) -> bool {
+    metrics["NodesExhausted"].as_u64().is_some_and(|nodes| nodes > 0)
+}
+
+fn progress((name, group): (&String, &Rollout)) -> Progress {
+    let first = if group.has_canaries() { "canaries healthy" } else { "healthy" };
+    let settled = group.healthy_allocs.saturating_add(group.unhealthy_allocs);
+    let starting = group.placed_allocs.saturating_sub(settled);
+    let words = tally(first, [(starting, "starting"), (group.unhealthy_allocs, "unhealthy")]);
+    Progress { group: name.clone(), done: group.healthy_allocs, total: group.goal(), words }
+}
