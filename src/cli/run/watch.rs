@@ -135,9 +135,9 @@ impl<'w, 'j> Watch<'w, 'j> {
             return Ok(Step::Await(position));
         }
         // Each evaluation goes over the whole job, so the last one tells what is still wrong.
-        let carried_out = evaluations.iter().filter(|evaluation| {
-            matches!(&*evaluation.status, "complete" | "blocked" | "failed")
-        });
+        let carried_out = evaluations
+            .iter()
+            .filter(|evaluation| matches!(&*evaluation.status, "complete" | "blocked" | "failed"));
         let last = carried_out.max_by_key(|evaluation| evaluation.modify_index);
         let is_queued = evaluations.iter().any(|evaluation| evaluation.status == "blocked");
         let unplaced = last.and_then(|last| last.unplaced.clone()).unwrap_or_default();
