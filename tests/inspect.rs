@@ -2,49 +2,19 @@
 //! against the stdlib. `UPDATE=1` writes both anew.
 
 mod shell;
+mod transcript;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use jobc::{Compiler, MemoryLoader};
-use regex::Regex;
 
-use crate::shell::run_jobc;
+use crate::transcript::{compare, project};
 
 const PAGES: [&str; 4] = ["driver", "hcl", "stanza", "std"];
 
-fn project(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
-}
-
-fn compare(path: &Path, actual: &str) {
-    if std::env::var_os("UPDATE").is_some() {
-        return fs::write(path, actual).unwrap();
-    }
-    let expected = fs::read_to_string(path).unwrap_or_default();
-    let difference = expected.lines().zip(actual.lines()).find(|(old, new)| old != new);
-    assert!(
-        expected == actual,
-        "{} is stale; `UPDATE=1 cargo test --test inspect` writes it anew\n{difference:#?}",
-        path.display()
-    );
-}
-
-/// Runs each `$` line, and gives the transcript. The stdlib's lines move, so they have no numbers.
 fn replay(name: &str) -> String {
-    let folder = project("tests/inspect");
-    let stdlib_line = Regex::new(r"(<stdlib>\S*\.jl):\d+").unwrap();
-    let mut actual = String::new();
-    for line in fs::read_to_string(folder.join(name)).unwrap().lines() {
-        let Some(command) = line.strip_prefix("$ ") else { continue };
-        let output = run_jobc(command, &folder).unwrap();
-        let printed = String::from_utf8([output.stderr, output.stdout].concat()).unwrap();
-        let printed = stdlib_line.replace_all(&printed, "$1");
-        actual += &format!("{line}\n{printed}[{}]\n\n", output.status.code().unwrap());
-    }
-    assert!(!actual.is_empty());
-    compare(&folder.join(name), &actual);
-    actual
+    transcript::replay("tests/inspect", name)
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Long texts, line by line.
 
-use similar::{Algorithm, ChangeTag, capture_diff_slices, group_diff_ops};
+use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices, group_diff_ops};
 
 use super::tree::Scalar;
 use super::{Line, Secrets};
@@ -36,8 +36,9 @@ pub fn between(old: Option<&Scalar>, new: Option<&Scalar>, secrets: &Secrets) ->
     // Where two lines differ in nothing else, their ends have to be seen.
     let lacks_break = |side: &Side| side.compared.last().is_some_and(|it| !it.ends_with('\n'));
     let marks_end = has_both && lacks_break(&old) != lacks_break(&new);
-    let alone = |side: &Side, index: usize| match side.shown[index] {
-        _ if side.is_suspect => MASK.text.to_owned(),
+    // A line that takes the place of one with a Secret may hold the same, unmarked.
+    let alone = |side: &Side, index: usize, faces_secret: bool| match side.shown[index] {
+        _ if side.is_suspect || faces_secret => MASK.text.into(),
         line if marks_end && !line.ends_with('\n') => show(line) + " (no final line break)",
         line => show(line),
     };
@@ -46,17 +47,18 @@ pub fn between(old: Option<&Scalar>, new: Option<&Scalar>, secrets: &Secrets) ->
     let mut lines = Vec::new();
     for group in group_diff_ops(steps, CONTEXT) {
         lines.extend((!lines.is_empty()).then_some(Line::Gap));
-        for change in group.iter().flat_map(|step| step.iter_changes(&old.compared, &new.compared))
-        {
-            let [from, to] = [change.old_index(), change.new_index()].map(|it| it.unwrap_or(0));
-            lines.push(match change.tag() {
-                ChangeTag::Delete => Line::Removed(alone(&old, from)),
-                ChangeTag::Insert => Line::Added(alone(&new, to)),
-                ChangeTag::Equal if old.shown[from] == old.compared[from] => {
-                    Line::Same(show(new.shown[to]))
-                }
-                ChangeTag::Equal => Line::Same(show(old.shown[from])),
-            });
+        for (tag, from, to) in group.iter().map(DiffOp::as_tag_tuple) {
+            if tag == DiffTag::Equal {
+                lines.extend(from.zip(to).map(|(from, to)| {
+                    let is_plain = old.shown[from] == old.compared[from];
+                    Line::Same(show(if is_plain { new.shown[to] } else { old.shown[from] }))
+                }));
+                continue;
+            }
+            let [in_old, in_new] = [&old.shown[from.clone()], &new.shown[to.clone()]]
+                .map(|lines| lines.iter().any(|line| line.contains(MASK.text)));
+            lines.extend(from.map(|at| Line::Removed(alone(&old, at, in_new && !in_old))));
+            lines.extend(to.map(|at| Line::Added(alone(&new, at, in_old && !in_new))));
         }
     }
     lines

@@ -1,5 +1,6 @@
 //! Nomad's JSON as input: whether it comes from the parser or from the server, and whether it is
 //! built as it is or imported first, the server must store the same job again.
+//! On the same trip, `jobc diff` must find no change.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -29,6 +30,29 @@ fn rebuilt(document: &Value) -> Result<Value, String> {
     }
 }
 
+/// What `jobc diff` finds between an HCL job and its import, and what the server stored for it.
+fn changes_from(hcl: &Path, stored: &Value) -> Result<Vec<String>, String> {
+    let variables =
+        Some(hcl.with_extension("").with_extension("vars.hcl")).filter(|it| it.exists());
+    let command = |name: &str| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_jobc"));
+        without_cluster_settings(&mut command).current_dir(hcl.parent().unwrap());
+        command.arg(name).arg(hcl.file_name().unwrap());
+        command.args(variables.iter().flat_map(|file| [Path::new("--var-file"), file]));
+        command
+    };
+    let imported = output_of(&mut command("import"))?;
+    let mut faults = Vec::new();
+    for (source, text) in [("its import", imported), ("the server's job", stored.to_string())] {
+        // Standard input counts as a file beside the job, so that paths lead to the same files.
+        let other = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&other, text).unwrap();
+        let changes = output_of(command("diff").arg("-").stdin(other.reopen().unwrap()))?;
+        faults.extend((changes != "No changes.\n").then(|| format!("against {source}: {changes}")));
+    }
+    Ok(faults)
+}
+
 /// Jobs may share an ID, so only one at a time is on the server.
 fn round_trip(server: &Server, turn: &Mutex<()>, hcl: &Path) -> Result<Vec<String>, String> {
     let register = |document: &Value| {
@@ -38,7 +62,7 @@ fn round_trip(server: &Server, turn: &Mutex<()>, hcl: &Path) -> Result<Vec<Strin
     let parsed = server.parse(hcl)?;
     let read_back = register(&parsed)?;
     let expected = without_state(read_back.clone());
-    let mut faults = Vec::new();
+    let mut faults = changes_from(hcl, &read_back)?;
     for (source, document) in [("the parser", parsed), ("the server", read_back)] {
         let stored = without_state(register(&rebuilt(&document)?)?);
         let found = differences(&expected, &stored).into_iter();
@@ -48,7 +72,7 @@ fn round_trip(server: &Server, turn: &Mutex<()>, hcl: &Path) -> Result<Vec<Strin
 }
 
 #[test]
-fn json_is_stored_as_the_same_job_again() {
+fn json_is_stored_as_the_same_job_again_and_shows_no_change() {
     let (server, turn) = (Server::start(), Mutex::new(()));
     check_each(&registered_pairs(), |pair| round_trip(&server, &turn, &pair.hcl));
 }
@@ -104,7 +128,7 @@ fn hcl_files_under(folder: &Path) -> Vec<PathBuf> {
 
 #[test]
 #[ignore = "needs a corpus of jobs in ../shared/corpus, or where JOBC_CORPUS says"]
-fn the_corpus_as_json_is_stored_as_the_same_jobs_again() {
+fn the_corpus_as_json_is_stored_as_the_same_jobs_again_and_shows_no_change() {
     let named = std::env::var_os("JOBC_CORPUS").map(PathBuf::from);
     let beside = Some(project_path("../shared/corpus")).filter(|folder| folder.exists());
     let Some(corpus) = named.or(beside) else {

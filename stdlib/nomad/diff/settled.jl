@@ -6,6 +6,7 @@
 #
 # It may also give `received`. That is never shown, but any change in it restarts the group.
 
+let durations = import "../../std/durations.jl"
 let lists = import "../../std/lists.jl"
 let records = import "../../std/records.jl"
 let strings = import "../../std/strings.jl"
@@ -70,7 +71,8 @@ group = fn(g, around, _) => in_force.of_group(around[0], g) & with_networks(g) &
 }
 
 scaling = fn(s, around, parent) => {
-  if parent == "group" { min = s.min ?? inheritance.count(around[0]) }
+  min = s.min ?? (if parent == "group" then inheritance.count(around[0]) else 0)
+  max = s.max ?? -1
 }
 
 network = fn(n, _, _parent) => {
@@ -79,6 +81,7 @@ network = fn(n, _, _parent) => {
     lists.filter(values(n.reserved_ports), is_static) +
     lists.filter(values(n.port), fn(p) => !is_static(p))
   reserved_ports = lists.filter(values(n.reserved_ports), fn(p) => !is_static(p))
+  device = null
 }
 
 networks = network
@@ -131,7 +134,7 @@ service = fn(s, around, parent) => {
     if parent == "group" && s.connect?.native == true && len(around[0].task) == 1 {
       task = or(s.task, values(around[0].task)[0].name)
     }
-    if s.connect != null { received = { port = s.port, cluster = s.cluster } }
+    if s.connect != null { received = { port = str(s.port ?? ""), cluster = or(s.cluster, "default") } }
   }
 }
 
@@ -142,6 +145,15 @@ check = fn(c, around, _) => {
   check_restart = merged_restart(s.check_restart, c.check_restart)
   task = if len(around) > 3 || c.task == s.task then null else c.task
   advertise = null
+}
+
+gateway = fn(g, _, _parent) => {
+  let p = g.proxy
+  let is_blank = p == null || durations.seconds(p.connect_timeout) == 5
+    && len(p.envoy_gateway_bind_addresses) + len(p.config) == 0
+    && !p.envoy_gateway_bind_tagged_addresses && !p.envoy_gateway_no_default_bind
+    && !rules.is_set(p.envoy_dns_discovery_type)
+  if is_blank { proxy = null }
 }
 
 upstreams = fn(u, _, _parent) => {

@@ -1,0 +1,57 @@
+//! `jobc diff` against the transcripts in `tests/diff/`; `UPDATE=1` writes them anew.
+
+mod shell;
+mod transcript;
+
+use jobc::{Compiler, Diff, Effect, MemoryLoader};
+
+use crate::transcript::replay;
+
+#[test]
+fn changes_are_shown_with_what_they_do() {
+    assert!(!replay("tests/diff", "changes.txt").contains('\u{1b}'));
+}
+
+#[test]
+fn mistakes_are_named() {
+    replay("tests/diff", "errors.txt");
+}
+
+#[test]
+fn secrets_are_masked_on_both_sides() {
+    let transcript = replay("tests/diff", "secrets.txt");
+    for line in transcript.lines().filter(|line| !line.starts_with("$ ")) {
+        assert!(!line.contains("hunter-old") && !line.contains("hunter-new"), "{line}");
+    }
+}
+
+fn compiler() -> Compiler<MemoryLoader> {
+    let program = r#"var.password: Secret
+job.db.group.db = {
+  count = 2
+  task.db = { driver = "exec", config.command = "db", env.URL = "db://\(var.password)@host" }
+}"#;
+    Compiler::with_loader(MemoryLoader::new().with("db.jl", program)).var("password", "say \"so\"")
+}
+
+#[test]
+fn a_job_masks_its_secrets_in_any_text() {
+    let job = &compiler().build("db.jl").into_result().unwrap()[0];
+    assert_eq!(job.mask(r#"say "so" or "say \"so\"" @host"#), r#"(secret) or "(secret)" @host"#);
+}
+
+#[test]
+fn a_change_from_the_servers_job_has_its_line() {
+    let mut stored = compiler().build("db.jl").into_result().unwrap()[0].json.to_value();
+    stored["Job"]["TaskGroups"][0]["Count"] = 5.into();
+    let old = compiler().stored_definition(&stored).into_result().unwrap();
+    let mut new = compiler().definitions("db.jl").into_result().unwrap().remove(0);
+
+    let diff = Diff::between(Some(&old), Some(&new)).unwrap();
+    let [change] = &diff.groups[0].changes[..] else { panic!("{diff:#?}") };
+    let location = change.location.as_ref().unwrap();
+    assert_eq!((&*change.path, location.path.to_str(), location.line), ("count", Some("db.jl"), 3));
+
+    new.take_from(&old, &["group", "db", "count"]);
+    assert_eq!(Diff::between(Some(&old), Some(&new)).unwrap().effect, Effect::Unchanged);
+}

@@ -1,0 +1,1 @@
+job.chat.group.chat.task.chat = { driver = "exec", config.command = "chat" }

@@ -1,0 +1,1 @@
+job.dns.group.dns.task.dns = { driver = "exec", config.command = "dns" }

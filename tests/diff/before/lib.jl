@@ -1,0 +1,1 @@
+app = { driver = "docker", config.image = "app:1" }

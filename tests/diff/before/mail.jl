@@ -1,0 +1,1 @@
+job.mail.group.mail.task.mail = { driver = "exec", config.command = "mail" }

@@ -1,0 +1,1 @@
+job.report = { type = "batch", periodic.crons = ["@daily"], group.run.task.app = (import "lib.jl").app }

@@ -1,0 +1,1 @@
+job.web.group.web.task.app = (import "lib.jl").app

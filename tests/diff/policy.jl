@@ -1,0 +1,1 @@
+job.*.all_at_once = true
