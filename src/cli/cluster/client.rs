@@ -335,9 +335,9 @@ impl Cluster {
     }
 
     /// An answer may quote the request.
-    fn discreet(&self, _call: &Call, text: &str) -> String {
+    fn discreet(&self, call: &Call, text: &str) -> String {
         let hide = |text: String, secret: &String| text.replace(secret, "(hidden)");
-        let text = self.credentials.secrets.iter().fold(text.to_owned(), hide);
+        let text = self.credentials.secrets.iter().fold(call.target.job.mask(text), hide);
         plain(&text[..text.floor_char_boundary(LONGEST_MESSAGE)])
     }
 }
