@@ -116,7 +116,12 @@ fn a_read_gives_up_and_says_why() {
 
 #[test]
 fn a_write_whose_answer_is_lost_is_not_sent_again() {
-    for lost in [HangUp, Status(502, "Bad Gateway"), Status(200, "{\"Eval")] {
+    for lost in [
+        HangUp,
+        Status(502, "Bad Gateway"),
+        Status(500, "leadership lost while committing log"),
+        Status(200, "{\"Eval"),
+    ] {
         let (status, printed, log) = stop(&[LIVE, lost.clone(), LIVE]);
         assert_eq!((status, log.starting_with("delete").len()), (4, 1));
         assert!(printed.contains("may or may not have been made"), "{printed}");

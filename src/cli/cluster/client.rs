@@ -24,6 +24,9 @@ const MOST_ATTEMPTS: u32 = 6;
 const LARGEST_ANSWER: u64 = 512 << 20;
 const LONGEST_MESSAGE: usize = 4000;
 
+/// What an agent says when it has passed a request on, and does not know what became of it.
+const LOST_ON_THE_WAY: [&str; 3] = ["leadership lost", "rpc error: EOF", "i/o deadline reached"];
+
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 
 pub struct Cluster {
@@ -257,6 +260,9 @@ impl Cluster {
                 return Err(
                     self.lost(call, format!("{} answered {status}: {message}", self.address))
                 );
+            }
+            500 if LOST_ON_THE_WAY.iter().any(|words| message.contains(words)) => {
+                return Err(self.lost(call, format!("{} answered 500: {message}", self.address)));
             }
             // Nomad also answers 500 for a job that it finds invalid.
             500 if !call.is_write && !message.contains(" occurred:") => Some(Duration::ZERO),
