@@ -5,7 +5,7 @@ mod shell;
 mod transcript;
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use jobc::{Compiler, MemoryLoader};
 
