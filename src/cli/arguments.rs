@@ -82,6 +82,9 @@ pub enum Command {
         #[command(flatten)]
         options: Options,
     },
+    /// Ask a cluster what running a file's jobs would change
+    #[command(after_help = "Example:\n  jobc plan deploy.jl --var tag=1.10")]
+    Plan(crate::plan::PlanArguments),
     /// Register a file's jobs on a cluster, and watch them until they are up or have failed
     #[command(after_help = "Example:\n  jobc run deploy.jl --var tag=1.10 --promote")]
     Run(crate::run::RunArguments),

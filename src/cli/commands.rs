@@ -32,12 +32,12 @@ fn names(jobs: &[Job]) -> String {
 
 /// Every job of a file, or the one that `--job` names.
 pub fn chosen_jobs(
+    compiler: &Compiler<CommandLoader>,
     file: &Path,
     name: Option<&str>,
     options: &Options,
 ) -> Result<Vec<Job>, Failure> {
-    let file = [files::named(file)];
-    let mut jobs = accept(compiler(&file, options)?.build(&file[0]), options)?;
+    let mut jobs = accept(compiler.build(files::named(file)), options)?;
     if let Some(name) = name {
         if jobs.iter().all(|job| job.name != name) {
             return Err(Failure::Usage(format!(
@@ -56,7 +56,7 @@ pub fn build(
     out_dir: Option<&Path>,
     options: &Options,
 ) -> Result<(), Failure> {
-    let jobs = chosen_jobs(file, name, options)?;
+    let jobs = chosen_jobs(&compiler(&[files::named(file)], options)?, file, name, options)?;
     match (out_dir, &jobs[..]) {
         (Some(folder), _) => files::write_jobs(folder, &jobs),
         (None, [job]) => files::print(job.json.as_str()),

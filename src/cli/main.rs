@@ -10,6 +10,7 @@ mod fmt;
 mod formats;
 mod import;
 mod inspect;
+mod plan;
 mod report;
 mod run;
 mod stop;
@@ -33,6 +34,7 @@ fn main() -> ExitCode {
         Command::Lsp { lenient, .. } => commands::lsp(lenient),
         Command::Explain(arguments) => inspect::explain(&arguments),
         Command::Doc(arguments) => inspect::doc(&arguments),
+        Command::Plan(arguments) => plan::plan(&arguments),
         Command::Run(arguments) => run::run(&arguments),
         Command::Stop(arguments) => stop::stop(&arguments),
         Command::Diff(arguments) => diff::run(&arguments),

@@ -4,8 +4,8 @@
 //! and to the server's register endpoint. `MUTANTS=5000` makes a longer run, and `SEED=7` another.
 
 mod excuses;
-mod mutants;
-mod seeds;
+pub mod mutants;
+pub mod seeds;
 mod values;
 
 use std::collections::BTreeMap;
@@ -136,7 +136,7 @@ impl<'m> Tally<'m> {
     }
 }
 
-fn setting(name: &str, default: usize) -> usize {
+pub fn setting(name: &str, default: usize) -> usize {
     env::var(name).map_or(default, |text| {
         text.parse().unwrap_or_else(|_| panic!("{name} must be a whole number, but it is {text}"))
     })

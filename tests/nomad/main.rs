@@ -16,6 +16,7 @@ mod hcl_constructs;
 mod hcl_functions;
 mod json_input;
 mod pair;
+mod plan;
 mod run;
 mod server;
 

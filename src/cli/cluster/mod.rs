@@ -11,13 +11,15 @@ mod transport;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
+use jobc::Compiler;
 
 pub use self::client::{Cluster, Reply, Trouble, Wait};
 pub use self::settings::Connection;
 pub use self::target::Target;
 
 use crate::arguments::Options;
-use crate::commands::chosen_jobs;
+use crate::commands::{chosen_jobs, compiler};
+use crate::files::{self, CommandLoader};
 use crate::report::Failure;
 
 #[derive(Args)]
@@ -47,7 +49,19 @@ pub enum ResultFormat {
 impl Deployment {
     /// Checks every job. Nothing is sent yet.
     pub fn open(&self) -> Result<(Cluster, Vec<Target>), Failure> {
-        let jobs = chosen_jobs(&self.file, self.job.as_deref(), &self.options)?;
+        self.open_with(&self.compiler()?)
+    }
+
+    /// It takes standard input, if that is the file, so there can only be one.
+    pub fn compiler(&self) -> Result<Compiler<CommandLoader>, Failure> {
+        compiler(&[files::named(&self.file)], &self.options)
+    }
+
+    pub fn open_with(
+        &self,
+        compiler: &Compiler<CommandLoader>,
+    ) -> Result<(Cluster, Vec<Target>), Failure> {
+        let jobs = chosen_jobs(compiler, &self.file, self.job.as_deref(), &self.options)?;
         let targets = jobs.into_iter().map(|job| Target::new(job, &self.connection));
         let targets = targets.collect::<Result<_, _>>()?;
         Ok((Cluster::new(&self.connection)?, targets))

@@ -8,6 +8,7 @@ use clap::Args;
 use percent_encoding::percent_decode_str;
 use ureq::http::{HeaderValue, Uri};
 
+use super::Target;
 use crate::report::Failure;
 
 const USUAL_ADDRESS: &str = "http://127.0.0.1:4646";
@@ -119,6 +120,36 @@ impl Connection {
                 "{source} must be a URL such as {USUAL_ADDRESS}, https://nomad.example.com or unix:///run/nomad.sock"
             ))
         })
+    }
+
+    /// The flags with which another command reaches the same place, less every credential. The
+    /// place is spelled out even if variables gave it, as those may have been set for one command.
+    pub fn as_flags(&self, target: &Target) -> Vec<(&'static str, String)> {
+        // The flag would hide a variable's password from the other command.
+        let is_wanted = |address: &Address| self.address.is_some() || address.login.is_none();
+        let address = setting(&self.address, "NOMAD_ADDR").and(self.address().ok());
+        let has_namespace = setting(&self.namespace, "NOMAD_NAMESPACE").is_some();
+        let has_region = setting(&self.region, "NOMAD_REGION").is_some();
+        let path = |path: &Option<PathBuf>| path.as_ref().map(|path| path.display().to_string());
+        let flags = [
+            ("address", address.filter(is_wanted).map(|address| address.to_string())),
+            ("namespace", has_namespace.then(|| target.namespace.clone())),
+            ("region", target.region.clone().filter(|_| has_region)),
+            ("ca-cert", path(&self.ca_cert)),
+            ("ca-path", path(&self.ca_path)),
+            ("client-cert", path(&self.client_cert)),
+            ("client-key", path(&self.client_key)),
+            ("tls-server-name", self.tls_server_name.clone()),
+        ];
+        flags.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
+    }
+
+    /// The variables that another command needs in place of the credentials in these flags.
+    pub fn variables_for_credentials(&self) -> Vec<&'static str> {
+        let has_login = self.address.is_some() && self.address().is_ok_and(|it| it.login.is_some());
+        let token = self.token.is_some().then_some("NOMAD_TOKEN");
+        let login = (has_login || self.http_auth.is_some()).then_some("NOMAD_HTTP_AUTH");
+        token.into_iter().chain(login).collect()
     }
 
     pub fn skips_verification(&self) -> bool {

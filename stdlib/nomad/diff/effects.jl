@@ -19,7 +19,7 @@ let connect = ["group", "service", "connect"]
 
 let of_networks = fn(within) => lists.flat_map(["network", "networks"], fn(name) =>
   rules("restart", within, [name]) +
-  rules("in_place", within + [name], ["device", "cidr", "ip", "port.ignore_collision"])
+  rules("in_place", within + [name], ["cidr", "ip", "port.ignore_collision"])
 )
 
 effects = lists.flatten([
@@ -50,6 +50,7 @@ effects = lists.flatten([
     "restart.render_templates"
   ])
   rules("in_place", task, ["consul"], null, true)
+  rules("in_place", task, ["resources.iops"])
   of_networks(task + ["resources"])
 ])
 

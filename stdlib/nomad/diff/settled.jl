@@ -16,6 +16,7 @@ let rules = import "../rules.jl"
 let services = import "../services.jl"
 
 let or = fn(text, fallback) => if rules.is_set(text) then text else fallback
+let positive = fn(number) => if (number ?? 0) > 0 then number else null
 let capitals = fn(text) => if text == null then null else strings.upper(text)
 let texts = fn(pairs) => { for key, value in pairs { if value != null { "\(key)" = str(value) } } }
 
@@ -77,6 +78,7 @@ scaling = fn(s, around, parent) => {
 
 network = fn(n, _, _parent) => {
   let is_static = fn(p) => (p.static ?? 0) > 0
+  device = null
   port = lists.filter(values(n.port), is_static) +
     lists.filter(values(n.reserved_ports), is_static) +
     lists.filter(values(n.port), fn(p) => !is_static(p))
@@ -145,6 +147,9 @@ check = fn(c, around, _) => {
   check_restart = merged_restart(s.check_restart, c.check_restart)
   task = if len(around) > 3 || c.task == s.task then null else c.task
   advertise = null
+  success_before_passing = positive(c.success_before_passing)
+  failures_before_warning = positive(c.failures_before_warning)
+  failures_before_critical = positive(c.failures_before_critical)
 }
 
 gateway = fn(g, _, _parent) => {

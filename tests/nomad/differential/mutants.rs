@@ -66,7 +66,16 @@ impl<'a> Mutator<'a> {
     }
 
     /// This many mutants, which differ from the seeds and from each other.
-    pub fn distinct(mut self, count: usize) -> Vec<Mutant> {
+    pub fn distinct(self, count: usize) -> Vec<Mutant> {
+        self.make(count, true)
+    }
+
+    /// Likewise, but each differs from its seed in only one field.
+    pub fn one_field(self, count: usize) -> Vec<Mutant> {
+        self.make(count, false)
+    }
+
+    fn make(mut self, count: usize, may_change_two: bool) -> Vec<Mutant> {
         let mut seen: HashSet<Value> = self.seeds.iter().map(|seed| seed.job.clone()).collect();
         let mut options = Vec::new();
         for (kind, places) in &self.places {
@@ -76,7 +85,11 @@ impl<'a> Mutator<'a> {
         }
 
         let mut mutants = Vec::new();
-        while mutants.len() < count {
+        // Small seeds have only so many.
+        for _ in 0..count * 100 {
+            if mutants.len() == count {
+                break;
+            }
             let (kind, key, change) = self.random.pick(&options);
             let places = &self.places[kind];
             let place = self.random.pick(places);
@@ -85,6 +98,7 @@ impl<'a> Mutator<'a> {
 
             // Many rules are about two fields of a block, or about a field and the job's type.
             match self.random.below(8) {
+                _ if !may_change_two => {}
                 0 => mutant.set("", "Type", json!(self.random.pick(values::JOB_TYPES))),
                 1 | 2 => {
                     let nearby: Vec<_> = options.iter().filter(|each| each.0 == *kind).collect();

@@ -34,10 +34,14 @@ pub struct Key {
     pub inner: Vec<Key>,
 }
 
-/// Each group of each job as a job of its own, since small jobs are quicker to check.
 pub fn all() -> Vec<Seed> {
+    of(FILES)
+}
+
+/// Each group of each job as a job of its own, since small jobs are quicker to check.
+pub fn of(files: &[&str]) -> Vec<Seed> {
     let mut seeds = Vec::new();
-    for file in FILES {
+    for file in files {
         let built = Compiler::new().lenient(true).build(project_path(file)).into_result();
         for whole in built.unwrap_or_else(|errors| panic!("{}", errors[0])) {
             let mut job = whole.json.to_value()["Job"].take();

@@ -1,0 +1,159 @@
+//! One job's plan: jobc's comparison says what differs and where, and the server what comes of it.
+
+use jobc::{Change, Compiler, Definition, Diff, Effect};
+use serde_json::{Value, json};
+
+use super::answer::{Allocations, Answer, Kind};
+use super::{PlanArguments, extras};
+use crate::cluster::counts::keep_counts;
+use crate::cluster::{Cluster, Target};
+
+const ATTEMPTS: usize = 3;
+
+pub struct Forecast {
+    pub diff: Diff,
+    /// The changes that only the server sees.
+    pub extras: Vec<String>,
+    pub answer: Answer,
+    pub is_stopped: bool,
+    /// Periodic or parameterized. The server plans it as if it were launched now.
+    pub is_launcher: bool,
+}
+
+impl Forecast {
+    pub fn ask(
+        cluster: &Cluster,
+        target: &Target,
+        definition: &Definition,
+        arguments: &PlanArguments,
+    ) -> Result<Forecast, String> {
+        for _ in 0..ATTEMPTS {
+            let live = cluster.live_job(target).map_err(|trouble| trouble.to_string())?;
+            let mut body = target.body.clone();
+            keep_counts(&mut body, live.as_ref(), arguments.preserve_counts);
+            let request =
+                json!({ "Job": body, "Diff": true, "PolicyOverride": arguments.policy_override });
+            let answer = cluster.ask(target, &["job", &target.id, "plan"], &request);
+            let answer: Answer = serde_json::from_value(answer.map_err(|it| it.to_string())?)
+                .map_err(|_| "Nomad's answer is not a plan".to_owned())?;
+            // The index must vouch for the very version that is shown as the old one.
+            let index = live.as_ref().and_then(|live| live["JobModifyIndex"].as_u64());
+            if index.unwrap_or(0) == answer.job_modify_index {
+                return Ok(Forecast::new(target, definition.clone(), &body, live.as_ref(), answer));
+            }
+        }
+        Err("something else changed it during each attempt; try again".to_owned())
+    }
+
+    /// `body` is the job as it was sent.
+    fn new(
+        target: &Target,
+        mut new: Definition,
+        body: &Value,
+        live: Option<&Value>,
+        answer: Answer,
+    ) -> Forecast {
+        let stored = |job: &Value| Compiler::new().stored_definition(job).value;
+        if let Some(sent) = Some(body).filter(|body| **body != target.body).and_then(stored) {
+            let groups = body["TaskGroups"].as_array().into_iter().flatten();
+            for name in groups.filter_map(|group| group["Name"].as_str()) {
+                new.take_from(&sent, &["group", name, "count"]);
+            }
+        }
+        // Of a live job that jobc cannot read, the server's diff still tells everything.
+        let old = live.map(|live| stored(live).unwrap_or_else(|| new.clone()));
+        // The cluster's settings decide these where the file does not.
+        for (field, key) in [("priority", "Priority"), ("node_pool", "NodePool")] {
+            if let Some(old) = &old
+                && !answer.diff.members().any(|member| member.name == key)
+            {
+                new.take_from(old, &[field]);
+            }
+        }
+
+        let mut diff = Diff::between(old.as_ref(), Some(&new)).expect("there is a new side");
+        diff.namespace.clone_from(&target.namespace);
+        diff.region = target.region.clone().unwrap_or(diff.region);
+        let mut forecast = Forecast {
+            extras: live.map_or_else(Vec::new, |_| extras::lines(&answer.diff, &diff, &target.job)),
+            diff,
+            answer,
+            is_stopped: live.is_some_and(|live| live["Stop"] == true),
+            is_launcher: body["Periodic"].is_object() || body["ParameterizedJob"].is_object(),
+        };
+        match live {
+            None => {}
+            Some(_) if forecast.differs() => forecast.follow_the_scheduler(),
+            Some(_) => forecast.forget_changes(),
+        }
+        forecast
+    }
+
+    pub fn is_change(&self) -> bool {
+        self.diff.effect != Effect::Unchanged
+    }
+
+    /// The server's diff passes over some blocks, such as `spread` and `migrate`. For those jobc's
+    /// word stands, unless the scheduler shows that the job would get no new version.
+    fn differs(&self) -> bool {
+        let all = || self.answer.all_allocations();
+        let is_idle = all().any(|group| group.ignore > 0)
+            && all().all(|group| !group.touches_any() && group.place == 0);
+        self.answer.diff.differs() || self.is_change() && !is_idle
+    }
+
+    fn forget_changes(&mut self) {
+        self.diff.effect = Effect::Unchanged;
+        self.diff.changes.clear();
+        for group in &mut self.diff.groups {
+            (group.effect, group.new_count) = (Effect::Unchanged, group.old_count);
+            group.changes.clear();
+        }
+    }
+
+    fn follow_the_scheduler(&mut self) {
+        let least = if self.is_launcher { Effect::LaterRuns } else { Effect::InPlace };
+        let mut most = least;
+        for group in &mut self.diff.groups {
+            if matches!(group.effect, Effect::Create | Effect::Destroy) {
+                continue;
+            }
+            let mut seen = self.answer.diff.groups();
+            if seen.any(|it| it.name == group.name && it.kind == Kind::Edited) {
+                group.effect = group.effect.max(least);
+            }
+            if !self.is_launcher {
+                group.effect = effect_on(self.answer.allocations(&group.name), group.effect);
+                settle(&mut group.changes, group.effect);
+            }
+            if group.effect <= Effect::Restart {
+                most = most.max(group.effect);
+            }
+        }
+        settle(&mut self.diff.changes, most);
+        self.diff.effect = match self.diff.effect {
+            Effect::Refused => Effect::Refused,
+            _ if self.is_stopped => Effect::Create,
+            _ => most,
+        };
+    }
+}
+
+fn effect_on(allocations: Allocations, expected: Effect) -> Effect {
+    match allocations {
+        _ if allocations.restarts() => Effect::Restart,
+        // Each new version of a job touches even the groups that are the same.
+        Allocations { in_place_update: 1.., .. } => expected.min(Effect::InPlace),
+        Allocations { place: 1.., ignore: 0, .. } if !allocations.touches_any() => Effect::Create,
+        _ => expected,
+    }
+}
+
+/// No change restarts a group that the scheduler does not.
+fn settle(changes: &mut [Change], outcome: Effect) {
+    let restarts = |effect| matches!(effect, Effect::MayRestart | Effect::Restart);
+    for change in changes.iter_mut().filter(|change| restarts(change.effect) && !restarts(outcome))
+    {
+        change.effect = Effect::InPlace;
+    }
+}

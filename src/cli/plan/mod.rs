@@ -1,0 +1,79 @@
+//! `jobc plan`.
+
+mod answer;
+mod command;
+mod extras;
+mod forecast;
+mod page;
+
+use clap::Args;
+use jobc::Compiled;
+use serde_json::json;
+
+use self::command::RunCommand;
+use self::forecast::Forecast;
+use self::page::Page;
+use crate::cluster::{Deployment, ResultFormat};
+use crate::files;
+use crate::report::{Failure, accept};
+
+#[derive(Args)]
+pub struct PlanArguments {
+    /// Exit with status 3 if any job would change
+    #[arg(long)]
+    exit_code: bool,
+    /// Keep the count that each group has on the cluster
+    #[arg(long)]
+    preserve_counts: bool,
+    /// Override soft-mandatory Sentinel policies
+    #[arg(long)]
+    policy_override: bool,
+    #[command(flatten)]
+    deployment: Deployment,
+}
+
+/// One job that cannot be planned does not hide the others' plans.
+pub fn plan(arguments: &PlanArguments) -> Result<(), Failure> {
+    let deployment = &arguments.deployment;
+    let compiler = deployment.compiler()?;
+    let (cluster, targets) = deployment.open_with(&compiler)?;
+    let definitions = match compiler.definitions(files::named(&deployment.file)) {
+        // Their warnings have been shown.
+        Compiled { value: Some(definitions), .. } => definitions,
+        failed => accept(failed, &deployment.options)?,
+    };
+    let command = RunCommand::new(arguments, &targets, &compiler);
+
+    let is_text = deployment.format == ResultFormat::Text;
+    let (mut jobs, mut failures, mut differs) = (Vec::new(), Vec::new(), false);
+    for (number, target) in targets.iter().enumerate() {
+        let definition = definitions.iter().find(|it| it.name == target.job.name);
+        let definition =
+            definition.ok_or_else(|| Failure::Io("the file changed while it was read".into()))?;
+        if is_text && number > 0 {
+            files::write_out("\n")?;
+        }
+        cluster.announce(target)?;
+        match Forecast::ask(&cluster, target, definition, arguments) {
+            Ok(forecast) => {
+                differs |= forecast.is_change();
+                let command = command.for_job(target, forecast.answer.job_modify_index);
+                let page = Page { target, forecast, command };
+                if is_text { files::write_out(&page.text())? } else { jobs.push(page.json()) }
+            }
+            Err(error) => {
+                failures.push(format!("cannot plan the job {:?}: {error}", target.id));
+                jobs.push(
+                    json!({ "id": target.id, "namespace": target.namespace, "error": error }),
+                );
+            }
+        }
+    }
+    if !is_text {
+        files::print(format!("{:#}", json!({ "changed": differs, "jobs": jobs })))?;
+    }
+    if !failures.is_empty() {
+        return Err(Failure::Cluster(failures.join("\nerror: ")));
+    }
+    if differs && arguments.exit_code { Err(Failure::Differs) } else { Ok(()) }
+}

@@ -1,0 +1,121 @@
+//! A plan, for people and for programs.
+
+use jobc::{Effect, GroupDiff};
+use serde_json::{Value, json};
+
+use super::answer::Allocations;
+use super::forecast::Forecast;
+use crate::changes::{self, Places};
+use crate::cluster::Target;
+use crate::cluster::placement::{self, counted};
+use crate::terminal::plain;
+
+pub struct Page<'a> {
+    pub target: &'a Target,
+    pub forecast: Forecast,
+    pub command: String,
+}
+
+impl Page<'_> {
+    /// Lines that each end in a break.
+    pub fn text(&self) -> String {
+        let Forecast { diff, extras, .. } = &self.forecast;
+        let mut text = changes::text(diff, Places::Shown, |group| self.fate(group));
+        let sections = [
+            ("Nomad also changes", extras.clone()),
+            ("Notes", self.notes()),
+            ("Placement failures", self.failures()),
+            ("Warnings", self.warnings()),
+        ];
+        for (title, lines) in sections.iter().filter(|(_, lines)| !lines.is_empty()) {
+            text += &format!("\n{title}:\n");
+            for line in lines {
+                text += &format!("  {}\n", plain(&line.replace('\n', " ")));
+            }
+        }
+        if self.forecast.is_change() && diff.effect != Effect::Refused {
+            text += "\nTo do this, unless the job changes on the cluster first:\n";
+            text += &format!("  {}\n", self.command);
+        }
+        text
+    }
+
+    pub fn json(&self) -> Value {
+        let Forecast { diff, extras, answer, is_stopped, .. } = &self.forecast;
+        let mut job = changes::json(diff);
+        for (index, group) in diff.groups.iter().enumerate() {
+            job["groups"][index]["allocations"] = json!(self.allocations(group));
+        }
+        job["index"] = answer.job_modify_index.into();
+        job["stopped"] = (*is_stopped).into();
+        job["server_changes"] = extras.clone().into();
+        job["placement_failures"] = self.failures().into();
+        job["warnings"] = self.warnings().into();
+        job["next_launch"] = self.next_launch().into();
+        job["command"] = self.command.clone().into();
+        job
+    }
+
+    /// The server also counts for a job that only launches others, and for a mere new version number.
+    fn allocations(&self, group: &GroupDiff) -> Allocations {
+        if self.forecast.is_launcher || group.effect == Effect::Unchanged {
+            return Allocations::default();
+        }
+        self.forecast.answer.allocations(&group.name)
+    }
+
+    fn fate(&self, group: &GroupDiff) -> String {
+        let allocations = self.allocations(group);
+        let steps = [
+            (allocations.place, "to place"),
+            (allocations.canary, "to place as a canary"),
+            (allocations.destructive_update, "to replace"),
+            (allocations.in_place_update, "to update"),
+            (allocations.migrate, "to migrate"),
+            (allocations.stop, "to stop"),
+            (allocations.ignore, if allocations.restarts() { "to follow" } else { "to leave" }),
+        ];
+        let steps = steps.iter().filter(|(count, _)| *count > 0);
+        let steps: Vec<String> = steps.map(|(count, step)| format!("{count} {step}")).collect();
+        let verdict = changes::verdict(group.effect);
+        if steps.is_empty() { verdict.into() } else { format!("{verdict} ({})", steps.join(", ")) }
+    }
+
+    fn next_launch(&self) -> Option<&str> {
+        // Go writes no time as the year 1, and a parameterized job waits to be dispatched.
+        let time = self.forecast.answer.next_periodic_launch.as_deref();
+        time.filter(|time| {
+            !time.starts_with("0001") && self.target.body["ParameterizedJob"].is_null()
+        })
+    }
+
+    fn notes(&self) -> Vec<String> {
+        let Forecast { answer, is_stopped, .. } = &self.forecast;
+        let is_behind = answer.all_allocations().any(Allocations::restarts);
+        let notes = [
+            is_stopped.then(|| "the job is stopped, and would start again".to_owned()),
+            (is_behind && !self.forecast.is_change())
+                .then(|| "Nomad has yet to replace allocations of an earlier version".to_owned()),
+            self.next_launch().map(|time| format!("the next launch is at {time}")),
+        ];
+        notes.into_iter().flatten().collect()
+    }
+
+    fn failures(&self) -> Vec<String> {
+        let lines = placement::describe(&self.forecast.answer.failures);
+        lines.iter().map(|line| self.target.job.mask(line)).collect()
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        let Forecast { diff, answer, .. } = &self.forecast;
+        let falls = diff.groups.iter().filter_map(|group| {
+            let (old, new) = group.old_count.zip(group.new_count).filter(|(old, new)| new < old)?;
+            Some(format!("the count of group {:?} falls from {old} to {new}", group.name))
+        });
+        let evictions = answer.preemptions().into_iter().map(|(job, count)| {
+            format!("{} of the job {job:?} would be evicted", counted(count, "allocation"))
+        });
+        let of_server = evictions.chain(answer.warnings().into_iter().map(str::to_owned));
+        falls.chain(of_server.map(|line| self.target.job.mask(&line))).collect()
+    }
+}
