@@ -61,7 +61,14 @@ impl Page<'_> {
         if self.forecast.is_launcher || group.effect == Effect::Unchanged {
             return Allocations::default();
         }
-        self.forecast.answer.allocations(&group.name)
+        let mut allocations = self.forecast.answer.allocations(&group.name);
+        // For a job that runs on every node, the server counts each update as a placement too.
+        if matches!(self.target.body["Type"].as_str(), Some("system" | "sysbatch")) {
+            let updates =
+                allocations.destructive_update.saturating_add(allocations.in_place_update);
+            allocations.place = allocations.place.saturating_sub(updates);
+        }
+        allocations
     }
 
     fn fate(&self, group: &GroupDiff) -> String {

@@ -80,6 +80,11 @@ fn no_kind_of_job_changes_by_itself(cluster: &Cluster) {
     cluster.register(&jobs);
     assert_eq!(plans(0)["changed"], false);
 
+    cluster.write("env.jl", "job.system.group.g.task.t.env.A = 1");
+    cluster.plan(&[file, "--job", "system", "--policy", "env.jl"], 3, &["(1 to replace)"]);
+    cluster.write("rank.jl", "job.system.priority = 60");
+    cluster.plan(&[file, "--job", "system", "--policy", "rank.jl"], 3, &["(1 to update)"]);
+
     cluster.stop("service");
     cluster.plan(&[file, "--job", "service"], 3, &["is stopped, and would start again"]);
 }

@@ -55,10 +55,10 @@ job.group_service = ported & {
 job.task_service = ported & { group.g.task.t.service.web = web }
 job.tasks = plain & {
   group.g.task.t.action.flush.command = "/bin/true"
-  group.g.task.last = last & {
+  group.g.task.last = last & { artifact."local/tool".source = "nowhere" }
+  group.g.task.second = sleeper & {
     template."local/a" = { data = "a", wait = { min = "2s", max = "9s" } }
     template."local/b" = { data = "b", change_mode = "script", change_script.command = "/bin/true" }
-    artifact."local/tool".source = "nowhere"
     identity.default.env = true
     identity.aws = { aud = ["aws"], ttl = "1h", file = true }
   }
