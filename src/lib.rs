@@ -59,7 +59,7 @@ mod editor;
 mod lsp;
 
 pub use compile::{Compiled, Compiler, Job, Json};
-pub use diagnostic::{Diagnostic, Format, Label, Position, Severity};
+pub use diagnostic::{Diagnostic, Format, Label, Position, Severity, printable};
 pub use diff::{Change, ChangeKind, Definition, Diff, Effect, GroupDiff, Line, Location};
 pub use inspect::{Documentation, Explanation};
 pub use source::{DiskLoader, Loader, MemoryLoader};

@@ -1,96 +1,14 @@
 //! What the command promises a shell: exit status, which stream gets what, and files written.
 
-use std::fs;
-use std::io::Write;
-use std::process::{Command, Stdio};
+mod folder;
 
-use serde_json::{Value, json};
-use tempfile::TempDir;
+use folder::Folder;
+use serde_json::json;
 
 const WARNING: &str = "n = 1\nif n == 1 { warn \"only one\" at n }\n";
 
 fn job(name: &str) -> String {
     format!("job.{name}.group.web.task.app = {{ driver = \"docker\", config.image = \"a:1\" }}\n")
-}
-
-struct Folder(TempDir);
-
-struct Run {
-    status: i32,
-    out: String,
-    errors: String,
-}
-
-impl Folder {
-    fn new() -> Folder {
-        Folder(TempDir::new().unwrap())
-    }
-
-    fn with(self, name: &str, content: impl AsRef<[u8]>) -> Folder {
-        let path = self.0.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, content).unwrap();
-        self
-    }
-
-    fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.0.path().join(name)).unwrap()
-    }
-
-    fn list(&self, name: &str) -> Vec<String> {
-        let entries = fs::read_dir(self.0.path().join(name)).unwrap();
-        let mut names: Vec<String> =
-            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
-        names.sort();
-        names
-    }
-
-    fn run(&self, arguments: &str) -> Run {
-        self.pipe("", arguments)
-    }
-
-    fn pipe(&self, input: &str, arguments: &str) -> Run {
-        let mut child = Command::new(env!("CARGO_BIN_EXE_jobc"))
-            .args(arguments.split_whitespace())
-            .env_clear()
-            .env("TERM", "xterm-256color")
-            .current_dir(self.0.path())
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap();
-        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-        let output = child.wait_with_output().unwrap();
-        let [out, errors] =
-            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Run { status: output.status.code().unwrap(), out, errors }
-    }
-}
-
-impl Run {
-    #[track_caller]
-    fn json(&self) -> Value {
-        assert_eq!(self.status, 0, "{}", self.errors);
-        serde_json::from_str(&self.out).unwrap()
-    }
-
-    #[track_caller]
-    fn is_silent(&self) {
-        assert_eq!((self.status, &*self.out, &*self.errors), (0, "", ""));
-    }
-
-    #[track_caller]
-    fn fails(&self, status: i32, words: &str) {
-        assert_eq!((self.status, &*self.out), (status, ""), "{}", self.errors);
-        assert!(self.errors.contains(words), "{words:?} is not in:\n{}", self.errors);
-    }
-
-    /// The `FILE:LINE` of each error in the short format.
-    fn places(&self) -> Vec<String> {
-        let place = |line: &str| line.split(':').take(2).collect::<Vec<_>>().join(":");
-        self.errors.lines().map(place).collect()
-    }
 }
 
 #[test]
@@ -253,17 +171,6 @@ fn a_pipe_gets_no_colour_and_no_control_characters() {
     }
     let run = folder.run("eval a.jl --error-format short");
     assert_eq!(run.places(), ["a.jl:1", "a.jl:2", "a.jl:3"]);
-}
-
-#[test]
-fn files_from_windows_are_read_and_other_encodings_refused() {
-    let folder = Folder::new()
-        .with("windows.jl", "\u{feff}a = \"\"\"\r\n  x\r\n  \"\"\"\r\nb = 1\r\n")
-        .with("latin.jl", b"a = 1\nb = \"\xe9\"")
-        .with("wide.jl", b"\xff\xfea\0");
-    assert_eq!(folder.run("eval windows.jl").json(), json!({ "a": "x\n", "b": 1 }));
-    folder.run("eval latin.jl").fails(1, "line 2 is not UTF-8");
-    folder.run("eval wide.jl").fails(1, "UTF-16");
 }
 
 #[test]

@@ -156,7 +156,7 @@ fn an_answer_cannot_show_the_token_or_steer_the_terminal() {
     let (status, printed, _) =
         stop(&[Status(403, "bad token 0b6f2a1c-token\u{1b}[2J\n::error::x")]);
     assert_eq!(status, 4);
-    assert!(printed.contains("bad token (hidden)\u{fffd}[2J\n| ::error::x"), "{printed}");
+    assert!(printed.contains("bad token (hidden)␛[2J\n| ::error::x"), "{printed}");
 }
 
 #[test]

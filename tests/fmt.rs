@@ -1,44 +1,19 @@
 //! What `jobc fmt` promises a shell: exit status, streams, and which files it touches.
 
-use std::fs;
-use std::io::Write;
-use std::process::{Command, Stdio};
+mod folder;
 
-use tempfile::TempDir;
+use std::fs;
+use std::process::Command;
+
+use folder::Folder;
 
 const UNTIDY: &str = "a={b=1}";
 const TIDY: &str = "a = { b = 1 }\n";
 
-fn folder(files: &[(&str, &str)]) -> TempDir {
-    let folder = TempDir::new().unwrap();
-    for (name, content) in files {
-        let path = folder.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, content).unwrap();
-    }
-    folder
-}
-
-fn read(folder: &TempDir, name: &str) -> String {
-    fs::read_to_string(folder.path().join(name)).unwrap()
-}
-
 /// The status, standard output and standard error.
-fn fmt(folder: &TempDir, arguments: &str, input: &str) -> (i32, String, String) {
-    let mut child = Command::new(env!("CARGO_BIN_EXE_jobc"))
-        .args(["fmt", "--error-format", "short"])
-        .args(arguments.split_whitespace())
-        .current_dir(folder.path())
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
-    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-    let output = child.wait_with_output().unwrap();
-    let [out, errors] =
-        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    (output.status.code().unwrap(), out, errors)
+fn fmt(folder: &Folder, arguments: &str, input: &str) -> (i32, String, String) {
+    let run = folder.pipe(input, &format!("fmt --error-format short {arguments}"));
+    (run.status, run.out, run.errors)
 }
 
 fn quiet(status: i32, out: &str) -> (i32, String, String) {
@@ -48,23 +23,23 @@ fn quiet(status: i32, out: &str) -> (i32, String, String) {
 #[test]
 fn a_folder_stands_for_its_visible_programs() {
     let names = ["a.jl", "sub/b.jl", "c.hcl", ".hidden/d.jl", "jobc.toml"];
-    let folder = folder(&names.map(|name| (name, UNTIDY)));
+    let folder = Folder::of(&names.map(|name| (name, UNTIDY)));
     assert_eq!(fmt(&folder, ".", ""), quiet(0, ""));
-    assert_eq!(names.map(|name| read(&folder, name)), [TIDY, TIDY, UNTIDY, UNTIDY, UNTIDY]);
+    assert_eq!(names.map(|name| folder.read(name)), [TIDY, TIDY, UNTIDY, UNTIDY, UNTIDY]);
     assert_eq!(fs::read_dir(folder.path().join("sub")).unwrap().count(), 1);
 }
 
 #[test]
 fn check_names_each_untidy_file_once_and_changes_nothing() {
-    let folder = folder(&[("a.jl", UNTIDY), ("b.jl", TIDY), ("c.jl", "\u{feff}c = 1\n")]);
+    let folder = Folder::of(&[("a.jl", UNTIDY), ("b.jl", TIDY), ("c.jl", "\u{feff}c = 1\n")]);
     assert_eq!(fmt(&folder, "--check . a.jl", ""), quiet(1, "a.jl\nc.jl\n"));
-    assert_eq!(read(&folder, "a.jl"), UNTIDY);
+    assert_eq!(folder.read("a.jl"), UNTIDY);
     assert_eq!(fmt(&folder, "--check b.jl", ""), quiet(0, ""));
 }
 
 #[test]
 fn standard_input_goes_to_standard_output() {
-    let folder = folder(&[]);
+    let folder = Folder::of(&[]);
     assert_eq!(fmt(&folder, "-", UNTIDY), quiet(0, TIDY));
     assert_eq!(fmt(&folder, "-", TIDY), quiet(0, TIDY));
     assert_eq!(fmt(&folder, "--check -", UNTIDY), quiet(1, "<stdin>\n"));
@@ -75,7 +50,7 @@ fn standard_input_goes_to_standard_output() {
 
 #[test]
 fn no_file_changes_when_one_is_at_fault() {
-    let folder = folder(&[("a.jl", UNTIDY), ("broken.jl", "a  = ["), ("c.json", "{ }")]);
+    let folder = Folder::of(&[("a.jl", UNTIDY), ("broken.jl", "a  = ["), ("c.json", "{ }")]);
     for (arguments, expected_status, message) in [
         ("a.jl broken.jl", 1, "broken.jl:1:6: error: this `[` is never closed"),
         ("--check broken.jl", 1, "never closed"),
@@ -86,7 +61,7 @@ fn no_file_changes_when_one_is_at_fault() {
         let (status, out, errors) = fmt(&folder, arguments, "");
         assert_eq!((status, &*out), (expected_status, ""), "{arguments}");
         assert!(errors.contains(message), "{errors}");
-        assert_eq!([read(&folder, "a.jl"), read(&folder, "broken.jl")], [UNTIDY, "a  = ["]);
+        assert_eq!([folder.read("a.jl"), folder.read("broken.jl")], [UNTIDY, "a  = ["]);
     }
 }
 
@@ -95,7 +70,7 @@ fn no_file_changes_when_one_is_at_fault() {
 fn links_permissions_and_tidy_files_are_left_as_they_are() {
     use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
 
-    let folder = folder(&[("real/a.jl", UNTIDY), ("tidy.jl", TIDY)]);
+    let folder = Folder::of(&[("real/a.jl", UNTIDY), ("tidy.jl", TIDY)]);
     let path = |name: &str| folder.path().join(name);
     let inode = |name: &str| fs::metadata(path(name)).unwrap().ino();
     fs::set_permissions(path("real/a.jl"), fs::Permissions::from_mode(0o750)).unwrap();
@@ -104,7 +79,7 @@ fn links_permissions_and_tidy_files_are_left_as_they_are() {
 
     assert_eq!(fmt(&folder, "link.jl tidy.jl", ""), quiet(0, ""));
     assert!(path("link.jl").is_symlink());
-    assert_eq!(read(&folder, "real/a.jl"), TIDY);
+    assert_eq!(folder.read("real/a.jl"), TIDY);
     assert_eq!(fs::metadata(path("real/a.jl")).unwrap().mode() & 0o777, 0o750);
     assert_ne!(inode("real/a.jl"), untidy, "the file is replaced, not written in place");
     assert_eq!(inode("tidy.jl"), tidy);
@@ -112,7 +87,7 @@ fn links_permissions_and_tidy_files_are_left_as_they_are() {
 
 #[test]
 fn a_report_is_not_followed_by_the_names_of_untidy_files() {
-    let folder = folder(&[("a.jl", UNTIDY), ("b.jl", "a = ")]);
+    let folder = Folder::of(&[("a.jl", UNTIDY), ("b.jl", "a = ")]);
     let mut command = Command::new(env!("CARGO_BIN_EXE_jobc"));
     command.args(["fmt", "--check", "--error-format", "json", "."]).current_dir(folder.path());
     let output = command.output().unwrap();

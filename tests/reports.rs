@@ -1,34 +1,16 @@
 //! `jobc check` as CI uses it: reports for programs, folders, `--matrix`, and the example policies.
 
-use std::fs;
-use std::path::Path;
-use std::process::Command;
+mod folder;
 
+use std::path::Path;
+
+use folder::{Folder, Run};
 use serde_json::{Value, json};
 
 const TASK: &str = r#"task.app = { driver = "docker", config.image = "shop:1" }"#;
 
-struct Run {
-    status: i32,
-    out: String,
-    errors: String,
-}
-
 fn jobc(files: &[(&str, &str)], arguments: &[&str]) -> Run {
-    let folder = tempfile::tempdir().unwrap();
-    for (name, text) in files {
-        let path = folder.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
-    }
-    let run = Command::new(env!("CARGO_BIN_EXE_jobc"))
-        .env_clear()
-        .args(arguments)
-        .current_dir(&folder)
-        .output()
-        .unwrap();
-    let [out, errors] = [run.stdout, run.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Run { status: run.status.code().unwrap(), out, errors }
+    Run::of(Folder::of(files).jobc().args(arguments))
 }
 
 fn job_with(items: &str) -> String {
@@ -93,7 +75,7 @@ fn a_github_annotation_is_one_line_whatever_the_text() {
     let text =
         format!("{}assert false else \"50%\\n::add-mask::x\\u001b ##[error]\"\n", job_with(""));
     let run = jobc(&[("a,b.jl", &text)], &["check", "a,b.jl", "--error-format", "github"]);
-    let expected = "::error file=a%2Cb.jl,line=5,endLine=5,col=8,endColumn=12,title=jobc assert::50%25%0A::add-mask::x\u{fffd} ## [error]\n";
+    let expected = "::error file=a%2Cb.jl,line=5,endLine=5,col=8,endColumn=12,title=jobc assert::50%25%0A::add-mask::x␛ ##⁅error]\n";
     assert_eq!((run.status, &*run.out), (1, expected));
 }
 

@@ -59,7 +59,7 @@ pub fn build(
     let jobs = chosen_jobs(&compiler(&[files::named(file)], options)?, file, name, options)?;
     match (out_dir, &jobs[..]) {
         (Some(folder), _) => files::write_jobs(folder, &jobs),
-        (None, [job]) => files::print(job.json.as_str()),
+        (None, [job]) => files::print_json(job.json.as_str()),
         (None, _) => {
             let advice = "choose one with `--job NAME`, or write them all with `--out-dir DIR`";
             Err(Failure::Usage(format!(
@@ -84,10 +84,15 @@ pub fn check(paths: &[PathBuf], matrix: bool, options: &Options) -> Result<(), F
 
 pub fn eval(file: &Path, expression: Option<&str>, options: &Options) -> Result<(), Failure> {
     let file = [files::named(file)];
-    files::print(accept(compiler(&file, options)?.eval(&file[0], expression), options)?.as_str())
+    files::print_json(
+        accept(compiler(&file, options)?.eval(&file[0], expression), options)?.as_str(),
+    )
 }
 
 pub fn lsp(lenient: bool) -> Result<(), Failure> {
     let served = Compiler::new().lenient(lenient).serve_lsp(std::io::stdin(), std::io::stdout());
-    served.map_err(|error| Failure::Io(format!("the language server stopped: {error}")))
+    let is_closed = |error: &std::io::Error| error.kind() == std::io::ErrorKind::BrokenPipe;
+    served
+        .or_else(|error| if is_closed(&error) { Ok(()) } else { Err(error) })
+        .map_err(|error| Failure::Io(format!("the language server stopped: {error}")))
 }

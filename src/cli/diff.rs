@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use jobc::{Compiler, Definition, Diagnostic, Diff, Effect, GroupDiff};
+use jobc::{Compiler, Definition, Diagnostic, Diff, Effect, GroupDiff, printable};
 use serde_json::{Value, json};
 
 use crate::arguments::{ErrorFormat, Options};
@@ -12,7 +12,6 @@ use crate::cluster::ResultFormat;
 use crate::commands::compiler;
 use crate::files;
 use crate::report::{Failure, Output, show};
-use crate::terminal::plain;
 
 #[derive(Args)]
 pub struct DiffArguments {
@@ -64,7 +63,7 @@ pub fn run(arguments: &DiffArguments) -> Result<(), Failure> {
                 job
             };
             let jobs: Value = diffs.iter().map(job).collect();
-            files::print(format!("{:#}", json!({ "changed": differs, "jobs": jobs })))?;
+            files::print_json(format!("{:#}", json!({ "changed": differs, "jobs": jobs })))?;
         }
         ResultFormat::Text => files::write_out(&page(&diffs, arguments.new.is_dir()))?,
     }
@@ -136,7 +135,7 @@ fn report(reports: &[Vec<Diagnostic>], options: &Options) -> Result<(), Failure>
         let mut labels = diagnostic.location.iter().chain(&diagnostic.related);
         labels.any(|at| {
             at.path == files::named(Path::new("-"))
-                || at.path.extension().is_some_and(|it| it == "json")
+                || at.path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json"))
         })
     };
     let format = match options.error_format {
@@ -192,8 +191,7 @@ fn summary(diffs: &[(PathBuf, Diff)]) -> String {
         let effect = alike[0].1.effect;
         text += &format!("  {} {}\n", alike.len(), changes::verdict(effect));
         for (file, diff) in alike.iter().filter(|_| effect != Effect::Unchanged) {
-            let file = plain(&file.to_string_lossy().replace('\n', "\u{fffd}"));
-            text += &format!("    {:?} in {file}\n", diff.id);
+            text += &(printable(&format!("    {:?} in {}", diff.id, file.display())) + "\n");
         }
     }
     text

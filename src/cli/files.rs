@@ -1,12 +1,15 @@
 //! Standard input and output, folders to check, and files to write.
 
-use std::io::{self, Read, Write};
+use std::collections::HashMap;
+use std::io::{self, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
 use ignore::WalkBuilder;
 use jobc::{DiskLoader, Job, Loader};
 
+use crate::drafts::{self, Existing};
 use crate::report::Failure;
+use crate::terminal::{plain, plain_json};
 
 const STANDARD_INPUT: &str = "<stdin>";
 
@@ -92,14 +95,28 @@ pub fn below(path: &Path, is_wanted: impl Fn(&Path) -> bool) -> Result<Vec<PathB
     Ok(files)
 }
 
+/// Text for people, and a line break.
 pub fn print(text: impl AsRef<str>) -> Result<(), Failure> {
-    write_out(text.as_ref()).and_then(|()| write_out("\n"))
+    write_out(&(plain(text.as_ref()) + "\n"))
+}
+
+pub fn print_json(json: impl AsRef<str>) -> Result<(), Failure> {
+    write_out(&plain_json(json.as_ref())).and_then(|()| write_out("\n"))
+}
+
+/// A program's text, which only a terminal does not get exactly.
+pub fn print_program(text: &str) -> Result<(), Failure> {
+    if io::stdout().is_terminal() { write_out(&plain(text)) } else { write_out(text) }
+}
+
+pub fn write_out(text: &str) -> Result<(), Failure> {
+    let mut out = io::stdout().lock();
+    written(out.write_all(text.as_bytes()).and_then(|()| out.flush()))
 }
 
 /// A closed pipe is no error: the reader has all that it wants.
-pub fn write_out(text: &str) -> Result<(), Failure> {
-    let mut out = io::stdout().lock();
-    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+pub fn written(outcome: io::Result<()>) -> Result<(), Failure> {
+    match outcome {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(Failure::Io(format!("cannot write the output: {error}")))
         }
@@ -107,22 +124,24 @@ pub fn write_out(text: &str) -> Result<(), Failure> {
     }
 }
 
-/// Every job is written in full before any file is replaced.
+/// Writes each job to `NAME.json`, directly in the folder.
 pub fn write_jobs(folder: &Path, jobs: &[Job]) -> Result<(), Failure> {
-    if let Some(job) = jobs.iter().find(|job| job.name.contains(['/', '\\', '\0'])) {
+    let (mut paths, mut names) = (Vec::new(), HashMap::new());
+    for Job { name, .. } in jobs {
+        let file = format!("{name}.json");
+        let is_one_name =
+            !name.contains(['\\', '\0']) && Path::new(&file).file_name() == Some(file.as_ref());
+        let fault = match names.insert(name.to_lowercase(), name) {
+            _ if !is_one_name => "cannot name a file".to_owned(),
+            Some(other) => format!("would share a file with {other:?} on a disk that ignores case"),
+            None => {
+                paths.push(folder.join(file));
+                continue;
+            }
+        };
         let advice = "give it another key, and set its `id` and `name`";
-        return Err(Failure::Io(format!("the job {:?} cannot name a file; {advice}", job.name)));
+        return Err(Failure::Io(format!("the job {name:?} {fault}; {advice}")));
     }
-    let write = || -> io::Result<()> {
-        std::fs::create_dir_all(folder)?;
-        let mut drafts = Vec::new();
-        for job in jobs {
-            let mut draft =
-                tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
-            writeln!(draft, "{}", job.json)?;
-            drafts.push((draft.into_temp_path(), folder.join(format!("{}.json", job.name))));
-        }
-        drafts.into_iter().try_for_each(|(draft, path)| Ok(draft.persist(path)?))
-    };
-    write().map_err(|error| Failure::Io(format!("cannot write to {folder:?}: {error}")))
+    let texts = jobs.iter().map(|job| format!("{}\n", plain_json(job.json.as_str())));
+    drafts::write_all(paths.into_iter().zip(texts), Existing::Replaced)
 }

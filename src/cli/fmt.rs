@@ -1,14 +1,13 @@
 //! `jobc fmt`.
 
-use std::fs;
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use jobc::{Compiler, Loader, MemoryLoader};
-use tempfile::{NamedTempFile, TempPath};
+use jobc::{Compiler, Loader, MemoryLoader, printable};
 
 use crate::arguments::ErrorFormat;
+use crate::drafts::{self, Existing};
 use crate::files::{self, CommandLoader};
 use crate::report::{Failure, Output, show};
 
@@ -41,13 +40,13 @@ pub fn run(arguments: &FmtArguments) -> Result<(), Failure> {
         };
         diagnostics.extend(compiled.diagnostics);
         let is_wanted = |text: &String| is_filter || content.as_deref() != Some(text.as_bytes());
-        changes.extend(compiled.value.filter(is_wanted).map(|text| (file.as_path(), text)));
+        changes.extend(compiled.value.filter(is_wanted).map(|text| (file.clone(), text)));
     }
 
     let shown = show(&diagnostics, arguments.error_format, false, Output::Taken);
     if arguments.check {
         let names: String =
-            changes.iter().map(|(file, _)| format!("{}\n", file.display())).collect();
+            changes.iter().map(|(file, _)| printable(&file.to_string_lossy()) + "\n").collect();
         // A report for programs must be all that standard output holds.
         let is_taken = shown.is_err()
             && matches!(arguments.error_format, ErrorFormat::Json | ErrorFormat::Sarif);
@@ -60,9 +59,9 @@ pub fn run(arguments: &FmtArguments) -> Result<(), Failure> {
     }
     shown?;
     if is_filter {
-        changes.iter().try_for_each(|(_, text)| files::write_out(text))
+        changes.iter().try_for_each(|(_, text)| files::print_program(text))
     } else {
-        replace(&changes)
+        drafts::write_all(changes, Existing::Edited)
     }
 }
 
@@ -72,9 +71,7 @@ fn chosen_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
             if paths.len() > 1 {
                 return Err(Failure::Usage("`-` cannot be given with other files".to_owned()));
             }
-        } else if path.is_file()
-            && !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("jl"))
-        {
+        } else if path.is_file() && !files::is_program(path) {
             return Err(Failure::Usage(format!("{path:?} is not a .jl file")));
         }
     }
@@ -82,34 +79,4 @@ fn chosen_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
     let mut seen = std::collections::HashSet::new();
     files.retain(|file| seen.insert(jobc::DiskLoader.canonical(file)));
     Ok(files)
-}
-
-/// Every file is written in full before any is replaced.
-fn replace(changes: &[(&Path, String)]) -> Result<(), Failure> {
-    let failed = |file: &Path, error| Failure::Io(format!("cannot write {file:?}: {error}"));
-    let mut drafts = Vec::new();
-    for (file, text) in changes {
-        drafts.push((file, draft(file, text).map_err(|error| failed(file, error))?));
-    }
-    drafts.into_iter().try_for_each(|(file, (draft, target))| {
-        draft.persist(target).map_err(|failure| failed(file, failure.error))
-    })
-}
-
-/// The new text in a file beside the one to replace, and that one's path with links followed.
-fn draft(file: &Path, text: &str) -> io::Result<(TempPath, PathBuf)> {
-    let target = fs::canonicalize(file)?;
-    let metadata = fs::metadata(&target)?;
-    let mut draft = NamedTempFile::new_in(target.parent().unwrap_or(&target))?;
-    draft.write_all(text.as_bytes())?;
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        // Only root may give a file away; anyone else keeps what they can.
-        let _ = fchown(draft.as_file(), None, Some(metadata.gid()));
-        let _ = fchown(draft.as_file(), Some(metadata.uid()), None);
-    }
-    draft.as_file().set_permissions(metadata.permissions())?;
-    draft.as_file().sync_all()?;
-    Ok((draft.into_temp_path(), target))
 }

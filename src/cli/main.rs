@@ -5,6 +5,7 @@ mod changes;
 mod cluster;
 mod commands;
 mod diff;
+mod drafts;
 mod files;
 mod fmt;
 mod formats;
@@ -23,7 +24,16 @@ use clap::Parser;
 use crate::arguments::{Arguments, Command};
 
 fn main() -> ExitCode {
-    let outcome = match Arguments::parse().command {
+    let outcome = match Arguments::try_parse() {
+        Ok(arguments) => run(arguments.command),
+        Err(mistake) if mistake.use_stderr() => mistake.exit(),
+        Err(help) => files::written(help.print()),
+    };
+    outcome.map_or_else(report::Failure::finish, |()| ExitCode::SUCCESS)
+}
+
+fn run(command: Command) -> Result<(), report::Failure> {
+    match command {
         Command::Build { file, job, out_dir, options } => {
             commands::build(&file, job.as_deref(), out_dir.as_deref(), &options)
         }
@@ -42,6 +52,5 @@ fn main() -> ExitCode {
         Command::Eval { file, expression, options } => {
             commands::eval(&file, expression.as_deref(), &options)
         }
-    };
-    outcome.map_or_else(report::Failure::finish, |()| ExitCode::SUCCESS)
+    }
 }

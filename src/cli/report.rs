@@ -7,6 +7,7 @@ use anstream::{AutoStream, ColorChoice};
 use jobc::{Compiled, Diagnostic, Format};
 
 use crate::arguments::{ErrorFormat, Options};
+use crate::terminal::{plain, plain_json};
 use crate::{files, formats};
 
 /// The status that a shell gives a command ended by Ctrl-C.
@@ -37,7 +38,7 @@ impl Failure {
             Failure::Interrupted(message) => (message, INTERRUPTED),
         };
         // With standard error gone, the status is all that can be said.
-        let _ = writeln!(anstream::stderr(), "error: {message}");
+        let _ = writeln!(anstream::stderr(), "error: {}", plain(&message));
         ExitCode::from(status)
     }
 }
@@ -71,9 +72,9 @@ pub fn show(
             (rendered(if is_plain { Format::Human } else { Format::HumanColored }, "\n"), false)
         }
         ErrorFormat::Short => (rendered(Format::Short, ""), false),
-        ErrorFormat::Json => (formats::json(diagnostics), true),
+        ErrorFormat::Json => (plain_json(&formats::json(diagnostics)).into(), true),
         ErrorFormat::Github => (formats::github(diagnostics), true),
-        ErrorFormat::Sarif => (formats::sarif(diagnostics), true),
+        ErrorFormat::Sarif => (plain_json(&formats::sarif(diagnostics)).into(), true),
     };
     if is_for_programs && (fails || output == Output::Free) {
         files::write_out(&report)?;

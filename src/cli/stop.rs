@@ -41,7 +41,7 @@ pub fn stop(arguments: &StopArguments) -> Result<(), Failure> {
         failures.extend(error);
     }
     if !is_text {
-        files::print(format!("{:#}", json!({ "jobs": results })))?;
+        files::print_json(format!("{:#}", json!({ "jobs": results })))?;
     }
     if failures.is_empty() { Ok(()) } else { Err(Failure::Cluster(failures.join("\nerror: "))) }
 }

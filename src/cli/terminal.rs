@@ -1,13 +1,26 @@
-//! Text from elsewhere, on its way to a terminal or a log.
+//! Text from elsewhere, on its way to a terminal or a log. [`printable`] says what is harmless.
 
-/// The text with each control character, line breaks aside, made visible. A line that a CI runner
-/// would take for a command is indented by a sign that it does not skip.
+use std::borrow::Cow;
+
+use jobc::printable;
+
+/// The text with each of its lines made printable.
 pub fn plain(text: &str) -> String {
-    let is_harmless = |letter: char| !letter.is_control() || matches!(letter, '\n' | '\t');
-    let visible = text.replace("\r\n", "\n").replace(|letter| !is_harmless(letter), "\u{fffd}");
-    let line = |(number, line): (usize, &str)| match line.trim_start().starts_with("::") {
-        true if number > 0 => format!("| {line}"),
-        _ => line.to_owned(),
+    text.replace("\r\n", "\n").split('\n').map(printable).collect::<Vec<_>>().join("\n")
+}
+
+/// The same JSON value, with escapes in each line that is not printable as it is.
+pub fn plain_json(json: &str) -> Cow<'_, str> {
+    if json.is_ascii() && !json.contains('\x7f') && !json.contains("##[") {
+        return json.into();
+    }
+    let escape = |unit: u16| match u8::try_from(unit) {
+        Ok(byte) if byte < 0x7f && byte != b'#' => char::from(byte).to_string(),
+        _ => format!("\\u{unit:04x}"),
     };
-    visible.split('\n').enumerate().map(line).collect::<Vec<_>>().join("\n")
+    let line = |line| match printable(line) == line {
+        true => Cow::Borrowed(line),
+        false => line.encode_utf16().map(escape).collect(),
+    };
+    json.split('\n').map(line).collect::<Vec<_>>().join("\n").into()
 }

@@ -30,6 +30,16 @@ fn read<'a, T: Deserialize<'a>>(
         let start = range_of(tree, part).start + offset;
         let message = error.to_string();
         let reason = message.rsplit_once(" at line ").map_or(&*message, |(reason, _)| reason);
+        let (before, after) = tree.text.split_at(tree.text.floor_char_boundary(start));
+        let reason = match after.chars().next() {
+            Some('/' | '#') if error.is_syntax() && !reason.contains("escape") => {
+                "it cannot have comments"
+            }
+            Some('}' | ']') if error.is_syntax() && before.trim_end().ends_with(',') => {
+                "trailing comma"
+            }
+            _ => reason,
+        };
         (start..start + 1, reason.to_owned())
     })
 }

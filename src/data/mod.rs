@@ -9,7 +9,7 @@ use std::path::Path;
 
 use bumpalo::Bump;
 
-use crate::diagnostic::{Code, Problem};
+use crate::diagnostic::{Code, Problem, lookalike};
 use crate::source::{FileId, Span};
 use crate::syntax::ast::*;
 
@@ -53,7 +53,12 @@ impl DataFormat {
         parsed.map_err(|(range, reason)| {
             let problem =
                 Problem::new(Code::Data, format!("this is not valid {}: {reason}", self.name()));
-            problem.at(Span::new(file, range), "here")
+            // YAML takes a key that lacks its space for text, and fails on the next line.
+            let above = text[..text.floor_char_boundary(range.start)]
+                .rfind('\n')
+                .filter(|_| self == DataFormat::Yaml);
+            let help = lookalike(text, range.start).or_else(|| lookalike(text, above?));
+            problem.at(Span::new(file, range), "here").maybe_help(help)
         })
     }
 }

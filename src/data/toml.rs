@@ -14,6 +14,12 @@ pub fn parse(tree: Tree<'_>) -> Parsed<'_> {
 
 fn value<'a>(tree: Tree<'a>, spanned: &Spanned<DeValue>) -> Parsed<'a> {
     let kind = match spanned.get_ref() {
+        DeValue::String(text) if text.contains("\r\n") => {
+            // The file's line ends are no part of the value, but an escaped `\r` is.
+            let written = tree.text[spanned.span()].replace("\r\n", "\n");
+            let again = DeValue::parse(&written).ok();
+            tree.string(again.as_ref().and_then(|it| it.get_ref().as_str()).unwrap_or(text))
+        }
         DeValue::String(text) => tree.string(text),
         DeValue::Integer(number) => match i64::from_str_radix(number.as_str(), number.radix()) {
             Ok(number) => tree.number(number),

@@ -5,13 +5,17 @@
 
 mod excerpt;
 mod fix;
+mod lookalikes;
 mod problem;
 mod render;
 mod report;
+mod terminal;
 pub(crate) mod words;
 
 pub(crate) use excerpt::Publisher;
+pub(crate) use lookalikes::lookalike;
 pub(crate) use problem::{Code, Problem};
 pub use render::Format;
-pub(crate) use render::printable;
 pub use report::{Diagnostic, Label, Position, Severity};
+pub(crate) use terminal::is_control;
+pub use terminal::printable;

@@ -4,6 +4,7 @@ use std::fmt;
 
 use ariadne::{Cache, Color, Config, Report, ReportKind, Source};
 
+use super::terminal::{printable, visible};
 use super::{Diagnostic, Label, Severity};
 
 /// How a diagnostic is written.
@@ -42,7 +43,7 @@ impl Diagnostic {
         } else {
             format!(" (with {})", flags.join(" or "))
         };
-        printable(&(self.message.clone() + &inputs))
+        visible(&(self.message.clone() + &inputs))
     }
 
     fn human(&self, colored: bool) -> String {
@@ -53,7 +54,7 @@ impl Diagnostic {
             (true, Severity::Warning) => ("\x1b[1;33m", "\x1b[0m"),
         };
         let title = format!("{bold}{}:{reset} {}", self.word(), self.title());
-        let help = self.help.as_deref().map(printable);
+        let help = self.help.as_deref().map(visible);
         let Some(main) = &self.location else {
             return help.into_iter().fold(title, |title, help| format!("{title}\n  Help: {help}"));
         };
@@ -66,7 +67,7 @@ impl Diagnostic {
             let order_of_line = (span.0 * 100 + order) as i32;
             report.add_label(
                 ariadne::Label::new(span)
-                    .with_message(printable(&label.message))
+                    .with_message(visible(&label.message))
                     .with_color(if order == 0 { color } else { Color::Blue })
                     .with_order(order_of_line),
             );
@@ -108,7 +109,7 @@ impl fmt::Display for Diagnostic {
             write!(out, "{path}:{}:{}: ", start.line, start.column)?;
         }
         write!(out, "{}: {}", self.word(), self.title())?;
-        self.help.iter().try_for_each(|help| write!(out, "; {}", printable(help)))
+        self.help.iter().try_for_each(|help| write!(out, "; {}", visible(help)))
     }
 }
 
@@ -118,9 +119,9 @@ struct Lines(Vec<(String, Source)>);
 
 impl Lines {
     fn span_of(&mut self, label: &Label) -> (usize, std::ops::Range<usize>) {
-        let source = Source::from(printable(&label.excerpt.line))
+        let source = Source::from(visible(&label.excerpt.line))
             .with_display_line_offset(label.start.line - 1);
-        let line = (printable(&label.path.to_string_lossy()), source);
+        let line = (visible(&label.path.to_string_lossy()), source);
         let index = self.0.iter().position(|other| *other == line).unwrap_or(self.0.len());
         if index == self.0.len() {
             self.0.push(line);
@@ -139,15 +140,4 @@ impl Cache<usize> for Lines {
     fn display<'a>(&self, index: &'a usize) -> Option<impl fmt::Display + 'a> {
         self.0.get(*index).map(|(path, _)| path.clone())
     }
-}
-
-/// Replaces, one for one, the characters that a terminal would obey.
-pub fn printable(text: &str) -> String {
-    let replace = |character: char| match character {
-        '\t' => character,
-        '\0'..='\x1f' => char::from_u32(0x2400 + character as u32).unwrap_or('\u{fffd}'),
-        '\x7f'..='\u{9f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => '\u{fffd}',
-        _ => character,
-    };
-    text.chars().map(replace).collect()
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
-const LARGEST_FILE: usize = 256 << 20;
+pub(super) const LARGEST_FILE: usize = 256 << 20;
 
 /// Supplies every file that jobc reads: the program, its imports, policies, inputs and `jobc.toml`.
 pub trait Loader {
@@ -111,32 +111,8 @@ impl Loader for MemoryLoader {
     }
 }
 
-fn too_large() -> String {
+pub(super) fn too_large() -> String {
     format!("it is larger than {} MiB", LARGEST_FILE >> 20)
-}
-
-/// A file's text, or the reason why there is none, as the end of a sentence.
-pub fn read_text(loader: &dyn Loader, path: &Path) -> Result<String, String> {
-    let bytes = loader.read(path).map_err(|error| match error.kind() {
-        io::ErrorKind::NotFound => "there is no such file".to_owned(),
-        io::ErrorKind::PermissionDenied => "permission is denied".to_owned(),
-        _ => error.to_string(),
-    })?;
-    if bytes.len() > LARGEST_FILE {
-        return Err(too_large());
-    }
-    if bytes.starts_with(&[0xff, 0xfe]) || bytes.starts_with(&[0xfe, 0xff]) {
-        return Err("it is UTF-16; save it as UTF-8".to_owned());
-    }
-    let mut text = String::from_utf8(bytes).map_err(|error| {
-        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-        let line = 1 + valid.iter().filter(|byte| **byte == b'\n').count();
-        format!("line {line} is not UTF-8; save the file as UTF-8")
-    })?;
-    if text.starts_with('\u{feff}') {
-        text.remove(0);
-    }
-    Ok(text)
 }
 
 /// Removes `.` and `name/..` without asking the file system.

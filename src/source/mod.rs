@@ -4,8 +4,10 @@ mod files;
 mod loader;
 mod span;
 pub(crate) mod stdlib;
+mod text;
 
 pub(crate) use files::Sources;
+pub(crate) use loader::normalize;
 pub use loader::{DiskLoader, Loader, MemoryLoader};
-pub(crate) use loader::{normalize, read_text};
 pub(crate) use span::{FileId, Role, Site, Span};
+pub(crate) use text::read_text;

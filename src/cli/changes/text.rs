@@ -1,8 +1,6 @@
 //! A job's changes as text.
 
-use jobc::{Change, ChangeKind, Diff, Effect, GroupDiff, Line};
-
-use crate::terminal::plain;
+use jobc::{Change, ChangeKind, Diff, Effect, GroupDiff, Line, printable};
 
 /// Whether each change says which `file:line` set it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,7 +45,7 @@ struct Page {
 
 impl Page {
     fn line(&mut self, depth: usize, text: &str) {
-        let line = "  ".repeat(depth) + &plain(&text.replace('\n', "\u{fffd}"));
+        let line = "  ".repeat(depth) + &printable(text);
         self.text.extend([line.trim_end_matches(' '), "\n"]);
     }
 

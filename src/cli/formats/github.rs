@@ -1,6 +1,6 @@
 //! GitHub Actions' workflow commands, one line for each diagnostic.
 
-use jobc::Diagnostic;
+use jobc::{Diagnostic, printable};
 
 use super::{full_message, path, severity};
 
@@ -9,11 +9,9 @@ fn escaped(text: &str, is_property: bool) -> String {
     let escape = |character: char| match character {
         '%' | '\n' | '\r' => format!("%{:02X}", character as u32),
         ':' | ',' if is_property => format!("%{:02X}", character as u32),
-        _ if character.is_control() => '\u{fffd}'.to_string(),
         _ => character.to_string(),
     };
-    // The runner also obeys an older form of command, anywhere in a line.
-    text.chars().map(escape).collect::<String>().replace("##[", "## [")
+    printable(&text.chars().map(escape).collect::<String>())
 }
 
 fn annotation(diagnostic: &Diagnostic) -> String {

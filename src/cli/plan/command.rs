@@ -130,13 +130,13 @@ fn quoted(text: &str) -> String {
     if !text.is_empty() && text.chars().all(is_bare) {
         return text.to_owned();
     }
-    if !text.contains(char::is_control) {
+    if !text.contains('\t') && jobc::printable(text) == text {
         return format!("'{}'", text.replace('\'', r"'\''"));
     }
     let escaped = |letter: char| match letter {
         '\n' => r"\n".to_owned(),
         '\\' | '\'' => format!("\\{letter}"),
-        _ if letter.is_control() => {
+        _ if letter.is_control() || !letter.is_ascii() || letter == '#' => {
             letter.to_string().bytes().map(|byte| format!("\\{byte:03o}")).collect()
         }
         _ => letter.to_string(),

@@ -70,7 +70,7 @@ pub fn plan(arguments: &PlanArguments) -> Result<(), Failure> {
         }
     }
     if !is_text {
-        files::print(format!("{:#}", json!({ "changed": differs, "jobs": jobs })))?;
+        files::print_json(format!("{:#}", json!({ "changed": differs, "jobs": jobs })))?;
     }
     if !failures.is_empty() {
         return Err(Failure::Cluster(failures.join("\nerror: ")));

@@ -82,7 +82,7 @@ pub fn run(arguments: &RunArguments) -> Result<(), Failure> {
         reports.push(report);
     }
     if !is_text {
-        files::print(format!("{:#}", json!({ "jobs": reports })))?;
+        files::print_json(format!("{:#}", json!({ "jobs": reports })))?;
     }
     failure.map_or(Ok(()), Err)
 }

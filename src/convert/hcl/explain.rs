@@ -33,6 +33,10 @@ pub fn explain(reason: &str, earlier: &str, before: &str, after: &str) -> (Strin
                 line.split([' ', '\t', '{']).find(|word| !word.is_empty()).unwrap_or("name")
             ),
         ),
+        None if head.contains("<<") && after.starts_with([' ', '\t']) => (
+            "nothing may follow a heredoc's opening marker",
+            "remove the spaces at the end of the line".to_owned(),
+        ),
         _ if reason.contains("heredoc end") => {
             ("this heredoc never ends", "put its marker on a line of its own".to_owned())
         }

@@ -175,12 +175,14 @@ impl<'t, 'a> Translator<'t, 'a> {
         tree.record(&[tree.field(call.name.name.as_str(), span, parts)], span)
     }
 
-    /// Nomad keeps the mark, and a text import drops it.
-    fn has_byte_order_mark(&self, path: &str) -> bool {
+    /// Nomad takes the bytes as they are. A text import obeys a byte-order mark, and refuses a zero.
+    fn differs_as_text(&self, path: &str) -> bool {
         let file = self.machine.sources.file(self.file);
         let path = file.path.parent().unwrap_or(Path::new("")).join(path);
         let content = self.machine.settings.loader.read(&path);
-        content.is_ok_and(|bytes| bytes.starts_with("\u{feff}".as_bytes()))
+        content.is_ok_and(|bytes| {
+            encoding_rs::Encoding::for_bom(&bytes).is_some() || bytes.contains(&0)
+        })
     }
 
     fn sum(&self, terms: &[Node<'a>], span: Span) -> Node<'a> {
@@ -204,7 +206,7 @@ impl<'t, 'a> Translator<'t, 'a> {
         let (name, nodes) = match (name, arguments) {
             ("file", [Typed { node, .. }]) => {
                 let ExprKind::Text(path) = node.kind else { return None };
-                return (!path.starts_with(['~', '@']) && !self.has_byte_order_mark(path))
+                return (!path.starts_with(['~', '@']) && !self.differs_as_text(path))
                     .then(|| tree.node(ExprKind::Import { path, as_text: true }, span));
             }
             ("length", [only]) if only.of.is_list() || matches!(only.of, Type::Map(_)) => {

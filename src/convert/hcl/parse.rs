@@ -7,7 +7,7 @@ use hcl_edit::parser::parse_body;
 use hcl_edit::structure::Body;
 
 use super::explain::explain;
-use crate::diagnostic::{Code, Problem};
+use crate::diagnostic::{Code, Problem, lookalike};
 use crate::eval::{Machine, Outcome};
 use crate::source::{FileId, Span};
 
@@ -36,6 +36,7 @@ pub fn parse(machine: &Machine, file: FileId) -> Outcome<Body> {
         let line = start..source[at..].find('\n').map_or(source.len(), |end| at + end);
         let (message, help) =
             explain(error.message(), &text[..start], &source[start..at], &source[at..line.end]);
+        let help = help.or_else(|| lookalike(source, at));
         let span = Span::new(file, at..source.ceil_char_boundary(at + 1).min(line.end));
         let problem = Problem::new(Code::Syntax, message).at(span, "here").maybe_help(help);
         faults = Some(machine.join(faults, machine.fault(problem)));

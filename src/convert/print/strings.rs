@@ -1,6 +1,7 @@
 //! Strings, in the form that needs the fewest escapes.
 
 use super::Printer;
+use crate::diagnostic::is_control;
 use crate::syntax::ast::Piece;
 
 /// The language takes these for a habit from HCL, unless they are raw or escaped.
@@ -40,7 +41,7 @@ impl Printer<'_> {
     fn short_string(&mut self, pieces: &[Piece]) {
         if let [Piece::Text(text, _)] = pieces
             && (text.contains(['\\', '"']) || has_habit(text))
-            && !text.contains(|character: char| character == '\'' || character.is_control())
+            && !text.contains(|character: char| character == '\'' || is_control(character))
         {
             return self.out += &format!("'{text}'");
         }
@@ -66,7 +67,7 @@ impl Printer<'_> {
         let is_raw = matches!(pieces, [Piece::Text(text, _)]
             if (text.contains('\\') || text.contains("\"\"\"") || has_habit(text))
                 && !text.contains("'''")
-                && !text.contains(|character: char| character.is_control() && !matches!(character, '\n' | '\t')));
+                && !text.contains(|character: char| is_control(character) && !matches!(character, '\n' | '\t')));
         let mark = if is_raw { "'''" } else { "\"\"\"" };
         let indentation = "  ".repeat(self.depth + 1);
         self.out += mark;
@@ -103,7 +104,7 @@ fn escaped(text: &str, is_long: bool) -> String {
             {
                 out += "\\u0024"
             }
-            _ if character.is_control() => out += &format!("\\u{:04x}", character as u32),
+            _ if is_control(character) => out += &format!("\\u{:04x}", character as u32),
             _ => out.push(character),
         }
     }

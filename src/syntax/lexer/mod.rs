@@ -28,6 +28,17 @@ pub fn lex<'a>(arena: &'a Bump, file: FileId, text: &'a str) -> Lexed<'a> {
     let tokens = Vec::with_capacity(text.len() / 5);
     let out = Lexed { tokens, comments: Vec::new(), problems: Vec::new(), is_reliable: true };
     let mut lexer = Lexer { arena, file, logos: Kind::lexer(text), open_strings: 0, out };
+    // One comment would swallow the whole of such a file.
+    if !text.contains('\n')
+        && let Some(at) = text.trim_end().find('\r')
+    {
+        let help = Some("save the file with LF or CRLF".to_owned());
+        lexer.complain(
+            Span::new(file, at..at + 1),
+            "a carriage return alone does not end a line",
+            help,
+        );
+    }
     lexer.code();
     let mut lexed = lexer.out;
     brackets::balance(&mut lexed, text);
