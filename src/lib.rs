@@ -38,9 +38,9 @@ mod resolve;
 
 mod eval;
 
-mod inspect;
-
 mod types;
+
+mod inspect;
 
 mod mapping;
 

@@ -91,7 +91,20 @@ pub enum Command {
     /// Stop a file's jobs on a cluster
     #[command(after_help = "Example:\n  jobc stop deploy.jl --purge")]
     Stop(crate::stop::StopArguments),
+    /// Write a commented deploy.jl and jobc.toml to start from
+    #[command(after_help = "Example:\n  jobc init jobs/")]
+    Init {
+        /// Where to write them; no file is overwritten
+        #[arg(value_name = "DIR", default_value = ".")]
+        folder: PathBuf,
+    },
+    /// Print a script that completes jobc's commands and flags in a shell
+    #[command(
+        after_help = "Example:\n  jobc completions bash > ~/.local/share/bash-completion/completions/jobc"
+    )]
+    Completions { shell: clap_complete::Shell },
     /// Serve an editor, with the Language Server Protocol on standard input and output
+    #[command(after_help = "Example, as the command that an editor starts:\n  jobc lsp")]
     Lsp {
         /// Only warn of mistakes that Nomad's server would take
         #[arg(long)]

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use jobc::{Compiler, Job};
 
-use crate::arguments::Options;
+use crate::arguments::{Arguments, Options};
 use crate::files::{self, CommandLoader};
 use crate::report::{Failure, Output, accept, show, show_totals};
 
@@ -87,6 +87,18 @@ pub fn eval(file: &Path, expression: Option<&str>, options: &Options) -> Result<
     files::print_json(
         accept(compiler(&file, options)?.eval(&file[0], expression), options)?.as_str(),
     )
+}
+
+pub fn completions(shell: clap_complete::Shell) -> Result<(), Failure> {
+    // The generator panics if a write fails, so it writes to memory.
+    let mut script = Vec::new();
+    clap_complete::generate(
+        shell,
+        &mut <Arguments as clap::CommandFactory>::command(),
+        "jobc",
+        &mut script,
+    );
+    files::write_out(&String::from_utf8_lossy(&script))
 }
 
 pub fn lsp(lenient: bool) -> Result<(), Failure> {

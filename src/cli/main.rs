@@ -10,6 +10,7 @@ mod files;
 mod fmt;
 mod formats;
 mod import;
+mod init;
 mod inspect;
 mod plan;
 mod report;
@@ -48,6 +49,8 @@ fn run(command: Command) -> Result<(), report::Failure> {
         Command::Run(arguments) => run::run(&arguments),
         Command::Stop(arguments) => stop::stop(&arguments),
         Command::Diff(arguments) => diff::run(&arguments),
+        Command::Init { folder } => init::init(&folder),
+        Command::Completions { shell } => commands::completions(shell),
         Command::Fmt(arguments) => fmt::run(&arguments),
         Command::Eval { file, expression, options } => {
             commands::eval(&file, expression.as_deref(), &options)

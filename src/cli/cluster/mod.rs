@@ -13,7 +13,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use jobc::Compiler;
 
-pub use self::client::{Cluster, Reply, Trouble, Wait};
+pub use self::client::{Cluster, Trouble, Wait};
 pub use self::settings::Connection;
 pub use self::target::Target;
 
