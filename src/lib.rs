@@ -61,5 +61,6 @@ mod lsp;
 pub use compile::{Compiled, Compiler, Job, Json};
 pub use diagnostic::{Diagnostic, Format, Label, Position, Severity, printable};
 pub use diff::{Change, ChangeKind, Definition, Diff, Effect, GroupDiff, Line, Location};
+pub use eval::Limits;
 pub use inspect::{Documentation, Explanation};
-pub use source::{DiskLoader, Loader, MemoryLoader};
+pub use source::{DiskLoader, FolderLoader, Loader, MemoryLoader};

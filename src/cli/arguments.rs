@@ -112,6 +112,8 @@ pub enum Command {
         /// Some editors pass this, and it is the only transport
         #[arg(long, hide = true)]
         stdio: bool,
+        #[command(flatten)]
+        root: Root,
     },
 }
 
@@ -135,6 +137,15 @@ pub struct Options {
     /// How errors are printed
     #[arg(long, value_name = "FORMAT", default_value = "human")]
     pub error_format: ErrorFormat,
+    #[command(flatten)]
+    pub root: Root,
+}
+
+#[derive(Args)]
+pub struct Root {
+    /// Read no file outside DIR, even through a link
+    #[arg(id = "root", long = "root", value_name = "DIR")]
+    pub folder: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]

@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 
 use jobc::{Compiler, Job};
 
-use crate::arguments::{Arguments, Options};
+use crate::arguments::{Arguments, Options, Root};
 use crate::files::{self, CommandLoader};
 use crate::report::{Failure, Output, accept, show, show_totals};
 
 pub fn compiler(files: &[PathBuf], options: &Options) -> Result<Compiler<CommandLoader>, Failure> {
     let environment = std::env::vars_os()
         .filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)));
-    let mut compiler = Compiler::with_loader(CommandLoader::for_files(files)?)
+    let mut compiler = Compiler::with_loader(CommandLoader::for_files(files, &options.root)?)
         .lenient(options.lenient)
         .environment(environment);
     for var in &options.vars {
@@ -72,7 +72,7 @@ pub fn build(
 }
 
 pub fn check(paths: &[PathBuf], matrix: bool, options: &Options) -> Result<(), Failure> {
-    let finder = Compiler::new();
+    let finder = compiler(&[], options)?;
     let files = files::expand(paths, "job or .jl file", |file| finder.is_checkable(file))?;
     let diagnostics = compiler(&files, options)?.matrix(matrix).check(&files);
     let outcome = show(&diagnostics, options.error_format, options.deny_warnings, Output::Free);
@@ -101,8 +101,10 @@ pub fn completions(shell: clap_complete::Shell) -> Result<(), Failure> {
     files::write_out(&String::from_utf8_lossy(&script))
 }
 
-pub fn lsp(lenient: bool) -> Result<(), Failure> {
-    let served = Compiler::new().lenient(lenient).serve_lsp(std::io::stdin(), std::io::stdout());
+pub fn lsp(lenient: bool, root: &Root) -> Result<(), Failure> {
+    let served = Compiler::with_loader(CommandLoader::for_files(&[], root)?)
+        .lenient(lenient)
+        .serve_lsp(std::io::stdin(), std::io::stdout());
     let is_closed = |error: &std::io::Error| error.kind() == std::io::ErrorKind::BrokenPipe;
     served
         .or_else(|error| if is_closed(&error) { Ok(()) } else { Err(error) })

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use jobc::{Compiler, Definition, Diagnostic, Diff, Effect, GroupDiff, printable};
+use jobc::{Definition, Diagnostic, Diff, Effect, GroupDiff, printable};
 use serde_json::{Value, json};
 
 use crate::arguments::{ErrorFormat, Options};
@@ -80,7 +80,7 @@ fn read(
     if old == "-" && new == "-" {
         return Err(Failure::Usage("only one side can be standard input".to_owned()));
     }
-    let finder = Compiler::new();
+    let finder = compiler(&[], options)?;
     let listing = |side: &PathBuf| match side.is_dir() {
         true => files::below(side, |file| finder.is_checkable(file)),
         false => Ok(vec![files::named(side)]),

@@ -5,8 +5,9 @@ use std::io::{self, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
 use ignore::WalkBuilder;
-use jobc::{DiskLoader, Job, Loader};
+use jobc::{DiskLoader, FolderLoader, Job, Loader};
 
+use crate::arguments::Root;
 use crate::drafts::{self, Existing};
 use crate::report::Failure;
 use crate::terminal::{plain, plain_json};
@@ -16,17 +17,27 @@ const STANDARD_INPUT: &str = "<stdin>";
 /// The disk, and standard input as a file in the current folder.
 pub struct CommandLoader {
     standard_input: Vec<u8>,
+    root: Option<FolderLoader>,
 }
 
 impl CommandLoader {
-    pub fn for_files(files: &[PathBuf]) -> Result<CommandLoader, Failure> {
+    pub fn for_files(files: &[PathBuf], root: &Root) -> Result<CommandLoader, Failure> {
+        let confine = |folder: &PathBuf| {
+            FolderLoader::new(folder)
+                .map_err(|error| Failure::Usage(format!("{folder:?} cannot be the root: {error}")))
+        };
+        let root = root.folder.as_ref().map(confine).transpose()?;
         let mut standard_input = Vec::new();
         if files.iter().any(|file| file == Path::new(STANDARD_INPUT)) {
             // Far past the size at which the library refuses a file.
             let read = io::stdin().take(1 << 29).read_to_end(&mut standard_input);
             read.map_err(|error| Failure::Io(format!("cannot read standard input: {error}")))?;
         }
-        Ok(CommandLoader { standard_input })
+        Ok(CommandLoader { standard_input, root })
+    }
+
+    fn disk(&self) -> &dyn Loader {
+        self.root.as_ref().map_or(&DiskLoader, |root| root)
     }
 }
 
@@ -35,16 +46,16 @@ impl Loader for CommandLoader {
         if path == Path::new(STANDARD_INPUT) {
             Ok(self.standard_input.clone())
         } else {
-            DiskLoader.read(path)
+            self.disk().read(path)
         }
     }
 
     fn canonical(&self, path: &Path) -> PathBuf {
-        DiskLoader.canonical(path)
+        self.disk().canonical(path)
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<String>> {
-        DiskLoader.list(folder)
+        self.disk().list(folder)
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use jobc::{Compiler, Loader, MemoryLoader, printable};
 
-use crate::arguments::ErrorFormat;
+use crate::arguments::{ErrorFormat, Root};
 use crate::drafts::{self, Existing};
 use crate::files::{self, CommandLoader};
 use crate::report::{Failure, Output, show};
@@ -22,12 +22,14 @@ pub struct FmtArguments {
     /// How errors are printed
     #[arg(long, value_name = "FORMAT", default_value = "human")]
     error_format: ErrorFormat,
+    #[command(flatten)]
+    root: Root,
 }
 
 pub fn run(arguments: &FmtArguments) -> Result<(), Failure> {
     let files = chosen_files(&arguments.paths)?;
     let is_filter = !arguments.check && arguments.paths == [Path::new("-")];
-    let loader = CommandLoader::for_files(&files)?;
+    let loader = CommandLoader::for_files(&files, &arguments.root)?;
     let (mut changes, mut diagnostics) = (Vec::new(), Vec::new());
     for file in &files {
         // Read once, so that what is compared is what was formatted.
@@ -36,7 +38,7 @@ pub fn run(arguments: &FmtArguments) -> Result<(), Failure> {
             Some(content) => {
                 Compiler::with_loader(MemoryLoader::new().with(file, &content[..])).format(file)
             }
-            None => Compiler::new().format(file),
+            None => Compiler::with_loader(&loader).format(file),
         };
         diagnostics.extend(compiled.diagnostics);
         let is_wanted = |text: &String| is_filter || content.as_deref() != Some(text.as_bytes());

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use jobc::Compiler;
 
-use crate::arguments::{ErrorFormat, Options};
+use crate::arguments::{ErrorFormat, Options, Root};
 use crate::commands::compiler;
 use crate::files::{self, CommandLoader};
 use crate::report::{Failure, Output, show};
@@ -30,6 +30,8 @@ pub struct DocArguments {
     /// Print a Markdown page, with every nested block
     #[arg(long)]
     markdown: bool,
+    #[command(flatten)]
+    root: Root,
 }
 
 pub fn explain(ExplainArguments { file, path, options }: &ExplainArguments) -> Result<(), Failure> {
@@ -45,7 +47,7 @@ pub fn explain(ExplainArguments { file, path, options }: &ExplainArguments) -> R
     outcome
 }
 
-pub fn doc(DocArguments { subject, path, markdown }: &DocArguments) -> Result<(), Failure> {
+pub fn doc(DocArguments { subject, path, markdown, root }: &DocArguments) -> Result<(), Failure> {
     let subject = subject.as_deref().unwrap_or_default();
     let is_library = path.is_some()
         || subject == "-"
@@ -53,7 +55,7 @@ pub fn doc(DocArguments { subject, path, markdown }: &DocArguments) -> Result<()
         || files::is_program(Path::new(subject));
     let library = is_library.then(|| files::named(Path::new(subject)));
     let topic = if is_library { path.as_deref().unwrap_or_default() } else { subject };
-    let compiler = Compiler::with_loader(CommandLoader::for_files(library.as_slice())?);
+    let compiler = Compiler::with_loader(CommandLoader::for_files(library.as_slice(), root)?);
     let found = compiler.doc(library.as_deref(), topic);
     show(&found.diagnostics, ErrorFormat::Human, false, Output::Taken)?;
     let page = found.value.ok_or(Failure::Shown)?;

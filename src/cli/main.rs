@@ -42,7 +42,7 @@ fn run(command: Command) -> Result<(), report::Failure> {
         Command::Import { path, out_dir, options } => {
             import::import(&path, out_dir.as_deref(), &options)
         }
-        Command::Lsp { lenient, .. } => commands::lsp(lenient),
+        Command::Lsp { lenient, root, .. } => commands::lsp(lenient, &root),
         Command::Explain(arguments) => inspect::explain(&arguments),
         Command::Doc(arguments) => inspect::doc(&arguments),
         Command::Plan(arguments) => plan::plan(&arguments),

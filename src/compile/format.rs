@@ -5,6 +5,7 @@ use std::path::Path;
 use bumpalo::Bump;
 
 use super::{Compiled, Compiler};
+use crate::data::with_room;
 use crate::diagnostic::{Code, Problem, Publisher};
 use crate::format::format;
 use crate::source::{Loader, Role, Sources, read_text};
@@ -20,9 +21,14 @@ impl<L: Loader> Compiler<L> {
     /// ```
     pub fn format(&self, path: impl AsRef<Path>) -> Compiled<String> {
         let (path, arena) = (path.as_ref(), Bump::new());
-        let (text, sources) = (read_text(&self.loader, path), Sources::default());
+        let (text, sources) = (
+            read_text(&self.loader, path).and_then(|text| self.limits.admit(text)),
+            Sources::default(),
+        );
         let formatted = match &text {
-            Ok(text) => format(&arena, sources.add(path.to_owned(), text, Role::User), text),
+            Ok(text) => {
+                with_room(|| format(&arena, sources.add(path.to_owned(), text, Role::User), text))
+            }
             Err(reason) => {
                 let message = format!("cannot read `{}`: {reason}", path.display());
                 Err(vec![Problem::new(Code::Read, message)])
@@ -32,6 +38,7 @@ impl<L: Loader> Compiler<L> {
             Ok(text) => Compiled { value: Some(text), diagnostics: Vec::new() },
             Err(mut problems) => {
                 problems.sort_by_key(Problem::span);
+                self.limits.cut_short(&mut problems);
                 let mut publisher = Publisher::new(&sources, Vec::new());
                 let diagnostics = problems.into_iter().map(|problem| publisher.publish(problem));
                 Compiled { value: None, diagnostics: diagnostics.collect() }

@@ -98,6 +98,7 @@ pub fn build_one<'a>(machine: &Machine<'a>, job: &'a Member<'a>) -> Outcome<Job>
         machine.table([(key, Site::NONE, State::Done(to_json(machine, job)?))], Site::NONE);
     let seen = Seen::default();
     let json = Json::new(machine.to_json_seeing(document, &seen)?);
+    machine.hold(json.as_str().len());
     let secrets = seen.secrets.into_inner();
     let secrets = Secrets::new(secrets.iter().map(|(text, masked)| (&**text, &**masked)));
     Ok(Job { name: job.name.as_str().to_owned(), json, secrets })

@@ -25,11 +25,10 @@ use self::inputs::Inputs;
 use self::project::Project;
 use self::types::Purpose;
 use crate::builtins;
+use crate::data::with_room;
 use crate::diagnostic::{Code, Diagnostic, Problem};
-use crate::eval::{Data, Machine, Outcome, Place, Record, Settings, State, Value};
+use crate::eval::{Data, Limits, Machine, Outcome, Place, Record, Settings, State, Value};
 use crate::source::{DiskLoader, Loader, Role};
-
-const DEFAULT_STEP_LIMIT: u64 = 400_000_000;
 
 /// Builds, checks and evaluates files.
 ///
@@ -41,7 +40,7 @@ pub struct Compiler<L = DiskLoader> {
     policies: Vec<PathBuf>,
     lenient: bool,
     matrix: bool,
-    step_limit: u64,
+    limits: Limits,
     pub(crate) cancelled: Arc<AtomicBool>,
 }
 
@@ -67,7 +66,7 @@ impl<L: Loader> Compiler<L> {
             policies: Vec::new(),
             lenient: false,
             matrix: false,
-            step_limit: DEFAULT_STEP_LIMIT,
+            limits: Limits::default(),
             cancelled: Arc::default(),
         }
     }
@@ -80,7 +79,7 @@ impl<L: Loader> Compiler<L> {
             policies: self.policies.clone(),
             lenient: self.lenient,
             matrix: self.matrix,
-            step_limit: self.step_limit,
+            limits: self.limits,
             cancelled: self.cancelled.clone(),
         }
     }
@@ -137,7 +136,14 @@ impl<L: Loader> Compiler<L> {
     /// Stops each evaluation, with an error, after this many steps.
     #[must_use]
     pub fn step_limit(mut self, steps: u64) -> Self {
-        self.step_limit = steps;
+        self.limits.steps = steps;
+        self
+    }
+
+    /// Sets every limit, that of [`Compiler::step_limit`] included.
+    #[must_use]
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.limits = limits;
         self
     }
 
@@ -237,19 +243,18 @@ impl<L: Loader> Compiler<L> {
     ) -> T {
         let arena = Bump::with_capacity(1 << 20);
         let globals = builtins::globals();
-        let (loader, max_steps) = (&self.loader, self.step_limit);
         let settings = Settings {
-            loader,
+            loader: &self.loader,
             globals: &globals,
             primitives: &builtins::PRIMITIVES,
             library: &builtins::LIBRARY,
             read_hcl: |machine, file| Ok(crate::convert::hcl::read(machine, file, true)?.file),
             libraries: Default::default(),
             lenient,
-            max_steps,
+            limits: self.limits,
             cancelled: &self.cancelled,
         };
-        work(&mut Machine::new(&arena, settings))
+        with_room(|| work(&mut Machine::new(&arena, settings)))
     }
 }
 

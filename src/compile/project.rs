@@ -9,7 +9,7 @@ use toml::de::{DeTable, DeValue};
 
 use crate::diagnostic::{Code, Problem, words};
 use crate::eval::{Machine, Outcome};
-use crate::source::{Role, Site, Span, normalize};
+use crate::source::{Role, Site, Span, is_outside, normalize};
 
 const FILE_NAME: &str = "jobc.toml";
 
@@ -27,10 +27,14 @@ impl Project {
         let loader = machine.settings.loader;
         let mut spelled = file.parent().unwrap_or(Path::new("")).to_owned();
         for folder in loader.canonical(&spelled).ancestors() {
-            if !loader
-                .read(&folder.join(FILE_NAME))
-                .is_err_and(|error| error.kind() == io::ErrorKind::NotFound)
+            let error = loader.read(&folder.join(FILE_NAME)).err();
+            // One that is itself a link out of the root is an error, or its policies would be lost unseen.
+            if error.as_ref().is_some_and(is_outside)
+                && loader.list(folder).is_err_and(|error| is_outside(&error))
             {
+                break;
+            }
+            if error.is_none_or(|error| error.kind() != io::ErrorKind::NotFound) {
                 // Errors name files by the user's own relative path, unless a link makes that wrong.
                 return Project::read(
                     machine,

@@ -13,6 +13,9 @@ use crate::diagnostic::{Code, Problem, lookalike};
 use crate::source::{FileId, Span};
 use crate::syntax::ast::*;
 
+const MOST_JSON_ENTRIES: usize = 10_000_000;
+const MOST_ENTRIES: usize = 3_000_000;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum DataFormat {
     Json,
@@ -45,11 +48,17 @@ impl DataFormat {
         text: &'a str,
     ) -> Result<&'a Expr<'a>, Problem> {
         let tree = Tree { arena, file, text };
-        let parsed = match self {
+        match self {
+            DataFormat::Json => limit_entries(file, text, &[','], "commas", MOST_JSON_ENTRIES)?,
+            DataFormat::Toml => limit_lines_and_commas(file, text)?,
+            // Its parser keeps a budget of its own.
+            DataFormat::Yaml => {}
+        }
+        let parsed = with_room(|| match self {
             DataFormat::Json => json::parse(tree),
             DataFormat::Yaml => yaml::parse(tree),
             DataFormat::Toml => toml::parse(tree),
-        };
+        });
         parsed.map_err(|(range, reason)| {
             let problem =
                 Problem::new(Code::Data, format!("this is not valid {}: {reason}", self.name()));
@@ -61,6 +70,30 @@ impl DataFormat {
             problem.at(Span::new(file, range), "here").maybe_help(help)
         })
     }
+}
+
+/// Runs work whose recursion is bounded, but too deep for a small thread or the end of a stack.
+pub fn with_room<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(3 << 20, 8 << 20, work)
+}
+
+/// The parsers of TOML and HCL take hundreds of bytes for each entry, and cannot be stopped midway.
+pub fn limit_lines_and_commas(file: FileId, text: &str) -> Result<(), Problem> {
+    limit_entries(file, text, &[',', '\n'], "lines and commas", MOST_ENTRIES)
+}
+
+fn limit_entries(
+    file: FileId,
+    text: &str,
+    marks: &[char],
+    name: &str,
+    most: usize,
+) -> Result<(), Problem> {
+    let excess = (text.len() > most).then(|| text.match_indices(marks).nth(most)).flatten();
+    excess.map_or(Ok(()), |(at, _)| {
+        let problem = Problem::new(Code::Limit, format!("the file has more than {most} {name}"));
+        Err(problem.at(Span::new(file, at..at + 1), "here"))
+    })
 }
 
 /// A node, or where and why the text is wrong.

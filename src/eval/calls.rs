@@ -11,8 +11,6 @@ use crate::resolve::Name;
 use crate::resolve::ir::{self, Expr, ExprKind, Function};
 use crate::source::Site;
 
-const DEEPEST_CALL: u32 = 20_000;
-
 /// An argument that met a contract. Its fields are checked at the end, when none is being computed.
 pub struct Passed<'a> {
     pub value: Value<'a>,
@@ -126,8 +124,9 @@ impl<'a> Machine<'a> {
         site: Site,
     ) -> Outcome<Value<'a>> {
         let (callers, calls) = (self.callers.get(), self.calls.get());
-        if calls > DEEPEST_CALL {
-            return Err(self.halt(format!("calls nest more than {DEEPEST_CALL} deep"), site));
+        let deepest = self.settings.limits.call_depth;
+        if calls > deepest {
+            return Err(self.halt(format!("calls nest more than {deepest} deep"), site));
         }
         self.callers.set(if site.is_stdlib() { callers } else { [site, callers[0]] });
         self.calls.set(calls + 1);

@@ -7,6 +7,9 @@ use crate::diagnostic::{Code, Problem, Severity};
 use crate::source::{Role, Site, Span};
 use crate::syntax::WAIVER;
 
+/// With its labels, and the copies that reporting it makes.
+const BYTES_PER_FINDING: usize = 1024;
+
 /// An error that has happened, and that nobody need hear of unless it reaches the output.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Fault(u32);
@@ -93,8 +96,11 @@ impl Faults {
 impl Machine<'_> {
     #[cold]
     pub fn fault(&self, finding: impl Into<Finding>) -> Fault {
+        let finding: Finding = finding.into();
+        let Problem { message, help, .. } = &finding.problem;
+        self.hold(BYTES_PER_FINDING + message.len() + help.as_ref().map_or(0, String::len));
         let entries = &mut self.faults.borrow_mut().entries;
-        entries.push(Entry::One(Box::new(finding.into())));
+        entries.push(Entry::One(Box::new(finding)));
         Fault(entries.len() as u32 - 1)
     }
 

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::{Data, Env, Machine, Outcome, Record, State, Thunk, Value};
-use crate::data::DataFormat;
+use crate::data::{DataFormat, with_room};
 use crate::diagnostic::{Code, Problem, words};
 use crate::resolve::ir::{Expr, Import, ImportKind, Program};
 use crate::resolve::{Name, Resolver, Text};
@@ -21,6 +21,8 @@ pub struct Modules<'a> {
     /// By path from the stdlib's root, which spares most imports there any work on paths.
     in_stdlib: FxHashMap<&'a str, Module<'a>>,
     stdlib_names: Vec<Option<Name<'a>>>,
+    /// How many imports first led to each imported file.
+    depths: FxHashMap<FileId, u32>,
 }
 
 impl Modules<'_> {
@@ -164,7 +166,9 @@ impl<'a> Machine<'a> {
         } else {
             let program = match self.unpack(path, role) {
                 Some(program) => program,
-                None => self.program(self.read(path, role, site)?, DataFormat::of(path), site)?,
+                None => {
+                    self.program(self.read_deeper(path, role, site)?, DataFormat::of(path), site)?
+                }
             };
             let (value, env) = self.start(program, self.top);
             (State::Pending(value, env), Some(program))
@@ -172,6 +176,21 @@ impl<'a> Machine<'a> {
         let module = Module { value: self.arena.alloc(Thunk::new(state)), program };
         self.modules.borrow_mut().by_path.insert(key, module);
         Ok(module)
+    }
+
+    /// Reads a file that may import others in turn.
+    fn read_deeper(&self, path: &Path, role: Role, site: Site) -> Outcome<FileId> {
+        let Some(import) = self.span(site) else { return self.read(path, role, site) };
+        let depth = 1 + self.modules.borrow().depths.get(&import.file).unwrap_or(&0);
+        let deepest = self.settings.limits.import_depth;
+        if depth > deepest {
+            let problem =
+                Problem::new(Code::Limit, format!("imports nest more than {deepest} deep"));
+            return Err(self.fault(problem.at(import, "imported here")));
+        }
+        let file = self.read(path, role, site)?;
+        self.modules.borrow_mut().depths.insert(file, depth);
+        Ok(file)
     }
 
     /// The program of a stdlib file, which was resolved when the crate was built.
@@ -193,7 +212,9 @@ impl<'a> Machine<'a> {
     pub fn read(&self, path: &Path, role: Role, site: Site) -> Outcome<FileId> {
         let text = match role {
             Role::Stdlib => stdlib::read(path).ok_or_else(|| "there is no such file".to_owned()),
-            _ => read_text(self.settings.loader, path).map(|text| &*self.arena.alloc_str(&text)),
+            _ => read_text(self.settings.loader, path)
+                .and_then(|text| self.settings.limits.admit(text))
+                .map(|text| &*self.arena.alloc_str(&text)),
         };
         text.map(|text| self.sources.add(path.to_owned(), text, role)).map_err(|reason| {
             let problem =
@@ -225,7 +246,7 @@ impl<'a> Machine<'a> {
                     .parse(self.arena, file, source.text)
                     .map_err(|problem| self.fault(problem))?,
             ),
-            None if is_hcl(&source.path) => (self.settings.read_hcl)(self, file)?,
+            None if is_hcl(&source.path) => with_room(|| (self.settings.read_hcl)(self, file))?,
             None if site != Site::NONE && !has_extension(&source.path, &["jl"]) => {
                 let problem = Problem::new(
                     Code::Read,
@@ -242,12 +263,19 @@ impl<'a> Machine<'a> {
             }
             None => self.parse(file),
         };
-        Ok(self.resolve(&tree, None))
+        Ok(self.resolve_source(&tree))
+    }
+
+    /// Only files earn memory: text that a program makes and parses does not.
+    fn resolve_source(&self, tree: &ast::File<'a>) -> &'a Program<'a> {
+        let bytes = self.sources.file(tree.span.file).text.len();
+        self.source_bytes.set(self.source_bytes.get().saturating_add(bytes));
+        self.resolve(tree, None)
     }
 
     /// Evaluates a tree that was made from another format.
     pub fn evaluate_tree(&self, tree: &ast::File<'a>) -> Outcome<Value<'a>> {
-        let (value, env) = self.start(self.resolve(tree, None), self.top);
+        let (value, env) = self.start(self.resolve_source(tree), self.top);
         self.evaluate(value, env)
     }
 

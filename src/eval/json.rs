@@ -5,10 +5,9 @@ use std::cell::{Cell, RefCell};
 use serde::ser::{Error, Serialize, SerializeMap, SerializeSeq, Serializer};
 
 use super::indented::Indented;
+use super::limits::size;
 use super::verify::DEEPEST_OUTPUT;
 use super::{Data, Fault, Machine, Outcome, Place, Value};
-
-const LARGEST_OUTPUT: usize = 1 << 30;
 
 /// What one serialization has met.
 #[derive(Default)]
@@ -35,7 +34,9 @@ impl<'a> Machine<'a> {
         seen: &Seen,
         write: impl FnOnce(&Serialized) -> Result<T, E>,
     ) -> Outcome<Result<T, E>> {
+        let before = seen.bytes.get();
         let written = write(&Serialized { machine: self, seen, value, depth: 0 });
+        self.held_bytes.set(self.held_bytes.get() - (seen.bytes.get() - before));
         seen.fault.get().map_or(Ok(written), Err)
     }
 
@@ -64,19 +65,27 @@ impl<'a> Serialized<'_, 'a> {
         })
     }
 
-    fn inner<E: Error>(&self, value: Outcome<Value<'a>>) -> Result<Self, E> {
+    fn inner<E: Error>(&self, key: &str, value: Outcome<Value<'a>>) -> Result<Self, E> {
         let (value, machine) = (self.pass(value)?, self.machine);
-        let bytes =
-            self.seen.bytes.get() + value.as_str().map_or(0, str::len) + 2 * self.depth + 16;
+        let text = escaped_length(key) + value.as_str().map_or(0, escaped_length);
+        let (added, largest) = (text + 2 * self.depth + 16, machine.settings.limits.output_bytes);
+        let bytes = self.seen.bytes.get() + added;
         self.seen.bytes.set(bytes);
-        self.pass(match bytes > LARGEST_OUTPUT {
+        machine.hold(added);
+        self.pass(match bytes > largest {
             _ if self.depth > DEEPEST_OUTPUT => Err(machine.too_deep(value)),
-            true => Err(machine
-                .halt(format!("the output grows past {} MiB", LARGEST_OUTPUT >> 20), value.site())),
-            false => machine.spend(1, value.site()),
+            true => {
+                Err(machine.halt(format!("the output grows past {}", size(largest)), value.site()))
+            }
+            false => machine.spend(1 + text / 64, value.site()),
         })?;
         Ok(Serialized { value, depth: self.depth + 1, ..*self })
     }
+}
+
+/// A control character takes up to six bytes in JSON.
+fn escaped_length(text: &str) -> usize {
+    text.len() + 5 * text.bytes().filter(|byte| *byte < b' ' && *byte != b'\n').count()
 }
 
 impl Serialize for Serialized<'_, '_> {
@@ -96,7 +105,7 @@ impl Serialize for Serialized<'_, '_> {
             Data::List(elements) => {
                 let mut list = out.serialize_seq(Some(elements.len()))?;
                 for element in *elements {
-                    list.serialize_element(&self.inner(machine.force(element))?)?;
+                    list.serialize_element(&self.inner("", machine.force(element))?)?;
                 }
                 list.end()
             }
@@ -106,7 +115,7 @@ impl Serialize for Serialized<'_, '_> {
                 for member in members {
                     map.serialize_entry(
                         member.name.as_str(),
-                        &self.inner(machine.force(&member.value))?,
+                        &self.inner(member.name.as_str(), machine.force(&member.value))?,
                     )?;
                 }
                 map.end()

@@ -15,6 +15,7 @@ use super::calls::Passed;
 use super::faults::Faults;
 use super::frame::{Activity, Frame};
 use super::imports::Modules;
+use super::limits::{Limits, size};
 use super::record::Layouts;
 use super::{Block, Env, Fault, Outcome, Primitive, State, Thunk, Value};
 use crate::diagnostic::{Code, Problem};
@@ -29,8 +30,6 @@ const STEPS_PER_LOOK: u64 = 4096;
 const STACK_RESERVE: usize = 256 << 10;
 const STACK_SEGMENT: usize = 4 << 20;
 const MOST_STACK: usize = 512 << 20;
-const MOST_MEMORY: usize = 3 << 29;
-const LONGEST_VALUE: usize = 64 << 20;
 
 pub struct Settings<'a> {
     pub loader: &'a dyn Loader,
@@ -43,7 +42,7 @@ pub struct Settings<'a> {
     pub libraries: IndexMap<String, PathBuf>,
     /// Whether what the stdlib marks as `late` is only a warning.
     pub lenient: bool,
-    pub max_steps: u64,
+    pub limits: Limits,
     /// Set by another thread, once the result is no longer wanted.
     pub cancelled: &'a AtomicBool,
 }
@@ -66,7 +65,8 @@ pub struct Machine<'a> {
     pub(super) layouts: Layouts<'a>,
     /// Schemas that have been described, by address.
     pub(super) blocks: RefCell<FxHashMap<usize, &'a Block<'a>>>,
-    pub(super) regexes: RefCell<FxHashMap<&'a str, Rc<Regex>>>,
+    /// Each with the most memory that it can take.
+    pub(super) regexes: RefCell<FxHashMap<&'a str, (Rc<Regex>, usize)>>,
     /// Contracts that have been computed, each with the frame that it came from.
     pub(super) memos: RefCell<Vec<(Env<'a>, Value<'a>)>>,
     /// Lists that `+` made, each with the longer run of cells that it is the start of.
@@ -79,6 +79,10 @@ pub struct Machine<'a> {
     /// Then the call around that one.
     pub(super) callers: Cell<[Site; 2]>,
     pub(super) calls: Cell<u32>,
+    /// The size of the user's programs and data, which earns them memory.
+    pub(super) source_bytes: Cell<usize>,
+    /// Memory in use outside the arena: faults and output.
+    pub(super) held_bytes: Cell<usize>,
 
     /// The address below which the stack must grow, and how much it has grown.
     stack_floor: Cell<usize>,
@@ -121,10 +125,12 @@ impl<'a> Machine<'a> {
             passed: RefCell::new(Some(Vec::new())),
             callers: Cell::new([Site::NONE; 2]),
             calls: Cell::new(0),
+            source_bytes: Cell::new(0),
+            held_bytes: Cell::new(0),
             stack_floor: Cell::new(stack_floor()),
             stack_added: Cell::new(0),
             steps_to_next_look: Cell::new(0),
-            steps_left: Cell::new(settings.max_steps),
+            steps_left: Cell::new(settings.limits.steps),
             halted: Cell::new(None),
             names,
             settings,
@@ -136,6 +142,7 @@ impl<'a> Machine<'a> {
     pub fn forget_program(&mut self) {
         self.root = self.arena.alloc(Thunk::default());
         self.modules.get_mut().keep_only_stdlib();
+        self.source_bytes.set(0);
         *self.passed.get_mut() = Some(Vec::new());
     }
 
@@ -161,21 +168,31 @@ impl<'a> Machine<'a> {
         if self.settings.cancelled.load(Ordering::Relaxed) {
             return Err(self.halt("evaluation was cancelled".to_owned(), site));
         }
-        if self.arena.allocated_bytes() - self.arena.chunk_capacity() > MOST_MEMORY {
-            return Err(
-                self.halt(format!("evaluation needs more than {} MiB", MOST_MEMORY >> 20), site)
-            );
+        let allowance = self.settings.limits.memory_for(self.source_bytes.get());
+        if self.memory_in_use() > allowance {
+            return Err(self.halt(format!("evaluation needs more than {}", size(allowance)), site));
         }
         let Some(left) = (self.steps_left.get() + self.steps_to_next_look.get()).checked_sub(steps)
         else {
             return Err(self.halt(
-                format!("evaluation takes more than {} steps", self.settings.max_steps),
+                format!("evaluation takes more than {} steps", self.settings.limits.steps),
                 site,
             ));
         };
         self.steps_to_next_look.set(left.min(STEPS_PER_LOOK));
         self.steps_left.set(left - self.steps_to_next_look.get());
         Ok(())
+    }
+
+    fn memory_in_use(&self) -> usize {
+        let arena = self.arena.allocated_bytes() - self.arena.chunk_capacity();
+        let derivations = size_of_val(&self.faults.borrow().derivations[..]);
+        arena + derivations + self.stack_added.get() + self.held_bytes.get()
+    }
+
+    /// Counts memory outside the arena, for the next look at the limits.
+    pub fn hold(&self, bytes: usize) {
+        self.held_bytes.set(self.held_bytes.get().saturating_add(bytes));
     }
 
     /// Takes one step, one level further down.
@@ -232,8 +249,9 @@ impl<'a> Machine<'a> {
     }
 
     pub fn afford_growth(&self, length: usize, bytes: usize, site: Site) -> Outcome<()> {
-        if length.saturating_add(bytes) > LONGEST_VALUE {
-            return Err(self.halt(format!("a string grows past {} MiB", LONGEST_VALUE >> 20), site));
+        let longest = self.settings.limits.string_bytes;
+        if length.saturating_add(bytes) > longest {
+            return Err(self.halt(format!("a string grows past {}", size(longest)), site));
         }
         self.spend(bytes / 64, site)
     }
@@ -249,9 +267,9 @@ impl<'a> Machine<'a> {
         added: usize,
         site: Site,
     ) -> Outcome<()> {
-        const LONGEST_LIST: usize = 10_000_000;
-        if length.saturating_add(added) > LONGEST_LIST {
-            return Err(self.halt(format!("a list grows past {LONGEST_LIST} elements"), site));
+        let longest = self.settings.limits.list_length;
+        if length.saturating_add(added) > longest {
+            return Err(self.halt(format!("a list grows past {longest} elements"), site));
         }
         self.spend(added, site)
     }

@@ -6,8 +6,12 @@ use super::ir::*;
 use super::scopes::ScopeKind;
 use super::steps::{Sorted, lone_writes, path_level};
 use super::{Resolver, with_stack};
+use crate::diagnostic::{Code, Problem};
 use crate::source::{Site, Span};
 use crate::syntax::ast::{self, Assignment, ItemKind, Segment, SegmentKind};
+
+/// Each level of a path looks through those above it.
+const LONGEST_PATH: usize = 1000;
 
 /// What stands at the end of a path.
 #[derive(Clone, Copy)]
@@ -98,7 +102,12 @@ impl<'a> Resolver<'_, 'a> {
 
     /// Adds the writes of a path's first segment.
     fn write(&mut self, path: &[Segment<'a>], leaf: Leaf<'a>, steps: &mut Vec<Step<'a>>) {
-        let Some((segment, rest)) = path.split_first() else { return };
+        let Some((segment, mut rest)) = path.split_first() else { return };
+        if let Some(excess) = path.get(LONGEST_PATH) {
+            let message = format!("a path has more than {LONGEST_PATH} names");
+            self.findings.problems.push(Problem::new(Code::Limit, message).at(excess.span, "here"));
+            rest = &[];
+        }
         let (arena, site) = (self.arena, self.site(segment.span));
         let mut add = |key: Key<'a>, mode: Mode, (value, reach): (&'a Expr<'a>, Reach<'a>)| {
             steps.push(Step::Write(arena.alloc(Write {

@@ -12,6 +12,7 @@ use crate::syntax::ast;
 
 /// A hint looks at every name in scope, so a file with thousands of mistakes gets only so many.
 const MOST_HINTS: usize = 200;
+const MOST_COMPARISONS: usize = 500_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ScopeKind {
@@ -256,7 +257,10 @@ impl<'a> Resolver<'_, 'a> {
             // The lost item may be the one that defines it.
             if !self.findings.has_lost_items {
                 let problem = Problem::new(Code::UnknownName, format!("unknown name `{text}`"));
-                let is_early = self.findings.problems.len() < MOST_HINTS;
+                let names: usize =
+                    self.scopes.iter().map(|scope| scope.fields.len() + scope.bindings.len()).sum();
+                let earlier = self.findings.problems.len();
+                let is_early = earlier < MOST_HINTS && earlier * names < MOST_COMPARISONS;
                 let help = is_early.then(|| self.hint_for(name, span)).flatten();
                 self.findings
                     .problems

@@ -1,12 +1,15 @@
 //! Where text comes from, and positions in it.
 
 mod files;
+mod folder;
 mod loader;
 mod span;
 pub(crate) mod stdlib;
 mod text;
 
 pub(crate) use files::Sources;
+pub use folder::FolderLoader;
+pub(crate) use folder::is_outside;
 pub(crate) use loader::normalize;
 pub use loader::{DiskLoader, Loader, MemoryLoader};
 pub(crate) use span::{FileId, Role, Site, Span};

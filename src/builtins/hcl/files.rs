@@ -12,7 +12,7 @@ use super::encodings::unsupported;
 use super::patterns::compiled;
 use crate::diagnostic::{Code, Problem};
 use crate::eval::{Call, Data, Fault, Outcome, Primitive, Value};
-use crate::source::{Span, normalize};
+use crate::source::{Span, is_outside, normalize};
 
 const WILDCARDS: [char; 5] = ['*', '?', '[', '{', '\\'];
 const STEPS_PER_READ: usize = 1000;
@@ -162,6 +162,13 @@ impl Search<'_> {
         let names = match loader.list(&path) {
             Err(error) if error.kind() == ErrorKind::Unsupported => {
                 return Err(unsupported(call, "folders cannot be listed here"));
+            }
+            Err(error) if is_outside(&error) => {
+                let message = format!(
+                    "cannot list a folder of {}: {error}",
+                    call.machine.show(call.value(0)?)
+                );
+                return Err(call.refuse(Problem::new(Code::Read, message), call.value(0)?));
             }
             // Nomad passes over what it cannot list.
             names => names.unwrap_or_default(),

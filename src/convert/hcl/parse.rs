@@ -7,6 +7,7 @@ use hcl_edit::parser::parse_body;
 use hcl_edit::structure::Body;
 
 use super::explain::explain;
+use crate::data::limit_lines_and_commas;
 use crate::diagnostic::{Code, Problem, lookalike};
 use crate::eval::{Machine, Outcome};
 use crate::source::{FileId, Span};
@@ -15,6 +16,7 @@ const MOST_ATTEMPTS: usize = 40;
 
 pub fn parse(machine: &Machine, file: FileId) -> Outcome<Body> {
     let source = machine.sources.file(file).text;
+    limit_lines_and_commas(file, source).map_err(|problem| machine.fault(problem))?;
     let mut text = with_plain_heredocs(source);
     let mut faults = None;
     for attempt in 0.. {

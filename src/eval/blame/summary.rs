@@ -87,6 +87,7 @@ impl Machine<'_> {
             }
         }
         problems.sort_by_key(Problem::span);
+        self.settings.limits.cut_short(&mut problems);
         let mut publisher = Publisher::new(&self.sources, hidden);
         problems.into_iter().map(|problem| publisher.publish(problem)).collect()
     }

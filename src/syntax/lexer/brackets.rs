@@ -14,10 +14,7 @@ pub fn balance(lexed: &mut Lexed, text: &str) {
             open.push(closer);
             if open.len() > DEEPEST_NESTING {
                 let message = format!("brackets nest more than {DEEPEST_NESTING} deep");
-                lexed.problems.push(Problem::new(Code::Limit, message).at(token.span, "here"));
-                lexed.tokens.clear();
-                lexed.is_reliable = false;
-                return;
+                return lexed.give_up(message, token.span);
             }
         } else if token.kind.is_closer() {
             is_balanced &= open.pop() == Some(token.kind);

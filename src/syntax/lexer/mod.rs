@@ -3,6 +3,7 @@
 //! The parser gets tokens whose brackets balance, and only the newlines that separate items.
 
 mod brackets;
+mod limits;
 mod lines;
 mod strays;
 mod strings;
@@ -25,7 +26,7 @@ pub struct Lexed<'a> {
 }
 
 pub fn lex<'a>(arena: &'a Bump, file: FileId, text: &'a str) -> Lexed<'a> {
-    let tokens = Vec::with_capacity(text.len() / 5);
+    let tokens = Vec::with_capacity(text.len().min(16 << 20) / 5);
     let out = Lexed { tokens, comments: Vec::new(), problems: Vec::new(), is_reliable: true };
     let mut lexer = Lexer { arena, file, logos: Kind::lexer(text), open_strings: 0, out };
     // One comment would swallow the whole of such a file.
@@ -40,9 +41,12 @@ pub fn lex<'a>(arena: &'a Bump, file: FileId, text: &'a str) -> Lexed<'a> {
         );
     }
     lexer.code();
+    let end = lexer.since(lexer.position());
     let mut lexed = lexer.out;
+    lexed.limit_size(end);
     brackets::balance(&mut lexed, text);
     lines::join(&mut lexed);
+    lexed.limit_chains();
     lexed
 }
 
@@ -58,7 +62,9 @@ impl<'a> Lexer<'a> {
     /// Reads to the end of the file or, in a string, to the `)` that ends a `\(`. True for that.
     fn code(&mut self) -> bool {
         let mut parentheses = 0_usize;
-        while let Some(kind) = self.logos.next() {
+        while !self.out.is_full()
+            && let Some(kind) = self.logos.next()
+        {
             let start = self.logos.span().start;
             match kind {
                 Ok(Kind::Comment) => {

@@ -54,7 +54,8 @@ impl Lexer<'_> {
         self.logos.bump((start + character.len_utf8()).saturating_sub(self.position()));
         let hint = |text: &str| Some(text.to_owned());
         let rest = self.logos.remainder();
-        let line = rest.split('\n').next().unwrap_or_default();
+        // Only so far, or a long line of strays would be read once for each.
+        let line = rest[..rest.floor_char_boundary(4096)].split('\n').next().unwrap_or_default();
         match character {
             ';' => {
                 let help = hint("separate items with a new line or a comma");

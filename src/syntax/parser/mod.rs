@@ -7,6 +7,8 @@ mod expressions;
 mod items;
 mod tokens;
 
+use std::cell::LazyCell;
+
 use bumpalo::Bump;
 use chumsky::prelude::*;
 
@@ -49,7 +51,8 @@ pub fn parse<'a>(arena: &'a Bump, file: FileId, text: &'a str) -> (File<'a>, Vec
     let (items, value) = tree.unwrap_or_default();
     let is_reliable = is_reliable && !matches!(items, [.., last] if is_lost_value(items, last));
     let mut lines: Vec<usize> = Vec::new();
-    let line_of = |span: Span| text[..span.start as usize].rfind('\n').unwrap_or(0);
+    let ends = LazyCell::new(|| Vec::from_iter(text.match_indices('\n').map(|(at, _)| at)));
+    let line_of = |span: Span| ends.partition_point(|end| *end < span.start as usize);
     lines.extend(problems.iter().filter_map(Problem::span).map(line_of));
     lines.sort_unstable();
     // What the lexer refused on a line is also why the parser stops there.

@@ -1,0 +1,257 @@
+//! Each limit, met on a thread with a small stack.
+
+use std::thread;
+
+use jobc::{Compiler, Diagnostic, Format, Limits, MemoryLoader};
+
+const JOB: &str = "job.shop.group.web.task.app = { driver = \"docker\", config.image = \"a:1\" }\n";
+const COUNT: &str = "let count = fn(n) => if n == 0 then 0 else 1 + count(n - 1)\n";
+
+fn on_a_small_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    let thread = thread::Builder::new().stack_size(128 << 10);
+    thread::scope(|scope| thread.spawn_scoped(scope, work).unwrap().join().unwrap())
+}
+
+fn program(text: impl Into<Vec<u8>>) -> MemoryLoader {
+    MemoryLoader::new().with("main.jl", text)
+}
+
+fn limited(files: MemoryLoader, change: impl FnOnce(&mut Limits)) -> Compiler<MemoryLoader> {
+    let mut limits = Limits::default();
+    change(&mut limits);
+    Compiler::with_loader(files).limits(limits)
+}
+
+fn eval(files: MemoryLoader, change: impl FnOnce(&mut Limits)) -> Vec<Diagnostic> {
+    let compiler = limited(files, change);
+    on_a_small_stack(|| compiler.eval("main.jl", None).diagnostics)
+}
+
+#[track_caller]
+fn assert_stopped(diagnostics: &[Diagnostic], words: &str) {
+    let [only] = diagnostics else { panic!("expected `{words}`, found {diagnostics:#?}") };
+    assert!(only.message.contains(words), "{only}");
+    assert!(only.is_error() && only.location.is_some(), "{only}");
+}
+
+#[test]
+fn each_limit_of_evaluation_lets_less_through_and_stops_more() {
+    type Change = fn(&mut Limits);
+    let cases: [(&str, Change, &str); 7] = [
+        ("count(N)", |it| it.steps = 5000, "more than 5000 steps"),
+        ("count(N)", |it| it.call_depth = 50, "calls nest more than 50 deep"),
+        ("len(range(N))", |it| it.list_length = 50, "a list grows past 50 elements"),
+        (
+            "std.fold(range(N), \"\", fn(s, _) => s + \"a\")",
+            |it| it.string_bytes = 50,
+            "a string grows past 50 bytes",
+        ),
+        ("range(N)", |it| it.output_bytes = 500, "the output grows past 500 bytes"),
+        (
+            "len([for a in range(N) => for b in range(N) => [a]])",
+            |it| it.memory_bytes = 8 << 20,
+            "needs more than 8 MiB",
+        ),
+        ("std.fold(range(N), [], fn(list, _) => [list])", |_| {}, "more than 120 deep"),
+    ];
+    for (text, change, words) in cases {
+        let sized = |size| program(format!("{COUNT}x = {}", text.replace('N', size)));
+        assert_eq!(eval(sized("5"), change), [], "{text}");
+        assert_stopped(&eval(sized("3000"), change), words);
+    }
+}
+
+#[test]
+fn a_job_is_output_too() {
+    let compiler = limited(program(JOB), |it| it.output_bytes = 50);
+    assert_stopped(&compiler.build("main.jl").diagnostics, "the output grows past 50 bytes");
+}
+
+#[test]
+fn memory_grows_with_the_source_up_to_a_cap() {
+    let run = |length: usize, padding: usize| {
+        let text = format!("# {}\nx = len([for a in range({length}) => [a]])", "-".repeat(padding));
+        eval(program(text), |it| it.memory_bytes = 2 << 20)
+    };
+    assert_stopped(&run(30_000, 0), "needs more than 2 MiB");
+    assert_eq!(run(30_000, 100_000), []);
+    assert_stopped(&run(300_000, 1_000_000), "needs more than 8 MiB");
+}
+
+#[test]
+fn errors_and_output_count_as_memory() {
+    let long = "a".repeat(2000);
+    for element in ["1 / (a - a)".to_owned(), format!("\"{long}\"")] {
+        let text = format!("x = [for a in range(10000) => {element}]");
+        let found = eval(program(text), |it| it.memory_bytes = 8 << 20);
+        assert!(found.iter().any(|it| it.message.contains("needs more than 8 MiB")), "{found:?}");
+    }
+}
+
+#[test]
+fn imports_nest_only_so_deep() {
+    let mut files = program("x = (import \"1.jl\").x").with("4.jl", "x = 1");
+    for depth in 1..4 {
+        files = files.with(format!("{depth}.jl"), format!("x = (import \"{}.jl\").x", depth + 1));
+    }
+    assert_eq!(eval(files.clone(), |it| it.import_depth = 4), []);
+    assert_stopped(&eval(files, |it| it.import_depth = 3), "imports nest more than 3 deep");
+}
+
+#[test]
+fn a_file_is_only_so_large() {
+    let files = program("import \"a.txt\" as text").with("a.txt", "a".repeat(51));
+    assert_eq!(eval(files.clone(), |it| it.file_bytes = 51), []);
+    assert_stopped(&eval(files, |it| it.file_bytes = 50), "it is larger than 50 bytes");
+}
+
+#[test]
+fn the_last_error_says_that_there_are_more() {
+    let compiler =
+        |errors| limited(program("a = 01\nb = 02\nc = 03\nd = 04\n"), |it| it.errors = errors);
+    assert!(compiler(4).check(["main.jl"]).iter().all(|it| it.code == "syntax"));
+    for found in [compiler(2).check(["main.jl"]), compiler(2).format("main.jl").diagnostics] {
+        assert_stopped(&found[2..], "there are more than 2 errors");
+    }
+}
+
+#[test]
+fn oversized_programs_end_in_every_command() {
+    let doubled: String = (0..60).map(|n| format!("let s{} = s{n} + s{n}\n", n + 1)).collect();
+    for (text, words) in [
+        (format!("x = {}{}", "[".repeat(100_000), "]".repeat(100_000)), "more than 200 deep"),
+        (format!("x = {}", "[".repeat(100_000)), "more than 200 deep"),
+        (format!("x = {}1", "-".repeat(600_000)), "chains more than 600000 tokens"),
+        (format!("{}a = 1", "a.".repeat(2000)), "more than 1000 names"),
+        (format!("let s0 = \"a\"\n{doubled}job.shop.meta.x = s60"), "a string grows past"),
+    ] {
+        let compiler = limited(program(format!("{JOB}{text}")), |it| it.string_bytes = 1000);
+        on_a_small_stack(|| {
+            assert_stopped(&compiler.eval("main.jl", None).diagnostics, words);
+            let checked = compiler.check(["main.jl"]);
+            for found in [checked, compiler.definitions("main.jl").diagnostics] {
+                assert!(found.iter().any(|it| it.message.contains(words)), "{words}: {found:?}");
+            }
+            assert!(compiler.format("main.jl").diagnostics.iter().all(|it| it.code == "limit"));
+        });
+    }
+    let endless = program("let f = fn(n) => { next = f(n + 1) }\nx = f(0)");
+    assert_stopped(&eval(endless, |_| {}), "more than 120 deep");
+}
+
+#[test]
+fn every_reader_refuses_too_much_even_deep_in_an_evaluation() {
+    let nested = "[".repeat(10_000) + &"]".repeat(10_000);
+    let aliases: String = (0..40).map(|n| format!("a{0}: &a{0} [*a{n}, *a{n}]\n", n + 1)).collect();
+    for (name, text, words) in [
+        ("a.json", nested.clone(), "more than 128 deep"),
+        ("a.yaml", format!("a: {nested}"), "YAML"),
+        (
+            "a.yaml",
+            format!("a0: &a0 {}\n{aliases}", "x".repeat(100_000)),
+            "with its aliases written out",
+        ),
+        ("a.toml", format!("a = {nested}"), "recursion depth"),
+        ("a.hcl", format!("a = {nested}"), "at most 64 nested levels"),
+        ("a.toml", "\n".repeat(3_000_001), "more than 3000000 lines and commas"),
+        ("a.hcl", "\n".repeat(3_000_001), "more than 3000000 lines and commas"),
+        ("a.json", ",".repeat(10_000_001), "more than 10000000 commas"),
+    ] {
+        let main =
+            format!("let f = fn(n) => if n == 0 then import \"{name}\" else f(n - 1)\nf(999)");
+        assert_stopped(&eval(program(main).with(name, text), |_| {}), words);
+    }
+}
+
+#[test]
+fn regular_expressions_are_bounded() {
+    let search = |pattern: &str| program(format!("std.find_all(\"a\", \"{pattern}\")"));
+    let nested = "(".repeat(1000) + &")".repeat(1000);
+    assert_stopped(&eval(search(&nested), |_| {}), "nested");
+    assert_stopped(&eval(search("((a{999}){999}){999}"), |_| {}), "size limit");
+    assert_stopped(&eval(search("(a{999}){99}"), |it| it.steps = 100_000), "100000 steps");
+}
+
+#[test]
+fn a_deep_go_template_needs_no_stack() {
+    let data = "{{ if 1 }}".repeat(20_000) + &"{{ end }}".repeat(19_999);
+    let template = format!("template = [{{ destination = \"local/a\", data = \"{data}\" }}]");
+    let compiler = limited(program(format!("{JOB}job.shop.group.web.task.app.{template}")), |_| {});
+    let found = on_a_small_stack(|| compiler.check(["main.jl"]));
+    assert!(found.iter().any(|it| it.to_string().contains("end")), "{found:?}");
+}
+
+#[test]
+fn a_long_line_is_shown_as_an_excerpt() {
+    let found = eval(program(format!("x = \"{}\" + nope", "a".repeat(1 << 20))), |_| {});
+    assert_stopped(&found, "unknown name `nope`");
+    assert!(found[0].render(Format::Human).len() < 2000);
+}
+
+#[cfg(all(unix, feature = "cli"))]
+mod on_disk {
+    use std::fs;
+    use std::os::unix::fs::symlink;
+    use std::path::Path;
+    use std::process::Command;
+
+    use super::JOB;
+
+    /// Standard error, if the command failed.
+    fn failure(folder: &Path, arguments: &str) -> Option<String> {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_jobc"));
+        let output = command.current_dir(folder).args(arguments.split(' ')).output().unwrap();
+        (!output.status.success()).then(|| String::from_utf8(output.stderr).unwrap())
+    }
+
+    #[test]
+    fn an_import_must_be_a_regular_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let folder = folder.path();
+        assert!(Command::new("mkfifo").arg(folder.join("pipe")).status().unwrap().success());
+        fs::write(folder.join("a.jl"), "import \"pipe\" as text").unwrap();
+        assert!(failure(folder, "eval a.jl").unwrap().contains("not a regular file"));
+    }
+
+    #[test]
+    fn nothing_outside_the_root_is_read() {
+        let top = tempfile::tempdir().unwrap();
+        let (top, root) = (top.path(), top.path().join("jobs"));
+        fs::create_dir(&root).unwrap();
+        fs::write(top.join("out.jl"), JOB).unwrap();
+        fs::write(root.join("in.jl"), JOB).unwrap();
+        symlink("../out.jl", root.join("link.jl")).unwrap();
+        symlink("..", root.join("up")).unwrap();
+        let is_refused = |arguments: &str| {
+            assert_eq!(failure(&root, arguments), None, "{arguments}");
+            failure(&root, &format!("{arguments} --root ."))
+                .inspect(|error| assert!(error.contains("outside the root folder"), "{error}"))
+                .is_some()
+        };
+
+        let absolute = top.join("out.jl").display().to_string();
+        for path in ["in.jl", "up/jobs/in.jl", "../out.jl", "link.jl", "up/out.jl", &absolute] {
+            fs::write(root.join("a.jl"), format!("import \"{path}\"")).unwrap();
+            fs::write(root.join("b.jl"), format!("import \"{path}\" as text")).unwrap();
+            fs::write(root.join("c.hcl"), format!("a = filebase64(\"{path}\")")).unwrap();
+            fs::write(root.join("d.hcl"), format!("a = file(\"{path}\")")).unwrap();
+            for file in ["a.jl", "b.jl", "c.hcl", "d.hcl"] {
+                assert_eq!(is_refused(&format!("eval {file}")), !path.ends_with("in.jl"), "{path}");
+            }
+        }
+        fs::write(root.join("e.hcl"), "a = fileset(\"up\", \"*.jl\")").unwrap();
+        assert!(is_refused("eval e.hcl"));
+        for command in ["build", "check", "fmt", "doc", "diff in.jl"] {
+            assert!(is_refused(&format!("{command} link.jl")), "{command}");
+        }
+        assert!(failure(&root, "eval ../none.jl --root .").unwrap().contains("outside the root"));
+        assert!(failure(&root, "eval none.jl --root .").unwrap().contains("no such file"));
+        assert!(failure(&root, "eval in.jl --root none").unwrap().contains("cannot be the root"));
+
+        fs::write(top.join("jobc.toml"), "unknown = 1").unwrap();
+        assert!(failure(&root, "build in.jl").is_some());
+        assert_eq!(failure(&root, "build in.jl --root ."), None);
+        symlink("../jobc.toml", root.join("jobc.toml")).unwrap();
+        assert!(failure(&root, "build in.jl --root .").unwrap().contains("outside the root"));
+    }
+}
