@@ -175,7 +175,7 @@ fn regular_expressions_are_bounded() {
 #[test]
 fn a_deep_go_template_needs_no_stack() {
     let data = "{{ if 1 }}".repeat(20_000) + &"{{ end }}".repeat(19_999);
-    let template = format!("template = [{{ destination = \"local/a\", data = \"{data}\" }}]");
+    let template = format!("template.a = {{ destination = \"local/a\", data = \"{data}\" }}");
     let compiler = limited(program(format!("{JOB}job.shop.group.web.task.app.{template}")), |_| {});
     let found = on_a_small_stack(|| compiler.check(["main.jl"]));
     assert!(found.iter().any(|it| it.to_string().contains("end")), "{found:?}");
