@@ -93,6 +93,7 @@ fn a_name_that_cannot_be_a_file_stops_every_write() {
     for (name, words) in [
         ("b/c", "cannot name a file"),
         ("b\\\\c", "cannot name a file"),
+        #[cfg(any(target_os = "macos", windows))]
         ("A", "ignores case"),
         (&"b".repeat(300), "too long"),
         ("folder", "is a directory"),
