@@ -1,0 +1,9 @@
+#![no_main]
+
+#[allow(dead_code)]
+#[path = "../../laws/readers.rs"]
+mod readers;
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    readers::import(input);
+});

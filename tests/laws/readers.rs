@@ -1,0 +1,72 @@
+//! Gives any bytes to the parsers, and panics if a law breaks. The fuzzers share this file.
+//!
+//! Each function says whether the input was accepted.
+
+use jobc::{Compiled, Compiler, Format, MemoryLoader};
+
+pub fn compiler(path: &str, content: impl Into<Vec<u8>>) -> Compiler<MemoryLoader> {
+    Compiler::with_loader(MemoryLoader::new().with(path, content)).step_limit(300_000)
+}
+
+fn shown<T>(compiled: Compiled<T>) -> Option<T> {
+    assert!(compiled.value.is_some() || !compiled.diagnostics.is_empty(), "a silent failure");
+    for diagnostic in compiled.diagnostics.iter().take(5) {
+        let text = diagnostic.render(Format::Human);
+        assert!(!text.contains("a fault in jobc"), "{text}");
+    }
+    compiled.value
+}
+
+/// A `.jl` file: `fmt` is idempotent on it, and keeps its value.
+pub fn language(input: &[u8]) -> bool {
+    let original = compiler("a.jl", input);
+    let value = shown(original.eval("a.jl", None));
+    let Some(text) = shown(original.format("a.jl")) else { return false };
+    if text.as_bytes() != input {
+        let formatted = compiler("a.jl", text.as_str());
+        assert_eq!(formatted.format("a.jl").value, Some(text), "`fmt` is not idempotent");
+        assert_eq!(formatted.eval("a.jl", None).value, value, "`fmt` changed the value");
+    }
+    value.is_some()
+}
+
+/// A job in JSON if it starts with `{`, and otherwise in HCL.
+pub fn import(input: &[u8]) -> bool {
+    let path = if input.starts_with(b"{") { "a.json" } else { "a.nomad.hcl" };
+    shown(compiler(path, input).import(path, None)).is_some()
+}
+
+/// Each parser of text: its letter, and the item of a job, or else the expression, that reaches it.
+const TEXT_READERS: &[(u8, &str)] = &[
+    (b'c', "job.j = { type = \"batch\", periodic.crons = [text] }"),
+    (b'v', "job.j.constraints = [{ attribute = node, operator = \"version\", value = text }]"),
+    (b's', "job.j.constraints = [{ attribute = node, operator = \"semver\", value = text }]"),
+    (b'r', "job.j.constraints = [{ attribute = node, operator = \"regexp\", value = text }]"),
+    (b't', "job.j.group.g.task.t.template.\"local/a\".data = text"),
+    (b'e', "job.j.group.g.task.t.template.\"local/a\" = { data = text, env = true }"),
+    (b'$', "job.j.group.g.task.t = { config.args = [text], env.A = text }"),
+    (b'i', "job.j.group.g.task.t.config.image = text"),
+    (b'd', "std.nanoseconds(text)"),
+    (b',', "hcl.csvdecode(text)"),
+    (b'y', "hcl.yamlencode(hcl.yamldecode(text))"),
+    (b'j', "hcl.jsonencode(hcl.jsondecode(text))"),
+    (b'%', "[for x in [-1.5, 42, \"é\"] => hcl.format(text, [x])]"),
+    (b'f', "hcl.formatdate(text, \"2020-02-29T23:04:05+01:00\")"),
+    (b'@', "hcl.timeadd(text, \"1h\")"),
+    (b'n', "[hcl.cidrhost(text, -2), hcl.cidrsubnet(text, 2, 1)]"),
+];
+
+/// The letter of a parser, then the text for it.
+pub fn text(input: &[u8]) -> bool {
+    let Some((letter, text)) = input.split_first() else { return false };
+    let Some((_, code)) = TEXT_READERS.iter().find(|(own, _)| own == letter) else { return false };
+    let text = serde_json::Value::from(String::from_utf8_lossy(text));
+    let head = "var.text: String\nlet text = var.text\nlet node = \"${attr.kernel.version}\"";
+    let program = |rest| compiler("a.jl", format!("{head}\n{rest}")).var_value("text", &text);
+    if code.starts_with("job.") {
+        let task = "job.j.group.g.task.t = { driver = \"docker\", config.image ?= \"app:1\" }";
+        shown(program(format!("{task}\n{code}")).build("a.jl")).is_some()
+    } else {
+        shown(program(format!("value = {code}")).eval("a.jl", None)).is_some()
+    }
+}
