@@ -1,8 +1,5 @@
 # HCL's conversions, and the parts of its expressions that the language has no syntax for.
 
-let api = import "../nomad/api.jl"
-let bare = fn(record): api.Bare => record
-
 ## Any data but null. An input with this contract and no value is missing, never empty.
 ##     std.accepts(hcl.Value, []) && !std.accepts(hcl.Value, null)
 Value = String | Number | Bool | List(Any) | { .. }
@@ -63,4 +60,4 @@ can = fn(value) => builtin.hcl_can(value)
 
 ## For a driver's `config`: a record as `stanza.bare` marks it, and anything else as it is.
 ##     hcl.free({ a = 1 }) == { a = 1 }
-free = fn(value) => if builtin.kind(value) == "record" then bare(value) else value
+free = fn(value) => if builtin.kind(value) == "record" then stanza.bare(value) else value

@@ -23,6 +23,11 @@ let bad_clause = fn(clause, operator) =>
       else "write =, !=, <, <=, > or >= and then a version, with commas between the comparisons"
   }
 
+## The operators that compare an attribute with a value.
+Operator = "=" | "==" | "is" | "!=" | "not" | "<" | "<=" | ">" | ">="
+  | "regexp" | "version" | "semver"
+  | "set_contains" | "set_contains_all" | "set_contains_any"
+
 ## The spellings of two operators.
 equal = ["=", "==", "is"]
 unequal = ["!=", "not"]

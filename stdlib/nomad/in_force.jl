@@ -5,7 +5,7 @@ let inheritance = import "inheritance.jl"
 ## Those of a task.
 of_task = fn(job, group, task) => {
   restart = inheritance.merged(group.restart, null, task.restart)
-  vault = task.vault ?? group.vault ?? job.vault
+  vault = inheritance.vault(job, group, task)
 }
 
 ## Those of a group.

@@ -78,5 +78,8 @@ variants = fn(job, kind) => [
 ## How many copies of a group start.
 count = fn(group) => group.count ?? group.scaling?.min ?? 1
 
+## A task's access to Vault. The nearest block counts whole.
+vault = fn(job, group, task) => task.vault ?? group.vault ?? job.vault
+
 ## One field of the `update` block that is in force for a group.
 update_field = fn(job, group, name) => field(update, job.update, group.update, name)

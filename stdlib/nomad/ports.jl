@@ -10,7 +10,7 @@ let proxy_labels = fn(name) =>
 
 # A proxy's label is made from the service's name, which Nomad may have yet to work out.
 let is_proxy_of = fn(label, name) =>
-  if rules.is_set(name) && !rules.is_interpolated(name) then label in proxy_labels(name)
+  if rules.is_final(name) then label in proxy_labels(name)
   else strings.starts_with(label, "connect-")
 
 ## The port that a service or check names, as text: empty if it names none.
@@ -33,16 +33,23 @@ of = fn(networks) => [for n in networks => for p in values(n.port) + values(n.re
 ## The labels of the networks' ports.
 labels = fn(networks) => rules.names(of(networks))
 
+## The labels of the ports that a task asks for in the old way, under its `resources`.
+task_labels = fn(task) => labels(networks_of(task.resources))
+
+## Whether the port has a fixed number on the node.
+is_static = fn(port) => (port.static ?? 0) > 0
+
 ## The labels of the networks' static ports.
 static_labels = fn(networks) => lists.flat_map(networks, fn(n) =>
-  rules.names([for p in n.port => if (p.static ?? 0) > 0 => p]) + rules.names(n.reserved_ports)
+  rules.names([for p in n.port => if is_static(p) => p]) + rules.names(n.reserved_ports)
 )
 
 ## Whether Nomad adds a port with this label for the Connect proxy of one of the group's services.
 is_injected = fn(label, services) => lists.any(values(services), fn(s) =>
   s.connect != null
   && (
-    if rules.is_set(s.connect.sidecar_service?.port) then label == str(s.connect.sidecar_service.port)
+    if rules.is_set(s.connect.sidecar_service?.port)
+    then label == str(s.connect.sidecar_service.port)
     else is_proxy_of(label, s.name)
   )
 )
@@ -57,10 +64,16 @@ resolves = fn(label, known, services) =>
   || is_number(label)
   || rules.is_interpolated(label)
 
+# Docker's own "8080:80" and "80" are numbers, for which a label of the same text would do nothing.
+let declared_as = fn(label, parts) =>
+  if parts == null then "`network.port.\(rules.as_key(label)) = {}`"
+  else if parts[1] == null then "`network.port.http.to = \(parts[2])`, and use that label"
+  else "`network.port.http = { static = \(parts[1]), to = \(parts[2]) }`, and use that label"
+
+## The help for a port that the group lacks.
+how_to_declare = fn(label) => "declare it in the group: " +
+  declared_as(label, builtin.captures(label, '^(?:([1-9][0-9]*):)?([1-9][0-9]*)$'))
+
 ## The message for a label that is not one of the `known`.
-undeclared = fn(label, known) => rules.unknown(
-  "the label of a port in the group's network",
-  label,
-  known,
-  "declare it in the group: `network.port.\(label) = {}`"
-)
+undeclared = fn(label, known) =>
+  rules.unknown("the label of a port in the group's network", label, known, how_to_declare(label))

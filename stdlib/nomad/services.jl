@@ -9,9 +9,6 @@ let rules = import "rules.jl"
 let repaired = fn(name) =>
   patterns.regex_replace(patterns.regex_replace(name, '[^a-zA-Z0-9]+', "-"), '^-|-$', "")
 
-## Whether a service's name is final as it is written.
-has_plain_name = fn(service) => rules.is_set(service.name) && !rules.is_interpolated(service.name)
-
 ## Whether the name can be a label in DNS.
 is_valid_name = fn(name) =>
   strings.byte_length(name) <= 63
@@ -62,6 +59,15 @@ needs_port = fn(check) => check.type in ["http", "tcp", "grpc"]
 
 ## Whether the service has a Connect sidecar.
 has_sidecar = fn(service) => service.connect?.sidecar_service != null
+
+## Whether a network in this mode is the group's own, as a sidecar needs.
+is_isolated = fn(mode) => mode == "bridge" || strings.starts_with(mode, "cni/")
+
+## A group's tasks, and each `sidecar_task` that Nomad makes one of and holds to the same limits.
+tasks_and_proxies = fn(group) => values(group.task) + [
+  for s in group.service => if s.connect?.sidecar_task != null && !s.connect.native =>
+    s.connect.sidecar_task
+]
 
 ## The upstreams of the sidecars of a list of services.
 upstreams = fn(services) =>

@@ -17,10 +17,6 @@ let is_known = fn(name) => name == "" || name in names
 let nearest = fn(name) =>
   lists.find([name, "SIG\(name)"], fn(guess) => guess in names) ?? strings.nearest(name, names)
 
-let advice = fn(near) =>
-  if near != null then "did you mean \"\(near)\"?"
-  else "the usual ones are \"SIGHUP\", \"SIGINT\", \"SIGQUIT\", \"SIGTERM\" and \"SIGUSR1\""
-
 ## Whether a `kill_signal` will do. Nomad takes it as it is written.
 can_kill = fn(name) => name == null || is_known(name) || rules.is_interpolated(name)
 
@@ -31,7 +27,8 @@ can_notify = fn(name) =>
 ## The message for a name that will not do.
 unknown = fn(name) => {
   message = "must be a signal that Nomad can send, but it is \"\(name)\""
-  help = advice(nearest(strings.upper(name)))
+  help = rules.did_you_mean(nearest(strings.upper(name)))
+    ?? "the usual ones are \"SIGHUP\", \"SIGINT\", \"SIGQUIT\", \"SIGTERM\" and \"SIGUSR1\""
 }
 
 ## The message for a `change_signal` that is missing.

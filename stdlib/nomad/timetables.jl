@@ -1,11 +1,9 @@
 # Time zones and cron expressions, as Nomad's servers read them.
 
 let strings = import "../std/strings.jl"
+let rules = import "rules.jl"
 
 let zones = builtin.time_zones()
-
-let near_zone = fn(near) =>
-  if near != null then "did you mean \"\(near)\"?" else "write a name such as \"Europe/Paris\""
 
 ## Whether a server can load the zone. It looks for a file, so the case must be exact.
 is_time_zone = fn(name) =>
@@ -15,7 +13,7 @@ is_time_zone = fn(name) =>
 ## The message for a name that is no time zone.
 unknown_time_zone = fn(name) => {
   message = "must be a time zone, but it is \"\(name)\""
-  help = near_zone(strings.nearest(name, zones))
+  help = rules.did_you_mean(strings.nearest(name, zones)) ?? "write a name such as \"Europe/Paris\""
 }
 
 ## Why the server refuses the expression, or null.

@@ -18,6 +18,9 @@ Name = NonEmpty
 ## A time to wait, which may be none at all.
 Delay = Duration & >= "0s"
 
+## How the wait between attempts to reschedule may grow.
+delay_functions = ["constant", "exponential", "fibonacci"]
+
 ## A TCP or UDP port. Nomad reads 0 as "not set".
 PortNumber = Int & >= 0 & <= 65535
 

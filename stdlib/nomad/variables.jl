@@ -38,11 +38,11 @@ let is_among = fn(name, names) => name in names || lists.any(names, fn(other) =>
 let has_tidied = fn(name, names) =>
   name in names && !builtin.contains(name, "-") || is_among(name, lists.map(names, tidied))
 
-let labels_of = fn(task) => ports.labels(ports.networks_of(task.resources))
-
 let labels_for = fn(group, task) =>
-  ports.labels(ports.networks_of(group)) + labels_of(task) +
-  [for other in group.task => for label in labels_of(other) => "\(other.name ?? "")_\(label)"]
+  ports.labels(ports.networks_of(group)) + ports.task_labels(task) + [
+    for other in group.task => for label in ports.task_labels(other) =>
+      "\(other.name ?? "")_\(label)"
+  ]
 
 # Connect adds ports of its own, for proxies and for the checks that they expose.
 let is_for_connect = fn(label, group) =>
@@ -83,7 +83,7 @@ let port_message = fn(name, prefix, group, task) => {
   message = "reads `\(name)`, but the group has no port that gives this name"
   help =
     if near != null then "did you mean `\(prefix)\(near)`?"
-    else "declare it in the group: `network.port.\(label) = {}`"
+    else ports.how_to_declare(label)
 }
 
 let other_message = fn(name, job, group, task) => {

@@ -50,3 +50,6 @@ job.folder = running("exec", { command = "a", work_dir = "local" })
 job.score = running("raw_exec", { command = "a", oom_score_adj = -1 })
 job.cgroups = running("raw_exec", { command = "a", cgroup_v1_override.cpu = "a", cgroup_v2_override = "a" })
 job.capability = docker({ cap_add = ["CAP_NET_RAW", "net_admn"] })
+job.port-numbers = docker({ ports = ["8080:80"] }) with { unset group.main.network }
+job.port-number = docker({ ports = [80] }) with { unset group.main.network }
+job.port-with-dot = docker({ ports = ["a.b"] }) with { unset group.main.network }

@@ -46,3 +46,10 @@ job.k.group.main = {
   service.shop = { provider = "nomad", identity = { aud = ["a"], ttl = "1h" } }
   task.app.driver = "custom"
 }
+
+# Nomad makes no task for a native service, so no deadline applies.
+job.native.group.main = {
+  network.port.http = {}
+  service.shop = { port = "http", connect = { native = true, sidecar_task.kill_timeout = "11m" } }
+  task.app.driver = "custom"
+}

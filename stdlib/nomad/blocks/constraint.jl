@@ -5,10 +5,8 @@ let comparisons = import "../comparisons.jl"
 let rules = import "../rules.jl"
 let types = import "../types.jl"
 
-let Operator = "=" | "==" | "is" | "!=" | "not" | "<" | "<=" | ">" | ">="
-  | "regexp" | "version" | "semver"
-  | "set_contains" | "set_contains_all" | "set_contains_any"
-  | "is_set" | "is_not_set" | "distinct_hosts" | "distinct_property"
+let Operator =
+  comparisons.Operator | "is_set" | "is_not_set" | "distinct_hosts" | "distinct_property"
 
 let is_count = fn(text) => !strings.starts_with(text, "+") && (numbers.parse_int(text) ?? 0) >= 1
 

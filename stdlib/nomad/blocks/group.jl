@@ -23,8 +23,6 @@ let Update = import "update.jl"
 let Vault = import "vault.jl"
 let Volume = import "volume.jl"
 
-let is_isolated = fn(mode) => mode == "bridge" || strings.starts_with(mode, "cni/")
-
 let is_lower_case = fn(text) => text == strings.lower(text)
 
 let has_dns = fn(network) =>
@@ -42,7 +40,8 @@ let unknown_volume = fn(name, known) => rules.unknown(
   "the name of one of the group's volumes",
   name,
   known,
-  "declare it in the group: `volume.\(name) = { type = \"host\", source = \"\(name)\" }`"
+  "declare it in the group: " +
+  "`volume.\(rules.as_key(name)) = { type = \"host\", source = \"\(name)\" }`"
 )
 
 let numeric_port = fn(label) => {
@@ -177,7 +176,7 @@ let numeric_port = fn(label) => {
 
     for s in connected {
       if s.connect.sidecar_service != null {
-        assert is_isolated(mode) else {
+        assert services.is_isolated(mode) else {
           message = "needs the group to have one network, in mode \"bridge\" or \"cni/…\""
           help = "write `network.mode = \"bridge\"` in the group"
         } at s.connect.sidecar_service
@@ -223,7 +222,7 @@ let numeric_port = fn(label) => {
           }
         }
       } else if s.connect.gateway != null {
-        assert mode == "host" || is_isolated(mode) else {
+        assert mode == "host" || services.is_isolated(mode) else {
           message = "needs the group to have one network, in mode \"bridge\", \"host\" or \"cni/…\""
           help = "write `network.mode = \"bridge\"` in the group"
         } at s.connect.gateway
@@ -279,7 +278,7 @@ let numeric_port = fn(label) => {
     if t.kind != null && strings.starts_with(t.kind, "connect-proxy:") && !is_native(t, connected) {
       let proxied = [for s in connected => if services.has_sidecar(s) => s]
       let wanted = strings.trim_prefix(t.kind, "connect-proxy:")
-      assert lists.any(proxied, fn(s) => s.name == wanted || !services.has_plain_name(s))
+      assert lists.any(proxied, fn(s) => s.name == wanted || !rules.is_final(s.name))
       else "must name one of the group's services with a sidecar, but names \"\(wanted)\"" at t.kind
     }
   }

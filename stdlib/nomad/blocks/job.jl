@@ -1,6 +1,7 @@
 let strings = import "../../std/strings.jl"
 let api = import "../api.jl"
 let inheritance = import "../inheritance.jl"
+let rules = import "../rules.jl"
 let services = import "../services.jl"
 let types = import "../types.jl"
 let Affinity = import "affinity.jl"
@@ -154,14 +155,14 @@ let invalid_full_name = fn(full) => {
 
   for g in group {
     for s in g.service {
-      if !services.has_plain_name(s) {
+      if !rules.is_final(s.name) {
         let full = services.full_name(s, name ?? id ?? "job", g.name ?? "group", null)
         assert services.is_valid_name(full) else invalid_full_name(full) at s.name
       }
     }
     for t in g.task {
       for s in t.service {
-        if !services.has_plain_name(s) {
+        if !rules.is_final(s.name) {
           let full = services.full_name(s, name ?? id ?? "job", g.name ?? "group", t.name)
           assert services.is_valid_name(full) else invalid_full_name(full) at s.name
         }

@@ -1,6 +1,7 @@
 let strings = import "../../std/strings.jl"
 let kinds = import "../../std/values.jl"
 let api = import "../api.jl"
+let ports = import "../ports.jl"
 let types = import "../types.jl"
 let Port = import "port.jl"
 
@@ -23,13 +24,14 @@ let Cni = {
   args: types.Pairs & api.attribute
 }
 
-let is_static = fn(port) => (port.static ?? 0) > 0
-
 {
   ## Whether the tasks use the node's network (`host`, as by default) or one of their own.
   mode: (String & late(Mode))?
   ## The ports to set aside on the node, by label.
-  port: Map(Port) & api.some("ReservedPorts", is_static) & api.key("DynamicPorts") & api.labelled
+  port: Map(Port)
+    & api.some("ReservedPorts", ports.is_static)
+    & api.key("DynamicPorts")
+    & api.labelled
   ## An old way to write static ports: use `port` with `static`.
   reserved_ports: Map(Port) & api.labelled
   ## The host name within the group's own network.

@@ -1,4 +1,4 @@
-let delay_functions = ["constant", "exponential", "fibonacci"]
+let types = import "../types.jl"
 
 # No field has a default here, since one in a group would hide the job's value. Nomad falls back on
 # trying for ever in a service job, and once a day in a batch job.
@@ -14,7 +14,7 @@ let delay_functions = ["constant", "exponential", "fibonacci"]
   ## How long to wait before the first attempt.
   delay: Duration?
   ## How the wait grows from one attempt to the next.
-  delay_function: (String & late(one_of(delay_functions) | ""))?
+  delay_function: (String & late(one_of(types.delay_functions) | ""))?
   ## The longest that the wait may grow to.
   max_delay: Duration?
 }

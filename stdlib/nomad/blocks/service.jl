@@ -1,5 +1,6 @@
 let strings = import "../../std/strings.jl"
 let api = import "../api.jl"
+let identities = import "../identities.jl"
 let rules = import "../rules.jl"
 let services = import "../services.jl"
 let types = import "../types.jl"
@@ -75,7 +76,7 @@ let needs_consul = fn(clause) => {
   else rules.unknown("a kind of gateway", kind, kinds, null) at kind
 
   # The job checks a name that Nomad has yet to complete.
-  if rules.is_set(name) && !rules.is_interpolated(name) {
+  if rules.is_final(name) {
     assert services.is_valid_name(name) else services.invalid_name(name) at name
   }
 
@@ -94,7 +95,7 @@ let needs_consul = fn(clause) => {
       warn "has several audiences, each of which can use the token with the others" at identity.aud
     }
     if len(identity.aud) > 0 && (identity.ttl ?? "0s") <= "0s" {
-      warn { message = "never expires", help = "add a `ttl`, such as \"1h\"" } at identity
+      warn identities.never_expires at identity
     }
     if identity.env {
       warn "has no effect in a service's identity, whose token no task gets" at identity.env

@@ -1,6 +1,7 @@
 let lists = import "../../std/lists.jl"
 let strings = import "../../std/strings.jl"
 let api = import "../api.jl"
+let identities = import "../identities.jl"
 let paths = import "../paths.jl"
 let ports = import "../ports.jl"
 let rules = import "../rules.jl"
@@ -52,8 +53,6 @@ let lookalike_drivers = ["exec2", "ecs", "lxc", "jail"]
 let meant_driver = fn(driver) =>
   if driver in common_drivers || driver in lookalike_drivers then null
   else strings.nearest(driver, common_drivers)
-
-let is_default = fn(identity) => !rules.is_set(identity.name) || identity.name == "default"
 
 # In both of these, `outer` is the task's group and its job.
 let nearest_vault = fn(own, outer) => own ?? outer[0].vault ?? outer[1].vault
@@ -114,7 +113,9 @@ let for_groups = fn(what) => {
   ## How long to wait between deregistering the task's services and asking it to stop.
   shutdown_delay: types.Delay ?= "0s"
   ## The tokens that prove who the task is, by name. The one for Nomad itself is `default`.
-  identity: Map(Identity & TaskIdentity) & api.first("Identity", is_default) & api.key("Identities")
+  identity: Map(Identity & TaskIdentity)
+    & api.first("Identity", identities.is_default)
+    & api.key("Identities")
   ## Access to Vault. Left out, it is the group's whole block, or else the job's.
   vault: Vault? & api.inherited(nearest_vault)
   ## Secrets to fetch, by name. The task gets its group's and its job's as well.
@@ -165,7 +166,7 @@ let for_groups = fn(what) => {
   if meant_driver(driver) != null {
     warn {
       message = "is \"\(driver)\", so the task runs only on a node with a plugin of that name"
-      help = "did you mean \"\(meant_driver(driver))\"?"
+      help = rules.did_you_mean(meant_driver(driver))
     } at driver
   }
 

@@ -6,6 +6,7 @@ let encodings = import "../../std/encodings.jl"
 let lists = import "../../std/lists.jl"
 let numbers = import "../../std/numbers.jl"
 let strings = import "../../std/strings.jl"
+let is_isolated = (import "../services.jl").is_isolated
 let constraints = import "constraints.jl"
 let edits = import "edits.jl"
 
@@ -18,6 +19,7 @@ let role_of = fn(service) =>
   )
 
 let label_of = fn(service) => "connect-\(role_of(service))-\(service.name)"
+let kind_of = fn(service) => "connect-\(role_of(service)):\(service.name)"
 
 # Tasks.
 
@@ -56,7 +58,7 @@ let is_made_for = fn(task, group, service) => {
   let cluster = if service.cluster != "default" then service.cluster else group.consul?.cluster ?? "default"
   let cpu = own?.resources?.cpu ?? 0
   let identities = [for i in task.identity => if i.written != ["name", "aud"] || i.name != "default" => i]
-  is = task.kind == "connect-\(role):\(service.name)"
+  is = task.kind == kind_of(service)
     && task.name == (own?.name ?? label_of(service))
     && task.driver == (own?.driver ?? guess)
     && lists.difference(task.written, set_by_connect + (own?.written ?? [])) == []
@@ -82,7 +84,6 @@ let restore_identity = fn(task, service) => edits.each(task.identity, fn(identit
 )
 
 let tasks = fn(group, services) => {
-  let kind_of = fn(service) => "connect-\(role_of(service)):\(service.name)"
   let made = edits.appended(group.task, [
     for service in services => {
       is = fn(task) => is_made_for(task, group, service)
@@ -180,9 +181,8 @@ let bound_ports = fn(gateway) =>
 
 let gateway_proxy = fn(group, gateway) => {
   let proxy = gateway.proxy
-  let mode = group.network.mode ?? ""
   let addresses = proxy.envoy_gateway_bind_addresses
-  let is_made = (mode == "bridge" || strings.starts_with(mode, "cni/"))
+  let is_made = is_isolated(group.network.mode ?? "")
     && proxy.envoy_gateway_no_default_bind
     && !proxy.envoy_gateway_bind_tagged_addresses
     && lists.all(addresses, fn(bind) => bind.address == "0.0.0.0")

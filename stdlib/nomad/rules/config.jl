@@ -40,12 +40,10 @@ let is_unlikely_on_a_node = fn(name) =>
   name != strings.upper(name) && !strings.ends_with(name, "_proxy")
   || strings.starts_with(name, "NOMAD_") && name != "NOMAD_ADDR"
 
-let task_labels = fn(task) => ports.labels(ports.networks_of(task.resources))
-
 let is_declared = fn(label, known, group, task) =>
   ports.exists(label, known, group.service)
   || rules.is_interpolated(label)
-  || label in task_labels(task)
+  || label in ports.task_labels(task)
 
 # Docker publishes nothing for a container that joins another's network.
 let ignores_ports = fn(group, task) =>
@@ -103,7 +101,9 @@ let no_network_to_map = {
           }
         }
 
-        if t.config?.port_map != null && has_entries(t.config.port_map) && len(ports.networks_of(t.resources)) == 0 {
+        if t.config?.port_map != null
+          && has_entries(t.config.port_map)
+          && len(ports.networks_of(t.resources)) == 0 {
           if t.driver == "docker" && has_entries(t.config.ports) {
             warn no_network_to_map at t.config.port_map
           } else {

@@ -3,13 +3,13 @@
 let durations = import "../../std/durations.jl"
 let lists = import "../../std/lists.jl"
 let rules = import "../rules.jl"
+let services = import "../services.jl"
 
 let is_main = fn(task) => !rules.is_set(task.lifecycle?.hook)
 
 # Nomad adds a task to the group for each of these.
 let has_gateway = fn(group) => lists.any(values(group.service), fn(s) => s.connect?.gateway != null)
-let has_sidecar = fn(group) =>
-  lists.any(values(group.service), fn(s) => s.connect?.sidecar_service != null)
+let has_sidecar = fn(group) => lists.any(values(group.service), services.has_sidecar)
 
 let retired = fn(replacement) => {
   message = "is ignored by Nomad"

@@ -5,7 +5,7 @@ let strings = import "../../std/strings.jl"
 let ports = import "../ports.jl"
 let rules = import "../rules.jl"
 
-let static_of = fn(all) => [for p in all => if (p.static ?? 0) > 0 => p]
+let static_of = fn(all) => [for p in all => if ports.is_static(p) => p]
 
 let address = fn(port) =>
   [if port.host_network == "" then "default" else port.host_network, port.static]

@@ -7,12 +7,11 @@ let comparisons = import "../comparisons.jl"
 let rules = import "../rules.jl"
 
 # Whether the constraint compares a property of the node with a value that is known here.
-let is_plain = fn(c) =>
+let compares_with_text = fn(c) =>
   strings.starts_with(c.attribute ?? "", "${")
-  && rules.is_set(c.value)
-  && !rules.is_interpolated(str(c.value))
+  && rules.is_final(str(c.value ?? ""))
 
-let pins_value = fn(c) => c.operator in comparisons.equal && is_plain(c)
+let pins_value = fn(c) => c.operator in comparisons.equal && compares_with_text(c)
 
 let contradicts = fn(c, pinned) =>
   c.operator == "is_not_set"

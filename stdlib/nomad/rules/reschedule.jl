@@ -4,6 +4,7 @@ let durations = import "../../std/durations.jl"
 let lists = import "../../std/lists.jl"
 let numbers = import "../../std/numbers.jl"
 let inheritance = import "../inheritance.jl"
+let types = import "../types.jl"
 
 # About the most seconds that Nomad can count.
 let longest = 9_000_000_000
@@ -53,7 +54,7 @@ let too_short = fn(least, actual) => "must be at least \(least), but it is \"\(a
           help = "set `unlimited = false` to count attempts, or `attempts = 0` to try for ever"
         } at it.block[it.field]
       } else if policy.attempts > 0 || policy.unlimited {
-        if !(policy.delay_function in ["constant", "exponential", "fibonacci"]) {
+        if !(policy.delay_function in types.delay_functions) {
           let it = blame(["delay_function"])
           assert false else "must say how the wait grows where attempts are allowed"
           at it.block.delay_function

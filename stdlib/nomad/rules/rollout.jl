@@ -2,6 +2,7 @@
 
 let lists = import "../../std/lists.jl"
 let inheritance = import "../inheritance.jl"
+let services = import "../services.jl"
 
 # The message for whichever of two durations is blamed for their being in the wrong order.
 let out_of_order = fn(block, blamed, short, long, less, more) =>
@@ -11,10 +12,6 @@ let out_of_order = fn(block, blamed, short, long, less, more) =>
 
 let not_shorter = fn(block, blamed, short, long) =>
   out_of_order(block, blamed, short, long, "less than", "more than")
-
-let stoppable_tasks = fn(group) => values(group.task) + [
-  for s in group.service => if s.connect?.sidecar_task != null => s.connect.sidecar_task
-]
 
 {
   let job = self
@@ -80,7 +77,7 @@ let stoppable_tasks = fn(group) => values(group.task) + [
   if job.type == "service" {
     for g in job.group {
       let deadline = inheritance.update_field(job, g, "progress_deadline")
-      for t in stoppable_tasks(g) {
+      for t in services.tasks_and_proxies(g) {
         # A deadline that is too short for any task is the mistake, and is reported above.
         assert t.kill_timeout <= deadline
           || deadline <= "0s"

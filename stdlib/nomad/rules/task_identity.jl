@@ -1,5 +1,6 @@
 # What Nomad asks of an identity in a task. It reads none of these fields in a service's.
 
+let identities = import "../identities.jl"
 let rules = import "../rules.jl"
 let signals = import "../signals.jl"
 
@@ -22,7 +23,7 @@ let signals = import "../signals.jl"
   else "must be at least \"0s\", but it is \"\(self.ttl)\"" at self.ttl
 
   let expires = (self.ttl ?? "0s") > "0s"
-  if !rules.is_set(self.name) || self.name == "default" {
+  if identities.is_default(self) {
     assert !expires else {
       message = "must be left out of the default identity, which lasts as long as the allocation"
       help = "remove it, or give the identity another name"
@@ -42,9 +43,7 @@ let signals = import "../signals.jl"
         help = "write an identity for each"
       } at self.aud
     }
-    if !expires {
-      warn { message = "never expires", help = "add a `ttl`, such as \"1h\"" }
-    }
+    if !expires { warn identities.never_expires }
     if self.env && self.change_mode != "restart" {
       warn {
         message = "leaves the task with the old token when it is renewed"

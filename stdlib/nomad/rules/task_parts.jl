@@ -2,14 +2,12 @@
 
 let lists = import "../../std/lists.jl"
 let strings = import "../../std/strings.jl"
+let identities = import "../identities.jl"
 let paths = import "../paths.jl"
-let rules = import "../rules.jl"
 
 let repeated = fn(blocks, field) =>
   if len(blocks) < 2 then []
   else lists.duplicates([for block in blocks => if block[field] != null => block], fn(b) => b[field])
-
-let is_default = fn(identity) => !rules.is_set(identity.name) || identity.name == "default"
 
 let hiding = fn(mounts, path) => lists.find(values(mounts), fn(m) =>
   strings.starts_with(m.destination, "/")
@@ -55,7 +53,7 @@ let hiding = fn(mounts, path) => lists.find(values(mounts), fn(m) =>
 
   # Nomad lets a second default identity replace the first, but has no place for a third.
   if len(self.identity) > 2 {
-    for i in lists.slice(lists.filter(values(self.identity), is_default), 2) {
+    for i in lists.slice(lists.filter(values(self.identity), identities.is_default), 2) {
       assert false
       else { message = "is one default identity too many", help = "give it a `name`" } at i
     }

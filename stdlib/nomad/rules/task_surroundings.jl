@@ -2,13 +2,9 @@
 
 let lists = import "../../std/lists.jl"
 let strings = import "../../std/strings.jl"
+let inheritance = import "../inheritance.jl"
 let rules = import "../rules.jl"
-
-# A `sidecar_task` becomes a task of the group, and is held to the same limits.
-let runners = fn(group) => values(group.task) + [
-  for s in group.service => if s.connect?.sidecar_task != null && !s.connect.native =>
-    s.connect.sidecar_task
-]
+let services = import "../services.jl"
 
 let default_log_space = 100
 
@@ -16,17 +12,13 @@ let default_log_space = 100
 let or_proxys = fn(number) => if number > 0 then number else 2
 let log_space = fn(task) => or_proxys(task.logs.max_files) * or_proxys(task.logs.max_file_size)
 
-let disk_of = fn(group) => group.ephemeral_disk?.size ?? 300
-
-let has_vault = fn(job, group, task) => (task.vault ?? group.vault ?? job.vault) != null
-
 {
   let job = self
   let job_has_secrets = len(job.secret) > 0
 
   for g in job.group {
-    let tasks = runners(g)
-    let disk = disk_of(g)
+    let tasks = services.tasks_and_proxies(g)
+    let disk = g.ephemeral_disk.size
     let shares_secrets = job_has_secrets || len(g.secret) > 0
 
     # Where a task has left `logs` alone, the line to change is the group's.
@@ -53,7 +45,7 @@ let has_vault = fn(job, group, task) => (task.vault ?? group.vault ?? job.vault)
           at s.name
         }
         for s in secrets {
-          assert s.provider != "vault" || has_vault(job, g, t) else {
+          assert s.provider != "vault" || inheritance.vault(job, g, t) != null else {
             message = "can be \"vault\" only for a task with access to Vault"
             help = "add a `vault` block to the task, its group or the job"
           } at s.provider
@@ -61,7 +53,7 @@ let has_vault = fn(job, group, task) => (task.vault ?? group.vault ?? job.vault)
       }
 
       for i in t.identity {
-        if strings.starts_with(i.name ?? "", "vault_") && !has_vault(job, g, t) {
+        if strings.starts_with(i.name ?? "", "vault_") && inheritance.vault(job, g, t) == null {
           warn {
             message = "is for logging in to Vault, which the task does not use"
             help = "add a `vault` block, or remove the identity"

@@ -1,6 +1,7 @@
 # What a template's text may say. The server stores it unread, and the task fails when it renders.
 
 let strings = import "../../std/strings.jl"
+let inheritance = import "../inheritance.jl"
 
 let words = fn(text) => strings.split(strings.replace(strings.trim(text), "\n", " "), " ")
 
@@ -88,7 +89,7 @@ let denied_functions = ["executeTemplate", "plugin", "writeToFile"]
           }
           for call in parsed.calls {
             assert is_function(call.name) else late(unknown_function(call)) at file.data
-            assert !(call.name in vault_functions) || (t.vault ?? g.vault ?? job.vault) != null
+            assert !(call.name in vault_functions) || inheritance.vault(job, g, t) != null
             else late(lacks_vault(call)) at file.data
             if call.name in denied_functions { warn denied(call) at file.data }
           }
