@@ -227,3 +227,19 @@ fn each_file_in_examples_builds() {
     }
     assert_eq!(short(&Compiler::new().check(files_under(&project("examples"), "jl"))), "");
 }
+
+#[test]
+fn the_example_policies_refuse_other_spellings_too() {
+    for (policy, field) in [
+        ("unprivileged.jl", "config.privileged = \"1\""),
+        ("memory-ceilings.jl", "resources.memory_max = -1"),
+    ] {
+        let task = format!("{{ driver = \"docker\", config.image = \"a:1\", {field} }}");
+        let files = MemoryLoader::new()
+            .with(PROGRAM, format!("job.a.group.b.task.c = {task}"))
+            .with(policy, read(&project("examples/policy").join(policy)));
+        let compiler = Compiler::with_loader(files);
+        assert_eq!(short(&compiler.check([PROGRAM])), "");
+        assert_eq!(compiler.policy(policy).check([PROGRAM]).len(), 1, "{field}");
+    }
+}

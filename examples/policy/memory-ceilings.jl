@@ -6,6 +6,7 @@ job.*: {
   let ceiling = std.get(ceilings, self.namespace ?? "default", ceilings.default)
 
   group.*.task.*.resources.memory: <= ceiling
-  group.*.task.*.resources.memory_max: <= ceiling
+  # To Nomad, -1 means any amount.
+  group.*.task.*.resources.memory_max: >= 0 & <= ceiling
   ..
 }
