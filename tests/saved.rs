@@ -2,7 +2,7 @@
 
 mod folder;
 
-use folder::Folder;
+use folder::{Folder, Run};
 use serde_json::json;
 
 const JL: &str = r#"# Café
@@ -33,7 +33,7 @@ const JSON: &str = r#"{"Job": {"ID": "shop", "TaskGroups": [{"Name": "web", "Tas
 "#;
 const JOBS: [(&str, &str); 3] = [("jl", JL), ("hcl", HCL), ("json", JSON)];
 const VARS: [(&str, &str); 4] = [
-    ("yaml", "# Note\nnote: |\n café\n crème\nend: 1\n"),
+    ("yaml", "# Note\nnote: |\n café\n crème\nend:  1\n"),
     ("toml", "note = \"\"\"\ncafé\ncrème\n\"\"\"\n  end = 1\n"),
     ("json", "{\n  \"note\": \"café\\ncrème\\n\", \"end\": 1\n}\n"),
     ("hcl", "end = 1\n  note = \"café\\ncrème\\n\"\n"),
@@ -73,7 +73,7 @@ fn a_job_is_the_same_in_a_file_in_a_folder_and_on_standard_input() {
         for (way, bytes) in ways(text) {
             let name = format!("my jobs/été.{}", extension.to_uppercase());
             let folder = Folder::new().with(&name, &bytes);
-            let named = folder::Run::of(folder.jobc().args(["build", &name]));
+            let named = Run::of(folder.jobc().args(["build", &name]));
             for job in [named.json(), folder.pipe(&bytes, "build -").json()] {
                 let task = &job["Job"]["TaskGroups"][0]["Tasks"][0];
                 assert_eq!(task["Env"]["NOTE"], NOTE, "{extension} with {way}");
@@ -84,13 +84,16 @@ fn a_job_is_the_same_in_a_file_in_a_folder_and_on_standard_input() {
 }
 
 #[test]
-fn inputs_are_the_same() {
+fn data_is_the_same_as_inputs_and_as_an_import() {
     for (extension, text) in VARS {
         for (way, bytes) in ways(text) {
-            let name = format!("v.{}", extension.to_uppercase());
-            let folder = Folder::new().with("a.jl", INPUTS).with(&name, bytes);
-            let value = folder.run(&format!("eval a.jl --var-file {name}")).json();
-            assert_eq!(value["var"]["note"], NOTE, "{extension} with {way}");
+            let name = format!("my vars/été.{}", extension.to_uppercase());
+            let program = format!("{INPUTS}imported = import \"{name}\"");
+            let folder = Folder::new().with("a.jl", program).with(&name, bytes);
+            let value = Run::of(folder.jobc().args(["eval", "a.jl", "--var-file", &name])).json();
+            for read in [&value["var"], &value["imported"]] {
+                assert_eq!(read["note"], NOTE, "{extension} with {way}");
+            }
         }
     }
 }
@@ -146,6 +149,11 @@ fn other_encodings_are_refused_with_their_line() {
         for command in ["build a.jl", "fmt a.jl", "check b", "eval -"] {
             folder.pipe(&bytes, command).fails(1, words);
         }
+        for name in ["v.json", "v.yaml", "v.toml", "v.hcl"] {
+            let folder = Folder::new().with("a.jl", INPUTS).with(name, &bytes);
+            folder.run(&format!("eval a.jl --var-file {name}")).fails(1, words);
+        }
+        Folder::new().with("a.jl", JL).with("jobc.toml", &bytes).run("build a.jl").fails(1, words);
     }
 }
 
@@ -164,6 +172,7 @@ fn what_only_looks_right_is_named() {
         ("a.jl", "# Note\ra = 1\r", "carriage return alone"),
         ("a.hcl", "a = 1\rb = 2\r", "carriage return alone"),
         ("a.hcl", "a = <<E \nb\nE\n", "remove the spaces"),
+        ("a.yaml", "a:\n\tb: 1\n", "tabs"),
         ("a.yaml", "```yaml\na: 1\n```\n", "Markdown fence"),
         ("a.json", "// Note\n{}", "cannot have comments"),
         ("a.json", "{\"a\": 1,\n}", "trailing comma"),
