@@ -1,8 +1,8 @@
 //! What the command promises a shell: exit status, which stream gets what, and files written.
 
-mod folder;
+mod binary;
 
-use folder::Folder;
+use binary::Folder;
 use serde_json::json;
 
 const WARNING: &str = "n = 1\nif n == 1 { warn \"only one\" at n }\n";
@@ -40,6 +40,8 @@ fn wrong_usage_is_status_2() {
         ("build a.jl --error-format xml", "short"),
         ("build a.jl --var tag", "NAME=VALUE"),
         ("build a.jl --job other", "\"shop\""),
+        ("build a.jl -var-file=v.json", "write `--var-file`"),
+        ("validate a.jl", "`jobc check FILE`"),
         ("check empty", "no job or .jl file"),
     ] {
         folder.run(arguments).fails(2, words);

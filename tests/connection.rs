@@ -1,9 +1,12 @@
 //! The way to a cluster, against a stand-in on loopback that misbehaves as it is told.
 
+mod binary;
+
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpListener;
-use std::process::Command;
 use std::sync::{Arc, Mutex};
+
+use binary::{Folder, Run};
 
 const TOKEN: &str = "0b6f2a1c-token";
 const JOB: &str = r#"job.web.group.g.task.t = { driver = "exec", config.command = "x" }"#;
@@ -68,20 +71,13 @@ fn mock(answers: &[Answer]) -> (String, Log) {
 
 /// The status, and all that was printed. No run may show the token.
 fn jobc(address: &str, job: &str, arguments: &str, variables: &[(&str, &str)]) -> (i32, String) {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("a.jl"), job).unwrap();
-    let output = Command::new(env!("CARGO_BIN_EXE_jobc"))
-        .env_clear()
-        .envs([("NOMAD_ADDR", address), ("NOMAD_TOKEN", TOKEN)])
-        .envs(variables.iter().copied())
-        .args(arguments.split(' '))
-        .arg("a.jl")
-        .current_dir(folder.path())
-        .output()
-        .unwrap();
-    let printed = String::from_utf8([output.stderr, output.stdout].concat()).unwrap();
+    let folder = Folder::of(&[("a.jl", job)]);
+    let mut command = folder.jobc();
+    command.envs([("NOMAD_ADDR", address), ("NOMAD_TOKEN", TOKEN)]).envs(variables.iter().copied());
+    let run = Run::of(command.args(arguments.split(' ')).arg("a.jl"));
+    let printed = run.printed();
     assert!(!printed.contains(TOKEN), "{printed}");
-    (output.status.code().unwrap(), printed)
+    (run.status, printed)
 }
 
 fn stop(answers: &[Answer]) -> (i32, String, Log) {
@@ -138,6 +134,25 @@ fn a_write_is_sent_again_after_429_but_not_after_500() {
     let (status, printed, log) = stop(&[LIVE, Status(500, "it broke"), DONE]);
     assert_eq!((status, log.starting_with("delete").len()), (4, 1));
     assert!(printed.ends_with("error: Nomad refused (500): it broke\n"), "{printed}");
+}
+
+#[test]
+fn stop_waits_for_allocations_even_if_no_read_blocks() {
+    let running = Status(200, r#"[{"ClientStatus":"running"},{"ClientStatus":"complete"}]"#);
+    let (address, log) = mock(&[LIVE, DONE, running.clone(), running, Status(200, "[]")]);
+    let (status, printed) = jobc(&address, JOB, "stop", &[]);
+    let end = "default\nWaiting for 1 allocation to end\nJob \"web\" is stopped.\n";
+    assert!(status == 0 && printed.ends_with(end), "{printed}");
+    let reads = log.starting_with("get /v1/job/web/allocations");
+    assert_eq!(Vec::from_iter(reads.iter().map(|it| it.contains("&wait="))), [false, true, true]);
+}
+
+#[test]
+fn the_command_of_a_plan_keeps_to_the_same_root() {
+    let plan = Status(200, r#"{"JobModifyIndex":0,"Diff":{"Type":"Added"}}"#);
+    let (address, _) = mock(&[Status(404, ""), plan]);
+    let (_, printed) = jobc(&address, JOB, "plan --root .", &[]);
+    assert!(printed.contains("jobc run --check-index 0 a.jl --root . "), "{printed}");
 }
 
 #[test]

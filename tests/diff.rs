@@ -1,6 +1,6 @@
 //! `jobc diff` against the transcripts in `tests/diff/`; `UPDATE=1` writes them anew.
 
-mod shell;
+mod binary;
 mod transcript;
 
 use jobc::{Compiler, Diff, Effect, MemoryLoader};
@@ -10,6 +10,11 @@ use crate::transcript::replay;
 #[test]
 fn changes_are_shown_with_what_they_do() {
     assert!(!replay("tests/diff", "changes.txt").contains('\u{1b}'));
+}
+
+#[test]
+fn the_mesh_restarts_only_what_the_scheduler_does() {
+    replay("tests/diff", "mesh.txt");
 }
 
 #[test]

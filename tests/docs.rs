@@ -9,17 +9,16 @@
 //! | `console` | `$ jobc …` lines, run among the page's files, each with all that it prints |
 //! | `sh` | `cargo` commands; `cargo run --release -- …` must succeed in the project's folder |
 
-mod shell;
+mod binary;
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Output;
 
 use jobc::{Compiler, Diagnostic, MemoryLoader};
 use serde_json::Value;
 
-use crate::shell::run_jobc;
+use crate::binary::run_line;
 
 const PROGRAM: &str = "example.jl";
 
@@ -121,9 +120,7 @@ impl Files<'_> {
         }
         let mut actual = String::new();
         for command in transcript.lines().filter_map(|line| line.strip_prefix("$ ")) {
-            let Output { stdout, stderr, .. } = run_jobc(command, folder.path())?;
-            actual +=
-                &format!("$ {command}\n{}", String::from_utf8_lossy(&[stderr, stdout].concat()));
+            actual += &format!("$ {command}\n{}", run_line(command, folder.path())?.printed());
         }
         let trimmed = |text: &str| text.lines().map(str::trim_end).collect::<Vec<_>>().join("\n");
         expect(&trimmed(transcript), &trimmed(&actual))
@@ -136,8 +133,8 @@ fn run_shell_line(line: &str) -> Result<(), String> {
         return is_cargo.then_some(()).ok_or(format!("`{line}` is not a cargo command"));
     };
     let arguments = arguments.split(['>', '#']).next().unwrap();
-    let output = run_jobc(&format!("jobc {arguments}"), &project(""))?;
-    output.status.success().then_some(()).ok_or(String::from_utf8_lossy(&output.stderr).into())
+    let run = run_line(&format!("jobc {arguments}"), &project(""))?;
+    (run.status == 0).then_some(()).ok_or(run.errors)
 }
 
 fn faults_of_page(path: &Path) -> Vec<String> {

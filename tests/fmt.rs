@@ -1,11 +1,10 @@
 //! What `jobc fmt` promises a shell: exit status, streams, and which files it touches.
 
-mod folder;
+mod binary;
 
 use std::fs;
-use std::process::Command;
 
-use folder::Folder;
+use binary::Folder;
 
 const UNTIDY: &str = "a={b=1}";
 const TIDY: &str = "a = { b = 1 }\n";
@@ -88,9 +87,7 @@ fn links_permissions_and_tidy_files_are_left_as_they_are() {
 #[test]
 fn a_report_is_not_followed_by_the_names_of_untidy_files() {
     let folder = Folder::of(&[("a.jl", UNTIDY), ("b.jl", "a = ")]);
-    let mut command = Command::new(env!("CARGO_BIN_EXE_jobc"));
-    command.args(["fmt", "--check", "--error-format", "json", "."]).current_dir(folder.path());
-    let output = command.output().unwrap();
-    assert_eq!(serde_json::from_slice::<Vec<serde_json::Value>>(&output.stdout).unwrap().len(), 1);
-    assert_eq!(output.stderr, b"a.jl\n");
+    let run = folder.run("fmt --check --error-format json .");
+    assert_eq!(serde_json::from_str::<Vec<serde_json::Value>>(&run.out).unwrap().len(), 1);
+    assert_eq!(run.errors, "a.jl\n");
 }

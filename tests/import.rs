@@ -1,10 +1,10 @@
 //! What `jobc import` and HCL input promise a shell: exit status, streams, and the files written.
 
-mod folder;
+mod binary;
 
 use std::fs;
 
-use folder::Folder;
+use binary::Folder;
 
 fn job(user: &str) -> String {
     format!("job \"a\" {{\n  task \"t\" {{\n    driver = \"other\"\n    user = {user}\n  }}\n}}\n")

@@ -1,7 +1,7 @@
 //! `jobc explain` and `jobc doc` against the transcripts in `tests/inspect/`, and `docs/reference/`
 //! against the stdlib. `UPDATE=1` writes both anew.
 
-mod shell;
+mod binary;
 mod transcript;
 
 use std::fs;

@@ -189,6 +189,9 @@ fn a_long_line_is_shown_as_an_excerpt() {
 }
 
 #[cfg(all(unix, feature = "cli"))]
+mod binary;
+
+#[cfg(all(unix, feature = "cli"))]
 mod on_disk {
     use std::fs;
     use std::os::unix::fs::symlink;
@@ -199,7 +202,7 @@ mod on_disk {
 
     /// Standard error, if the command failed.
     fn failure(folder: &Path, arguments: &str) -> Option<String> {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_jobc"));
+        let mut command = crate::binary::jobc();
         let output = command.current_dir(folder).args(arguments.split(' ')).output().unwrap();
         (!output.status.success()).then(|| String::from_utf8(output.stderr).unwrap())
     }

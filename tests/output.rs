@@ -2,11 +2,11 @@
 
 #![cfg(unix)]
 
-mod folder;
+mod binary;
 
 use std::os::unix::fs::symlink;
 
-use folder::{Folder, Run};
+use binary::{Folder, Run};
 
 const OBEYED: &str = "\x1b[2J\u{9b}\u{202e}##[error]";
 const HCL: &str = "job \"a\" {\n  task \"t\" {\n    driver = \"other\"\n  }\n}\n";
@@ -43,9 +43,12 @@ fn no_command_prints_what_a_terminal_or_a_runner_obeys() {
         "diff old new --format json",
         "fmt --check .",
         "import hcl --out-dir out",
+        OBEYED,
+        &format!("build good.jl --{OBEYED}"),
+        &format!("build good.jl --error-format {OBEYED}"),
+        &format!("run good.jl --timeout {OBEYED}"),
     ]) {
-        let run = folder.run(command);
-        let printed = run.out + &run.errors;
+        let printed = folder.run(command).printed();
         assert!(printed.contains("[2J"), "{command} does not show the text:\n{printed}");
         let is_command = |line: &str| {
             line.trim_start().starts_with("::")

@@ -6,9 +6,10 @@
 //! environment variables. Folders named `support` hold what the programs import.
 //! `UPDATE=1 cargo test --test programs` writes the expectations anew: read them before you commit.
 
+mod binary;
+
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 fn programs(folder: &Path) -> Vec<PathBuf> {
     let mut found = Vec::new();
@@ -35,8 +36,7 @@ fn differences(program: &Path, default_command: &str) -> Vec<String> {
     let words: Vec<&str> = line.unwrap_or(default_command).split_whitespace().collect();
     let (variables, arguments) =
         words.split_at(words.iter().take_while(|word| word.contains('=')).count());
-    let run = Command::new(env!("CARGO_BIN_EXE_jobc"))
-        .env_clear()
+    let run = binary::jobc()
         .envs(variables.iter().filter_map(|variable| variable.split_once('=')))
         .args(arguments)
         .arg(program.file_name().unwrap())

@@ -1,10 +1,10 @@
 //! `jobc check` as CI uses it: reports for programs, folders, `--matrix`, and the example policies.
 
-mod folder;
+mod binary;
 
 use std::path::Path;
 
-use folder::{Folder, Run};
+use binary::{Folder, Run};
 use serde_json::{Value, json};
 
 const TASK: &str = r#"task.app = { driver = "docker", config.image = "shop:1" }"#;

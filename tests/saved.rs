@@ -1,8 +1,8 @@
 //! Files as people save them: each way gives the same value, or an error that names the cause.
 
-mod folder;
+mod binary;
 
-use folder::{Folder, Run};
+use binary::{Folder, Run};
 use serde_json::json;
 
 const JL: &str = r#"# Café

@@ -1,15 +1,12 @@
 //! What a newcomer meets first: `init`, `--help` and completions.
 
-mod shell;
+mod binary;
 
 use std::path::Path;
 
 fn jobc(folder: &Path, arguments: &str) -> (i32, String) {
-    let output = shell::run_jobc(&format!("jobc {arguments}"), folder).unwrap();
-    (
-        output.status.code().unwrap(),
-        String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
-    )
+    let run = binary::run_line(&format!("jobc {arguments}"), folder).unwrap();
+    (run.status, run.printed())
 }
 
 #[test]

@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Parser, Subcommand};
+
+use crate::options::{Options, Root};
 
 /// Compiles a small typed language to Nomad job JSON.
 #[derive(Parser)]
@@ -42,7 +44,8 @@ pub enum Command {
     },
     /// Compare two versions of a job, or two folders of jobs, and say what would restart
     #[command(
-        after_help = "Examples:\n  jobc diff shop.nomad.hcl shop.jl\n  jobc diff main/jobs/ branch/jobs/ --exit-code"
+        after_help = "Examples:\n  jobc diff shop.nomad.hcl shop.jl\n  jobc diff main/jobs/ branch/jobs/ --exit-code",
+        mut_arg("lenient", |always_so| always_so.hide(true))
     )]
     Diff(crate::diff::DiffArguments),
     /// Show a field's value, and each line that set or constrained it
@@ -59,7 +62,9 @@ pub enum Command {
     Fmt(crate::fmt::FmtArguments),
     /// Print a Nomad HCL or JSON job as .jl, after building both to compare them
     #[command(
-        after_help = "Examples:\n  jobc import shop.nomad.hcl > shop.jl\n  jobc import nomad/ --out-dir jobs/"
+        after_help = "Examples:\n  jobc import shop.nomad.hcl > shop.jl\n  jobc import nomad/ --out-dir jobs/",
+        mut_arg("lenient", |always_so| always_so.hide(true)),
+        mut_arg("policies", |unused| unused.hide(true))
     )]
     Import {
         /// A job file, a folder of them, or - for standard input
@@ -115,49 +120,4 @@ pub enum Command {
         #[command(flatten)]
         root: Root,
     },
-}
-
-#[derive(Args)]
-pub struct Options {
-    /// Set an input; wins over every vars file
-    #[arg(long = "var", value_name = "NAME=VALUE")]
-    pub vars: Vec<String>,
-    /// Set inputs from a JSON, YAML, TOML or HCL file
-    #[arg(long = "var-file", value_name = "FILE")]
-    pub var_files: Vec<PathBuf>,
-    /// Merge this file in with &
-    #[arg(long = "policy", value_name = "FILE")]
-    pub policies: Vec<PathBuf>,
-    /// Only warn of mistakes that Nomad's server would take
-    #[arg(long)]
-    pub lenient: bool,
-    /// Fail on warnings too
-    #[arg(long)]
-    pub deny_warnings: bool,
-    /// How errors are printed
-    #[arg(long, value_name = "FORMAT", default_value = "human")]
-    pub error_format: ErrorFormat,
-    #[command(flatten)]
-    pub root: Root,
-}
-
-#[derive(Args)]
-pub struct Root {
-    /// Read no file outside DIR, even through a link
-    #[arg(id = "root", long = "root", value_name = "DIR")]
-    pub folder: Option<PathBuf>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum ErrorFormat {
-    /// With source lines, on standard error
-    Human,
-    /// One line each, on standard error
-    Short,
-    /// A JSON array, on standard output
-    Json,
-    /// GitHub Actions annotations, on standard output
-    Github,
-    /// SARIF 2.1.0, on standard output
-    Sarif,
 }

@@ -6,12 +6,12 @@ use clap::Args;
 use jobc::{Definition, Diagnostic, Diff, Effect, GroupDiff, printable};
 use serde_json::{Value, json};
 
-use crate::arguments::{ErrorFormat, Options};
 use crate::changes::{self, Places};
-use crate::cluster::ResultFormat;
-use crate::commands::compiler;
-use crate::files;
-use crate::report::{Failure, Output, show};
+use crate::failure::Failure;
+use crate::options::{ErrorFormat, Options, ResultFormat};
+use crate::report::{Output, show};
+use crate::terminal::counted;
+use crate::{files, output};
 
 #[derive(Args)]
 pub struct DiffArguments {
@@ -63,9 +63,9 @@ pub fn run(arguments: &DiffArguments) -> Result<(), Failure> {
                 job
             };
             let jobs: Value = diffs.iter().map(job).collect();
-            files::print_json(format!("{:#}", json!({ "changed": differs, "jobs": jobs })))?;
+            output::print_json(format!("{:#}", json!({ "changed": differs, "jobs": jobs })))?;
         }
-        ResultFormat::Text => files::write_out(&page(&diffs, arguments.new.is_dir()))?,
+        ResultFormat::Text => output::write_out(&page(&diffs, arguments.new.is_dir()))?,
     }
     if differs && arguments.exit_code { Err(Failure::Differs) } else { Ok(()) }
 }
@@ -80,13 +80,12 @@ fn read(
     if old == "-" && new == "-" {
         return Err(Failure::Usage("only one side can be standard input".to_owned()));
     }
-    let finder = compiler(&[], options)?;
+    let compiler = options.compiler(&[old, new])?;
     let listing = |side: &PathBuf| match side.is_dir() {
-        true => files::below(side, |file| finder.is_checkable(file)),
+        true => files::below(side, |file| compiler.is_checkable(file)),
         false => Ok(vec![files::named(side)]),
     };
     let listings = [listing(old)?, listing(new)?];
-    let compiler = compiler(&listings.concat(), options)?;
 
     let (mut sides, mut reports) = ([Vec::new(), Vec::new()], Vec::new());
     for ((side, listing), given) in sides.iter_mut().zip(listings).zip([old, new]) {
@@ -133,10 +132,8 @@ fn report(reports: &[Vec<Diagnostic>], options: &Options) -> Result<(), Failure>
     // Only the other side could say which of a JSON file's lines hold a Secret.
     let is_in_json = |diagnostic: &Diagnostic| {
         let mut labels = diagnostic.location.iter().chain(&diagnostic.related);
-        labels.any(|at| {
-            at.path == files::named(Path::new("-"))
-                || at.path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json"))
-        })
+        labels
+            .any(|at| files::is_standard_input(&at.path) || files::has_extension(&at.path, "json"))
     };
     let format = match options.error_format {
         ErrorFormat::Human if shown.iter().any(is_in_json) => ErrorFormat::Short,
@@ -186,7 +183,7 @@ fn page(diffs: &[(PathBuf, Diff)], has_summary: bool) -> String {
 fn summary(diffs: &[(PathBuf, Diff)]) -> String {
     let mut diffs: Vec<_> = diffs.iter().collect();
     diffs.sort_by_key(|(_, diff)| std::cmp::Reverse(diff.effect));
-    let mut text = format!("{} job{}:\n", diffs.len(), if diffs.len() == 1 { "" } else { "s" });
+    let mut text = counted(diffs.len() as u64, "job") + ":\n";
     for alike in diffs.chunk_by(|(_, first), (_, second)| first.effect == second.effect) {
         let effect = alike[0].1.effect;
         text += &format!("  {} {}\n", alike.len(), changes::verdict(effect));

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
-use crate::report::Failure;
+use crate::failure::Failure;
 
 /// What becomes of whatever is at a path already.
 #[derive(Clone, Copy, PartialEq, Eq)]

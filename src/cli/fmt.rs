@@ -1,15 +1,16 @@
 //! `jobc fmt`.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use jobc::{Compiler, Loader, MemoryLoader, printable};
 
-use crate::arguments::{ErrorFormat, Root};
 use crate::drafts::{self, Existing};
-use crate::files::{self, CommandLoader};
-use crate::report::{Failure, Output, show};
+use crate::failure::Failure;
+use crate::options::{ErrorFormat, Root};
+use crate::report::{Output, show};
+use crate::terminal::say;
+use crate::{files, output};
 
 #[derive(Args)]
 pub struct FmtArguments {
@@ -29,7 +30,7 @@ pub struct FmtArguments {
 pub fn run(arguments: &FmtArguments) -> Result<(), Failure> {
     let files = chosen_files(&arguments.paths)?;
     let is_filter = !arguments.check && arguments.paths == [Path::new("-")];
-    let loader = CommandLoader::for_files(&files, &arguments.root)?;
+    let loader = arguments.root.loader(&files)?;
     let (mut changes, mut diagnostics) = (Vec::new(), Vec::new());
     for file in &files {
         // Read once, so that what is compared is what was formatted.
@@ -53,15 +54,15 @@ pub fn run(arguments: &FmtArguments) -> Result<(), Failure> {
         let is_taken = shown.is_err()
             && matches!(arguments.error_format, ErrorFormat::Json | ErrorFormat::Sarif);
         if is_taken {
-            _ = anstream::stderr().write_all(names.as_bytes());
+            names.lines().for_each(say);
         } else {
-            files::write_out(&names)?;
+            output::write_out(&names)?;
         }
         return if changes.is_empty() { shown } else { Err(Failure::Shown) };
     }
     shown?;
     if is_filter {
-        changes.iter().try_for_each(|(_, text)| files::print_program(text))
+        changes.iter().try_for_each(|(_, text)| output::print_program(text))
     } else {
         drafts::write_all(changes, Existing::Edited)
     }

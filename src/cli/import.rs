@@ -1,24 +1,24 @@
 //! `jobc import`: one file to standard output, or a tree into a folder.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use crate::arguments::Options;
-use crate::commands::compiler;
 use crate::drafts::{self, Existing};
-use crate::files;
-use crate::report::{Failure, accept};
+use crate::failure::Failure;
+use crate::options::Options;
+use crate::report::accept;
+use crate::{files, output};
 
 pub fn import(path: &Path, out_dir: Option<&Path>, options: &Options) -> Result<(), Failure> {
-    let given = [files::named(path)];
-    let compiler = compiler(&given, options)?;
+    let compiler = options.compiler(&[path])?;
     let Some(out_dir) = out_dir else {
         if path.is_dir() {
             return Err(Failure::Usage(
                 "to import a folder, say where to with `--out-dir DIR`".to_owned(),
             ));
         }
-        let program = accept(compiler.import(&given[0], None), options)?;
-        return files::print_program(&format!("{}\n", program.trim_end()));
+        let program = accept(compiler.import(files::named(path), None), options)?;
+        return output::print_program(&format!("{}\n", program.trim_end()));
     };
 
     let is_nomad_job = |file: &Path| !files::is_program(file) && compiler.is_checkable(file);
@@ -28,13 +28,12 @@ pub fn import(path: &Path, out_dir: Option<&Path>, options: &Options) -> Result<
         path.parent().unwrap_or(Path::new(""))
     };
     let mut planned: Vec<(PathBuf, String)> = Vec::new();
-    let mut failures = 0;
+    let (mut names, mut failures) = (HashSet::new(), 0);
     for job in files::expand(&[path.to_owned()], "Nomad job", is_nomad_job)? {
         let target = out_dir.join(program_name(job.strip_prefix(root).unwrap_or(&job)));
         // Some disks ignore case.
-        let folded = |path: &Path| path.to_string_lossy().to_lowercase();
-        let is_taken = target.symlink_metadata().is_ok()
-            || planned.iter().any(|(other, _)| folded(other) == folded(&target));
+        let is_taken = !names.insert(target.to_string_lossy().to_lowercase())
+            || target.symlink_metadata().is_ok();
         let link = target.ancestors().take_while(|it| *it != out_dir).find(|it| it.is_symlink());
 
         let outcome = match link {
@@ -43,7 +42,7 @@ pub fn import(path: &Path, out_dir: Option<&Path>, options: &Options) -> Result<
             None => accept(compiler.import(&job, target.parent()), options)
                 .map_err(|_| "it has errors".to_owned()),
         };
-        files::print(match &outcome {
+        output::print(match &outcome {
             Ok(_) => format!("{job:?} -> {target:?}"),
             Err(reason) => format!("{job:?}: not imported: {reason}"),
         })?;
@@ -62,7 +61,6 @@ pub fn import(path: &Path, out_dir: Option<&Path>, options: &Options) -> Result<
 /// `shop.nomad.hcl` becomes `shop.jl`.
 fn program_name(job: &Path) -> PathBuf {
     let stem = job.with_extension("");
-    let is_nomad =
-        stem.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("nomad"));
+    let is_nomad = files::has_extension(&stem, "nomad");
     if is_nomad { stem.with_extension("jl") } else { stem.with_added_extension("jl") }
 }

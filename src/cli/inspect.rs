@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use jobc::Compiler;
 
-use crate::arguments::{ErrorFormat, Options, Root};
-use crate::commands::compiler;
-use crate::files::{self, CommandLoader};
-use crate::report::{Failure, Output, show};
+use crate::failure::Failure;
+use crate::options::{ErrorFormat, Options, Root};
+use crate::report::{Output, show};
+use crate::{files, output};
 
 #[derive(Args)]
 pub struct ExplainArguments {
@@ -35,14 +35,13 @@ pub struct DocArguments {
 }
 
 pub fn explain(ExplainArguments { file, path, options }: &ExplainArguments) -> Result<(), Failure> {
-    let file = [files::named(file)];
-    let explained = compiler(&file, options)?.explain(&file[0], path);
+    let explained = options.compiler(&[file])?.explain(files::named(file), path);
     let format = options.error_format;
     let outcome = show(&explained.diagnostics, format, options.deny_warnings, Output::Taken);
     // After a failure, a report for programs has standard output to itself.
     let is_free = outcome.is_ok() || matches!(format, ErrorFormat::Human | ErrorFormat::Short);
     if let Some(explanation) = explained.value.filter(|_| is_free) {
-        files::print(explanation.to_string())?;
+        output::print(explanation.to_string())?;
     }
     outcome
 }
@@ -55,9 +54,9 @@ pub fn doc(DocArguments { subject, path, markdown, root }: &DocArguments) -> Res
         || files::is_program(Path::new(subject));
     let library = is_library.then(|| files::named(Path::new(subject)));
     let topic = if is_library { path.as_deref().unwrap_or_default() } else { subject };
-    let compiler = Compiler::with_loader(CommandLoader::for_files(library.as_slice(), root)?);
+    let compiler = Compiler::with_loader(root.loader(library.as_slice())?);
     let found = compiler.doc(library.as_deref(), topic);
     show(&found.diagnostics, ErrorFormat::Human, false, Output::Taken)?;
     let page = found.value.ok_or(Failure::Shown)?;
-    files::print(if *markdown { page.to_markdown() } else { page.to_string() })
+    output::print(if *markdown { page.to_markdown() } else { page.to_string() })
 }

@@ -1,42 +1,48 @@
 //! The `jobc` command. It uses only the library's public API.
 
 mod arguments;
+mod build;
 mod changes;
 mod cluster;
 mod commands;
 mod diff;
 mod drafts;
+mod failure;
 mod files;
 mod fmt;
 mod formats;
 mod import;
 mod init;
 mod inspect;
+mod options;
+mod output;
 mod plan;
 mod report;
 mod run;
 mod stop;
 mod terminal;
+mod usage;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 
 use crate::arguments::{Arguments, Command};
+use crate::failure::Failure;
 
 fn main() -> ExitCode {
     let outcome = match Arguments::try_parse() {
         Ok(arguments) => run(arguments.command),
-        Err(mistake) if mistake.use_stderr() => mistake.exit(),
-        Err(help) => files::written(help.print()),
+        Err(mistake) if mistake.use_stderr() => return usage::refuse(mistake),
+        Err(help) => output::written(help.print()),
     };
-    outcome.map_or_else(report::Failure::finish, |()| ExitCode::SUCCESS)
+    outcome.map_or_else(Failure::finish, |()| ExitCode::SUCCESS)
 }
 
-fn run(command: Command) -> Result<(), report::Failure> {
+fn run(command: Command) -> Result<(), Failure> {
     match command {
         Command::Build { file, job, out_dir, options } => {
-            commands::build(&file, job.as_deref(), out_dir.as_deref(), &options)
+            build::build(&file, job.as_deref(), out_dir.as_deref(), &options)
         }
         Command::Check { paths, matrix, options } => commands::check(&paths, matrix, &options),
         Command::Import { path, out_dir, options } => {

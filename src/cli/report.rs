@@ -1,47 +1,14 @@
-//! Diagnostics, and the exit status.
+//! Shows diagnostics, in the format and on the stream that the flags ask for.
 
 use std::io::Write;
-use std::process::ExitCode;
 
 use anstream::{AutoStream, ColorChoice};
 use jobc::{Compiled, Diagnostic, Format};
 
-use crate::arguments::{ErrorFormat, Options};
-use crate::terminal::{plain, plain_json};
-use crate::{files, formats};
-
-/// The status that a shell gives a command ended by Ctrl-C.
-pub const INTERRUPTED: u8 = 130;
-
-pub enum Failure {
-    /// The input has errors, which have been shown.
-    Shown,
-    /// Reading or writing failed.
-    Io(String),
-    Usage(String),
-    /// There are changes, and `--exit-code` asks for that to be told.
-    Differs,
-    /// The cluster was out of reach, refused or failed.
-    Cluster(String),
-    /// Ctrl-C, and what it left behind.
-    Interrupted(String),
-}
-
-impl Failure {
-    pub fn finish(self) -> ExitCode {
-        let (message, status) = match self {
-            Failure::Shown => return ExitCode::from(1),
-            Failure::Differs => return ExitCode::from(3),
-            Failure::Io(message) => (message, 1),
-            Failure::Usage(message) => (message, 2),
-            Failure::Cluster(message) => (message, 4),
-            Failure::Interrupted(message) => (message, INTERRUPTED),
-        };
-        // With standard error gone, the status is all that can be said.
-        let _ = writeln!(anstream::stderr(), "error: {}", plain(&message));
-        ExitCode::from(status)
-    }
-}
+use crate::failure::Failure;
+use crate::options::{ErrorFormat, Options};
+use crate::terminal::{counted, plain_json, say};
+use crate::{formats, output};
 
 /// Whether standard output is there for a report.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -77,7 +44,7 @@ pub fn show(
         ErrorFormat::Sarif => (plain_json(&formats::sarif(diagnostics)).into(), true),
     };
     if is_for_programs && (fails || output == Output::Free) {
-        files::write_out(&report)?;
+        output::write_out(&report)?;
     } else if !diagnostics.is_empty() {
         let _ = anstream::stderr().write_all(report.as_bytes());
     }
@@ -85,11 +52,11 @@ pub fn show(
 }
 
 pub fn show_totals(files: usize, diagnostics: &[Diagnostic]) {
-    let count =
-        |number: usize, noun| format!("{number} {noun}{}", if number == 1 { "" } else { "s" });
     let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count();
-    let (files, warnings) = (count(files, "file"), count(diagnostics.len() - errors, "warning"));
-    let _ = writeln!(anstream::stderr(), "Checked {files}: {}, {warnings}", count(errors, "error"));
+    let [files, errors, warnings] =
+        [(files, "file"), (errors, "error"), (diagnostics.len() - errors, "warning")]
+            .map(|(number, noun)| counted(number as u64, noun));
+    say(&format!("Checked {files}: {errors}, {warnings}"));
 }
 
 pub fn accept<T>(compiled: Compiled<T>, options: &Options) -> Result<T, Failure> {

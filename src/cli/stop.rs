@@ -1,14 +1,15 @@
 //! `jobc stop`.
 
-use std::io::Write;
 use std::time::{Duration, Instant};
 
 use clap::Args;
 use serde_json::{Value, json};
 
-use crate::cluster::{Cluster, Deployment, ResultFormat, Target, Trouble, Wait};
-use crate::files;
-use crate::report::Failure;
+use crate::cluster::{Cluster, ClusterArguments, Target, Trouble, Wait};
+use crate::failure::Failure;
+use crate::options::ResultFormat;
+use crate::output;
+use crate::terminal::{counted, say};
 
 const LONGEST_WAIT: Duration = Duration::from_secs(300);
 
@@ -21,29 +22,29 @@ pub struct StopArguments {
     #[arg(long)]
     detach: bool,
     #[command(flatten)]
-    deployment: Deployment,
+    shared: ClusterArguments,
 }
 
 /// One job that cannot be stopped does not keep the others running.
 pub fn stop(arguments: &StopArguments) -> Result<(), Failure> {
-    let (cluster, targets) = arguments.deployment.open()?;
-    let is_text = arguments.deployment.format == ResultFormat::Text;
+    let (cluster, targets) = arguments.shared.open()?;
+    let is_text = arguments.shared.format == ResultFormat::Text;
     let (mut results, mut failures) = (Vec::new(), Vec::new());
     for target in &targets {
-        cluster.announce(target)?;
+        cluster.announce(target);
         let outcome = stop_one(&cluster, target, arguments);
         let status = *outcome.as_ref().unwrap_or(&"failed");
         if is_text && outcome.is_ok() {
-            files::print(format!("Job {:?} is {status}.", target.id))?;
+            output::print(format!("Job {:?} is {status}.", target.id))?;
         }
         let (id, namespace, error) = (&target.id, &target.namespace, outcome.err());
         results.push(json!({ "id": id, "namespace": namespace, "status": status, "error": error }));
         failures.extend(error);
     }
     if !is_text {
-        files::print_json(format!("{:#}", json!({ "jobs": results })))?;
+        output::print_json(format!("{:#}", json!({ "jobs": results })))?;
     }
-    if failures.is_empty() { Ok(()) } else { Err(Failure::Cluster(failures.join("\nerror: "))) }
+    Failure::of_jobs(&failures)
 }
 
 fn stop_one(
@@ -85,22 +86,19 @@ fn wait_for_allocations(cluster: &Cluster, target: &Target) -> Result<usize, Tro
     let is_live = |allocation: &&Value| {
         matches!(allocation["ClientStatus"].as_str(), Some("pending" | "running"))
     };
-    let (mut index, mut shown) = (0, 0);
+    let (mut index, mut shown) = (None, 0);
     loop {
         let at_most = deadline.saturating_duration_since(Instant::now());
-        let wait = Wait { index, at_most: at_most.min(Duration::from_secs(5)) };
-        let reply = cluster.read(target, &["job", &target.id, "allocations"], Some(wait))?;
+        let wait = index.map(|index| Wait { index, at_most: at_most.min(Duration::from_secs(5)) });
+        let reply = cluster.read(target, &["job", &target.id, "allocations"], wait)?;
         let Some(reply) = reply else { return Ok(0) };
         let left = reply.value.as_array().into_iter().flatten().filter(is_live).count();
         if left == 0 || at_most.is_zero() {
             return Ok(left);
         }
         if std::mem::replace(&mut shown, left) != left {
-            _ = writeln!(anstream::stderr(), "Allocations still running: {left}");
+            say(&format!("Waiting for {} to end", counted(left as u64, "allocation")));
         }
-        // Something in between may not pass the index on, and the read would then never wait.
-        if std::mem::replace(&mut index, reply.index) == reply.index {
-            std::thread::sleep(Duration::from_millis(250));
-        }
+        index = Some(reply.index);
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 
 use jobc::{Compiler, Loader};
 use lsp_server::{Message, Notification, Request, ResponseError};
@@ -58,7 +58,7 @@ pub fn edited(text: &str, edits: &Value) -> String {
 impl Client {
     /// Of `jobc lsp`, which keeps its cache in this folder.
     pub fn of_command(cache: &Path) -> (Client, Child) {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_jobc"));
+        let mut command = crate::binary::jobc();
         command.arg("lsp").env("XDG_CACHE_HOME", cache);
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         (Client::new(child.stdout.take().unwrap(), child.stdin.take().unwrap()), child)
@@ -66,9 +66,12 @@ impl Client {
 
     /// Of a server on a thread. It ends when the client is dropped.
     pub fn with_loader(loader: impl Loader + Send + Sync + 'static) -> Client {
-        let ((requests, output), (input, answers)) = (io::pipe().unwrap(), io::pipe().unwrap());
         // With no step limit, only cancelling ends a runaway.
-        let compiler = Compiler::with_loader(loader).step_limit(u64::MAX / 2);
+        Client::of_compiler(Compiler::with_loader(loader).step_limit(u64::MAX / 2))
+    }
+
+    pub fn of_compiler(compiler: Compiler<impl Loader + Send + Sync + 'static>) -> Client {
+        let ((requests, output), (input, answers)) = (io::pipe().unwrap(), io::pipe().unwrap());
         std::thread::spawn(move || compiler.serve_lsp(requests, answers));
         Client::new(input, output)
     }

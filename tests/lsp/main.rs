@@ -1,6 +1,8 @@
 //! `jobc lsp`, through the protocol. `$0` marks the cursor, and each feature has one `check`.
 #![cfg(unix)]
 
+#[path = "../binary/mod.rs"]
+mod binary;
 mod client;
 mod completion;
 mod diagnostics;

@@ -18,7 +18,7 @@ fn configs(job: &Value) -> Vec<&Value> {
 
 fn faults(server: &Server, hcl: &Path) -> Result<Vec<String>, String> {
     let (parsed, folder) = (server.parse(hcl)?, tempfile::tempdir().unwrap());
-    let mut import = std::process::Command::new(env!("CARGO_BIN_EXE_jobc"));
+    let mut import = crate::binary::jobc();
     output_of(import.arg("import").arg(hcl).arg("--out-dir").arg(folder.path()))?;
     let imported = folder.path().read_dir().unwrap().next().unwrap().unwrap().path();
     let mut faults = Vec::new();

@@ -4,13 +4,12 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::sync::Mutex;
 
 use serde_json::Value;
 
 use crate::compare::{differences, disagreements};
-use crate::pair::{Pair, jobc, output_of, project_path, without_cluster_settings};
+use crate::pair::{Pair, jobc, output_of, project_path};
 use crate::server::{Server, without_state};
 use crate::{check_each, registered_pairs};
 
@@ -21,8 +20,8 @@ fn rebuilt(document: &Value) -> Result<Value, String> {
     fs::write(folder.join("job.json"), document.to_string()).unwrap();
     let built = jobc(folder, &["build", "--lenient", "job.json"])?;
 
-    let mut import = Command::new(env!("CARGO_BIN_EXE_jobc"));
-    without_cluster_settings(&mut import).current_dir(folder).args(["import", "job.json"]);
+    let mut import = crate::binary::jobc();
+    import.current_dir(folder).args(["import", "job.json"]);
     fs::write(folder.join("job.jl"), output_of(&mut import)?).unwrap();
     match differences(&built, &jobc(folder, &["build", "--lenient", "job.jl"])?).first() {
         Some(difference) => Err(format!("once imported, {difference}")),
@@ -35,8 +34,8 @@ fn changes_from(hcl: &Path, stored: &Value) -> Result<Vec<String>, String> {
     let variables =
         Some(hcl.with_extension("").with_extension("vars.hcl")).filter(|it| it.exists());
     let command = |name: &str| {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_jobc"));
-        without_cluster_settings(&mut command).current_dir(hcl.parent().unwrap());
+        let mut command = crate::binary::jobc();
+        command.current_dir(hcl.parent().unwrap());
         command.arg(name).arg(hcl.file_name().unwrap());
         command.args(variables.iter().flat_map(|file| [Path::new("--var-file"), file]));
         command

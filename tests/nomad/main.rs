@@ -9,6 +9,8 @@
 //! | `jobs/unregistered/` | pairs that need Consul or Enterprise, so only the parser is asked |
 //! | `jobs/v2/` | fields of Nomad 2.0, which are compared with a JSON file |
 
+#[path = "../binary/mod.rs"]
+mod binary;
 mod compare;
 mod connection;
 mod differential;

@@ -55,21 +55,8 @@ pub fn project_path(path: &str) -> PathBuf {
 
 /// Runs jobc in a folder, and reads what it prints as JSON.
 pub fn jobc(folder: &Path, arguments: &[&str]) -> Result<Value, String> {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_jobc"));
-    let printed =
-        output_of(without_cluster_settings(&mut command).current_dir(folder).args(arguments))?;
+    let printed = output_of(crate::binary::jobc().current_dir(folder).args(arguments))?;
     serde_json::from_str(&printed).map_err(|error| format!("jobc printed no JSON: {error}"))
-}
-
-/// Keeps the developer's own cluster, tokens and job variables from a command.
-pub fn without_cluster_settings(command: &mut Command) -> &mut Command {
-    for (name, _) in std::env::vars_os() {
-        let text = name.to_string_lossy();
-        if ["NOMAD_", "CONSUL_", "VAULT_"].iter().any(|prefix| text.starts_with(prefix)) {
-            command.env_remove(&name);
-        }
-    }
-    command
 }
 
 /// What a command prints, or its complaint if it fails.

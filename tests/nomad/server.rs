@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 use ureq::http::Request;
 
-use crate::pair::{output_of, without_cluster_settings};
+use crate::pair::output_of;
 
 /// What the server notes about a job or a scaling policy, beside what it was given.
 const JOB_STATE: &[&str] =
@@ -112,9 +112,7 @@ impl Server {
 
     /// The command, with all that it needs to talk to this server.
     pub fn jobc(&self) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_jobc"));
-        without_cluster_settings(&mut command);
-        self.connected(command)
+        self.connected(crate::binary::jobc())
     }
 
     fn connected(&self, mut command: Command) -> Command {
@@ -340,5 +338,15 @@ fn elements(list: &mut Value) -> impl Iterator<Item = &mut Value> {
 fn forget(object: &mut Value, keys: &[&str]) {
     if let Some(fields) = object.as_object_mut() {
         fields.retain(|key, _| !keys.contains(&key.as_str()));
+    }
+}
+
+/// Keeps the developer's own cluster, tokens and job variables from a command.
+fn without_cluster_settings(command: &mut Command) {
+    for (name, _) in std::env::vars_os() {
+        let text = name.to_string_lossy();
+        if ["NOMAD_", "CONSUL_", "VAULT_"].iter().any(|prefix| text.starts_with(prefix)) {
+            command.env_remove(&name);
+        }
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use regex::Regex;
 
-use crate::shell::run_jobc;
+use crate::binary::run_line;
 
 pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
@@ -31,10 +31,9 @@ pub fn replay(folder: &str, name: &str) -> String {
     let mut actual = String::new();
     for line in fs::read_to_string(folder.join(name)).unwrap().lines() {
         let Some(command) = line.strip_prefix("$ ") else { continue };
-        let output = run_jobc(command, &folder).unwrap();
-        let printed = String::from_utf8([output.stderr, output.stdout].concat()).unwrap();
-        let printed = stdlib_line.replace_all(&printed, "$1");
-        actual += &format!("{line}\n{printed}[{}]\n\n", output.status.code().unwrap());
+        let run = run_line(command, &folder).unwrap();
+        let printed = stdlib_line.replace_all(&run.printed(), "$1").into_owned();
+        actual += &format!("{line}\n{printed}[{}]\n\n", run.status);
     }
     assert!(!actual.is_empty());
     compare(&folder.join(name), &actual);

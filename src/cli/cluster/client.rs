@@ -1,6 +1,5 @@
 //! Requests to Nomad's HTTP API: what is retried, and what a failure is called.
 
-use std::io::Write;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -14,12 +13,14 @@ use super::Target;
 use super::settings::{Address, Connection, Credentials};
 use super::tls::Tls;
 use super::transport::Dialer;
-use crate::report::Failure;
-use crate::terminal::plain;
+use crate::failure::Failure;
+use crate::terminal::{plain, say};
 
 const LONGEST_REQUEST: Duration = Duration::from_secs(30);
 const FIRST_PAUSE: Duration = Duration::from_millis(200);
 const LONGEST_PAUSE: Duration = Duration::from_secs(10);
+/// A proxy may drop the index, and a read that should wait would then return at once, every time.
+const SHORTEST_WAIT: Duration = Duration::from_millis(200);
 const MOST_ATTEMPTS: u32 = 6;
 const LARGEST_ANSWER: u64 = 512 << 20;
 const LONGEST_MESSAGE: usize = 4000;
@@ -138,7 +139,7 @@ impl Cluster {
     }
 
     /// Says where a job is about to go.
-    pub fn announce(&self, target: &Target) -> Result<(), Failure> {
+    pub fn announce(&self, target: &Target) {
         let only_region = || {
             let call = Call {
                 time: Duration::from_secs(3),
@@ -152,12 +153,8 @@ impl Cluster {
         let region = target.region.clone().or_else(only_region);
         let region =
             region.map_or("the agent's region".to_owned(), |name| format!("region {name}"));
-        let line = format!(
-            "Job {:?} at {}, {region}, namespace {}",
-            target.id, self.address, target.namespace
-        );
-        _ = writeln!(anstream::stderr(), "{}", plain(&line));
-        Ok(())
+        let Target { id, namespace, .. } = target;
+        say(&format!("Job {id:?} at {}, {region}, namespace {namespace}", self.address));
     }
 
     /// None if there is no such thing.
@@ -174,7 +171,12 @@ impl Cluster {
             call.query.extend([("index", index.to_string()), ("wait", wait)]);
             call.time = at_most + at_most / 16 + LONGEST_REQUEST / 3;
         }
-        match self.send(&call) {
+        let start = Instant::now();
+        let outcome = self.send(&call);
+        if wait.is_some() {
+            std::thread::sleep(SHORTEST_WAIT.saturating_sub(start.elapsed()));
+        }
+        match outcome {
             Err(Trouble::Refused { status: 404, .. }) => Ok(None),
             outcome => outcome.map(Some),
         }

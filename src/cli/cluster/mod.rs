@@ -10,20 +10,20 @@ mod transport;
 
 use std::path::PathBuf;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 use jobc::Compiler;
 
 pub use self::client::{Cluster, Trouble, Wait};
 pub use self::settings::Connection;
 pub use self::target::Target;
 
-use crate::arguments::Options;
-use crate::commands::{chosen_jobs, compiler};
-use crate::files::{self, CommandLoader};
-use crate::report::Failure;
+use crate::build::chosen_jobs;
+use crate::failure::Failure;
+use crate::files::CommandLoader;
+use crate::options::{Options, ResultFormat};
 
 #[derive(Args)]
-pub struct Deployment {
+pub struct ClusterArguments {
     /// A job in .jl, Nomad HCL or Nomad JSON, or - for standard input
     pub file: PathBuf,
     /// Take only this job of a file that has several
@@ -38,23 +38,14 @@ pub struct Deployment {
     pub connection: Connection,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum ResultFormat {
-    /// For people
-    Text,
-    /// One JSON document
-    Json,
-}
-
-impl Deployment {
+impl ClusterArguments {
     /// Checks every job. Nothing is sent yet.
     pub fn open(&self) -> Result<(Cluster, Vec<Target>), Failure> {
         self.open_with(&self.compiler()?)
     }
 
-    /// It takes standard input, if that is the file, so there can only be one.
     pub fn compiler(&self) -> Result<Compiler<CommandLoader>, Failure> {
-        compiler(&[files::named(&self.file)], &self.options)
+        self.options.compiler(&[&self.file])
     }
 
     pub fn open_with(

@@ -2,6 +2,8 @@
 
 use serde_json::Value;
 
+use crate::terminal::counted;
+
 /// A line for each group of an evaluation's or a plan's `FailedTGAllocs`.
 /// The lines hold the server's text, so mask them and make them plain before printing.
 pub fn describe(failed_tg_allocs: &Value) -> Vec<String> {
@@ -57,11 +59,6 @@ fn entries(map: &Value) -> impl Iterator<Item = (&String, &Value)> {
 
 fn number(value: &Value) -> u64 {
     value.as_u64().unwrap_or(0)
-}
-
-/// `1 node`, `2 nodes`.
-pub fn counted(number: u64, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 #[cfg(test)]

@@ -8,8 +8,7 @@ use clap::Args;
 use percent_encoding::percent_decode_str;
 use ureq::http::{HeaderValue, Uri};
 
-use super::Target;
-use crate::report::Failure;
+use crate::failure::Failure;
 
 const USUAL_ADDRESS: &str = "http://127.0.0.1:4646";
 
@@ -124,7 +123,7 @@ impl Connection {
 
     /// The flags with which another command reaches the same place, less every credential. The
     /// place is spelled out even if variables gave it, as those may have been set for one command.
-    pub fn as_flags(&self, target: &Target) -> Vec<(&'static str, String)> {
+    pub fn as_flags(&self, namespace: &str, region: Option<&str>) -> Vec<(&'static str, String)> {
         // The flag would hide a variable's password from the other command.
         let is_wanted = |address: &Address| self.address.is_some() || address.login.is_none();
         let address = setting(&self.address, "NOMAD_ADDR").and(self.address().ok());
@@ -133,8 +132,8 @@ impl Connection {
         let path = |path: &Option<PathBuf>| path.as_ref().map(|path| path.display().to_string());
         let flags = [
             ("address", address.filter(is_wanted).map(|address| address.to_string())),
-            ("namespace", has_namespace.then(|| target.namespace.clone())),
-            ("region", target.region.clone().filter(|_| has_region)),
+            ("namespace", has_namespace.then(|| namespace.to_owned())),
+            ("region", region.filter(|_| has_region).map(str::to_owned)),
             ("ca-cert", path(&self.ca_cert)),
             ("ca-path", path(&self.ca_path)),
             ("client-cert", path(&self.client_cert)),

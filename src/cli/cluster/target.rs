@@ -4,7 +4,7 @@ use jobc::Job;
 use serde_json::Value;
 
 use super::settings::{Connection, setting};
-use crate::report::Failure;
+use crate::failure::Failure;
 
 pub struct Target {
     pub job: Job,

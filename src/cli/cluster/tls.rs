@@ -12,7 +12,7 @@ use rustls::pki_types::{CertificateDer, PrivateKeyDer, ServerName, UnixTime};
 use rustls::{ClientConfig, DigitallySignedStruct, Error, RootCertStore, SignatureScheme};
 
 use super::settings::{Connection, setting};
-use crate::report::Failure;
+use crate::failure::Failure;
 
 #[derive(Debug)]
 pub struct Tls {

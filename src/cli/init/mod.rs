@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use crate::drafts::{self, Existing};
-use crate::files;
-use crate::report::Failure;
+use crate::failure::Failure;
+use crate::output;
 
 const FILES: [(&str, &str); 2] =
     [("deploy.jl", include_str!("deploy.jl")), ("jobc.toml", include_str!("jobc.toml"))];
@@ -18,5 +18,5 @@ pub fn init(folder: &Path) -> Result<(), Failure> {
     }
     drafts::write_all(planned.clone(), Existing::Kept)?;
     let [(job, _), (settings, _)] = &planned;
-    files::print(format!("Wrote {job:?} and {settings:?}. Next: jobc build {job:?}"))
+    output::print(format!("Wrote {job:?} and {settings:?}. Next: jobc build {job:?}"))
 }

@@ -31,8 +31,7 @@ impl<'a> RunCommand<'a> {
         targets: &'a [Target],
         compiler: &Compiler<CommandLoader>,
     ) -> Self {
-        let (file, options) =
-            (files::named(&arguments.deployment.file), &arguments.deployment.options);
+        let (file, options) = (files::named(&arguments.shared.file), &arguments.shared.options);
         let flags = options.vars.iter().filter_map(|var| var.split_once('='));
         let flags = flags.map(|(name, text)| (name.to_owned(), text.to_owned(), true));
         let environment = std::env::vars_os().filter_map(|(name, text)| {
@@ -58,8 +57,8 @@ impl<'a> RunCommand<'a> {
     }
 
     pub fn for_job(&self, target: &Target, index: u64) -> String {
-        let PlanArguments { deployment, preserve_counts, policy_override, .. } = self.arguments;
-        let options = &deployment.options;
+        let PlanArguments { shared, preserve_counts, policy_override, .. } = self.arguments;
+        let options = &shared.options;
         let mut words = Vec::new();
         let environment = self.inputs.iter().filter(|input| !input.is_flag);
         let assignments: Vec<String> = environment.map(Input::assignment).collect();
@@ -68,22 +67,23 @@ impl<'a> RunCommand<'a> {
             words.push("env".to_owned());
         }
         words.extend(assignments);
-        let credentials = deployment.connection.variables_for_credentials();
+        let credentials = shared.connection.variables_for_credentials();
         words.extend(credentials.iter().map(|name| format!("{name}={}", required(name))));
-        words.push(format!("jobc run --check-index {index} {}", file_word(&deployment.file)));
+        words.push(format!("jobc run --check-index {index} {}", file_word(&shared.file)));
 
-        if deployment.job.is_some() || self.targets.len() > 1 {
+        if shared.job.is_some() || self.targets.len() > 1 {
             words.push(flag("job", &target.job.name));
         }
         let vars = self.inputs.iter().filter(|input| input.is_flag);
         words.extend(vars.map(|input| format!("--var {}", input.assignment())));
         let var_files = options.var_files.iter().map(|file| ("var-file", file));
         let files = var_files.chain(options.policies.iter().map(|file| ("policy", file)));
+        let files = files.chain(options.root.folder.iter().map(|folder| ("root", folder)));
         words.extend(files.map(|(name, file)| flag(name, &file.to_string_lossy())));
-        let connection = deployment.connection.as_flags(target);
+        let connection = shared.connection.as_flags(&target.namespace, target.region.as_deref());
         words.extend(connection.iter().map(|(name, value)| flag(name, value)));
         let switches = [
-            ("--tls-skip-verify", deployment.connection.tls_skip_verify),
+            ("--tls-skip-verify", shared.connection.tls_skip_verify),
             ("--lenient", options.lenient),
             ("--deny-warnings", options.deny_warnings),
             ("--preserve-counts", *preserve_counts),

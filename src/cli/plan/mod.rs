@@ -13,9 +13,11 @@ use serde_json::json;
 use self::command::RunCommand;
 use self::forecast::Forecast;
 use self::page::Page;
-use crate::cluster::{Deployment, ResultFormat};
-use crate::files;
-use crate::report::{Failure, accept};
+use crate::cluster::ClusterArguments;
+use crate::failure::Failure;
+use crate::options::ResultFormat;
+use crate::report::accept;
+use crate::{files, output};
 
 #[derive(Args)]
 pub struct PlanArguments {
@@ -29,37 +31,37 @@ pub struct PlanArguments {
     #[arg(long)]
     policy_override: bool,
     #[command(flatten)]
-    deployment: Deployment,
+    shared: ClusterArguments,
 }
 
 /// One job that cannot be planned does not hide the others' plans.
 pub fn plan(arguments: &PlanArguments) -> Result<(), Failure> {
-    let deployment = &arguments.deployment;
-    let compiler = deployment.compiler()?;
-    let (cluster, targets) = deployment.open_with(&compiler)?;
-    let definitions = match compiler.definitions(files::named(&deployment.file)) {
+    let shared = &arguments.shared;
+    let compiler = shared.compiler()?;
+    let (cluster, targets) = shared.open_with(&compiler)?;
+    let definitions = match compiler.definitions(files::named(&shared.file)) {
         // Their warnings have been shown.
         Compiled { value: Some(definitions), .. } => definitions,
-        failed => accept(failed, &deployment.options)?,
+        failed => accept(failed, &shared.options)?,
     };
     let command = RunCommand::new(arguments, &targets, &compiler);
 
-    let is_text = deployment.format == ResultFormat::Text;
+    let is_text = shared.format == ResultFormat::Text;
     let (mut jobs, mut failures, mut differs) = (Vec::new(), Vec::new(), false);
     for (number, target) in targets.iter().enumerate() {
         let definition = definitions.iter().find(|it| it.name == target.job.name);
         let definition =
             definition.ok_or_else(|| Failure::Io("the file changed while it was read".into()))?;
         if is_text && number > 0 {
-            files::write_out("\n")?;
+            output::write_out("\n")?;
         }
-        cluster.announce(target)?;
+        cluster.announce(target);
         match Forecast::ask(&cluster, target, definition, arguments) {
             Ok(forecast) => {
                 differs |= forecast.is_change();
                 let command = command.for_job(target, forecast.answer.job_modify_index);
                 let page = Page { target, forecast, command };
-                if is_text { files::write_out(&page.text())? } else { jobs.push(page.json()) }
+                if is_text { output::write_out(&page.text())? } else { jobs.push(page.json()) }
             }
             Err(error) => {
                 failures.push(format!("cannot plan the job {:?}: {error}", target.id));
@@ -70,10 +72,8 @@ pub fn plan(arguments: &PlanArguments) -> Result<(), Failure> {
         }
     }
     if !is_text {
-        files::print_json(format!("{:#}", json!({ "changed": differs, "jobs": jobs })))?;
+        output::print_json(format!("{:#}", json!({ "changed": differs, "jobs": jobs })))?;
     }
-    if !failures.is_empty() {
-        return Err(Failure::Cluster(failures.join("\nerror: ")));
-    }
+    Failure::of_jobs(&failures)?;
     if differs && arguments.exit_code { Err(Failure::Differs) } else { Ok(()) }
 }

@@ -6,9 +6,8 @@ use serde_json::{Value, json};
 use super::answer::Allocations;
 use super::forecast::Forecast;
 use crate::changes::{self, Places};
-use crate::cluster::Target;
-use crate::cluster::placement::{self, counted};
-use crate::terminal::plain;
+use crate::cluster::{Target, placement};
+use crate::terminal::{counted, plain};
 
 pub struct Page<'a> {
     pub target: &'a Target,

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::api::{Allocation, Job, TaskEvent, TaskState, short};
 use super::console::Progress;
-use crate::cluster::placement::counted;
+use crate::terminal::counted;
 
 const MOST_ALLOCATIONS: usize = 3;
 const MOST_EVENTS: usize = 5;

@@ -1,15 +1,14 @@
 //! Progress on standard error, as bars on a terminal and as lines in a log; and Ctrl-C.
 
 use std::collections::BTreeMap;
-use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 use jobc::Job;
 
-use crate::report::INTERRUPTED;
-use crate::terminal::plain;
+use crate::failure::INTERRUPTED;
+use crate::terminal::{plain, say};
 
 static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
@@ -18,7 +17,7 @@ pub fn catch_interrupt() {
     // Without a handler, Ctrl-C still ends the process.
     _ = ctrlc::set_handler(|| {
         if IS_INTERRUPTED.swap(true, Ordering::Relaxed) {
-            _ = writeln!(anstream::stderr(), "\nWhatever Nomad was sent goes on.");
+            say("\nWhatever Nomad was sent goes on.");
             std::process::exit(INTERRUPTED.into());
         }
     });
@@ -57,8 +56,7 @@ impl<'j> Console<'j> {
     }
 
     pub fn say(&self, line: &str) {
-        let line = plain(&self.job.mask(line));
-        self.screen.suspend(|| _ = writeln!(anstream::stderr(), "{line}"));
+        self.screen.suspend(|| say(&self.job.mask(line)));
     }
 
     pub fn show(&mut self, groups: Vec<Progress>) {

@@ -16,9 +16,10 @@ use self::api::Remote;
 use self::console::Console;
 use self::outcome::{Outcome, Report, Status};
 use self::watch::Watch;
-use crate::cluster::{Deployment, ResultFormat, Trouble};
-use crate::files;
-use crate::report::Failure;
+use crate::cluster::{ClusterArguments, Trouble};
+use crate::failure::Failure;
+use crate::options::ResultFormat;
+use crate::output;
 
 #[derive(Args)]
 pub struct RunArguments {
@@ -41,7 +42,7 @@ pub struct RunArguments {
     #[arg(long)]
     policy_override: bool,
     #[command(flatten)]
-    deployment: Deployment,
+    shared: ClusterArguments,
 }
 
 fn duration(text: &str) -> Result<Duration, &'static str> {
@@ -54,19 +55,19 @@ fn duration(text: &str) -> Result<Duration, &'static str> {
 
 /// A later job may need an earlier one, so the first that does not succeed ends the run.
 pub fn run(arguments: &RunArguments) -> Result<(), Failure> {
-    let (cluster, targets) = arguments.deployment.open()?;
+    let (cluster, targets) = arguments.shared.open()?;
     if arguments.check_index.is_some() && targets.len() > 1 {
         let message = "`--check-index` is for one job; choose it with `--job`";
         return Err(Failure::Usage(message.to_owned()));
     }
     console::catch_interrupt();
 
-    let is_text = arguments.deployment.format == ResultFormat::Text;
+    let is_text = arguments.shared.format == ResultFormat::Text;
     let (mut reports, mut failure) = (Vec::new(), None);
     for target in &targets {
         let mut report = Report::new(target);
         if failure.is_none() {
-            cluster.announce(target)?;
+            cluster.announce(target);
             let remote = Remote { cluster: &cluster, target };
             let outcome = run_one(remote, arguments, &mut report).unwrap_or_else(Outcome::from);
             report.conclude(outcome, &target.job);
@@ -76,13 +77,13 @@ pub fn run(arguments: &RunArguments) -> Result<(), Failure> {
             Status::Failed | Status::Superseded | Status::TimedOut | Status::Error => {
                 failure = Some(Failure::Cluster(report.text()));
             }
-            _ if is_text => files::print(report.text())?,
+            _ if is_text => output::print(report.text())?,
             _ => {}
         }
         reports.push(report);
     }
     if !is_text {
-        files::print_json(format!("{:#}", json!({ "jobs": reports })))?;
+        output::print_json(format!("{:#}", json!({ "jobs": reports })))?;
     }
     failure.map_or(Ok(()), Err)
 }

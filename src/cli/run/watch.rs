@@ -18,7 +18,6 @@ use crate::cluster::{Trouble, Wait, placement};
 
 /// A blocking query covers one list; this is how late the others, and Ctrl-C, may be noticed.
 const LONGEST_PAUSE: Duration = Duration::from_secs(2);
-const SHORTEST_PAUSE: Duration = Duration::from_millis(200);
 /// For a node that is still starting its drivers, or a volume that is being released.
 const PATIENCE_WITH_FILTERS: Duration = Duration::from_secs(10);
 
@@ -115,15 +114,14 @@ impl<'w, 'j> Watch<'w, 'j> {
                 let summary = format!("is no longer watched, but {goes_on}");
                 return Ok(Outcome::new(Status::Interrupted, summary));
             }
-            let start = Instant::now();
-            let left = self.deadline.map(|deadline| deadline.saturating_duration_since(start));
+            let now = Instant::now();
+            let left = self.deadline.map(|deadline| deadline.saturating_duration_since(now));
             if left == Some(Duration::ZERO) {
                 let summary = format!("timed out waiting for {}; {goes_on}", self.awaited);
                 return Ok(Outcome::new(Status::TimedOut, summary).because(self.reasons()));
             }
             let at_most = left.map_or(LONGEST_PAUSE, |left| left.min(LONGEST_PAUSE));
             cluster.read(target, &["job", &target.id, list], Some(Wait { index, at_most }))?;
-            std::thread::sleep(SHORTEST_PAUSE.saturating_sub(start.elapsed()));
         }
     }
 

@@ -114,7 +114,7 @@ fn the_command_carries_the_plan_out(cluster: &Cluster) {
         format!("jobc() {{ \"$JOBC\" \"$@\" --detach; }}\n{}", plan.lines().last().unwrap());
     let paste = |variables: &[(&str, &str)]| {
         let mut shell = std::process::Command::new("/bin/sh");
-        shell.env_clear().env("JOBC", env!("CARGO_BIN_EXE_jobc")).envs(variables.iter().copied());
+        shell.env_clear().env("JOBC", crate::binary::JOBC).envs(variables.iter().copied());
         shell.current_dir(cluster.0.folder()).args(["-c", &script]).output().unwrap().status
     };
     assert!(!paste(&[]).success(), "it ran without its Secret");

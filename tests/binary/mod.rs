@@ -1,4 +1,4 @@
-//! Runs the command in a temporary folder.
+//! Runs the command: as it is, from a line of a transcript, or in a temporary folder.
 
 #![allow(dead_code, reason = "each test file uses a part")]
 
@@ -9,6 +9,26 @@ use std::process::Command;
 
 use serde_json::Value;
 use tempfile::TempDir;
+
+pub const JOBC: &str = env!("CARGO_BIN_EXE_jobc");
+
+/// With none of the developer's own cluster, tokens or inputs.
+pub fn jobc() -> Command {
+    let mut command = Command::new(JOBC);
+    command.env_clear().env("TERM", "xterm-256color");
+    command
+}
+
+/// Runs `[NAME=VALUE…] jobc ARGUMENTS`, where an argument may be in single quotes.
+pub fn run_line(line: &str, folder: &Path) -> Result<Run, String> {
+    let (variables, arguments) = line.split_once("jobc ").ok_or("this does not run jobc")?;
+    let variables = variables.split_whitespace().filter_map(|variable| variable.split_once('='));
+    let arguments = arguments.split('\'').enumerate().flat_map(|(index, part)| match index % 2 {
+        0 => part.split_whitespace().collect(),
+        _ => vec![part],
+    });
+    Ok(Run::of(jobc().envs(variables).args(arguments).current_dir(folder)))
+}
 
 pub struct Folder(TempDir);
 
@@ -54,8 +74,8 @@ impl Folder {
 
     /// For a run that needs other streams, or arguments with spaces.
     pub fn jobc(&self) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_jobc"));
-        command.env_clear().env("TERM", "xterm-256color").current_dir(self.path());
+        let mut command = jobc();
+        command.current_dir(self.path());
         command
     }
 
@@ -74,6 +94,11 @@ impl Run {
         let [out, errors] =
             [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Run { status: output.status.code().unwrap(), out, errors }
+    }
+
+    /// Both streams, as a terminal would show them.
+    pub fn printed(&self) -> String {
+        format!("{}{}", self.errors, self.out)
     }
 
     #[track_caller]
