@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::de::DeserializeOwned;
 
-use super::tree::{Content, Fields, Node, Scalar};
+use super::tree::{Content, Fields, Node, RECEIVED, Scalar};
 use super::{Definition, Location, Secrets};
 use crate::convert::job_schema;
 use crate::diagnostic::Publisher;
@@ -14,9 +14,6 @@ use crate::eval::{
 use crate::mapping::free_form;
 use crate::source::{Role, Site, stdlib};
 use crate::syntax::duration;
-
-/// The field of a block that holds what its tasks get from it. See `settled.jl`.
-pub const RECEIVED: &str = "received";
 
 /// `job` has been checked, and `name` is its key.
 pub fn definition<'a>(
@@ -125,7 +122,11 @@ impl<'a> Reader<'_, 'a> {
             fields.insert(name.to_owned(), node);
         }
         if let Some(received) = self.get(settled, RECEIVED)?.filter(|it| !it.is_null()) {
-            fields.insert(RECEIVED.to_owned(), self.free(received)?);
+            let mut received = as_map(self.free(received)?);
+            if let Content::Map(parts) = &mut received.content {
+                parts.values_mut().for_each(|part| part.is_implied = true);
+            }
+            fields.insert(RECEIVED.to_owned(), received);
         }
         self.outer.pop();
         Ok(self.node(Content::Block(fields), machine.record_site(record)))

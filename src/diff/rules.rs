@@ -2,7 +2,8 @@
 
 use serde::Deserialize;
 
-use super::Effect;
+use super::compare::{Found, Step};
+use super::{ChangeKind, Effect};
 
 #[derive(Clone, Deserialize)]
 pub struct Rules {
@@ -16,7 +17,8 @@ struct Rule {
     path: Vec<String>,
     effect: Outcome,
     value: Option<String>,
-    whole: bool,
+    block: Option<Vec<String>>,
+    on_removal: bool,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -29,11 +31,15 @@ enum Outcome {
 }
 
 impl Rules {
-    /// `fields` is the path from the job, without the names of blocks. `values` has both sides.
-    pub fn effect(&self, fields: &[&str], values: [Option<&str>; 2]) -> Effect {
+    /// Of a change, or of a `part` of the block that it adds or removes. `path` leads to the part.
+    pub fn effect(&self, change: &Found, part: &Found, path: &[Step]) -> Effect {
+        let [changed, fields] = [&change.path[..], path]
+            .map(|path| Vec::from_iter(path.iter().filter_map(|step| step.field())));
+        let values = [part.old, part.new].map(|side| side?.text());
         let applies = |rule: &&Rule| {
             fields.get(..rule.path.len()).is_some_and(|start| rule.path == start)
-                && (!rule.whole || fields.len() == rule.path.len())
+                && rule.block.as_ref().is_none_or(|block| *block == changed)
+                && (!rule.on_removal || change.kind == ChangeKind::Removed)
                 && (rule.value.is_none() || values.contains(&rule.value.as_deref()))
         };
         match self.effects.iter().rfind(applies).map(|rule| rule.effect) {

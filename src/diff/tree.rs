@@ -7,6 +7,9 @@ use indexmap::IndexMap;
 use super::rules::Rules;
 use super::{Location, Secrets};
 
+/// The field of a block that holds what its tasks get from it. See `settled.jl`.
+pub const RECEIVED: &str = "received";
+
 /// A job as Nomad understands it, with defaults and inheritance applied, for
 /// [`Diff::between`](crate::Diff::between). [`Compiler::definitions`](crate::Compiler::definitions)
 /// makes it.

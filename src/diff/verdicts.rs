@@ -1,9 +1,10 @@
 //! From the places where two jobs differ to what is shown of each, and what it does to each group.
 
+use indexmap::IndexMap;
+
 use super::compare::{self, Found, Step};
-use super::read::RECEIVED;
 use super::rules::Rules;
-use super::tree::Node;
+use super::tree::{Node, RECEIVED};
 use super::{Change, ChangeKind, Definition, Diff, Effect, GroupDiff, Secrets, values};
 
 const GROUP: &str = "group";
@@ -18,59 +19,23 @@ impl Diff {
             rules: &job.rules,
             secrets: Secrets::telling(old.into_iter().chain(new).map(|side| &side.secrets)),
             shows_removed: old.is_some_and(|old| old.knows_secrets),
+            is_launcher: job.is_launcher,
         };
         let [before, after] = [old, new].map(|side| side.map(|side| &side.root));
-        let found = compare::inside(before, after);
-        let (received, mut found): (Vec<_>, Vec<_>) =
-            found.into_iter().partition(|found| received_part(&found.path).is_some());
-        judge.drop_inherited(&mut found);
-        let is_update = old.is_some() && new.is_some();
-        found.retain(|found| is_update || new.is_some() && !is_implied(found));
-
-        let tone = |effect| match effect {
-            Effect::InPlace | Effect::MayRestart | Effect::Restart if job.is_launcher => {
-                Effect::LaterRuns
-            }
-            effect => effect,
+        let (outside, groups) = judge.sort(before, after);
+        let received = || groups.values().flat_map(|group| &group.received);
+        let changes: Vec<Change> = match (old, new) {
+            (_, None) => Vec::new(),
+            (None, _) => judge.contents(&outside, Effect::Create),
+            _ => outside.iter().map(|found| judge.update(found, 0, received())).collect(),
         };
-        let change = |found: &Found, skipped: usize| {
-            let effect = match received.iter().any(|it| is_cause(found, it)) {
-                _ if !is_update => Effect::Create,
-                true => Effect::Restart,
-                false => judge.effect(&found.path, found),
-            };
-            judge.change(found, skipped, tone(effect))
-        };
-        let outside = || found.iter().filter(|found| group_of(&found.path).is_none());
-        let changes: Vec<Change> = outside().map(|found| change(found, 0)).collect();
-        let of_job = outside().map(|found| judge.effect(&found.path, found).min(Effect::Restart));
+        let of_job = outside.iter().map(|found| judge.effect(found).min(Effect::Restart));
         let of_job = of_job.max().unwrap_or(Effect::Unchanged);
-
-        let [before, after] = [before, after].map(|side| side.and_then(|job| job.get(GROUP)));
-        let names = after.into_iter().chain(before).flat_map(Node::blocks);
-        let names: indexmap::IndexSet<&str> = names.map(|(name, _)| name.text.as_str()).collect();
-        let group = |name: &str| {
-            let [old, new] = [before, after].map(|side| side.and_then(|groups| groups.get(name)));
-            let is_own = |found: &&Found| group_of(&found.path) == Some(name);
-            let (effect, changes) = match (old, new) {
-                (_, None) => (Effect::Destroy, Vec::new()),
-                (None, _) => (Effect::Create, judge.contents(None, new, Effect::Create)),
-                _ => {
-                    let own = || found.iter().filter(is_own);
-                    let effects = own().map(|found| judge.effect(&found.path, found));
-                    let felt = received.iter().find(is_own).map(|_| Effect::Restart);
-                    let effect = effects.chain(felt).fold(of_job, Effect::max);
-                    (tone(effect), own().map(|found| change(found, 2)).collect())
-                }
-            };
-            let [old_count, new_count] =
-                [old, new].map(|side| side?.get("count")?.text()?.parse().ok());
-            GroupDiff { name: judge.secrets.mask(name), effect, old_count, new_count, changes }
-        };
-        let groups: Vec<GroupDiff> = names.into_iter().map(group).collect();
+        let groups: Vec<GroupDiff> =
+            groups.iter().map(|(name, group)| judge.group(name, group, of_job)).collect();
 
         let of_groups = groups.iter().map(|group| match group.effect {
-            Effect::Create | Effect::Destroy => tone(Effect::InPlace),
+            Effect::Create | Effect::Destroy => judge.tone(Effect::InPlace),
             effect => effect,
         });
         let effect = match (old, new) {
@@ -98,13 +63,22 @@ fn received_part<'p, 't>(path: &'p [Step<'t>]) -> Option<(&'p [Step<'t>], &'p [S
 /// Whether a change is to the same field as what is received, in that block or one around it.
 fn is_cause(change: &Found, received: &Found) -> bool {
     received_part(&received.path).is_some_and(|(block, field)| {
-        !field.is_empty() && change.path.strip_suffix(field).is_some_and(|it| block.starts_with(it))
+        change.path.strip_suffix(field).is_some_and(|it| block.starts_with(it))
     })
 }
 
 fn is_implied(found: &Found) -> bool {
     found.old.xor(found.new).is_some_and(|node| node.is_implied)
-        || found.path == [Step::Field(RECEIVED)]
+}
+
+/// A group of either version, and what differs inside it.
+#[derive(Default)]
+struct Group<'t> {
+    old: Option<&'t Node>,
+    new: Option<&'t Node>,
+    found: Vec<Found<'t>>,
+    /// The changes in what its tasks receive, which are not shown.
+    received: Vec<Found<'t>>,
 }
 
 struct Judge<'d> {
@@ -112,9 +86,37 @@ struct Judge<'d> {
     secrets: Secrets,
     /// What is removed from JSON may have been a Secret, and nothing is left to say so.
     shows_removed: bool,
+    is_launcher: bool,
 }
 
 impl Judge<'_> {
+    /// The differences between two jobs: those outside the groups, and each group's.
+    fn sort<'t>(
+        &self,
+        old: Option<&'t Node>,
+        new: Option<&'t Node>,
+    ) -> (Vec<Found<'t>>, IndexMap<&'t str, Group<'t>>) {
+        let (mut outside, mut groups) = (Vec::new(), IndexMap::<&str, Group>::new());
+        let of = |job: Option<&'t Node>| {
+            job.and_then(|job| job.get(GROUP)).map_or(&[][..], Node::blocks)
+        };
+        for (name, block) in of(new) {
+            groups.entry(&name.text).or_default().new.get_or_insert(block);
+        }
+        for (name, block) in of(old) {
+            groups.entry(&name.text).or_default().old.get_or_insert(block);
+        }
+        for found in compare::inside(old, new) {
+            match group_of(&found.path).and_then(|name| groups.get_mut(name)) {
+                Some(group) if received_part(&found.path).is_some() => group.received.push(found),
+                Some(group) => group.found.push(found),
+                None => outside.push(found),
+            }
+        }
+        groups.values_mut().for_each(|group| self.drop_inherited(&mut group.found));
+        (outside, groups)
+    }
+
     /// Leaves out a task's change where it only follows its group's.
     fn drop_inherited(&self, found: &mut Vec<Found>) {
         let follows = |inner: &Found| {
@@ -132,18 +134,61 @@ impl Judge<'_> {
         found.retain(|_| follows.next() == Some(false));
     }
 
-    /// A block that comes or goes does as much as anything that is set in it.
-    fn effect(&self, path: &[Step], found: &Found) -> Effect {
-        let names: Vec<&str> = path.iter().filter_map(|step| step.field()).collect();
-        let own = self.rules.effect(&names, [found.old, found.new].map(|it| it?.text()));
-        let inside = found.block().map(|_| compare::inside(found.old, found.new));
-        let inside = inside.iter().flatten().filter(|inner| !is_implied(inner));
-        inside.map(|inner| self.effect(&[path, &inner.path].concat(), inner)).fold(own, Effect::max)
+    fn group(&self, name: &str, group: &Group, of_job: Effect) -> GroupDiff {
+        let Group { old, new, found, received } = group;
+        let (effect, changes) = match (old, new) {
+            (_, None) => (Effect::Destroy, Vec::new()),
+            (None, _) => {
+                (Effect::Create, self.contents(&compare::inside(None, *new), Effect::Create))
+            }
+            _ => {
+                let effects = found.iter().chain(received).map(|found| self.effect(found));
+                let changes = found.iter().map(|found| self.update(found, 2, received.iter()));
+                (self.tone(effects.fold(of_job, Effect::max)), changes.collect())
+            }
+        };
+        let [old_count, new_count] =
+            [*old, *new].map(|side| side?.get("count")?.text()?.parse().ok());
+        GroupDiff { name: self.secrets.mask(name), effect, old_count, new_count, changes }
+    }
+
+    /// A job that only launches others has nothing to restart.
+    fn tone(&self, effect: Effect) -> Effect {
+        match effect {
+            Effect::InPlace | Effect::MayRestart | Effect::Restart if self.is_launcher => {
+                Effect::LaterRuns
+            }
+            effect => effect,
+        }
+    }
+
+    /// A change to a job that is there already. It answers for what it makes tasks receive.
+    fn update<'r, 't: 'r>(
+        &self,
+        found: &Found,
+        skipped: usize,
+        received: impl Iterator<Item = &'r Found<'t>>,
+    ) -> Change {
+        let caused = received.filter(|it| is_cause(found, it)).map(|it| self.effect(it));
+        self.change(found, skipped, self.tone(caused.fold(self.effect(found), Effect::max)))
+    }
+
+    fn effect(&self, change: &Found) -> Effect {
+        self.effect_of_part(change, change, &change.path)
+    }
+
+    /// A block that comes or goes does as much as anything that is set in it or received from it.
+    fn effect_of_part(&self, change: &Found, part: &Found, path: &[Step]) -> Effect {
+        let counts = |inner: &&Found| !is_implied(inner) || inner.path[0] == Step::Field(RECEIVED);
+        let effect =
+            |inner: &Found| self.effect_of_part(change, inner, &[path, &inner.path].concat());
+        let inside = part.block().map(|_| compare::inside(part.old, part.new));
+        let effects = inside.iter().flatten().filter(counts).map(effect);
+        effects.fold(self.rules.effect(change, part, path), Effect::max)
     }
 
     /// What is set in a block that only one side has.
-    fn contents(&self, old: Option<&Node>, new: Option<&Node>, effect: Effect) -> Vec<Change> {
-        let found = compare::inside(old, new);
+    fn contents(&self, found: &[Found], effect: Effect) -> Vec<Change> {
         found.iter().filter(|it| !is_implied(it)).map(|it| self.change(it, 0, effect)).collect()
     }
 
@@ -169,7 +214,9 @@ impl Judge<'_> {
             Change { path, kind, old: None, new: None, lines, fields, effect, location };
         match found.block() {
             _ if kind == ChangeKind::Removed && !self.shows_removed => {}
-            Some(_) => change.fields = self.contents(found.old, found.new, effect),
+            Some(_) => {
+                change.fields = self.contents(&compare::inside(found.old, found.new), effect)
+            }
             None => values::show(&mut change, found.old, found.new, &self.secrets),
         }
         change

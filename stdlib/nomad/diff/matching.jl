@@ -26,5 +26,5 @@ ordered = ["template", "artifact", "volume_mount", "secret", "identity", "port",
 sets = [
   "datacenters", "tags", "canary_tags", "meta_required", "meta_optional", "crons", "hosts"
   "cipher_suites", "exclude_inbound_ports", "exclude_outbound_ports", "exclude_outbound_cidrs"
-  "exclude_uids"
+  "exclude_uids", "mount_flags", "remove"
 ]

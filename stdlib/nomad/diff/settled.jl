@@ -4,7 +4,8 @@
 # around it from the inside out, and the name of the field that holds the nearest of those. It gives
 # the fields to replace, with null for those that the server drops.
 #
-# It may also give `received`. That is never shown, but any change in it restarts the group.
+# It may also give `received`. That is never shown, but `effects.jl` judges a change in it. A change
+# to a field of the same name, in that block or one around it, is marked as the cause.
 
 let durations = import "../../std/durations.jl"
 let lists = import "../../std/lists.jl"
@@ -19,6 +20,8 @@ let or = fn(text, fallback) => if rules.is_set(text) then text else fallback
 let positive = fn(number) => if (number ?? 0) > 0 then number else null
 let capitals = fn(text) => if text == null then null else strings.upper(text)
 let texts = fn(pairs) => { for key, value in pairs { if value != null { "\(key)" = str(value) } } }
+
+let meta_of = fn(owners) => records.overlay([for owner in owners => texts(owner?.meta ?? {})])
 
 let with_networks = fn(owner) => {
   let all = [if owner.network != null => owner.network] + owner.networks
@@ -78,7 +81,6 @@ scaling = fn(s, around, parent) => {
 
 network = fn(n, _, _parent) => {
   let is_static = fn(p) => (p.static ?? 0) > 0
-  device = null
   port = lists.filter(values(n.port), is_static) +
     lists.filter(values(n.reserved_ports), is_static) +
     lists.filter(values(n.port), fn(p) => !is_static(p))
@@ -92,7 +94,7 @@ task = fn(t, around, _) => {
   restart = in_force.of_task(around[1], around[0], t).restart
   identity = identities(t)
   volume_mount = [for mount in t.volume_mount => if rules.is_set(mount.volume) => mount]
-  received.meta = records.overlay([for owner in [around[1], around[0], t] => texts(owner.meta)])
+  received.meta = meta_of([around[1], around[0], t])
 }
 
 sidecar_task = fn(t, _, _parent) => { identity = identities(t) }
@@ -137,8 +139,23 @@ service = fn(s, around, parent) => {
       task = or(s.task, values(around[0].task)[0].name)
     }
     if s.connect != null { received = { port = str(s.port ?? ""), cluster = or(s.cluster, "default") } }
+    if parent == "group" && (s.connect?.sidecar_service ?? s.connect?.gateway) != null {
+      received.meta = meta_of([around[1], around[0], s.connect.sidecar_task])
+    }
   }
 }
+
+# Such a check gets a port whose label is a hash of these, so any change is one to the network.
+let has_own_port = fn(c, s) => c.expose && s.connect?.sidecar_service != null
+  && !rules.is_set(c.port) && strings.starts_with(c.path ?? "", "/")
+
+let hashed_as_written = [
+  "type", "command", "path", "protocol", "method", "body", "notes", "address_mode", "grpc_service"
+  "tls_server_name"
+]
+let hashed_as_settled = [
+  "on_update", "success_before_passing", "failures_before_warning", "failures_before_critical"
+]
 
 check = fn(c, around, _) => {
   let s = around[0]
@@ -150,6 +167,18 @@ check = fn(c, around, _) => {
   success_before_passing = positive(c.success_before_passing)
   failures_before_warning = positive(c.failures_before_warning)
   failures_before_critical = positive(c.failures_before_critical)
+  if has_own_port(c, s) {
+    let settled = self
+    received = {
+      expose = true
+      port = ""
+      position = [for i, other in values(s.check) => if other.name == c.name => i]
+      for field in hashed_as_written { "\(field)" = or(c[field], null) }
+      for field in hashed_as_settled { "\(field)" = settled[field] }
+      for field in ["interval", "timeout"] { "\(field)" = durations.seconds(c[field]) }
+      for field in ["args", "header", "tls_skip_verify", "grpc_use_tls"] { "\(field)" = c[field] }
+    }
+  }
 }
 
 gateway = fn(g, _, _parent) => {

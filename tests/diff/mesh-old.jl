@@ -1,0 +1,1 @@
+job.shop = (import "mesh.jl").old
