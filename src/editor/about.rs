@@ -1,4 +1,4 @@
-//! What is shown of a field or a name, in a hover and beside a completion.
+//! What is shown of a field, a name or a function.
 
 use std::path::Path;
 
@@ -20,6 +20,16 @@ pub struct About {
     pub doc: String,
     pub is_function: bool,
     pub declared: Option<Span>,
+}
+
+#[derive(Default)]
+pub struct Signature {
+    pub name: String,
+    pub doc: String,
+    pub parameters: Vec<About>,
+    /// `: Contract`, if it has one.
+    pub result: String,
+    pub active: Option<usize>,
 }
 
 impl About {

@@ -3,12 +3,9 @@
 use std::path::Path;
 
 use super::meaning::Program;
-use super::{Analysis, Place, hcl};
+use super::{Analysis, Place};
 
 pub fn definition(analysis: &Analysis, path: &Path, offset: usize) -> Option<Place> {
-    if hcl::is_hcl(path) {
-        return hcl::definition(analysis, path, offset);
-    }
     Program::ask(analysis, path, |program| {
         let declarations = program.declarations(&program.word_at(offset)?);
         Some(program.session.place(*declarations.first()?))

@@ -9,6 +9,8 @@ use super::{Analysis, Edit, Place, Workspace, is_program};
 use crate::diagnostic::{Diagnostic, Label, Position};
 use crate::source::stdlib;
 
+const COLUMNS_TO_A_MARK: usize = 256;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Finding {
     pub place: Place,
@@ -82,8 +84,8 @@ fn import_leading_to(analysis: &Analysis, importer: &Path, target: &Path) -> Ran
 /// Turns lines and columns back into offsets, reading each file once.
 struct Placer<'w> {
     workspace: &'w Workspace<'w>,
-    /// Each file's key, its text and where its lines start.
-    files: HashMap<PathBuf, (PathBuf, String, Vec<usize>)>,
+    /// Each file's key and its text.
+    files: HashMap<PathBuf, (PathBuf, Marked)>,
 }
 
 impl Placer<'_> {
@@ -104,16 +106,40 @@ impl Placer<'_> {
     }
 
     fn place(&mut self, label: &Label) -> Place {
-        let (key, text, starts) = self.files.entry(label.path.clone()).or_insert_with(|| {
-            let text = self.workspace.text(&label.path);
-            let starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1));
-            let starts = starts.collect();
-            (self.workspace.key(&label.path), text, starts)
+        let (key, text) = self.files.entry(label.path.clone()).or_insert_with(|| {
+            (self.workspace.key(&label.path), Marked::new(self.workspace.text(&label.path)))
         });
-        let offset = |Position { line, column }| {
-            let start = starts.get(line - 1).copied().unwrap_or(text.len());
-            text[start..].char_indices().nth(column - 1).map_or(text.len(), |(at, _)| start + at)
-        };
-        Place { path: key.clone(), range: offset(label.start)..offset(label.end) }
+        Place { path: key.clone(), range: text.offset(label.start)..text.offset(label.end) }
+    }
+}
+
+/// A text, and the offsets of some of its positions: one long line may hold thousands of mistakes.
+struct Marked {
+    text: String,
+    marks: Vec<(Position, usize)>,
+}
+
+impl Marked {
+    fn new(text: String) -> Marked {
+        let (mut marks, mut here) = (Vec::new(), Position { line: 1, column: 1 });
+        for (offset, character) in text.char_indices() {
+            if here.column % COLUMNS_TO_A_MARK == 1 {
+                marks.push((here, offset));
+            }
+            here = match character {
+                '\n' => Position { line: here.line + 1, column: 1 },
+                _ => Position { column: here.column + 1, ..here },
+            };
+        }
+        Marked { text, marks }
+    }
+
+    fn offset(&self, position: Position) -> usize {
+        let before = &self.marks[..self.marks.partition_point(|(mark, _)| *mark <= position)];
+        let mark = before.last().filter(|(mark, _)| mark.line == position.line);
+        let offset = mark.and_then(|(mark, start)| {
+            Some(start + self.text[*start..].char_indices().nth(position.column - mark.column)?.0)
+        });
+        offset.unwrap_or(self.text.len())
     }
 }

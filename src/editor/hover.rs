@@ -3,11 +3,11 @@
 use std::ops::Range;
 use std::path::Path;
 
+use super::Analysis;
 use super::about::About;
 use super::meaning::Program;
 use super::values::{self, Values};
 use super::words::{self, Part, Word};
-use super::{Analysis, hcl};
 use crate::resolve::index::Target;
 
 pub struct Hover {
@@ -18,9 +18,6 @@ pub struct Hover {
 }
 
 pub fn hover(analysis: &Analysis, path: &Path, offset: usize) -> Option<Hover> {
-    if hcl::is_hcl(path) {
-        return hcl::hover(analysis, path, offset);
-    }
     Program::ask(analysis, path, |program| {
         let word = program.word_at(offset)?;
         let about = about(program, &word);

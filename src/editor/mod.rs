@@ -19,17 +19,19 @@ mod workspace;
 pub mod completion;
 pub mod definition;
 pub mod diagnostics;
-mod hcl;
 pub mod hover;
 pub mod outline;
 pub mod references;
 pub mod rename;
 pub mod signature;
 
+// Some of the same, for Nomad's HCL. Each has no answer for a file in the other's language.
+pub mod hcl;
+
 use std::ops::Range;
 use std::path::PathBuf;
 
-pub use about::About;
+pub use about::{About, Signature};
 pub use tree::is_program;
 pub use workspace::Workspace;
 

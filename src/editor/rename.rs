@@ -100,8 +100,12 @@ impl<'a> Renaming<'_, '_, 'a> {
     /// Resolves the text as it would be. Every name must still lead where it does now.
     fn keeps_meanings(&self, renamed: &[Span]) -> Refusable<()> {
         let Program { session, source, .. } = self.program;
-        let mut text = source.text.to_owned();
-        renamed.iter().rev().for_each(|span| text.replace_range(span.range(), self.name));
+        let (mut text, mut done) = (String::new(), 0);
+        for range in renamed.iter().map(|span| span.range()) {
+            text.extend([&source.text[done..range.start], self.name]);
+            done = range.end;
+        }
+        text += &source.text[done..];
         let links = |source: &Source<'a>| {
             let (index, mistakes) = session.index(source, None);
             let numbers: FxHashMap<Span, usize> = index

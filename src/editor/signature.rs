@@ -2,23 +2,13 @@
 
 use std::path::Path;
 
-use super::about::About;
+use super::about::Signature;
 use super::completion::probe::probe;
 use super::meaning::Program;
 use super::session::Session;
 use super::tree::{self, Node};
 use super::{Analysis, is_program, words};
 use crate::syntax::ast::{Expr, ExprKind};
-
-#[derive(Default)]
-pub struct Signature {
-    pub name: String,
-    pub doc: String,
-    pub parameters: Vec<About>,
-    /// `: Contract`, if it has one.
-    pub result: String,
-    pub active: Option<usize>,
-}
 
 pub fn signature(analysis: &Analysis, path: &Path, offset: usize) -> Option<Signature> {
     let path = Some(path).filter(|path| is_program(path))?;

@@ -15,6 +15,9 @@ pub fn is_program(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("jl"))
 }
 
+/// A node's expressions, and the items of up to two pairs of braces.
+type Parts<'a> = (Vec<&'a Expr<'a>>, [&'a [Item<'a>]; 2]);
+
 pub fn roots<'a>(file: &File<'a>) -> Vec<Node<'a>> {
     file.items.iter().map(Node::Item).chain(file.value.map(Node::Expr)).collect()
 }
@@ -35,9 +38,26 @@ pub fn touches(span: Span, offset: usize) -> bool {
 
 /// The nodes that hold an offset, the outermost first.
 pub fn around<'a>(file: &File<'a>, offset: usize) -> Vec<Node<'a>> {
-    let holder =
-        |nodes: Vec<Node<'a>>| nodes.into_iter().rfind(|node| touches(node.span(), offset));
-    std::iter::successors(holder(roots(file)), |node| holder(node.children())).collect()
+    let outermost = holder((Vec::from_iter(file.value), [file.items, &[]]), offset);
+    std::iter::successors(outermost, |node| holder(node.parts(), offset)).collect()
+}
+
+/// Completion asks this once for each name in scope, so items are not searched one by one.
+fn holder<'a>((expressions, items): Parts<'a>, offset: usize) -> Option<Node<'a>> {
+    let last_begun = |items: &'a [Item<'a>]| {
+        items[..items.partition_point(|item| item.span.start as usize <= offset)].last()
+    };
+    let items = items.into_iter().filter_map(last_begun).map(Node::Item);
+    let nodes = expressions.into_iter().map(Node::Expr).chain(items);
+    nodes.filter(|node| touches(node.span(), offset)).max_by_key(|node| node.span().start)
+}
+
+/// Without its parentheses.
+pub fn bare<'a>(mut expression: &'a Expr<'a>) -> &'a Expr<'a> {
+    while let ExprKind::Parenthesized(inner) = expression.kind {
+        expression = inner;
+    }
+    expression
 }
 
 impl<'a> Node<'a> {
@@ -49,17 +69,21 @@ impl<'a> Node<'a> {
     }
 
     pub fn children(self) -> Vec<Node<'a>> {
-        let (expressions, items) = match self {
-            Node::Item(item) => parts_of_item(item),
-            Node::Expr(Expr { kind: ExprKind::Record(items), .. }) => (Vec::new(), [*items, &[]]),
-            Node::Expr(expression) => (operands(expression), [&[][..]; 2]),
-        };
+        let (expressions, items) = self.parts();
         let items = items.into_iter().flatten().map(Node::Item);
         expressions.into_iter().map(Node::Expr).chain(items).collect()
     }
+
+    fn parts(self) -> Parts<'a> {
+        match self {
+            Node::Item(item) => parts_of_item(item),
+            Node::Expr(Expr { kind: ExprKind::Record(items), .. }) => (Vec::new(), [*items, &[]]),
+            Node::Expr(expression) => (operands(expression), [&[]; 2]),
+        }
+    }
 }
 
-fn parts_of_item<'a>(item: &Item<'a>) -> (Vec<&'a Expr<'a>>, [&'a [Item<'a>]; 2]) {
+fn parts_of_item<'a>(item: &Item<'a>) -> Parts<'a> {
     let in_path = |path: &'a [Segment<'a>]| {
         path.iter().filter_map(|segment| match segment.kind {
             SegmentKind::Name(_) => None,

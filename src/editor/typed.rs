@@ -5,9 +5,8 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::about::{About, quote};
+use super::about::{About, Signature, quote};
 use super::session::{Session, Source};
-use super::signature::Signature;
 use super::tree::{self, Node};
 use super::{is_program, lets, words};
 use crate::eval::Record;
@@ -118,11 +117,8 @@ impl<'s, 'a> Types<'s, 'a> {
         })
     }
 
-    fn inferred(&self, mut expression: &'a Expr<'a>) -> Option<Type<'a>> {
-        while let ExprKind::Parenthesized(inner) = expression.kind {
-            expression = inner;
-        }
-        self.survey.inferred(expression.span)
+    fn inferred(&self, expression: &'a Expr<'a>) -> Option<Type<'a>> {
+        self.survey.inferred(tree::bare(expression).span)
     }
 
     /// The types of the record that a key is written in: what is expected of it, then what it is merged with.

@@ -41,12 +41,9 @@ pub fn at<'a>(file: &File<'a>, offset: usize) -> Option<Word<'a>> {
 }
 
 /// The word that an expression ends in, as `lib.docker` does in `docker`.
-pub fn last<'a>(mut expression: &'a Expr<'a>) -> Option<Word<'a>> {
-    while let ExprKind::Parenthesized(inner) = expression.kind {
-        expression = inner;
-    }
+pub fn last<'a>(expression: &'a Expr<'a>) -> Option<Word<'a>> {
     let is_last = |word: &Word| matches!(word.part, Part::Name | Part::Member(_) | Part::Import);
-    of(Node::Expr(expression)).pop().filter(is_last)
+    of(Node::Expr(tree::bare(expression))).pop().filter(is_last)
 }
 
 pub fn path_of<'a>(item: &Item<'a>) -> &'a [Segment<'a>] {

@@ -12,7 +12,7 @@ use super::documents::Translator;
 use super::{shapes, uris};
 use crate::editor::rename::{self, Refusable};
 use crate::editor::{
-    Analysis, completion, definition, hover, is_program, outline, references, signature,
+    Analysis, completion, definition, hcl, hover, is_program, outline, references, signature,
 };
 
 pub type Answer = Result<Value, ResponseError>;
@@ -120,16 +120,16 @@ impl Asked<'_> {
 
     fn complete(&self, at: &Cursor) -> Option<Vec<protocol::CompletionItem>> {
         let (path, offset) = self.translator.cursor(at);
-        let found = completion::complete(self.analysis, &path, offset)?;
+        let found = completion::complete(self.analysis, &path, offset)
+            .or_else(|| hcl::complete(self.analysis, &path, offset))?;
         Some(shapes::completions(found, &self.translator.lines(&path)))
     }
 
     fn hover(&self, at: &Cursor) -> Option<protocol::Hover> {
         let (path, offset) = self.translator.cursor(at);
-        Some(shapes::hover(
-            &hover::hover(self.analysis, &path, offset)?,
-            &self.translator.lines(&path),
-        ))
+        let found = hover::hover(self.analysis, &path, offset)
+            .or_else(|| hcl::hover(self.analysis, &path, offset))?;
+        Some(shapes::hover(&found, &self.translator.lines(&path)))
     }
 
     fn signature(&self, at: &Cursor) -> Option<protocol::SignatureHelp> {
@@ -139,7 +139,9 @@ impl Asked<'_> {
 
     fn definition(&self, at: &Cursor) -> Option<protocol::Location> {
         let (path, offset) = self.translator.cursor(at);
-        self.translator.location(&definition::definition(self.analysis, &path, offset)?)
+        let found = definition::definition(self.analysis, &path, offset)
+            .or_else(|| hcl::definition(self.analysis, &path, offset))?;
+        self.translator.location(&found)
     }
 
     fn references(&self, params: &protocol::ReferenceParams) -> Vec<protocol::Location> {

@@ -3,11 +3,10 @@
 use gen_lsp_types::{self as protocol, CompletionItemKind, MarkupContent, MarkupKind};
 
 use super::lines::Lines;
-use crate::editor::About;
 use crate::editor::completion::{Completion, CompletionKind, Completions};
 use crate::editor::hover::Hover;
 use crate::editor::outline::{Symbol, SymbolKind};
-use crate::editor::signature::Signature;
+use crate::editor::{About, Signature};
 
 pub fn symbols(found: Vec<Symbol>, lines: &Lines) -> Vec<protocol::DocumentSymbol> {
     let symbol = |symbol: Symbol| {

@@ -88,6 +88,53 @@ fn bad_requests_get_errors_and_exit_follows_shutdown() {
 }
 
 #[test]
+fn oversized_files_are_marked_and_every_request_is_answered() {
+    let doubled: String = (0..60).map(|n| format!("let s{} = s{n} + s{n}\n", n + 1)).collect();
+    let endless = "let f = fn(n) => { next = f(n + 1) }\n";
+    let mut limits = jobc::Limits::default();
+    limits.string_bytes = 1 << 16;
+    let mut client =
+        Client::of_compiler(jobc::Compiler::with_loader(in_memory(&[])).limits(limits));
+    for (text, words) in [
+        (format!("x = {}{}", "[".repeat(100_000), "]".repeat(100_000)), Some("nest more than")),
+        (format!("x = {}", "[".repeat(100_000)), Some("nest more than")),
+        (format!("x = 1{}", " + 1".repeat(3000)), None),
+        (format!("let s0 = \"ab\"\n{doubled}x = s60"), Some("a string grows past")),
+        // A helper is computed only as far as it is read.
+        (format!("{endless}x = f(0)"), None),
+        (
+            format!("{endless}{}\njob.j.extra_json.X = f(0)", crate::task("")),
+            Some("nests more than"),
+        ),
+        (format!("x = [\"{}\", nope]", "é".repeat(100_000)), Some("unknown name")),
+    ] {
+        client.open("a.jl", &text);
+        let found = client.diagnostics("a.jl");
+        assert_eq!(found.is_empty(), words.is_none(), "{words:?}: {found:?}");
+        if let Some(words) = words {
+            assert!(found[0]["message"].as_str().unwrap().contains(words), "{found:?}");
+            let marked = crate::client::covered(&text, &found[0]["range"]);
+            assert!(!marked.is_empty() && (marked == "nope") == text.contains("nope"), "{words}");
+        }
+        let at = json!({ "line": text.matches('\n').count(), "character": 4 });
+        let params = json!({
+            "position": at,
+            "range": { "start": at, "end": at },
+            "newName": "other",
+            "context": { "diagnostics": [], "includeDeclaration": true },
+            "options": { "tabSize": 2, "insertSpaces": true },
+        });
+        let methods = "codeAction formatting documentSymbol completion hover signatureHelp \
+                       definition references prepareRename rename";
+        for method in methods.split_whitespace() {
+            let refusal = client.ask_of("a.jl", method, params.clone()).err();
+            let is_answered = refusal.is_none_or(|it| it.code == ErrorCode::RequestFailed as i32);
+            assert!(is_answered, "{method} with {words:?}");
+        }
+    }
+}
+
+#[test]
 fn no_cursor_in_a_file_that_is_cut_short_makes_a_request_fail() {
     let jl = "let f = fn(a: Nat ?= 1) => [for k, v in {} => \"é\\(k)\"]\nm.[key].\"😀\" += f(a = 1).b # c\n";
     let hcl = "job \"é\" {\n meta { a = \"${var.b}\\\"😀\" } /* c */\n d = <<E\nE\n}";

@@ -17,7 +17,7 @@ use super::meaning::Program;
 use super::session::Session;
 use super::tree::{self, Node};
 use super::words::{self, Part, Word};
-use super::{Analysis, hcl, is_program};
+use super::{Analysis, is_program};
 use crate::diagnostic::words::segment;
 use crate::resolve::index::Target;
 use crate::syntax::ast::{File, Item, ItemKind, SegmentKind};
@@ -63,9 +63,7 @@ impl Completion {
 }
 
 pub fn complete(analysis: &Analysis, path: &Path, offset: usize) -> Option<Completions> {
-    if !is_program(path) {
-        return hcl::is_hcl(path).then(|| hcl::complete(analysis, path, offset))?;
-    }
+    let path = Some(path).filter(|path| is_program(path))?;
     Session::run(analysis, path, |session| {
         let Probe { source, word, typed, is_quoted } = probe(session, path, offset)?;
         if let Part::Import = word.part {

@@ -17,7 +17,7 @@ use super::session::Session;
 use super::{Analysis, Place, values};
 use crate::source::{FileId, Span};
 
-pub fn is_hcl(path: &Path) -> bool {
+fn is_hcl(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
     ["hcl", "nomad"].iter().any(|known| extension.eq_ignore_ascii_case(known))
 }
@@ -49,6 +49,7 @@ fn ask<T>(
     offset: usize,
     question: impl FnOnce(&Cursor) -> Option<T>,
 ) -> Option<T> {
+    let path = Some(path).filter(|path| is_hcl(path))?;
     Session::run(analysis, path, |session| {
         let id = session.read(path)?;
         let text = session.machine.sources.file(id).text;
