@@ -1,5 +1,8 @@
 //! Embeds `stdlib/**/*.jl`, and resolves each file with the crate's own front end, so that no run has to.
 
+#[allow(dead_code)]
+mod stack;
+
 #[allow(dead_code, unused_imports)]
 mod source {
     mod files;

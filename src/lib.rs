@@ -24,6 +24,8 @@
 //! ```
 
 // The pipeline, in order. Each module uses only those above it.
+mod stack;
+
 mod source;
 
 mod diagnostic;

@@ -5,10 +5,10 @@ use std::path::Path;
 use bumpalo::Bump;
 
 use super::{Compiled, Compiler};
-use crate::data::with_room;
 use crate::diagnostic::{Code, Problem, Publisher};
 use crate::format::format;
 use crate::source::{Loader, Role, Sources, read_text};
+use crate::stack::with_room;
 
 impl<L: Loader> Compiler<L> {
     /// The text of a `.jl` file in the standard layout, or its syntax errors. Nothing is written.

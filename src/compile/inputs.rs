@@ -8,7 +8,7 @@ use crate::diagnostic::{Code, Problem};
 use crate::eval::{Machine, Outcome, Record, Value};
 use crate::resolve::ir::{Expr, ExprKind, Mode};
 use crate::resolve::{Name, Text, synthetic};
-use crate::source::{FileId, Role, Site, Span};
+use crate::source::{FileId, Role, Site, Span, extension};
 use crate::syntax::{self, ast};
 
 const ENVIRONMENT_PREFIX: &str = "NOMAD_VAR_";
@@ -220,9 +220,7 @@ fn is_literal(value: &ast::Expr) -> bool {
 
 fn file_layer<'a>(machine: &Machine<'a>, path: &Path) -> Outcome<Value<'a>> {
     let format = DataFormat::of(path);
-    let is_hcl = path.extension().is_none_or(|extension| {
-        ["hcl", "vars", "var", "tfvars"].iter().any(|hcl| extension.eq_ignore_ascii_case(hcl))
-    });
+    let is_hcl = matches!(&*extension(path), "" | "hcl" | "vars" | "var" | "tfvars");
     if format.is_none() && !is_hcl {
         let message = format!(
             "cannot read `{}`: a vars file must end in `.json`, `.yaml`, `.yml`, `.toml`, `.hcl` or `.vars`",

@@ -9,7 +9,7 @@ use crate::data::DataFormat;
 use crate::diagnostic::{Code, Problem, words};
 use crate::diff::Secrets;
 use crate::eval::{Machine, Member, Outcome, Place, Record, Seen, State, Value};
-use crate::source::{FileId, Loader, Role, Site, Span, read_text, stdlib};
+use crate::source::{FileId, Loader, Role, Site, Span, extension, is_program, read_text, stdlib};
 
 pub fn load_stdlib<'a>(machine: &Machine<'a>, name: &str) -> Outcome<Value<'a>> {
     machine.load(&Path::new(stdlib::ROOT).join(name), Role::Stdlib)
@@ -26,7 +26,7 @@ pub fn schema_path() -> std::path::PathBuf {
 
 /// A job file's own value. JSON is Nomad's here, and not plain data.
 pub fn load<'a>(machine: &Machine<'a>, path: &Path) -> Outcome<Value<'a>> {
-    if extension(path) == "jl" {
+    if is_program(path) {
         return machine.load(path, Role::User);
     }
     if let Some(format) = DataFormat::of(path).filter(|format| *format != DataFormat::Json) {
@@ -41,10 +41,6 @@ pub fn load<'a>(machine: &Machine<'a>, path: &Path) -> Outcome<Value<'a>> {
     }
 }
 
-fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
-}
-
 fn is_json_job(text: &str) -> bool {
     let has_key = |key: &str| text.to_ascii_lowercase().contains(&format!("\"{key}\""));
     text.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'))
@@ -52,7 +48,7 @@ fn is_json_job(text: &str) -> bool {
 }
 
 pub fn is_json(loader: &dyn Loader, path: &Path) -> bool {
-    extension(path) != "jl" && read_text(loader, path).is_ok_and(|text| is_json_job(&text))
+    !is_program(path) && read_text(loader, path).is_ok_and(|text| is_json_job(&text))
 }
 
 /// The file as a tree, if it is in one of Nomad's formats. Where its name does not tell, its text does.

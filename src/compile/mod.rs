@@ -25,10 +25,10 @@ use self::inputs::Inputs;
 use self::project::Project;
 use self::types::Purpose;
 use crate::builtins;
-use crate::data::with_room;
 use crate::diagnostic::{Code, Diagnostic, Problem};
 use crate::eval::{Data, Limits, Machine, Outcome, Place, Record, Settings, State, Value};
 use crate::source::{DiskLoader, Loader, Role};
+use crate::stack::with_room;
 
 /// Builds, checks and evaluates files.
 ///

@@ -10,7 +10,8 @@ use std::path::Path;
 use bumpalo::Bump;
 
 use crate::diagnostic::{Code, Problem, lookalike};
-use crate::source::{FileId, Span};
+use crate::source::{FileId, Span, extension};
+use crate::stack::with_room;
 use crate::syntax::ast::*;
 
 const MOST_JSON_ENTRIES: usize = 10_000_000;
@@ -25,7 +26,7 @@ pub enum DataFormat {
 
 impl DataFormat {
     pub fn of(path: &Path) -> Option<DataFormat> {
-        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+        match &*extension(path) {
             "json" => Some(DataFormat::Json),
             "yaml" | "yml" => Some(DataFormat::Yaml),
             "toml" => Some(DataFormat::Toml),
@@ -70,11 +71,6 @@ impl DataFormat {
             problem.at(Span::new(file, range), "here").maybe_help(help)
         })
     }
-}
-
-/// Runs work whose recursion is bounded, but too deep for a small thread or the end of a stack.
-pub fn with_room<T>(work: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(3 << 20, 8 << 20, work)
 }
 
 /// The parsers of TOML and HCL take hundreds of bytes for each entry, and cannot be stopped midway.

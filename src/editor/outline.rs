@@ -6,7 +6,7 @@ use std::path::Path;
 use super::Analysis;
 use super::session::{Session, Source};
 use super::tree::{self, Node};
-use crate::resolve::with_stack;
+use crate::stack::with_stack;
 use crate::syntax::ast::{Expr, ExprKind, Item, ItemKind};
 
 /// Some editors' JSON parsers give up on deeper answers.

@@ -6,11 +6,12 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::{Data, Env, Machine, Outcome, Record, State, Thunk, Value};
-use crate::data::{DataFormat, with_room};
+use crate::data::DataFormat;
 use crate::diagnostic::{Code, Problem, words};
 use crate::resolve::ir::{Expr, Import, ImportKind, Program};
 use crate::resolve::{Name, Resolver, Text};
-use crate::source::{FileId, Role, Site, Span, normalize, read_text, stdlib};
+use crate::source::{FileId, Role, Site, Span, is_hcl, is_program, normalize, read_text, stdlib};
+use crate::stack::with_room;
 use crate::syntax::{self, ast};
 
 #[derive(Default)]
@@ -39,15 +40,6 @@ struct Module<'a> {
     program: Option<&'a Program<'a>>,
 }
 
-fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension()
-        .is_some_and(|own| extensions.iter().any(|other| own.eq_ignore_ascii_case(other)))
-}
-
-fn is_hcl(path: &Path) -> bool {
-    has_extension(path, &["hcl", "nomad"])
-}
-
 impl<'a> Machine<'a> {
     pub(super) fn import(&self, import: &'a Import<'a>, site: Site) -> Outcome<Value<'a>> {
         self.force(self.imported(import, site).value)
@@ -68,7 +60,7 @@ impl<'a> Machine<'a> {
                 return programs.into_values().collect();
             };
             if let Some(program) = self.imported_program(import, site)
-                && has_extension(Path::new(import.path), &["jl"])
+                && is_program(Path::new(import.path))
             {
                 programs.insert(std::ptr::from_ref(program), program);
             }
@@ -247,7 +239,7 @@ impl<'a> Machine<'a> {
                     .map_err(|problem| self.fault(problem))?,
             ),
             None if is_hcl(&source.path) => with_room(|| (self.settings.read_hcl)(self, file))?,
-            None if site != Site::NONE && !has_extension(&source.path, &["jl"]) => {
+            None if site != Site::NONE && !is_program(&source.path) => {
                 let problem = Problem::new(
                     Code::Read,
                     format!(

@@ -2,7 +2,8 @@
 //!
 //! Each function starts at its first token: the caller has laid out what comes before that.
 
-use super::printer::{Join, Printer, with_stack};
+use super::printer::{Join, Printer};
+use crate::stack::with_stack;
 use crate::syntax::Kind;
 use crate::syntax::ast::{Argument, Element, Expr, ExprKind, Function};
 

@@ -1,6 +1,7 @@
 //! Fields, `let`s, rules, and the `if` and `for` around them.
 
-use super::printer::{Join, Printer, with_stack};
+use super::printer::{Join, Printer};
+use crate::stack::with_stack;
 use crate::syntax::Kind;
 use crate::syntax::ast::{Expr, Item, ItemKind, Loop, Segment, SegmentKind};
 

@@ -218,8 +218,3 @@ impl<'a> Printer<'a> {
         self.out.extend(std::iter::repeat_n("  ", level.min(DEEPEST_INDENT)));
     }
 }
-
-/// Chains of operators, calls and `else if` make trees as deep as they are long.
-pub fn with_stack(work: impl FnOnce()) {
-    stacker::maybe_grow(64 << 10, 1 << 20, work);
-}

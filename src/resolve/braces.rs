@@ -2,12 +2,13 @@
 
 use std::cell::Cell;
 
+use super::Resolver;
 use super::ir::*;
 use super::scopes::ScopeKind;
 use super::steps::{Sorted, lone_writes, path_level};
-use super::{Resolver, with_stack};
 use crate::diagnostic::{Code, Problem};
 use crate::source::{Site, Span};
+use crate::stack::with_stack;
 use crate::syntax::ast::{self, Assignment, ItemKind, Segment, SegmentKind};
 
 /// Each level of a path looks through those above it.

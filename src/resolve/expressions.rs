@@ -2,9 +2,10 @@
 
 use super::ir::*;
 use super::scopes::ScopeKind;
-use super::{Resolver, Text, with_stack};
+use super::{Resolver, Text};
 use crate::diagnostic::{Code, Problem};
 use crate::source::{Role, Span};
+use crate::stack::with_stack;
 use crate::syntax::ast;
 
 impl<'a> Resolver<'_, 'a> {

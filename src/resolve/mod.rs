@@ -156,8 +156,3 @@ impl<'r, 'a> Resolver<'r, 'a> {
         arena.alloc_slice_fill_iter(parts.iter().map(|part| each(self, part)))
     }
 }
-
-/// Chains of operators make deep trees, so every walk over one goes through here.
-pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(256 << 10, 4 << 20, work)
-}

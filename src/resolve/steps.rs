@@ -5,9 +5,10 @@ use bumpalo::Bump;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
+use super::Name;
 use super::ir::*;
-use super::{Name, with_stack};
 use crate::source::Site;
+use crate::stack::with_stack;
 
 #[derive(Default)]
 pub struct Sorted<'a> {

@@ -1,5 +1,6 @@
 //! Where text comes from, and positions in it.
 
+mod extensions;
 mod files;
 mod folder;
 mod loader;
@@ -7,6 +8,7 @@ mod span;
 pub(crate) mod stdlib;
 mod text;
 
+pub(crate) use extensions::{extension, is_hcl, is_program};
 pub(crate) use files::Sources;
 pub use folder::FolderLoader;
 pub(crate) use folder::is_outside;

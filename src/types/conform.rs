@@ -6,9 +6,10 @@ use super::facts::{Context, Task};
 use super::layers::{Layer, Shape, Source};
 use super::model::{Kinds, Lazy, Pending, Type};
 use super::words::Subject;
+use crate::resolve::Name;
 use crate::resolve::ir::{Expr, ExprKind, Mode, Step};
-use crate::resolve::{Name, with_stack};
 use crate::source::Site;
+use crate::stack::with_stack;
 
 /// A record may hold itself, and so may its schema.
 const DEEPEST_EXPECTATION: u32 = 48;

@@ -9,9 +9,10 @@ use super::layers::Source;
 use super::model::{Closure, Items, Kinds, Pending, Type};
 use super::scope::Owner;
 use crate::eval::{Data, Kind, Run};
+use crate::resolve::Name;
 use crate::resolve::ir::{Access, Element, Expr, ExprKind, ImportKind, Let, Operator};
-use crate::resolve::{Name, with_stack};
 use crate::source::Site;
+use crate::stack::with_stack;
 
 impl<'a> Checker<'_, 'a> {
     pub(super) fn infer(&self, expression: &'a Expr<'a>, cx: Context<'a>) -> Type<'a> {

@@ -11,8 +11,9 @@ use super::scope::{Owner, Scope};
 use super::words::Subject;
 use super::{Checker, id};
 use crate::eval::Value;
+use crate::resolve::Name;
 use crate::resolve::ir::{Braces, Control, ExprKind, Key, Mode, Rule, Step, Steps, Write};
-use crate::resolve::{Name, with_stack};
+use crate::stack::with_stack;
 
 /// The braces being checked.
 struct Visit<'v, 'a> {

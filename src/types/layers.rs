@@ -8,8 +8,9 @@ use smallvec::SmallVec;
 use super::model::{Lazy, Type};
 use super::scope::{Owner, Scope};
 use super::{Checker, id};
+use crate::resolve::Name;
 use crate::resolve::ir::{Braces, Key, Step, Steps, Write};
-use crate::resolve::{Name, with_stack};
+use crate::stack::with_stack;
 
 /// Up to this many layers and fields, a record is searched in order.
 const SMALL_RECORD: usize = 96;

@@ -8,8 +8,9 @@ use super::layers::{Found, Shape, Source, Writes};
 use super::model::{Items, Kinds, Type};
 use super::scope::Scope;
 use super::{Checker, id};
+use crate::resolve::Name;
 use crate::resolve::ir::{Braces, Element, Mode, Reach, Step};
-use crate::resolve::{Name, with_stack};
+use crate::stack::with_stack;
 
 /// Why a record has no such field.
 #[derive(Clone, Copy)]

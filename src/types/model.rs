@@ -11,9 +11,10 @@ use super::facts::Context;
 use super::layers::Shape;
 use super::scope::Scope;
 use crate::eval::{Data, Kind, Primitive, Value};
+use crate::resolve::Name;
 use crate::resolve::ir::{Comparison, Element, Expr, Function};
-use crate::resolve::{Name, with_stack};
 use crate::source::Site;
+use crate::stack::with_stack;
 
 /// Past this many alternatives or parts, a type is unknown.
 const WIDEST_TYPE: usize = 512;

@@ -9,7 +9,7 @@ use hcl_edit::visit::{self, Visit};
 
 use super::Translator;
 use crate::convert::Comment;
-use crate::resolve::with_stack;
+use crate::stack::with_stack;
 use crate::syntax::ast::Item;
 
 #[derive(Default)]

@@ -11,8 +11,8 @@ use super::names::BindingRole;
 use super::types::{Type, Typed};
 use crate::convert::tree::Node;
 use crate::diagnostic::{Code, Problem};
-use crate::resolve::with_stack;
 use crate::source::Span;
+use crate::stack::with_stack;
 use crate::syntax::ast::*;
 
 /// The text that a key is sure to start with, and to end with.

@@ -7,8 +7,8 @@ use super::Translator;
 use super::types::{Type, Typed};
 use crate::convert::tree::Node;
 use crate::diagnostic::words;
-use crate::resolve::with_stack;
 use crate::source::Span;
+use crate::stack::with_stack;
 use crate::syntax::ast::{Item, ItemKind, Loop};
 
 /// Keywords, and the names of the prelude that translated code uses.

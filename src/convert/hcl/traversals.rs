@@ -8,6 +8,7 @@ use super::names::{Binding, BindingRole};
 use super::types::{Type, Typed};
 use crate::diagnostic::words;
 use crate::source::Span;
+use crate::stack::with_stack;
 use crate::syntax::ast::{Element, ExprKind, Loop};
 
 type Steps<'t> = &'t [Decorated<TraversalOperator>];
@@ -224,9 +225,7 @@ impl<'t, 'a> Translator<'t, 'a> {
             of,
             is_used: true,
         });
-        let each = crate::resolve::with_stack(|| {
-            self.follow(Typed { node: tree.variable(name, step), of }, steps)
-        });
+        let each = with_stack(|| self.follow(Typed { node: tree.variable(name, step), of }, steps));
         self.bindings.pop();
         let head = tree.arena.alloc(Loop { key: None, value: tree.name(name, step), source: list });
         let element = Element::For(head, tree.arena.alloc(Element::Value(each.node)));

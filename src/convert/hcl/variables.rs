@@ -12,6 +12,7 @@ use crate::convert::Comment;
 use crate::convert::tree::Node;
 use crate::diagnostic::words;
 use crate::source::Span;
+use crate::stack::with_stack;
 use crate::syntax::ast::{Assignment, ExprKind, Field, Item, ItemKind};
 
 /// Finds the first call, or read of `var` or `local`, in what must be a constant.
@@ -24,7 +25,7 @@ impl Visit for Impurity {
             Expression::Variable(name) if matches!(name.as_str(), "var" | "local") => {
                 self.0 = self.0.take().or(hcl_edit::Span::span(expression))
             }
-            _ => crate::resolve::with_stack(|| visit::visit_expr(self, expression)),
+            _ => with_stack(|| visit::visit_expr(self, expression)),
         }
     }
 }
@@ -38,7 +39,7 @@ impl Visit for Inexact {
             Expression::Variable(name) if name.as_str() == "any" => {
                 self.0 = hcl_edit::Span::span(expression)
             }
-            _ => crate::resolve::with_stack(|| visit::visit_expr(self, expression)),
+            _ => with_stack(|| visit::visit_expr(self, expression)),
         }
     }
 }

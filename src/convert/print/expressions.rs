@@ -1,8 +1,8 @@
 //! Expressions as text, with parentheses only where they are needed.
 
 use super::Printer;
-use crate::resolve::with_stack;
 use crate::source::Span;
+use crate::stack::with_stack;
 use crate::syntax::ast::*;
 
 const LOOSEST: u16 = 0;

@@ -5,8 +5,8 @@ mod strings;
 
 use super::{Comment, Converted};
 use crate::diagnostic::words;
-use crate::resolve::with_stack;
 use crate::source::Span;
+use crate::stack::with_stack;
 use crate::syntax::ast::*;
 
 const WIDTH: usize = 100;

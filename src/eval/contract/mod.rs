@@ -11,6 +11,7 @@ use super::{Data, Machine, Outcome, Thunk, Value};
 use crate::diagnostic::{Code, Problem};
 use crate::resolve::ir::Comparison;
 use crate::source::Site;
+use crate::stack::with_stack;
 
 /// What is in a cell is computed only when a value needs it: so a block that a job leaves out is
 /// never loaded, and a schema can refer to itself.
@@ -98,9 +99,7 @@ impl<'a> Machine<'a> {
         through_null: bool,
         test: &dyn Fn(Value<'a>) -> bool,
     ) -> bool {
-        let inner = |part: Value<'a>| {
-            crate::resolve::with_stack(|| self.any_conjunct(part, through_null, test))
-        };
+        let inner = |part: Value<'a>| with_stack(|| self.any_conjunct(part, through_null, test));
         test(contract)
             || match contract.data {
                 Data::Contract(Contract::Both(left, right)) => {

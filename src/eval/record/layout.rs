@@ -11,8 +11,9 @@ use super::layers::{Flattened, Layer, With};
 use super::sharing::{self, Shared};
 use crate::eval::Machine;
 use crate::resolve::ir::{Braces, Mode, Step, Steps, Write};
-use crate::resolve::{Name, synthetic, with_stack};
+use crate::resolve::{Name, synthetic};
 use crate::source::Site;
+use crate::stack::with_stack;
 
 pub struct Layouts<'a> {
     known: RefCell<FxHashMap<&'a [u64], &'a Layout<'a>>>,

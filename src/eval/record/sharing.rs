@@ -17,7 +17,7 @@ use super::layers::Layer;
 use super::layout::{Layout, Source};
 use crate::eval::Value;
 use crate::resolve::ir::{Reach, Step, Steps};
-use crate::resolve::with_stack;
+use crate::stack::with_stack;
 
 /// A set of ways in which a record may differ from the first of its layout: one bit for the frame
 /// of each layer, and the two below.

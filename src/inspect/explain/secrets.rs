@@ -9,7 +9,7 @@ use super::trail::{hide_expression, hide_sources};
 use super::walk::Walk;
 use crate::eval::{Data, Fate, Instance, Machine, Touch, Value};
 use crate::inspect::contracts;
-use crate::resolve::with_stack;
+use crate::stack::with_stack;
 
 /// A helper can be endless, since only what is read is computed.
 const DEEPEST_SEARCH: usize = 24;

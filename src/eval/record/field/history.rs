@@ -8,8 +8,8 @@ use crate::eval::record::layout::any_write;
 use crate::eval::record::writes::Met;
 use crate::eval::{Env, Instance, Machine};
 use crate::resolve::ir::{Expr, ExprKind, Mode, Rule, Step, Steps, Write};
-use crate::resolve::with_stack;
 use crate::source::Site;
+use crate::stack::with_stack;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Fate {
