@@ -36,6 +36,8 @@ mod format;
 
 mod data;
 
+mod pattern;
+
 mod resolve;
 
 mod eval;

@@ -5,6 +5,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use fastrand::Rng;
 use jobc::{Compiler, Diagnostic, DiskLoader, Loader, MemoryLoader};
 
 fn programs(folder: &str) -> Vec<PathBuf> {
@@ -117,16 +118,8 @@ fn long_chains_need_little_stack_and_room() {
     assert_eq!(try_format(&(branches.clone() + "{ }")).unwrap(), branches + "{}\n");
 }
 
-/// xorshift, so that a failure can be repeated.
-struct Random(u64);
-
-impl Random {
-    fn pick<'a>(&mut self, choices: &[&'a str]) -> &'a str {
-        self.0 ^= self.0 << 13;
-        self.0 ^= self.0 >> 7;
-        self.0 ^= self.0 << 17;
-        choices[(self.0 >> 32) as usize % choices.len()]
-    }
+fn pick<'a>(random: &mut Rng, choices: &[&'a str]) -> &'a str {
+    choices[random.usize(..choices.len())]
 }
 
 /// Tokens, with `~` where a line may break, and `;` between items or elements.
@@ -142,20 +135,20 @@ const TEMPLATE: &str = r#"
     for n in c { ~ assert n != "" ~ else ~ "empty" ~ at c ~ }
 "#;
 
-fn scramble(random: &mut Random) -> String {
+fn scramble(random: &mut Rng) -> String {
     let breaks = ["\n", "\r\n", "\n\n\n", "#@\n", " #@ \n\n  ##@\n", "\n\t#@\n\n"];
-    let is_airy = random.pick(&["yes", "no"]) == "yes";
+    let is_airy = random.bool();
     let mut text = String::new();
     for word in TEMPLATE.split_whitespace() {
         match word {
-            "~" if is_airy || random.pick(&["yes", "", "", "", "", ""]) == "yes" => {
-                text += random.pick(&breaks);
+            "~" if is_airy || random.u8(..6) == 0 => {
+                text += pick(random, &breaks);
             }
             "~" => {}
-            ";" => text += random.pick(&[",", ",", "\n", ",\n\n", "\n,", ",#@\n", "#@\n,,"]),
+            ";" => text += pick(random, &[",", ",", "\n", ",\n\n", "\n,", ",#@\n", "#@\n,,"]),
             "LONG" => {
                 let lines = "\"\"\"\n> a \\(1)\n>  \n\n>\\(2) b\n>\"\"\"";
-                text += &lines.replace('>', random.pick(&["", " ", "\t", "       "]));
+                text += &lines.replace('>', pick(random, &["", " ", "\t", "       "]));
             }
             "-" => {
                 text += "-";
@@ -163,7 +156,7 @@ fn scramble(random: &mut Random) -> String {
             }
             _ => text += word,
         }
-        text += random.pick(&[" ", " ", "   ", "\t"]);
+        text += pick(random, &[" ", " ", "   ", "\t"]);
     }
     text += "#";
     // Numbered, so that a comment out of order shows.
@@ -176,7 +169,7 @@ fn comments(text: &str) -> Vec<&str> {
 
 #[test]
 fn scrambled_white_space_and_comments() {
-    let (path, mut random) = (Path::new("a.jl"), Random(0x9e37_79b9_7f4a_7c15));
+    let (path, mut random) = (Path::new("a.jl"), Rng::with_seed(1));
     let expected = evaluate(path, &scramble(&mut random));
     assert!(expected.0.is_some(), "{expected:?}");
     for _ in 0..300 {

@@ -164,6 +164,7 @@ fn what_only_looks_right_is_named() {
         ("a.hcl", "a = “b”", "curly quote"),
         ("a.json", "{\"a\": “b”}", "curly quote"),
         ("a.toml", "a = “b”", "curly quote"),
+        ("a.yaml", "a: “b”", "curly quote"),
         ("a.jl", "a =\u{a0}1", "U+00A0"),
         ("a.hcl", "a\u{a0}= 1", "U+00A0"),
         ("a.json", "{\"a\":\u{a0}1}", "U+00A0"),

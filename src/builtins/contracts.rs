@@ -1,5 +1,6 @@
 //! Contracts, and what reads schemas.
 
+use super::collections::elements;
 use crate::diagnostic::{Code, Problem};
 use crate::eval::{Call, Contract, Data, Kind, Outcome, Primitive, Run, Value};
 use crate::mapping;
@@ -47,7 +48,7 @@ fn give<'a>(call: &Call<'_, 'a>, contract: Contract<'a>) -> Outcome<Value<'a>> {
 }
 
 fn one_of<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
-    let choices = call.machine.elements(call.list(0)?)?;
+    let choices = elements(call, 0)?;
     if choices.is_empty() {
         return Err(call.refuse(
             Problem::new(Code::BadContract, "`one_of` needs at least one choice"),

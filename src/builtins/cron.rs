@@ -49,7 +49,7 @@ const WEEKDAYS: [&str; 7] =
 const SHORTHANDS: [&str; 6] = ["@hourly", "@daily", "@weekly", "@monthly", "@yearly", "@annually"];
 
 fn reason<'a>(call: &Call<'_, 'a>, wanted: Severity) -> Outcome<Value<'a>> {
-    match gravest_fault(call.string(0)?) {
+    match gravest_fault(call.parsed_string(0)?) {
         Some((severity, reason)) if severity == wanted => call.text(&reason),
         _ => call.give(Data::Null),
     }
@@ -63,7 +63,7 @@ fn time_zones<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
 }
 
 fn gravest_fault(expression: &str) -> Option<Fault> {
-    let parts: Vec<&str> = expression.split_ascii_whitespace().collect();
+    let parts: Vec<&str> = expression.split_ascii_whitespace().take(8).collect();
     let fields = [SECOND, MINUTE, HOUR, DAY, MONTH, WEEKDAY, YEAR];
     let (fields, room) = match parts[..] {
         [first, ..] if SHORTHANDS.contains(&first) => (&fields[..0], 1),

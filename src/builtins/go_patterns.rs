@@ -6,25 +6,33 @@
 use regex_syntax::ast::parse::Parser;
 use regex_syntax::ast::{self, Ast, ErrorKind, RepetitionKind, RepetitionRange, Visitor};
 
-use super::hcl::translated;
-use crate::eval::{Data, Primitive};
+use super::go_dialect::translated;
+use crate::eval::{Call, Data, Outcome, Primitive};
 
 pub const ALL: &[Primitive] = &[
-    Primitive::builtin("go_regex_error", 1, |call| match check(call.string(0)?) {
+    Primitive::builtin("go_regex_error", 1, |call| match check(pattern(call)?) {
         Err(Fault::Certain(reason)) => call.text(&reason),
         _ => call.give(Data::Null),
     }),
-    Primitive::builtin("go_regex_doubt", 1, |call| match check(call.string(0)?) {
+    Primitive::builtin("go_regex_doubt", 1, |call| match check(pattern(call)?) {
         Err(Fault::Likely(reason)) => call.text(&reason),
         _ => call.give(Data::Null),
     }),
 ];
 
 const MOST_REPEATS: u32 = 1000;
+/// The parser takes hundreds of bytes for each character, so a longer pattern is not judged.
+const LONGEST_PATTERN: usize = 100_000;
 
 enum Fault {
     Certain(String),
     Likely(String),
+}
+
+fn pattern<'a>(call: &Call<'_, 'a>) -> Outcome<&'a str> {
+    let pattern = Some(call.string(0)?).filter(|pattern| pattern.len() <= LONGEST_PATTERN);
+    call.spend(pattern.map_or(0, str::len) * 8)?;
+    Ok(pattern.unwrap_or_default())
 }
 
 fn check(pattern: &str) -> Result<(), Fault> {

@@ -5,17 +5,13 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use crate::eval::{Call, Data, Outcome, Primitive, Seen, State, Value, order};
+use super::collections::{afford_sorting, fingerprint};
+use crate::eval::{Call, Data, Outcome, Primitive, State, Value, order};
 
 pub const ALL: &[Primitive] = &[
     Primitive::builtin("fold", 3, fold),
     Primitive::builtin("find_index", 3, find_index),
-    Primitive::builtin("slice", 3, |call| {
-        let list = call.list(0)?;
-        call.give(
-            call.machine.lazy_list(list[range_of(call, list.len())?].iter().map(State::sharing)),
-        )
-    }),
+    Primitive::builtin("slice", 3, slice),
     Primitive::builtin("sort", 2, sort),
     Primitive::builtin("repeats", 3, repeats),
 ];
@@ -28,6 +24,14 @@ pub fn range_of(call: &Call, length: usize) -> Outcome<Range<usize>> {
     let from = position(call.int(1)?);
     let to = if call.value(2)?.is_null() { length } else { position(call.int(2)?) };
     Ok(from..to.max(from))
+}
+
+fn slice<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
+    let list = call.value(0)?;
+    let list = list.as_list().ok_or_else(|| call.expected("a list", list))?;
+    let part = &list[range_of(call, list.len())?];
+    call.spend(part.len())?;
+    call.give(call.machine.lazy_list(part.iter().map(State::sharing)))
 }
 
 fn fold<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
@@ -57,7 +61,9 @@ fn keyed<'a>(call: &Call<'_, 'a>) -> Outcome<Vec<(Value<'a>, Value<'a>)>> {
     let by = call.value(1)?;
     let with_key =
         |element| Ok((if by.is_null() { element } else { call.invoke(by, &[element])? }, element));
-    call.machine.all(call.list(0)?.iter().map(|element| with_key(call.machine.force(element)?)))
+    let list = call.list(0)?;
+    call.hold(list.len() * 3 * size_of::<Value>())?;
+    call.machine.all(list.iter().map(|element| with_key(call.machine.force(element)?)))
 }
 
 fn sort<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
@@ -68,6 +74,7 @@ fn sort<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
     if let Some((key, _)) = elements.iter().find(|(key, _)| !fits(key)) {
         return Err(call.expected("only numbers or only strings to sort by", *key));
     }
+    afford_sorting(call, elements.iter().map(|(key, _)| key.as_str().unwrap_or_default()))?;
     elements.sort_by(|(first, _), (second, _)| match are_strings {
         true => first.as_str().cmp(&second.as_str()),
         false => order(*first, *second).unwrap_or(Ordering::Equal),
@@ -82,15 +89,8 @@ fn repeats<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
     let mut chosen = Vec::new();
     for (key, element) in keyed(call)? {
         let is_new = match key.as_str() {
-            Some(text) => strings.insert(text),
-            None => {
-                let json = call
-                    .machine
-                    .serialize(key, &Seen::default(), |key| serde_json::to_value(key))?;
-                let mut json = json.unwrap_or_default();
-                json.sort_all_objects();
-                others.insert(json.to_string())
-            }
+            Some(_) => strings.insert(call.read_string(key)?),
+            None => others.insert(fingerprint(call, key)?),
         };
         if is_new != wants_repeats {
             chosen.push(element);

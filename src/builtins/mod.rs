@@ -1,10 +1,16 @@
 //! The primitives, and the names that every file can see.
 //!
 //! Users reach most primitives through `stdlib/std/`, which gives each its contracts and its doc.
+//! A primitive pays for its work through its `Call`, before it does it. Where it takes more than
+//! a few steps for each byte or element, or memory outside the arena, it says so.
 
+mod collections;
 mod contracts;
 mod cron;
 mod encodings;
+mod fill;
+mod formats;
+mod go_dialect;
 mod go_patterns;
 mod hcl;
 mod lists;
@@ -25,10 +31,12 @@ const GROUPS: &[&[Primitive]] = &[
     contracts::ALL,
     values::ALL,
     strings::ALL,
+    fill::ALL,
     lists::ALL,
     records::ALL,
     numbers::ALL,
     patterns::ALL,
+    formats::ALL,
     encodings::ALL,
     node::ALL,
     cron::ALL,

@@ -16,15 +16,14 @@ pub const ALL: &[Primitive] = &[
     }),
     Primitive::builtin("parse_int", 2, |call| {
         let radix = call.int(1)?.clamp(2, 36) as u32;
-        call.give(i64::from_str_radix(call.string(0)?, radix).map_or(Data::Null, Data::Int))
+        call.give(i64::from_str_radix(call.scanned_string(0)?, radix).map_or(Data::Null, Data::Int))
     }),
     Primitive::builtin("parse_number", 1, |call| {
-        let text = call.string(0)?;
-        let number = text.parse().ok().map(Data::Int).or_else(|| Data::number(text.parse().ok()?));
-        call.give(number.unwrap_or(Data::Null))
+        call.give(Data::parse_number(call.scanned_string(0)?).unwrap_or(Data::Null))
     }),
     Primitive::builtin("nanoseconds", 1, |call| {
         let value = call.value(0)?;
+        call.spend(value.as_str().map_or(0, str::len))?;
         let length = value
             .as_str()
             .and_then(duration::parse)
@@ -39,7 +38,7 @@ fn number(call: &Call, index: usize) -> Outcome<f64> {
     value.as_f64().ok_or_else(|| call.expected("a number", value))
 }
 
-fn finite<'a>(call: &Call<'_, 'a>, result: Option<Data<'a>>) -> Outcome<Value<'a>> {
+pub fn finite<'a>(call: &Call<'_, 'a>, result: Option<Data<'a>>) -> Outcome<Value<'a>> {
     let problem =
         || Problem::new(Code::Arithmetic, "the result is not a number that fits in 64 bits");
     call.give(result.ok_or_else(|| call.fail(problem()))?)

@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 
+use super::collections::elements;
 use crate::eval::{Call, Outcome, Primitive, State, Value};
 
 pub const ALL: &[Primitive] = &[Primitive::builtin("group_by", 2, group_by)];
@@ -9,7 +10,8 @@ pub const ALL: &[Primitive] = &[Primitive::builtin("group_by", 2, group_by)];
 fn group_by<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
     let (machine, by) = (call.machine, call.value(1)?);
     let mut groups = IndexMap::new();
-    for element in machine.elements(call.list(0)?)? {
+    for element in elements(call, 0)? {
+        call.hold(4 * size_of::<Value>())?;
         let key = call.invoke(by, &[element])?;
         groups.entry(call.name(key)?).or_insert((key.site(), Vec::new())).1.push(element);
     }

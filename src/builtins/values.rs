@@ -24,6 +24,7 @@ pub const ALL: &[Primitive] = &[
     Primitive::builtin("fail", 1, |call| {
         let message = call.value(0)?;
         let Data::Text(text) = message.data else { return Err(call.expected("a string", message)) };
+        call.spend(text.text.len() / 8)?;
         Err(call.fail(Problem::new(Code::Failed, text.masked.unwrap_or(text).text)))
     }),
 ];
@@ -57,7 +58,7 @@ fn str<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
     match value.scalar_text() {
         Some(text) => Ok(call.machine.text(&text).at(value.origin)),
         None if value.as_str().is_some() => Ok(value),
-        None => super::encodings::write(call, |value| serde_json::to_string(value)),
+        None => super::formats::write(call, |value, out| serde_json::to_writer(out, value)),
     }
 }
 

@@ -16,7 +16,7 @@ enum Dialect {
 
 /// The first of the clauses between commas that cannot be read, or null.
 fn bad_clause<'a>(call: &Call<'_, 'a>, dialect: Dialect) -> Outcome<Value<'a>> {
-    let mut clauses = call.string(0)?.split(',').map(str::trim_ascii);
+    let mut clauses = call.parsed_string(0)?.split(',').map(str::trim_ascii);
     let bad = clauses.find(|clause| !is_clause(clause, dialect));
     bad.map_or(call.give(Data::Null), |clause| call.text(clause))
 }

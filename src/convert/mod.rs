@@ -11,10 +11,11 @@ mod tree;
 
 use std::path::Path;
 
+pub use json::read as json_job;
 pub use print::print;
 
-use crate::eval::{Block, Fault, Machine, Outcome};
-use crate::source::{FileId, Role, stdlib};
+use crate::eval::{Block, Described, Fault, Machine, Outcome, Shape};
+use crate::source::{Role, Span, stdlib};
 use crate::syntax::ast;
 
 pub struct Converted<'a> {
@@ -34,12 +35,33 @@ pub struct Comment {
     pub is_trailing: bool,
 }
 
-pub fn json_job<'a>(machine: &Machine<'a>, file: FileId) -> Outcome<Converted<'a>> {
-    json::read(machine, file)
-}
-
 pub fn job_schema<'a>(machine: &Machine<'a>) -> Outcome<&'a Block<'a>> {
     let schema =
         machine.load(&Path::new(stdlib::ROOT).join("nomad/blocks/job.jl"), Role::Stdlib)?;
     machine.describe(schema.as_record().ok_or(Fault::REPORTED)?)
+}
+
+/// The schema of a field's blocks, and whether they repeat. None for a plain field.
+fn blocks_of<'a>(
+    machine: &Machine<'a>,
+    field: &Described<'a>,
+) -> Outcome<Option<(&'a Block<'a>, bool)>> {
+    Ok(match machine.shape(&field.value)? {
+        Shape::Block(schema) => Some((schema, false)),
+        Shape::List(element) | Shape::Map(element) => match machine.shape(element)? {
+            Shape::Block(schema) => Some((schema, true)),
+            _ => None,
+        },
+        _ => None,
+    })
+}
+
+/// Counts a reader's work. It has spans, and no sites yet.
+fn spend(machine: &Machine, steps: usize, span: Span) -> Outcome<()> {
+    machine.spend(steps, machine.sources.site(span))
+}
+
+/// The steps that looking for a near miss takes, among so many names.
+const fn steps_to_suggest(names: usize) -> usize {
+    32 * names
 }

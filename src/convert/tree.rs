@@ -62,6 +62,18 @@ impl<'a> Tree<'a> {
         self.node(ExprKind::Call(callee, self.arena.alloc_slice_fill_iter(arguments)), span)
     }
 
+    /// `(fn(name) => body)(value)`
+    pub fn with_name(self, name: &str, value: Node<'a>, body: Node<'a>) -> Node<'a> {
+        let parameter =
+            Parameter { name: self.name(name, body.span), contract: None, default: None };
+        let function = Function { parameters: self.slice(&[parameter]), result: None, body };
+        self.call(
+            self.node(ExprKind::Function(self.arena.alloc(function)), body.span),
+            &[value],
+            body.span,
+        )
+    }
+
     pub fn segment(self, name: &str, span: Span) -> Segment<'a> {
         Segment { kind: SegmentKind::Name(self.arena.alloc_str(name)), span }
     }
@@ -79,8 +91,57 @@ impl<'a> Tree<'a> {
         self.write(&[self.segment(name, span)], Assignment::Define, value)
     }
 
+    /// `name = [element]` for a list's first element, and `name += [element]` for the others.
+    pub fn addition(self, name: &str, span: Span, element: Node<'a>, is_first: bool) -> Item<'a> {
+        let assignment = if is_first { Assignment::Define } else { Assignment::Append };
+        self.write(
+            &[self.segment(name, span)],
+            assignment,
+            self.list(&[element], span.to(element.span)),
+        )
+    }
+
+    /// `name = [a]` and then `name += [b]` is `name = [a, b]`.
+    pub fn with_additions_joined(self, items: &[Item<'a>]) -> Vec<Item<'a>> {
+        let adds_to = |first: &Item<'a>, second: &Item<'a>| {
+            ListWrite::of(first).zip(ListWrite::of(second)).is_some_and(|(first, second)| {
+                first.name == second.name && matches!(second.assignment, Assignment::Append)
+            })
+        };
+        let join = |run: &[Item<'a>]| {
+            let (Some(first), [_, .., last]) = (ListWrite::of(&run[0]), run) else { return run[0] };
+            let elements = run.iter().filter_map(ListWrite::of).flat_map(|write| write.elements);
+            let elements = self.slice(&Vec::from_iter(elements.copied()));
+            let list = self.node(ExprKind::List(elements), first.span.to(last.span));
+            self.write(&[self.segment(first.name, first.span)], first.assignment, list)
+        };
+        items.chunk_by(adds_to).map(join).collect()
+    }
+
     /// A file that is a record.
     pub fn file(self, items: &[Item<'a>], span: Span) -> File<'a> {
         File { items: self.slice(items), value: None, comments: &[], span, is_reliable: true }
+    }
+}
+
+/// `name = […]`, or with another assignment.
+struct ListWrite<'a> {
+    name: &'a str,
+    /// Of the name.
+    span: Span,
+    assignment: Assignment,
+    elements: &'a [Element<'a>],
+}
+
+impl<'a> ListWrite<'a> {
+    fn of(item: &Item<'a>) -> Option<ListWrite<'a>> {
+        match item.kind {
+            ItemKind::Field(Field {
+                path: &[Segment { kind: SegmentKind::Name(name), span }],
+                value: Some((assignment, &Expr { kind: ExprKind::List(elements), .. })),
+                ..
+            }) => Some(ListWrite { name, span, assignment, elements }),
+            _ => None,
+        }
     }
 }

@@ -1,10 +1,8 @@
-//! JSON. serde_json has no spans, but its raw values are slices of the text, which give them.
+//! JSON. serde_json has no spans, so once it has found the text sound, a walk over that gives them.
 
-use std::fmt;
 use std::ops::Range;
 
-use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
-use serde_json::value::RawValue;
+use serde::de::{Deserialize, IgnoredAny};
 
 use super::{Parsed, Tree};
 use crate::syntax::ast::ExprKind;
@@ -12,7 +10,8 @@ use crate::syntax::ast::ExprKind;
 const DEEPEST_NESTING: usize = 128;
 
 pub fn parse(tree: Tree<'_>) -> Parsed<'_> {
-    value(tree, read(tree, tree.text)?, 0)
+    read::<IgnoredAny>(tree, tree.text)?;
+    Walk { tree, rest: tree.text }.value(0)
 }
 
 fn range_of(tree: Tree, part: &str) -> Range<usize> {
@@ -44,60 +43,77 @@ fn read<'a, T: Deserialize<'a>>(
     })
 }
 
-fn value<'a>(tree: Tree<'a>, raw: &'a RawValue, depth: usize) -> Parsed<'a> {
-    let (text, range) = (raw.get(), range_of(tree, raw.get()));
-    if depth > DEEPEST_NESTING {
-        return Err((range, format!("it nests more than {DEEPEST_NESTING} deep")));
+struct Walk<'a> {
+    tree: Tree<'a>,
+    rest: &'a str,
+}
+
+impl<'a> Walk<'a> {
+    fn offset(&self) -> usize {
+        self.tree.text.len() - self.rest.len()
     }
-    let kind = match text.as_bytes().first() {
-        Some(b'n') => ExprKind::Null,
-        Some(b't' | b'f') => ExprKind::Bool(text == "true"),
-        Some(b'"') => tree.string(&read::<String>(tree, text)?),
-        Some(b'[') => {
-            let elements = read::<Vec<&RawValue>>(tree, text)?.into_iter();
-            tree.list(
-                elements
-                    .map(|element| value(tree, element, depth + 1))
-                    .collect::<Result<_, _>>()?,
-            )
+
+    fn take(&mut self, length: usize) -> &'a str {
+        let (taken, rest) = self.rest.split_at(length.min(self.rest.len()));
+        self.rest = rest;
+        taken
+    }
+
+    /// The first byte of the next value, key or closing bracket.
+    fn peek(&mut self) -> Option<u8> {
+        self.rest = self.rest.trim_start_matches([' ', '\t', '\r', '\n', ',', ':']);
+        self.rest.bytes().next()
+    }
+
+    /// False at the end of a list or an object, which it then passes.
+    fn has_more(&mut self) -> bool {
+        let is_end = matches!(self.peek(), None | Some(b']' | b'}'));
+        self.take(usize::from(is_end));
+        !is_end
+    }
+
+    fn string(&mut self) -> Result<(String, Range<usize>), (Range<usize>, String)> {
+        let (bytes, mut last) = (self.rest.as_bytes(), 1);
+        while let Some(byte) = bytes.get(last).filter(|byte| **byte != b'"') {
+            last += if *byte == b'\\' { 2 } else { 1 };
         }
-        Some(b'{') => {
-            let mut fields = Vec::new();
-            for (key, member) in read::<Members>(tree, text)?.0 {
-                let name: String = read(tree, key.get())?;
-                fields.push(tree.field(
-                    &name,
-                    range_of(tree, key.get()),
-                    value(tree, member, depth + 1)?,
-                ));
+        let quoted = self.take(last + 1);
+        Ok((read(self.tree, quoted)?, range_of(self.tree, quoted)))
+    }
+
+    fn value(&mut self, depth: usize) -> Parsed<'a> {
+        let (tree, first, start) = (self.tree, self.peek(), self.offset());
+        if depth > DEEPEST_NESTING {
+            return Err((start..start + 1, format!("it nests more than {DEEPEST_NESTING} deep")));
+        }
+        let kind = match first {
+            Some(b'"') => tree.string(&self.string()?.0),
+            Some(b'[') => {
+                self.take(1);
+                let mut elements = Vec::new();
+                while self.has_more() {
+                    elements.push(self.value(depth + 1)?);
+                }
+                tree.list(elements)
             }
-            tree.record(fields)
-        }
-        _ => ExprKind::Number(text),
-    };
-    Ok(tree.node(kind, range))
-}
-
-/// An object's members in order, with both keys and values still as text.
-struct Members<'a>(Vec<(&'a RawValue, &'a RawValue)>);
-
-impl<'a> Deserialize<'a> for Members<'a> {
-    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Members(Vec::new()))
-    }
-}
-
-impl<'a> Visitor<'a> for Members<'a> {
-    type Value = Self;
-
-    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str("an object")
-    }
-
-    fn visit_map<M: MapAccess<'a>>(mut self, mut map: M) -> Result<Self, M::Error> {
-        while let Some(member) = map.next_entry()? {
-            self.0.push(member);
-        }
-        Ok(self)
+            Some(b'{') => {
+                self.take(1);
+                let mut fields = Vec::new();
+                while self.has_more() {
+                    let (name, range) = self.string()?;
+                    fields.push(tree.field(&name, range, self.value(depth + 1)?));
+                }
+                tree.record(fields)
+            }
+            _ => {
+                let end = self.rest.find([' ', '\t', '\r', '\n', ',', ']', '}']);
+                match self.take(end.unwrap_or(self.rest.len())) {
+                    "null" => ExprKind::Null,
+                    word @ ("true" | "false") => ExprKind::Bool(word == "true"),
+                    digits => ExprKind::Number(digits),
+                }
+            }
+        };
+        Ok(tree.node(kind, start..self.offset()))
     }
 }

@@ -1,6 +1,7 @@
 //! JSON, YAML and TOML as the language's own tree, so that errors land on their lines.
 
 mod json;
+mod size;
 mod toml;
 mod yaml;
 
@@ -9,13 +10,12 @@ use std::path::Path;
 
 use bumpalo::Bump;
 
+use self::size::Marks;
+pub use self::size::{HCL_MARKS, check_size};
 use crate::diagnostic::{Code, Problem, lookalike};
 use crate::source::{FileId, Span, extension};
 use crate::stack::with_room;
 use crate::syntax::ast::*;
-
-const MOST_JSON_ENTRIES: usize = 10_000_000;
-const MOST_ENTRIES: usize = 3_000_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum DataFormat {
@@ -42,6 +42,20 @@ impl DataFormat {
         }
     }
 
+    fn marks(self) -> &'static [Marks] {
+        match self {
+            DataFormat::Json => size::JSON_MARKS,
+            DataFormat::Toml => size::TOML_MARKS,
+            // Its parser keeps a budget of its own.
+            DataFormat::Yaml => &[],
+        }
+    }
+
+    /// About the most memory that a tree of this text takes.
+    pub fn bytes_to_parse(self, text: &str) -> usize {
+        self.marks().iter().map(|marks| marks.bytes_in(text)).sum()
+    }
+
     pub fn parse<'a>(
         self,
         arena: &'a Bump,
@@ -49,12 +63,7 @@ impl DataFormat {
         text: &'a str,
     ) -> Result<&'a Expr<'a>, Problem> {
         let tree = Tree { arena, file, text };
-        match self {
-            DataFormat::Json => limit_entries(file, text, &[','], "commas", MOST_JSON_ENTRIES)?,
-            DataFormat::Toml => limit_lines_and_commas(file, text)?,
-            // Its parser keeps a budget of its own.
-            DataFormat::Yaml => {}
-        }
+        check_size(file, text, self.marks())?;
         let parsed = with_room(|| match self {
             DataFormat::Json => json::parse(tree),
             DataFormat::Yaml => yaml::parse(tree),
@@ -71,25 +80,6 @@ impl DataFormat {
             problem.at(Span::new(file, range), "here").maybe_help(help)
         })
     }
-}
-
-/// The parsers of TOML and HCL take hundreds of bytes for each entry, and cannot be stopped midway.
-pub fn limit_lines_and_commas(file: FileId, text: &str) -> Result<(), Problem> {
-    limit_entries(file, text, &[',', '\n'], "lines and commas", MOST_ENTRIES)
-}
-
-fn limit_entries(
-    file: FileId,
-    text: &str,
-    marks: &[char],
-    name: &str,
-    most: usize,
-) -> Result<(), Problem> {
-    let excess = (text.len() > most).then(|| text.match_indices(marks).nth(most)).flatten();
-    excess.map_or(Ok(()), |(at, _)| {
-        let problem = Problem::new(Code::Limit, format!("the file has more than {most} {name}"));
-        Err(problem.at(Span::new(file, at..at + 1), "here"))
-    })
 }
 
 /// A node, or where and why the text is wrong.

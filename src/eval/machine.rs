@@ -8,7 +8,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use bumpalo::Bump;
 use indexmap::IndexMap;
-use regex::Regex;
 use rustc_hash::FxHashMap;
 
 use super::calls::Passed;
@@ -19,6 +18,7 @@ use super::limits::{Limits, size};
 use super::record::Layouts;
 use super::{Block, Env, Fault, Outcome, Primitive, State, Thunk, Value};
 use crate::diagnostic::{Code, Problem};
+use crate::pattern::Pattern;
 use crate::resolve::packed::Library;
 use crate::resolve::{Findings, Global, Name, Names};
 use crate::source::{FileId, Loader, Site, Sources, Span};
@@ -66,7 +66,7 @@ pub struct Machine<'a> {
     /// Schemas that have been described, by address.
     pub(super) blocks: RefCell<FxHashMap<usize, &'a Block<'a>>>,
     /// Each with the most memory that it can take.
-    pub(super) regexes: RefCell<FxHashMap<&'a str, (Rc<Regex>, usize)>>,
+    pub(super) regexes: RefCell<FxHashMap<&'a str, (Rc<Pattern>, usize)>>,
     /// Contracts that have been computed, each with the frame that it came from.
     pub(super) memos: RefCell<Vec<(Env<'a>, Value<'a>)>>,
     /// Lists that `+` made, each with the longer run of cells that it is the start of.

@@ -15,6 +15,7 @@ mod json;
 mod limits;
 mod machine;
 mod operators;
+mod patterns;
 mod primitive;
 mod record;
 mod schema;

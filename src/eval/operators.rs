@@ -1,9 +1,7 @@
 //! Operators.
 
 use std::cmp::Ordering;
-use std::rc::Rc;
 
-use regex::{Regex, RegexBuilder};
 use smallvec::SmallVec;
 
 use super::{Contract, Data, Env, Fault, Machine, Outcome, State, Thunk, Value};
@@ -11,11 +9,6 @@ use crate::diagnostic::{Code, Problem};
 use crate::resolve::ir::{Arithmetic, Comparison, Expr, ExprKind, Operator};
 use crate::source::Site;
 use crate::syntax::duration;
-
-const SMALL_REGEX: usize = 256 << 10;
-const LARGEST_REGEX: usize = 10 << 20;
-const MOST_KEPT_REGEX_BYTES: usize = 128 << 20;
-const STEPS_PER_PATTERN_BYTE: usize = 100;
 
 type Operands<'a> = [&'a Expr<'a>; 2];
 type Texts<'a> = SmallVec<[Value<'a>; 4]>;
@@ -253,7 +246,7 @@ impl<'a> Machine<'a> {
             Comparison::Matches | Comparison::NotMatches => match left.as_str().zip(right.as_str())
             {
                 Some((text, _)) => {
-                    Some(self.regex(right)?.is_match(text) == (test == Comparison::Matches))
+                    Some(self.is_match(text, right)? == (test == Comparison::Matches))
                 }
                 None => None,
             },
@@ -322,43 +315,6 @@ impl<'a> Machine<'a> {
             (Data::Record(record), Some(name)) => Some(self.has(record, self.names.intern(name))?),
             _ => None,
         })
-    }
-
-    /// The value must be a string. Each pattern is compiled once.
-    pub fn regex(&self, pattern: Value<'a>) -> Outcome<Rc<Regex>> {
-        let text = pattern.as_str().unwrap_or_default();
-        if let Some((regex, _)) = self.regexes.borrow().get(text) {
-            return Ok(regex.clone());
-        }
-        self.spend(1000, pattern.site())?;
-        // Its size shows only in what it fits, and compiling takes time in step with that.
-        let build = |room| {
-            stacker::maybe_grow(1 << 20, 4 << 20, || {
-                RegexBuilder::new(text).size_limit(room).build()
-            })
-        };
-        self.spend(text.len().saturating_mul(STEPS_PER_PATTERN_BYTE), pattern.site())?;
-        let (mut room, mut built) = (SMALL_REGEX, build(SMALL_REGEX));
-        while room < LARGEST_REGEX && matches!(built, Err(regex::Error::CompiledTooBig(_))) {
-            room = LARGEST_REGEX.min(room * 4);
-            self.spend(room / 4, pattern.site())?;
-            built = build(room);
-        }
-        let regex = Rc::new(built.map_err(|error| {
-            let details = error.to_string();
-            let reason = details.lines().last().unwrap_or_default().trim_start_matches("error: ");
-            let problem = Problem::new(
-                Code::Argument,
-                format!("{} is not a regular expression: {reason}", self.show(pattern)),
-            );
-            self.fail(problem, pattern.site(), "here", self.top)
-        })?);
-        let mut kept = self.regexes.borrow_mut();
-        if kept.values().map(|(_, room)| room).sum::<usize>() > MOST_KEPT_REGEX_BYTES {
-            kept.clear();
-        }
-        kept.insert(text, (regex.clone(), room));
-        Ok(regex)
     }
 }
 

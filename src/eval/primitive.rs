@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::ops::RangeInclusive;
 
+use super::limits::size;
 use super::{Data, Fault, Kind, Machine, Member, Outcome, Record, Thunk, Value};
 use crate::diagnostic::{Code, Problem};
 use crate::resolve::{Name, Visibility};
@@ -49,6 +50,13 @@ pub struct Call<'c, 'a> {
     pub site: Site,
     pub own_site: Site,
     saw_secret: Cell<bool>,
+    held_bytes: Cell<usize>,
+}
+
+impl Drop for Call<'_, '_> {
+    fn drop(&mut self) {
+        self.machine.held_bytes.update(|bytes| bytes.saturating_sub(self.held_bytes.get()));
+    }
 }
 
 impl<'c, 'a> Call<'c, 'a> {
@@ -58,15 +66,60 @@ impl<'c, 'a> Call<'c, 'a> {
         own_site: Site,
     ) -> Self {
         let site = own_site.or(machine.callers.get()[0]);
-        Call { machine, arguments, site, own_site, saw_secret: Cell::new(false) }
+        Call {
+            machine,
+            arguments,
+            site,
+            own_site,
+            saw_secret: Cell::new(false),
+            held_bytes: Cell::new(0),
+        }
+    }
+
+    pub fn spend(&self, steps: usize) -> Outcome<()> {
+        self.machine.spend(steps, self.site)
+    }
+
+    /// Call this before taking memory outside the arena. It counts until the primitive returns.
+    pub fn hold(&self, bytes: usize) -> Outcome<()> {
+        self.machine.hold(bytes);
+        self.held_bytes.update(|held| held.saturating_add(bytes));
+        self.spend(bytes / 64)
+    }
+
+    /// Adds to a list, within the limit on its length.
+    pub fn push<T>(&self, list: &mut Vec<T>, element: T) -> Outcome<()> {
+        self.machine.afford_list_growth(list.len(), 1, self.site)?;
+        self.hold(size_of::<T>())?;
+        list.push(element);
+        Ok(())
+    }
+
+    /// Why a file of so many bytes is refused, if it is.
+    pub fn refusal_of_file(&self, bytes: usize) -> Option<String> {
+        let largest = self.machine.settings.limits.file_bytes;
+        (bytes > largest).then(|| format!("it is larger than {}", size(largest)))
     }
 
     pub fn value(&self, index: usize) -> Outcome<Value<'a>> {
         self.machine.force(&self.arguments[index])
     }
 
+    /// For a string that is at most copied or compared.
     pub fn string(&self, index: usize) -> Outcome<&'a str> {
         self.read_string(self.value(index)?)
+    }
+
+    /// For a string that is searched, or gone through by the character.
+    pub fn scanned_string(&self, index: usize) -> Outcome<&'a str> {
+        let text = self.string(index)?;
+        self.spend(text.len() / 8).map(|()| text)
+    }
+
+    /// For a string that is taken apart.
+    pub fn parsed_string(&self, index: usize) -> Outcome<&'a str> {
+        let text = self.string(index)?;
+        self.spend(text.len() * 2).map(|()| text)
     }
 
     pub fn read_string(&self, value: Value<'a>) -> Outcome<&'a str> {
@@ -90,10 +143,12 @@ impl<'c, 'a> Call<'c, 'a> {
     }
 
     pub fn list(&self, index: usize) -> Outcome<&'a [Thunk<'a>]> {
-        let value = self.value(index)?;
+        self.read_list(self.value(index)?)
+    }
+
+    pub fn read_list(&self, value: Value<'a>) -> Outcome<&'a [Thunk<'a>]> {
         let elements = value.as_list().ok_or_else(|| self.expected("a list", value))?;
-        self.machine.spend(elements.len(), self.site)?;
-        Ok(elements)
+        self.spend(elements.len()).map(|()| elements)
     }
 
     pub fn record(&self, index: usize) -> Outcome<&'a Record<'a>> {
@@ -104,10 +159,12 @@ impl<'c, 'a> Call<'c, 'a> {
     pub fn members(&self, index: usize) -> Outcome<&'a [Member<'a>]> {
         let record = self.record(index)?;
         self.machine.report_unknown_fields(record);
-        self.machine.members(record)
+        let members = self.machine.members(record)?;
+        self.spend(members.len()).map(|()| members)
     }
 
     pub fn name(&self, key: Value<'a>) -> Outcome<Name<'a>> {
+        self.spend(key.as_str().map_or(0, str::len) / 64)?;
         self.machine.field_name(key, self.site, self.machine.top)
     }
 
@@ -118,6 +175,7 @@ impl<'c, 'a> Call<'c, 'a> {
     /// A new string.
     pub fn text(&self, text: &str) -> Outcome<Value<'a>> {
         self.machine.afford_text(text.len(), self.site)?;
+        self.spend(1)?;
         let value = self.machine.text(text).at(self.site);
         Ok(if self.saw_secret.get() { self.machine.conceal(value) } else { value })
     }

@@ -52,6 +52,11 @@ impl<'a> Data<'a> {
         Value { data: self, origin: origin.into() }
     }
 
+    /// A number in decimal, exactly if it is a whole one that fits.
+    pub fn parse_number(text: &str) -> Option<Data<'a>> {
+        text.parse().ok().map(Data::Int).or_else(|| Data::number(text.parse().ok()?))
+    }
+
     /// None if the number is not finite.
     pub fn number(number: f64) -> Option<Data<'a>> {
         let is_whole = number.fract() == 0.0 && number.abs() < i64::MAX as f64;

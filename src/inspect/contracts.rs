@@ -3,9 +3,6 @@
 use crate::eval::{Contract, Data, Fate, Kind, Machine, Record, Touch, Value};
 use crate::resolve::ir::Mode;
 
-/// A contract may contain itself.
-pub const DEEPEST_CONTRACT: usize = 12;
-
 pub fn value_of<'a>(machine: &Machine<'a>, touch: &Touch<'a>) -> Option<Value<'a>> {
     machine.evaluate(touch.write.value, touch.env?).ok()
 }

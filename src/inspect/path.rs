@@ -46,11 +46,14 @@ impl<'a> Path<'a> {
                 }
                 _ => return None,
             };
-            path.keys.insert(0, key);
-            path.spans.insert(0, span);
-            let Some(outer) = outer else { return Some(path) };
+            path.keys.push(key);
+            path.spans.push(span);
+            let Some(outer) = outer else { break };
             expression = outer;
         }
+        path.keys.reverse();
+        path.spans.reverse();
+        Some(path)
     }
 
     /// The first so many keys, as the user would write them.

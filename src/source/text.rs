@@ -9,11 +9,7 @@ use super::loader::{LARGEST_FILE, Loader, too_large};
 ///
 /// It is UTF-8 unless a byte-order mark says UTF-16. The mark is dropped.
 pub fn read_text(loader: &dyn Loader, path: &Path) -> Result<String, String> {
-    let bytes = loader.read(path).map_err(|error| match error.kind() {
-        io::ErrorKind::NotFound => "there is no such file".to_owned(),
-        io::ErrorKind::PermissionDenied => "permission is denied".to_owned(),
-        _ => error.to_string(),
-    })?;
+    let bytes = loader.read(path).map_err(|error| why_unread(&error))?;
     if bytes.len() > LARGEST_FILE {
         return Err(too_large());
     }
@@ -27,4 +23,13 @@ pub fn read_text(loader: &dyn Loader, path: &Path) -> Result<String, String> {
         None => return Ok(text.into_owned()),
     };
     Err(format!("line {} {fault}; save the file as UTF-8", text[..at].split('\n').count()))
+}
+
+/// Why a file could not be read, as the end of a sentence.
+pub fn why_unread(error: &io::Error) -> String {
+    match error.kind() {
+        io::ErrorKind::NotFound => "there is no such file".to_owned(),
+        io::ErrorKind::PermissionDenied => "permission is denied".to_owned(),
+        _ => error.to_string(),
+    }
 }

@@ -8,6 +8,9 @@ use crate::eval::Kind;
 use crate::resolve::Name;
 use crate::resolve::ir::Mode;
 
+/// Comparing two names takes the product of their lengths.
+const LONGEST_SLIP: usize = 100;
+
 /// The record contracts within a contract, joined into one.
 #[derive(Clone, Copy)]
 pub struct Schema<'a> {
@@ -91,11 +94,12 @@ impl<'a> Checker<'_, 'a> {
     pub(super) fn refuses(&self, schema: &'a Shape<'a>, name: Name<'a>, own_writes: u32) -> bool {
         let flat = self.flat(schema);
         let is_slip = || {
+            let (word, most_edits) = (name.as_str(), name.as_str().len().min(8) / 4);
             let is_near = |known: &Name| {
-                strsim::osa_distance(known.as_str(), name.as_str())
-                    <= name.as_str().len().min(8) / 4
+                known.as_str().len().max(word.len()) <= LONGEST_SLIP
+                    && strsim::osa_distance(known.as_str(), word) <= most_edits
             };
-            self.times_written(name) <= own_writes && self.field_names(schema).iter().any(is_near)
+            self.times_written(name) <= own_writes && self.candidates(schema).iter().any(is_near)
         };
         !flat.is_open && !self.names(schema, name) && (!flat.is_partial || is_slip())
     }

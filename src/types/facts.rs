@@ -291,7 +291,11 @@ fn definition<'a>(
         _ => scope.sibling(read)?,
     };
     let Owner::Record(braces, _) = scope.owner else { return None };
-    match braces.fields.iter().find(|other| other.name == field)?.steps {
+    let field = match read.kind {
+        ExprKind::Field { index, .. } => &braces.fields[index as usize],
+        _ => braces.fields.iter().find(|other| other.name == field)?,
+    };
+    match field.steps {
         [Step::Write(write)] if !write.is_pattern() => Some((write.value, scope)),
         _ => None,
     }

@@ -15,6 +15,9 @@ use crate::resolve::Name;
 use crate::resolve::ir::{Braces, Control, ExprKind, Key, Mode, Rule, Step, Steps, Write};
 use crate::stack::with_stack;
 
+/// A field with more writes than this in one pair of braces is a table, and not a declaration.
+const MOST_OWN_STEPS: usize = 32;
+
 /// The braces being checked.
 struct Visit<'v, 'a> {
     layer: Layer<'a>,
@@ -285,6 +288,3 @@ impl<'a> Checker<'_, 'a> {
         is_sure.then(|| self.machine.evaluate(found.write.value, self.machine.top).ok())?
     }
 }
-
-/// A field with more writes than this in one pair of braces is a table, and not a declaration.
-const MOST_OWN_STEPS: usize = 32;

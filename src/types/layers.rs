@@ -212,6 +212,18 @@ impl<'a> Checker<'_, 'a> {
         !self.places(self.flat(shape), name).is_empty()
     }
 
+    pub(super) fn field_names(&self, shape: &'a Shape<'a>) -> Vec<Name<'a>> {
+        let fields = self.flat(shape).layers.iter().flat_map(|layer| layer.braces.fields);
+        fields.map(|field| field.name).collect::<indexmap::IndexSet<_>>().into_iter().collect()
+    }
+
+    /// The fields that a name may be a slip for. None, once too many names have been compared.
+    pub(super) fn candidates(&self, shape: &'a Shape<'a>) -> Vec<Name<'a>> {
+        let left = self.comparisons_left.get().saturating_sub(self.flat(shape).size);
+        self.comparisons_left.set(left);
+        if left == 0 { Vec::new() } else { self.field_names(shape) }
+    }
+
     /// With no name, the writes that bear on every field.
     pub(super) fn writes(
         &self,

@@ -156,13 +156,12 @@ impl<'a> Checker<'_, 'a> {
 
     /// What the layers write for a field, before its contracts.
     pub(super) fn written(&self, shape: &'a Shape<'a>, name: Name<'a>) -> Type<'a> {
-        // The odd address keeps it apart from the same field's type.
-        let key = (id(shape) + 1, name);
-        if let Some(known) = self.members.borrow().get(&key) {
+        let key = (id(shape), name);
+        if let Some(known) = self.written.borrow().get(&key) {
             return *known;
         }
         let known = self.join_values(shape, &self.writes(shape, Some(name), &|_, _| None));
-        self.members.borrow_mut().insert(key, known);
+        self.written.borrow_mut().insert(key, known);
         known
     }
 

@@ -44,6 +44,8 @@ use crate::source::{Role, Site, Span};
 /// program, what they lead to is unknown.
 const EFFORT_PER_SITE: usize = 16;
 const LEAST_EFFORT: usize = 50_000;
+/// How many pairs of names may be compared in search of slips.
+const MOST_COMPARISONS: usize = 2_000_000;
 
 /// The files that are merged into the program. A file that is not jobc's own language is None.
 pub struct Whole<'a> {
@@ -73,12 +75,15 @@ struct Checker<'m, 'a> {
     /// How often the user's files write each field name. A second write may override or extend the first.
     times_written: RefCell<FxHashMap<Name<'a>, u32>>,
     effort_left: Cell<usize>,
+    comparisons_left: Cell<usize>,
     /// The stdlib takes no blame, unless it is what is being checked.
     last_role: Cell<Role>,
 
     files: RefCell<FxHashMap<Id, (&'a Scope<'a>, &'a Lazy<'a>)>>,
     turns: RefCell<FxHashMap<(Id, Id), &'a Scope<'a>>>,
     members: RefCell<FxHashMap<(Id, Name<'a>), Type<'a>>>,
+    /// What is written for each field, before its contracts.
+    written: RefCell<FxHashMap<(Id, Name<'a>), Type<'a>>>,
     indexes: RefCell<FxHashMap<Id, Index<'a>>>,
     schemas: RefCell<FxHashMap<Id, Option<Schema<'a>>>>,
     declared: RefCell<FxHashMap<(Id, Option<Name<'a>>), Declared<'a>>>,
@@ -95,10 +100,12 @@ impl<'m, 'a> Checker<'m, 'a> {
             root: Cell::new(None),
             times_written: RefCell::default(),
             effort_left: Cell::new(0),
+            comparisons_left: Cell::new(MOST_COMPARISONS),
             last_role: Cell::new(Role::Policy),
             files: RefCell::default(),
             turns: RefCell::default(),
             members: RefCell::default(),
+            written: RefCell::default(),
             indexes: RefCell::default(),
             schemas: RefCell::default(),
             declared: RefCell::default(),

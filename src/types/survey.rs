@@ -2,11 +2,12 @@
 #![cfg_attr(not(feature = "lsp"), allow(dead_code))]
 
 use super::conform::Expected;
+use super::contracts::is_for_secrets;
 use super::facts::Context;
 use super::layers::Shape;
 use super::model::{Kinds, Type};
 use super::{Checker, Whole};
-use crate::eval::{Kind, Machine, Value};
+use crate::eval::{Machine, Value};
 use crate::resolve::Name;
 use crate::resolve::ir::{Function, Mode};
 use crate::source::{FileId, Site, Span};
@@ -119,7 +120,7 @@ impl<'m, 'a> Survey<'m, 'a> {
     }
 
     pub fn is_secret(&self, known: Type<'a>) -> bool {
-        known.find(&|part| matches!(part, Type::Kind(Kind::Secret, _)).then_some(())).is_some()
+        is_for_secrets(known)
     }
 
     pub fn signature(&self, known: Type<'a>) -> Option<Signature<'a>> {

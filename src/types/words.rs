@@ -106,10 +106,11 @@ impl<'a> Checker<'_, 'a> {
     }
 
     /// A name or a path as it is written. Anything else might hold a secret.
-    fn quote(&self, expression: &'a Expr<'a>) -> Option<String> {
-        let text = self.machine.sources.text(self.span(expression.site)?);
+    fn quote(&self, expression: &'a Expr<'a>, otherwise: &str) -> String {
+        let text = self.span(expression.site).map(|span| self.machine.sources.text(span));
         let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-.?".contains(c);
-        (text.len() <= LONGEST_QUOTE && text.chars().all(is_plain)).then(|| text.to_owned())
+        let text = text.filter(|text| text.len() <= LONGEST_QUOTE && text.chars().all(is_plain));
+        text.map_or(otherwise.to_owned(), |text| format!("`{text}`"))
     }
 
     pub(super) fn wrong_kind(&self, due: &str, known: Type<'a>, site: Site) {
@@ -147,7 +148,7 @@ impl<'a> Checker<'_, 'a> {
     }
 
     fn null_problem(&self, operand: &'a Expr<'a>, rule: Site) -> Problem {
-        let subject = self.quote(operand).map_or("this".to_owned(), |text| format!("`{text}`"));
+        let subject = self.quote(operand, "this");
         let problem = Problem::new(Code::MayBeNull, format!("{subject} may be null"));
         self.because(problem.at(self.span(operand.site), "here"), rule, "this allows null")
     }
@@ -176,7 +177,7 @@ impl<'a> Checker<'_, 'a> {
         value: Value<'a>,
     ) {
         let machine = self.machine;
-        let subject = self.quote(subject).map_or("this".to_owned(), |text| format!("`{text}`"));
+        let subject = self.quote(subject, "this");
         let offered = choices.iter().filter(|choice| choice.as_str() != Some(""));
         let listed = words::series(offered.map(|choice| machine.show(*choice)), "or");
         let near = value
@@ -189,11 +190,6 @@ impl<'a> Checker<'_, 'a> {
         self.complain(self.because(problem, choices[0].site(), "its contract"));
     }
 
-    pub(super) fn field_names(&self, shape: &'a Shape<'a>) -> Vec<Name<'a>> {
-        let fields = self.flat(shape).layers.iter().flat_map(|layer| layer.braces.fields);
-        fields.map(|field| field.name).collect::<indexmap::IndexSet<_>>().into_iter().collect()
-    }
-
     fn about_fields(
         &self,
         problem: Problem,
@@ -201,7 +197,7 @@ impl<'a> Checker<'_, 'a> {
         shape: &'a Shape<'a>,
         verb: &str,
     ) -> Problem {
-        let names: Vec<_> = self.field_names(shape).into_iter().map(Name::as_str).collect();
+        let names: Vec<_> = self.candidates(shape).into_iter().map(Name::as_str).collect();
         problem.maybe_help(words::suggest(name.as_str(), &names, verb))
     }
 
@@ -216,7 +212,7 @@ impl<'a> Checker<'_, 'a> {
         at: Site,
         lack: Lack<'a>,
     ) {
-        let subject = self.quote(record).map_or("this record".to_owned(), |x| format!("`{x}`"));
+        let subject = self.quote(record, "this record");
         let problem = Problem::new(Code::NoSuchField, format!("{subject} has no field `{name}`"));
         let problem = self.about_fields(problem, name, lack.shape, "it has");
         self.complain(problem.at(self.span(at), "read here"));

@@ -1,29 +1,36 @@
 //! Reads a call's arguments, converting them as HCL does, and builds its result.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::conversions::{to_number, to_string};
+use crate::builtins::collections::{Fields, afford_sorting, elements, elements_of};
 use crate::diagnostic::{Code, Problem, words};
 use crate::eval::{Call, Data, Fault, Outcome, State, Value};
 use crate::source::Site;
-
-/// A record's values in HCL's order, each with the place where its name is written.
-pub type Fields<'a> = BTreeMap<&'a str, (Site, Value<'a>)>;
 
 pub fn invalid<'a>(call: &Call<'_, 'a>, message: impl Into<String>, value: Value<'a>) -> Fault {
     call.refuse(Problem::new(Code::Argument, message), value)
 }
 
 /// Every string in HCL is in Unicode's composed form.
-fn composed(text: &str) -> Cow<'_, str> {
-    if text.is_ascii() || is_nfc(text) { text.into() } else { text.nfc().collect() }
+fn composed<'t>(call: &Call, text: &'t str) -> Outcome<Cow<'t, str>> {
+    if text.is_ascii() {
+        return Ok(text.into());
+    }
+    call.spend(text.len() / 2)?;
+    if is_nfc(text) {
+        return Ok(text.into());
+    }
+    call.spend(text.len() * 2)?;
+    Ok(text.nfc().collect())
 }
 
 pub fn string_of<'a>(call: &Call<'_, 'a>, value: Value<'a>) -> Outcome<&'a str> {
-    Ok(match composed(call.read_string(to_string(call, value)?)?) {
+    let text = call.read_string(to_string(call, value)?)?;
+    call.spend(text.len() / 8)?;
+    Ok(match composed(call, text)? {
         Cow::Borrowed(text) => text,
         Cow::Owned(text) => call.machine.arena.alloc_str(&text),
     })
@@ -31,6 +38,12 @@ pub fn string_of<'a>(call: &Call<'_, 'a>, value: Value<'a>) -> Outcome<&'a str> 
 
 pub fn string<'a>(call: &Call<'_, 'a>, index: usize) -> Outcome<&'a str> {
     string_of(call, call.value(index)?)
+}
+
+/// For a string that is taken apart, if only into grapheme clusters.
+pub fn parsed_string<'a>(call: &Call<'_, 'a>, index: usize) -> Outcome<&'a str> {
+    let text = string(call, index)?;
+    call.spend(text.len() * 2).map(|()| text)
 }
 
 pub fn whole_of<'a>(call: &Call<'_, 'a>, value: Value<'a>) -> Outcome<i64> {
@@ -93,40 +106,18 @@ pub fn append(call: &Call, text: &mut String, more: &str) -> Outcome<()> {
 }
 
 pub fn give_text<'a>(call: &Call<'_, 'a>, text: &str) -> Outcome<Value<'a>> {
-    call.text(&composed(text))
+    call.text(&composed(call, text)?)
 }
 
 pub fn give_texts<'a>(
     call: &Call<'_, 'a>,
     texts: impl IntoIterator<Item = impl AsRef<str>>,
 ) -> Outcome<Value<'a>> {
-    let values = texts.into_iter().map(|text| {
-        call.machine.spend(1, call.site)?;
-        give_text(call, text.as_ref())
-    });
-    give_list(call, values.collect::<Outcome<_>>()?)
-}
-
-pub fn elements_of<'a>(call: &Call<'_, 'a>, value: Value<'a>) -> Outcome<Vec<Value<'a>>> {
-    let elements = value.as_list().ok_or_else(|| call.expected("a list", value))?;
-    call.machine.spend(elements.len(), call.site)?;
-    call.machine.elements(elements)
-}
-
-pub fn elements<'a>(call: &Call<'_, 'a>, index: usize) -> Outcome<Vec<Value<'a>>> {
-    elements_of(call, call.value(index)?)
-}
-
-pub fn fields_of<'a>(call: &Call<'_, 'a>, value: Value<'a>) -> Outcome<Fields<'a>> {
-    let machine = call.machine;
-    let record = value.as_record().ok_or_else(|| call.expected("a record", value))?;
-    let members = machine.members(record)?;
-    machine.spend(members.len(), call.site)?;
-    machine.all(
-        members
-            .iter()
-            .map(|member| Ok((member.name.as_str(), (member.site, machine.force(&member.value)?)))),
-    )
+    let mut values = Vec::new();
+    for text in texts {
+        call.push(&mut values, give_text(call, text.as_ref())?)?;
+    }
+    give_list(call, values)
 }
 
 /// The name of a field, from a value that converts to a string.
@@ -139,8 +130,9 @@ pub fn give_list<'a>(call: &Call<'_, 'a>, values: Vec<Value<'a>>) -> Outcome<Val
     call.give(call.machine.list(values))
 }
 
-pub fn record_at<'a>(call: &Call<'_, 'a>, fields: Fields<'a>, site: Site) -> Value<'a> {
+pub fn record_at<'a>(call: &Call<'_, 'a>, fields: Fields<'a>, site: Site) -> Outcome<Value<'a>> {
+    afford_sorting(call, fields.keys().copied())?;
     let machine = call.machine;
     let member = |(name, (site, value))| (machine.names.intern(name), site, State::Done(value));
-    machine.table(fields.into_iter().map(member), site)
+    Ok(machine.table(fields.into_iter().map(member), site))
 }

@@ -1,6 +1,7 @@
 //! `try` and `can`.
 
-use super::arguments::{elements_of, fields_of, invalid};
+use super::arguments::invalid;
+use crate::builtins::collections::{elements_of, fields_of};
 use crate::diagnostic::Code;
 use crate::eval::{Call, Data, Fault, Outcome, Primitive, Thunk, Value};
 

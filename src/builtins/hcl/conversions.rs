@@ -2,10 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::arguments::{Fields, elements_of, fields_of, invalid, record_at};
+use super::arguments::{invalid, record_at};
 use super::sets::into_set;
+use crate::builtins::collections::{Fields, elements_of, fields_of};
 use crate::eval::{Call, Data, Outcome, Primitive, Value};
 use crate::syntax::duration;
+
+/// In its row, and in its column.
+const BYTES_PER_PART: usize = 128;
 
 pub const ALL: &[Primitive] = &[
     Primitive::builtin("hcl_string", 1, |call| unless_null(call, to_string)),
@@ -30,14 +34,11 @@ pub fn to_string<'a>(call: &Call<'_, 'a>, value: Value<'a>) -> Outcome<Value<'a>
     }
 }
 
-pub fn parse_number<'a>(text: &str) -> Option<Data<'a>> {
-    text.parse().ok().map(Data::Int).or_else(|| Data::number(text.parse().ok()?))
-}
-
 pub fn to_number<'a>(call: &Call<'_, 'a>, value: Value<'a>) -> Outcome<Value<'a>> {
+    call.spend(value.as_str().map_or(0, str::len) / 8)?;
     let number = match value.data {
         Data::Int(_) | Data::Float(_) => Some(value.data),
-        _ => value.as_str().and_then(parse_number),
+        _ => value.as_str().and_then(Data::parse_number),
     };
     Ok(number.ok_or_else(|| call.expected("a number", value))?.at(value.origin))
 }
@@ -91,8 +92,12 @@ fn list_like<'a>(call: &Call<'_, 'a>, original: Value<'a>, elements: Vec<Value<'
     call.machine.list(elements).at(original.origin)
 }
 
-fn record_like<'a>(call: &Call<'_, 'a>, original: Value<'a>, fields: Fields<'a>) -> Value<'a> {
-    record_at(call, fields, original.site()).data.at(original.origin)
+fn record_like<'a>(
+    call: &Call<'_, 'a>,
+    original: Value<'a>,
+    fields: Fields<'a>,
+) -> Outcome<Value<'a>> {
+    Ok(record_at(call, fields, original.site())?.data.at(original.origin))
 }
 
 /// A collection's values all have one type, even where the declared type leaves it open.
@@ -118,7 +123,7 @@ fn convert_map<'a>(call: &Call<'_, 'a>, map: Value<'a>, target: Value<'a>) -> Ou
     for ((_, value), converted) in fields.values_mut().zip(converted) {
         *value = converted;
     }
-    Ok(record_like(call, map, fields))
+    record_like(call, map, fields)
 }
 
 fn convert_tuple<'a>(call: &Call<'_, 'a>, list: Value<'a>, types: Value<'a>) -> Outcome<Value<'a>> {
@@ -143,7 +148,7 @@ fn convert_object<'a>(
         let (site, value) = *fields.get(name).ok_or_else(missing)?;
         Ok((name, (site, convert(call, value, target)?)))
     });
-    Ok(record_like(call, object, call.machine.all(converted)?))
+    record_like(call, object, call.machine.all(converted)?)
 }
 
 /// Converts values to the one type that they can all have. Null has every type.
@@ -181,6 +186,7 @@ fn unify_collections<'a>(call: &Call<'_, 'a>, collections: &mut [&mut Value<'a>]
     let is_same_shape =
         rows.iter().all(|row| row.iter().map(|part| part.0).eq(rows[0].iter().map(|part| part.0)));
 
+    call.hold(rows.iter().map(Vec::len).sum::<usize>() * BYTES_PER_PART)?;
     let mut columns: BTreeMap<usize, Vec<&mut Value>> = BTreeMap::new();
     for (place, (_, (_, part))) in rows.iter_mut().flat_map(|row| row.iter_mut().enumerate()) {
         columns.entry(if is_same_shape { place } else { 0 }).or_default().push(part);
@@ -192,7 +198,7 @@ fn unify_collections<'a>(call: &Call<'_, 'a>, collections: &mut [&mut Value<'a>]
 
     for (collection, row) in collections.iter_mut().zip(rows) {
         **collection = match collection.data {
-            Data::Record(_) => record_like(call, **collection, row.into_iter().collect()),
+            Data::Record(_) => record_like(call, **collection, row.into_iter().collect())?,
             _ => list_like(call, **collection, row.iter().map(|(_, (_, part))| *part).collect()),
         };
     }

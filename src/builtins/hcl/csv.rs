@@ -2,17 +2,19 @@
 
 use rustc_hash::FxHashSet;
 
-use super::arguments::{Fields, give_list, give_text, malformed, record_at, string};
+use super::arguments::{give_list, give_text, malformed, parsed_string, record_at};
+use crate::builtins::collections::{Fields, afford_sorting};
 use crate::eval::{Call, Outcome, Primitive, Value};
 
 pub const ALL: &[Primitive] = &[Primitive::builtin("hcl_csvdecode", 1, decode)];
 
 fn decode<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
-    let text = string(call, 0)?.replace("\r\n", "\n");
+    let text = parsed_string(call, 0)?.replace("\r\n", "\n");
     let mut rest = text.strip_suffix('\r').unwrap_or(&text);
     let refuse = |reason: &str| malformed(call, "CSV", reason);
     let header = row(call, &mut rest)?.ok_or_else(|| refuse("it has no header line"))?;
     let names = Vec::from_iter(header.iter().map(|name| &*call.machine.arena.alloc_str(name)));
+    afford_sorting(call, names.iter().copied())?;
     let mut seen = FxHashSet::default();
     if let Some(name) = names.iter().find(|name| !seen.insert(**name)) {
         return Err(refuse(&format!("two columns are named `{name}`")));
@@ -26,7 +28,7 @@ fn decode<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
         for (name, cell) in names.iter().zip(cells) {
             fields.insert(name, (call.site, give_text(call, &cell)?));
         }
-        records.push(record_at(call, fields, call.site));
+        call.push(&mut records, record_at(call, fields, call.site)?)?;
     }
     give_list(call, records)
 }
@@ -38,9 +40,8 @@ fn row(call: &Call, rest: &mut &str) -> Outcome<Option<Vec<String>>> {
     }
     let mut cells = Vec::new();
     loop {
-        call.machine.spend(1, call.site)?;
         let stray = || malformed(call, "CSV", "a quote is missing, or is in the middle of a cell");
-        cells.push(cell(rest).ok_or_else(stray)?);
+        call.push(&mut cells, cell(rest).ok_or_else(stray)?)?;
         match rest.strip_prefix(',') {
             Some(after) => *rest = after,
             None => return Ok(Some(cells)),

@@ -7,7 +7,7 @@ use percent_encoding::utf8_percent_encode;
 use sha1::{Digest, Sha1};
 use uuid::{Builder, Uuid};
 
-use super::arguments::{give_text, required, string};
+use super::arguments::{give_text, parsed_string, required, string};
 use crate::builtins::encodings::URL_RESERVED;
 use crate::diagnostic::{Code, Problem};
 use crate::eval::{Call, Fault, Outcome, Primitive, Value};
@@ -22,7 +22,7 @@ pub const ALL: &[Primitive] = &[
         give_text(call, &required(call, 0, "UTF-8 text in Base64", text)?)
     }),
     Primitive::builtin("hcl_urlencode", 1, |call| {
-        let encoded = utf8_percent_encode(string(call, 0)?, URL_RESERVED).to_string();
+        let encoded = utf8_percent_encode(parsed_string(call, 0)?, URL_RESERVED).to_string();
         call.text(&encoded.replace("%20", "+"))
     }),
     Primitive::builtin("hcl_uuidv5", 2, name_based_uuid),

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::arguments::{Fields, elements, elements_of, key_of, record_at};
+use super::arguments::{key_of, record_at};
 use super::conversions::{to_number, to_string};
+use crate::builtins::collections::{Fields, afford_sorting, elements, elements_of, near_field};
 use crate::diagnostic::{Code, Problem, words};
 use crate::eval::{Call, Data, Member, Outcome, Primitive, State, Value};
 
@@ -18,7 +19,7 @@ fn sorted<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
     let (machine, value) = (call.machine, call.value(0)?);
     let Some(record) = value.as_record() else { return Ok(value) };
     let mut members: Vec<&Member> = machine.members(record)?.iter().collect();
-    machine.spend(members.len(), call.site)?;
+    afford_sorting(call, members.iter().map(|member| member.name.as_str()))?;
     members.sort_by_key(|member| member.name.as_str());
     let shared = |member: &'a Member<'a>| (member.name, member.site, State::sharing(&member.value));
     Ok(machine.table(members.into_iter().map(shared), value.site()))
@@ -43,14 +44,12 @@ pub fn at<'a>(call: &Call<'_, 'a>, collection: Value<'a>, key: Value<'a>) -> Out
         Data::Record(record) => {
             let key = to_string(call, key)?;
             let name = machine.names.intern(call.read_string(key)?);
-            machine.lookup(record, name)?.ok_or_else(|| {
-                let message = format!("this record has no field {}", machine.show(key));
-                let help = words::did_you_mean(name.as_str(), machine.field_names(record));
-                call.fail(
-                    Problem::new(Code::NoSuchField, message)
-                        .maybe_help(help.filter(|_| !key.is_secret())),
-                )
-            })
+            if let Some(value) = machine.lookup(record, name)? {
+                return Ok(value);
+            }
+            let message = format!("this record has no field {}", machine.show(key));
+            let help = near_field(call, record, name.as_str())?.filter(|_| !key.is_secret());
+            Err(call.fail(Problem::new(Code::NoSuchField, message).maybe_help(help)))
         }
         _ => Err(call.expected("a list or a record", collection)),
     }
@@ -70,14 +69,15 @@ fn object<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
     for (key, value) in pairs(call)? {
         fields.insert(key_of(call, key)?, (key.site(), value));
     }
-    Ok(record_at(call, fields, call.site))
+    record_at(call, fields, call.site)
 }
 
 fn grouped<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
     let mut groups = BTreeMap::new();
     for (key, value) in pairs(call)? {
+        call.hold(4 * size_of::<Value>())?;
         groups.entry(key_of(call, key)?).or_insert((key.site(), Vec::new())).1.push(value);
     }
     let field = |(name, (site, values))| (name, (site, call.machine.list(values).at(call.site)));
-    Ok(record_at(call, groups.into_iter().map(field).collect(), call.site))
+    record_at(call, groups.into_iter().map(field).collect(), call.site)
 }

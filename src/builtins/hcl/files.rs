@@ -5,17 +5,18 @@ use std::path::{Path, PathBuf};
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use regex::Regex;
 
-use super::arguments::{give_text, give_texts, required, string};
+use super::arguments::{give_text, give_texts, parsed_string, required, string};
 use super::encodings::unsupported;
 use super::patterns::compiled;
 use crate::diagnostic::{Code, Problem};
 use crate::eval::{Call, Data, Fault, Outcome, Primitive, Value};
-use crate::source::{Span, is_outside, normalize};
+use crate::pattern::{Matches, Pattern};
+use crate::source::{Span, is_outside, normalize, why_unread};
 
 const WILDCARDS: [char; 5] = ['*', '?', '[', '{', '\\'];
 const STEPS_PER_READ: usize = 1000;
+const STEPS_PER_LISTED_NAME: usize = 200;
 
 pub const ALL: &[Primitive] = &[
     Primitive::builtin("hcl_basename", 1, |call| {
@@ -24,21 +25,23 @@ pub const ALL: &[Primitive] = &[
         call.text(path.rsplit('/').find(|name| !name.is_empty()).unwrap_or(root))
     }),
     Primitive::builtin("hcl_dirname", 1, |call| {
-        call.text(&cleaned(string(call, 0)?.trim_end_matches(|letter| letter != '/')))
+        call.text(&cleaned(parsed_string(call, 0)?.trim_end_matches(|letter| letter != '/')))
     }),
     Primitive::builtin("hcl_abspath", 1, absolute),
     Primitive::builtin("hcl_pathexpand", 1, |call| call.text(without_home(call)?)),
     Primitive::builtin("hcl_file", 1, |call| {
-        let bytes = read(call)?.map_err(|error| unreadable(call, &error))?;
-        let not_text = || io::Error::other("it is not UTF-8; `filebase64` reads any file");
-        let text = str::from_utf8(&bytes).map_err(|_| unreadable(call, &not_text()))?;
+        let bytes = content(call)?;
+        let not_text = "it is not UTF-8; `filebase64` reads any file";
+        let text = str::from_utf8(&bytes).map_err(|_| unreadable(call, not_text))?;
         with_source(call, give_text(call, text)?)
     }),
     Primitive::builtin("hcl_filebase64", 1, |call| {
-        call.text(&BASE64_STANDARD.encode(read(call)?.map_err(|error| unreadable(call, &error))?))
+        call.text(&BASE64_STANDARD.encode(content(call)?))
     }),
     Primitive::builtin("hcl_fileexists", 1, |call| match read(call)? {
-        Err(error) if error.kind() != ErrorKind::NotFound => Err(unreadable(call, &error)),
+        Err(error) if error.kind() != ErrorKind::NotFound => {
+            Err(unreadable(call, &why_unread(&error)))
+        }
         content => call.give(Data::Bool(content.is_ok())),
     }),
     Primitive::builtin("hcl_fileset", 2, matching_files),
@@ -68,7 +71,7 @@ fn cleaned(path: &str) -> String {
 
 /// As in Nomad, this starts from the working folder, and not from the file.
 fn absolute<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
-    let path = call.machine.settings.loader.canonical(Path::new(".")).join(string(call, 0)?);
+    let path = call.machine.settings.loader.canonical(Path::new(".")).join(parsed_string(call, 0)?);
     if !path.has_root() {
         return Err(unsupported(call, "there is no working folder for `abspath` to start from"));
     }
@@ -76,7 +79,7 @@ fn absolute<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
 }
 
 fn without_home<'a>(call: &Call<'_, 'a>) -> Outcome<&'a str> {
-    match string(call, 0)? {
+    match parsed_string(call, 0)? {
         path if path == "~" || path.starts_with("~/") => {
             Err(unsupported(call, "`~` depends on who runs jobc, and a job must not"))
         }
@@ -96,7 +99,19 @@ fn located(call: &Call, path: &str) -> PathBuf {
 
 fn read(call: &Call) -> Outcome<io::Result<Vec<u8>>> {
     call.machine.spend(STEPS_PER_READ, call.site)?;
-    Ok(call.machine.settings.loader.read(&located(call, without_home(call)?)))
+    let bytes = call.machine.settings.loader.read(&located(call, without_home(call)?));
+    call.spend(bytes.as_ref().map_or(0, Vec::len) / 16)?;
+    Ok(bytes)
+}
+
+/// What a file holds, to make a string of.
+fn content(call: &Call) -> Outcome<Vec<u8>> {
+    let bytes = read(call)?.map_err(|error| unreadable(call, &why_unread(&error)))?;
+    if let Some(reason) = call.refusal_of_file(bytes.len()) {
+        return Err(unreadable(call, &reason));
+    }
+    call.machine.afford_text(bytes.len(), call.site)?;
+    Ok(bytes)
 }
 
 /// Notes which file a text came from, so that an error in a template can show its line.
@@ -109,12 +124,7 @@ fn with_source<'a>(call: &Call<'_, 'a>, mut value: Value<'a>) -> Outcome<Value<'
     Ok(value)
 }
 
-fn unreadable(call: &Call, error: &io::Error) -> Fault {
-    let reason = match error.kind() {
-        ErrorKind::NotFound => "there is no such file".to_owned(),
-        ErrorKind::PermissionDenied => "permission is denied".to_owned(),
-        _ => error.to_string(),
-    };
+fn unreadable(call: &Call, reason: &str) -> Fault {
     let refuse = |path| {
         let message = format!("cannot read {}: {reason}", call.machine.show(path));
         call.refuse(Problem::new(Code::Read, message), path)
@@ -123,11 +133,14 @@ fn unreadable(call: &Call, error: &io::Error) -> Fault {
 }
 
 fn matching_files<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
-    let (root, pattern) = (located(call, string(call, 0)?), cleaned(string(call, 1)?));
+    let (root, pattern) =
+        (located(call, parsed_string(call, 0)?), cleaned(parsed_string(call, 1)?));
     let pattern = pattern.trim_start_matches('/');
     let plain = &pattern[..pattern.find(WILDCARDS).unwrap_or(pattern.len())];
     let start = plain.trim_end_matches(|letter| letter != '/');
     let regex = compiled(call, &regex_of_glob(pattern)).ok();
+    // Past a limit, the pattern is not to blame.
+    call.spend(1)?;
     let regex = required(call, 1, "a pattern such as \"**/*.conf\"", regex)?;
     let depth = if pattern.contains("**") {
         usize::MAX
@@ -142,7 +155,7 @@ fn matching_files<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
 
 struct Search<'s> {
     root: PathBuf,
-    regex: &'s Regex,
+    regex: &'s Pattern,
     /// How many folders down a match can be.
     depth: usize,
     /// The folders around the current one. A link back to one of them is not followed.
@@ -175,10 +188,15 @@ impl Search<'_> {
         };
         self.entered.push(canonical);
         for path in names.into_iter().map(|name| folder.to_owned() + &name) {
+            call.spend(STEPS_PER_LISTED_NAME)?;
             if path.ends_with('/') {
                 call.machine.deeper(call.site, || self.visit(call, &path))?;
-            } else if self.regex.is_match(&path) {
-                self.found.push(path);
+            } else if self
+                .regex
+                .paid_for(&path, Matches::First, |steps| call.spend(steps))?
+                .is_match(&path)
+            {
+                call.push(&mut self.found, path)?;
             }
         }
         self.entered.pop();

@@ -2,14 +2,15 @@
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::arguments::{
-    append, elements, elements_of, give_list, give_text, invalid, string, string_of,
-};
+use super::arguments::{append, give_list, give_text, invalid, parsed_string, string, string_of};
 use super::conversions::{to_bool, to_number};
 use super::decimal::Decimal;
 use super::json;
+use crate::builtins::collections::{elements, elements_of};
 use crate::diagnostic::words;
 use crate::eval::{Call, Data, Outcome, Primitive, Value};
+
+const STEPS_PER_VERB: usize = 32;
 
 pub const ALL: &[Primitive] = &[
     Primitive::builtin("hcl_format", 2, |call| format(call, &elements(call, 1)?)),
@@ -35,7 +36,7 @@ fn format_each<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
 }
 
 fn format<'a>(call: &Call<'_, 'a>, arguments: &[Value<'a>]) -> Outcome<Value<'a>> {
-    let (spec, mut rest) = (call.value(0)?, string(call, 0)?);
+    let (spec, mut rest) = (call.value(0)?, parsed_string(call, 0)?);
     let (mut result, mut position, mut used) = (String::new(), 0, 0);
     while let Some((plain, after)) = rest.split_once('%') {
         append(call, &mut result, plain)?;
@@ -55,6 +56,7 @@ fn format<'a>(call: &Call<'_, 'a>, arguments: &[Value<'a>]) -> Outcome<Value<'a>
             invalid(call, format!("this format needs value {position}, but has {given}"), spec)
         })?;
         call.machine.afford_text(verb.width, call.site)?;
+        call.spend(STEPS_PER_VERB + verb.width / 4)?;
         append(call, &mut result, &verb.apply(call, *argument)?)?;
     }
     if let Some(unused) = arguments.get(used) {
@@ -100,12 +102,16 @@ impl<'t> Verb<'t> {
             ('v', _) => json::encode(call, value)?,
             ('t', _) => return Ok(to_bool(call, value)?.scalar_text().unwrap_or_default()),
             ('s' | 'q', _) => {
-                let most = self.precision.filter(|most| *most > 0).unwrap_or(usize::MAX);
-                let text: String = string_of(call, value)?.graphemes(true).take(most).collect();
-                if self.letter == 'q' { json::quoted(&text) } else { text }
+                let mut text = string_of(call, value)?;
+                if let Some(most) = self.precision.filter(|most| *most > 0) {
+                    call.spend(text.len())?;
+                    text = &text[..text.graphemes(true).take(most).map(str::len).sum()];
+                }
+                if self.letter == 'q' { json::quoted(call, text)? } else { text.to_owned() }
             }
             _ => return self.number(call, value),
         };
+        call.spend(if self.width > 0 { text.len() } else { 0 })?;
         let missing = self.width.saturating_sub(text.graphemes(true).take(self.width).count());
         let padding = if self.has('0') { "0" } else { " " }.repeat(missing);
         Ok(if self.has('-') { text + &padding } else { padding + &text })
@@ -113,6 +119,7 @@ impl<'t> Verb<'t> {
 
     fn number<'a>(&self, call: &Call<'_, 'a>, value: Value<'a>) -> Outcome<String> {
         call.machine.afford_text(self.precision.unwrap_or(0), call.site)?;
+        call.spend(STEPS_PER_VERB + self.precision.unwrap_or(0) / 4)?;
         let (sign, digits) = signed_digits(call, value)?;
         let sign = sign.or(["+", " "].into_iter().find(|flag| self.flags.contains(flag)));
         let (decimal, places) = (Decimal::of(&digits), self.precision.unwrap_or(6));

@@ -2,12 +2,10 @@
 
 use indexmap::IndexMap;
 
-use super::arguments::{
-    elements, elements_of, give_list, invalid, lists, natural, not_null, required, whole,
-};
+use super::arguments::{give_list, invalid, lists, natural, not_null, required, whole};
 use super::conversions::{to_string, unify};
 use super::expressions::at;
-use super::sets::fingerprint;
+use crate::builtins::collections::{elements, elements_of, fingerprint};
 use crate::eval::{Call, Data, Outcome, Primitive, Value};
 
 pub const ALL: &[Primitive] = &[
@@ -97,10 +95,7 @@ fn flatten<'a>(call: &Call<'_, 'a>, list: Value<'a>, flat: &mut Vec<Value<'a>>) 
         if element.as_list().is_some() {
             call.machine.deeper(call.site, || flatten(call, element, flat))?;
         } else {
-            flat.push(element);
-            if flat.len().is_power_of_two() {
-                call.machine.afford_list(flat.len(), call.site)?;
-            }
+            call.push(flat, element)?;
         }
     }
     Ok(())

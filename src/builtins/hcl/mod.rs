@@ -24,8 +24,6 @@ mod times;
 mod yaml_reader;
 mod yaml_writer;
 
-pub use patterns::translated;
-
 use crate::eval::Primitive;
 
 pub const GROUPS: &[&[Primitive]] = &[

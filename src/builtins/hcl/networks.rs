@@ -4,7 +4,8 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
 use ipnet::IpNet;
 
-use super::arguments::{elements, give_texts, invalid, required, string, whole, whole_of};
+use super::arguments::{give_texts, invalid, required, string, whole, whole_of};
+use crate::builtins::collections::elements;
 use crate::eval::{Call, Outcome, Primitive, Value};
 
 const MOST_NEW_BITS: u8 = 32;

@@ -2,8 +2,10 @@
 
 use std::cmp::Ordering;
 
-use super::arguments::{elements, give_list, required, whole};
-use super::conversions::{parse_number, to_number};
+use super::arguments::{give_list, required, whole};
+use super::conversions::to_number;
+use crate::builtins::collections::elements;
+use crate::builtins::numbers::finite;
 use crate::diagnostic::{Code, Problem};
 use crate::eval::{Call, Data, Outcome, Primitive, Value, order};
 
@@ -21,7 +23,7 @@ pub const ALL: &[Primitive] = &[
     }),
     // Past 2^53 Nomad writes the shortest digits that identify the result, not its exact value.
     Primitive::builtin("hcl_pow", 2, |call| {
-        finite(call, parse_number(&power(float(call, 0)?, float(call, 1)?).to_string()))
+        finite(call, Data::parse_number(&power(float(call, 0)?, float(call, 1)?).to_string()))
     }),
     Primitive::builtin("hcl_signum", 1, |call| call.give(Data::Int(whole(call, 0)?.signum()))),
     Primitive::builtin("hcl_max", 1, |call| extreme(call, Ordering::Greater)),
@@ -30,7 +32,7 @@ pub const ALL: &[Primitive] = &[
         let base = Some(whole(call, 1)?).filter(|base| (2..=62).contains(base));
         let base = required(call, 1, "a base from 2 to 62", base)?;
         let what = format!("a 64-bit whole number in base {base}");
-        call.give(Data::Int(required(call, 0, &what, parse_whole(call.string(0)?, base))?))
+        call.give(Data::Int(required(call, 0, &what, parse_whole(call.scanned_string(0)?, base))?))
     }),
     Primitive::builtin("hcl_range", 1, range),
 ];
@@ -45,12 +47,6 @@ fn numbers<'a>(call: &Call<'_, 'a>) -> Outcome<Vec<Value<'a>>> {
 
 fn float(call: &Call, index: usize) -> Outcome<f64> {
     Ok(number(call, index)?.as_f64().unwrap_or_default())
-}
-
-fn finite<'a>(call: &Call<'_, 'a>, result: Option<Data<'a>>) -> Outcome<Value<'a>> {
-    let problem =
-        || Problem::new(Code::Arithmetic, "the result is not a number that fits in 64 bits");
-    call.give(result.ok_or_else(|| call.fail(problem()))?)
 }
 
 fn rounded<'a>(call: &Call<'_, 'a>, round: fn(f64) -> f64) -> Outcome<Value<'a>> {
@@ -124,13 +120,18 @@ fn range<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
                 .map(Data::Int)
         }
         // Nomad counts with far more precision, so three steps of 0.1 must make 0.3.
-        _ => parse_number(&format!("{:.14e}", start.as_f64()? + step.as_f64()? * count as f64)),
+        _ => {
+            Data::parse_number(&format!("{:.14e}", start.as_f64()? + step.as_f64()? * count as f64))
+        }
     };
     let values = (0..).map_while(nth).map(|number| number.at(call.site));
     let values: Vec<Value> =
         values.take_while(|value| comes_before(*value, end)).take(LONGEST_RANGE + 1).collect();
     if values.len() > LONGEST_RANGE {
         return fail(&format!("HCL's `range` gives at most {LONGEST_RANGE} numbers"));
+    }
+    if matches!((start.data, step.data), (Data::Float(_), _) | (_, Data::Float(_))) {
+        call.spend(values.len() * 16)?;
     }
     give_list(call, values)
 }

@@ -1,8 +1,7 @@
 //! HCL's maps and objects, which are both records here.
 
-use super::arguments::{
-    Fields, elements, fields_of, give_list, invalid, key_of, not_null, record_at, string,
-};
+use super::arguments::{give_list, invalid, key_of, not_null, record_at, string};
+use crate::builtins::collections::{Fields, elements, fields_of};
 use crate::eval::{Call, Outcome, Primitive, Value};
 
 pub const ALL: &[Primitive] = &[
@@ -28,7 +27,7 @@ fn merge<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
     for record in elements(call, 0)?.into_iter().filter(|record| !record.is_null()) {
         merged.extend(fields_of(call, record)?);
     }
-    Ok(record_at(call, merged, call.site))
+    record_at(call, merged, call.site)
 }
 
 fn zip<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
@@ -42,5 +41,5 @@ fn zip<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
     for (key, value) in keys.into_iter().zip(values) {
         fields.insert(key_of(call, key)?, (key.site(), value));
     }
-    Ok(record_at(call, fields, call.site))
+    record_at(call, fields, call.site)
 }

@@ -4,9 +4,12 @@ use rustc_hash::FxHashSet;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::arguments::{
-    append, elements, give_list, give_text, give_texts, lists, natural, string, string_of, whole,
+    append, give_list, give_text, give_texts, lists, natural, parsed_string, string, string_of,
+    whole,
 };
 use super::conversions::to_string;
+use crate::builtins::collections::{afford_sorting, elements};
+use crate::builtins::strings::replaced;
 use crate::eval::{Call, Data, Outcome, Primitive, Value};
 
 pub const ALL: &[Primitive] = &[
@@ -36,19 +39,20 @@ pub const ALL: &[Primitive] = &[
         give_text(call, text.strip_suffix(string(call, 1)?).unwrap_or(text))
     }),
     Primitive::builtin("hcl_strlen", 1, |call| {
-        call.give(Data::Int(string(call, 0)?.graphemes(true).count() as i64))
+        call.give(Data::Int(parsed_string(call, 0)?.graphemes(true).count() as i64))
     }),
     Primitive::builtin("hcl_strrev", 1, |call| {
-        give_text(call, &string(call, 0)?.graphemes(true).rev().collect::<String>())
+        give_text(call, &parsed_string(call, 0)?.graphemes(true).rev().collect::<String>())
     }),
     Primitive::builtin("hcl_substr", 3, substring),
     Primitive::builtin("hcl_replace", 3, |call| {
-        replace(call, string(call, 0)?, string(call, 1)?, string(call, 2)?)
+        give_text(call, &replaced(call, string(call, 0)?, string(call, 1)?, string(call, 2)?)?)
     }),
     Primitive::builtin("hcl_indent", 2, |call| {
         let spaces = natural(call, 0)?;
         call.machine.afford_text(spaces, call.site)?;
-        replace(call, string(call, 1)?, "\n", &format!("\n{}", " ".repeat(spaces)))
+        let line_start = format!("\n{}", " ".repeat(spaces));
+        give_text(call, &replaced(call, string(call, 1)?, "\n", &line_start)?)
     }),
     Primitive::builtin("hcl_split", 2, |call| match (string(call, 0)?, string(call, 1)?) {
         ("", text) => give_texts(call, text.matches(|_| true)),
@@ -58,6 +62,7 @@ pub const ALL: &[Primitive] = &[
     Primitive::builtin("hcl_sort", 1, |call| {
         let texts = elements(call, 0)?.into_iter().map(|element| to_string(call, element));
         let mut texts: Vec<Value> = call.machine.all(texts)?;
+        afford_sorting(call, texts.iter().map(|text| text.as_str().unwrap_or_default()))?;
         texts.sort_by_key(|text| text.as_str());
         give_list(call, texts)
     }),
@@ -81,18 +86,12 @@ fn title<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
 }
 
 fn substring<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
-    let (text, offset, length) = (string(call, 0)?, whole(call, 1)?, whole(call, 2)?);
+    let (text, offset, length) = (parsed_string(call, 0)?, whole(call, 1)?, whole(call, 2)?);
     let start = if offset < 0 { offset + text.graphemes(true).count() as i64 } else { offset };
     // After an offset from the end, Nomad takes a length of zero to mean the rest.
     let length = usize::try_from(length).ok().filter(|length| *length > 0 || offset >= 0);
     let rest = text.graphemes(true).skip(usize::try_from(start).unwrap_or(0));
     give_text(call, &rest.take(length.unwrap_or(usize::MAX)).collect::<String>())
-}
-
-fn replace<'a>(call: &Call<'_, 'a>, text: &str, old: &str, new: &str) -> Outcome<Value<'a>> {
-    let growth = text.matches(old).count().saturating_mul(new.len().saturating_sub(old.len()));
-    call.machine.afford_growth(text.len(), growth, call.site)?;
-    give_text(call, &text.replace(old, new))
 }
 
 fn join<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {

@@ -4,9 +4,9 @@ use jiff::SignedDuration;
 use jiff::civil::DateTime;
 use regex::Captures;
 
-use super::arguments::{give_text, invalid, required, string};
-use super::patterns::compiled;
-use crate::eval::{Call, Outcome, Primitive, Value};
+use super::arguments::{give_text, invalid, parsed_string, required, string};
+use super::patterns::captures;
+use crate::eval::{Call, MASK, Outcome, Primitive, Value};
 use crate::syntax::duration;
 
 const RFC_3339: &str = r"^(\d{4})-(\d\d)-(\d\d)T(\d\d):(\d\d):(\d\d)(?:\.(\d+))?(Z|[+-]\d\d:\d\d)$";
@@ -15,7 +15,7 @@ pub const ALL: &[Primitive] = &[
     Primitive::builtin("hcl_formatdate", 2, format_date),
     Primitive::builtin("hcl_timeadd", 2, |call| {
         let start = moment(call, 0)?;
-        let length = duration::parse(string(call, 1)?).map(SignedDuration::from_nanos);
+        let length = duration::parse(parsed_string(call, 1)?).map(SignedDuration::from_nanos);
         let length = required(call, 1, "a duration such as \"1h30m\"", length)?;
         let local = start.local.checked_add(length).ok();
         let local = required(call, 1, "a duration that ends before the year 10000", local)?;
@@ -91,14 +91,14 @@ impl Moment {
 }
 
 fn moment(call: &Call, index: usize) -> Outcome<Moment> {
-    let groups = compiled(call, RFC_3339)?.captures(string(call, index)?);
+    let groups = captures(call, RFC_3339, string(call, index)?)?;
     let moment = groups.as_ref().and_then(Moment::from_groups);
     required(call, index, "a timestamp such as \"2024-01-31T09:00:00Z\"", moment)
 }
 
 fn format_date<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
     let (spec, moment) = (call.value(0)?, moment(call, 1)?);
-    let (mut rest, mut result, mut is_quoted) = (string(call, 0)?, String::new(), false);
+    let (mut rest, mut result, mut is_quoted) = (parsed_string(call, 0)?, String::new(), false);
     while let Some(letter) = rest.chars().next() {
         let mut length = letter.len_utf8();
         if rest.starts_with("''") {
@@ -109,9 +109,10 @@ fn format_date<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
         } else if is_quoted || !letter.is_ascii_alphabetic() {
             result.push(letter);
         } else {
+            call.spend(8)?;
             length = rest.len() - rest.trim_start_matches(letter).len();
             result += &moment.field(&rest[..length]).ok_or_else(|| {
-                let letters = if spec.is_secret() { "(secret)" } else { &rest[..length] };
+                let letters = if spec.is_secret() { MASK.text } else { &rest[..length] };
                 let message = format!("`{letters}` is no part of a date; put plain letters in '…'");
                 invalid(call, message, spec)
             })?;

@@ -5,14 +5,13 @@ use base64::prelude::BASE64_STANDARD;
 use rustc_hash::FxHashMap;
 use serde_saphyr::granit_parser::{Event, Parser, ScalarStyle, StrInput};
 
-use super::arguments::{
-    Fields, elements_of, fields_of, give_list, give_text, malformed, record_at, string, string_of,
-};
-use super::conversions::parse_number;
-use super::patterns::compiled;
+use super::arguments::{give_list, give_text, malformed, parsed_string, record_at, string_of};
+use super::patterns::captures;
 use super::times::Moment;
+use crate::builtins::collections::{Fields, elements_of, fields_of};
 use crate::eval::{Call, Data, Fault, Outcome, Primitive, Value};
 
+const STEPS_PER_EVENT: usize = 32;
 const TIMESTAMPS: [&str; 2] = [
     r"^(\d{4})-(\d\d?)-(\d\d?)[Tt](\d\d?):(\d\d?):(\d\d?)(?:[.,](\d+))?(Z|[+-]\d\d:\d\d)$",
     r"^(\d{4})-(\d\d?)-(\d\d?)(?: +(\d\d?):(\d\d?):(\d\d?)(?:[.,](\d+))?)?$",
@@ -21,7 +20,7 @@ const TIMESTAMPS: [&str; 2] = [
 pub const ALL: &[Primitive] = &[Primitive::builtin("hcl_yamldecode", 1, decode)];
 
 fn decode<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
-    let parser = Parser::new_from_str(string(call, 0)?);
+    let parser = Parser::new_from_str(parsed_string(call, 0)?);
     let mut reader = Reader { call, parser, anchors: FxHashMap::default() };
     let first = reader.event()?;
     let value = reader.node(&first)?;
@@ -45,6 +44,7 @@ impl<'a> Reader<'_, 'a> {
     /// The next event that starts or ends a value, or ends the text.
     fn event(&mut self) -> Outcome<Event<'a>> {
         loop {
+            self.call.spend(STEPS_PER_EVENT)?;
             let next = self.parser.next_event().ok_or_else(|| self.refuse("it ends too soon"))?;
             let (event, _) = next.map_err(|error| self.refuse(&error.to_string()))?;
             let is_end = matches!(
@@ -81,7 +81,7 @@ impl<'a> Reader<'_, 'a> {
         loop {
             match self.event()? {
                 Event::SequenceEnd { .. } => return give_list(self.call, elements),
-                event => elements.push(self.node(&event)?),
+                event => self.call.push(&mut elements, self.node(&event)?)?,
             }
         }
     }
@@ -91,7 +91,7 @@ impl<'a> Reader<'_, 'a> {
         let (call, mut fields) = (self.call, Fields::new());
         loop {
             let key = match self.event()? {
-                Event::MappingEnd { .. } => return Ok(record_at(call, fields, call.site)),
+                Event::MappingEnd { .. } => return record_at(call, fields, call.site),
                 Event::Scalar { value, .. } if value == "<<" => None,
                 event @ Event::Scalar { .. } => Some(string_of(call, self.node(&event)?)?),
                 _ => return Err(self.refuse("a key is not a string")),
@@ -154,7 +154,7 @@ impl<'a> Reader<'_, 'a> {
     fn timestamp(&self, text: &str) -> Outcome<Option<Moment>> {
         if text.as_bytes().get(4) == Some(&b'-') {
             for pattern in TIMESTAMPS {
-                if let Some(groups) = compiled(self.call, pattern)?.captures(text) {
+                if let Some(groups) = captures(self.call, pattern, text)? {
                     return Ok(Moment::from_groups(&groups));
                 }
             }
@@ -179,5 +179,5 @@ fn number<'a>(text: &str) -> Option<Data<'a>> {
         let digits = text.strip_prefix(prefix).filter(|digits| !digits.starts_with(['-', '+']))?;
         i64::from_str_radix(digits, base).ok().map(Data::Int)
     };
-    in_base("0x", 16).or_else(|| in_base("0o", 8)).or_else(|| parse_number(text))
+    in_base("0x", 16).or_else(|| in_base("0o", 8)).or_else(|| Data::parse_number(text))
 }

@@ -1,6 +1,7 @@
 //! YAML as Nomad writes it: every string quoted or in a `|` block, and long lines folded.
 
-use super::arguments::{elements_of, fields_of, give_text, string_of};
+use super::arguments::{give_text, string_of};
+use crate::builtins::collections::{elements_of, fields_of};
 use crate::eval::{Call, Data, Outcome, Primitive, Value};
 
 /// A quoted string is folded at its first space past this column.
@@ -79,6 +80,7 @@ impl<'a> Writer<'_, 'a> {
     }
 
     fn string(&mut self, text: &str, indent: usize) -> Outcome<()> {
+        self.call.spend(text.len() / 2)?;
         let fits_a_block = text.contains('\n')
             && text.chars().all(is_printable)
             && !text.split(is_break).any(|line| line.ends_with(' '));
@@ -106,6 +108,8 @@ impl<'a> Writer<'_, 'a> {
 
     /// Without an indentation, the string stays on one line.
     fn quoted(&mut self, text: &str, indent: Option<usize>) -> Outcome<()> {
+        self.call.machine.afford_growth(self.text.len(), text.len(), self.call.site)?;
+        self.call.spend(text.len() * 2)?;
         self.word("\"");
         for (offset, letter) in text.char_indices() {
             let (before, after) = (&text[..offset], &text[offset + letter.len_utf8()..]);
@@ -124,6 +128,7 @@ impl<'a> Writer<'_, 'a> {
 
     fn start_line(&mut self, indent: usize) -> Outcome<()> {
         self.call.machine.afford_growth(self.text.len(), indent, self.call.site)?;
+        self.call.spend(8)?;
         if self.line == Line::Content || self.column > indent {
             self.text.push('\n');
             self.column = 0;

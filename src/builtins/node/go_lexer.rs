@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Flaw;
+use super::{Afford, Flaw};
 
 pub const SPACES: [char; 4] = [' ', '\t', '\r', '\n'];
 pub const NOT_FOR_NOMAD: &str =
@@ -46,7 +46,12 @@ fn ending(rest: &str, right: &str) -> Option<(usize, bool)> {
 }
 
 /// Reads the action whose left delimiter is at `opening`.
-pub fn action<'t>(text: &'t str, opening: Range<usize>, right: &str) -> Result<Action<'t>, Flaw> {
+pub fn action<'t>(
+    text: &'t str,
+    opening: Range<usize>,
+    right: &str,
+    afford: Afford,
+) -> Result<Action<'t>, Flaw> {
     let mut at = opening.end + if trims_before(&text[opening.end..]) { 2 } else { 0 };
     let finish = |at: usize, tokens| {
         let (length, trims_after) = ending(&text[at..], right)?;
@@ -73,6 +78,7 @@ pub fn action<'t>(text: &'t str, opening: Range<usize>, right: &str) -> Result<A
             continue;
         }
         if rest.is_empty()
+            || !afford(0)
             || rest.starts_with('}')
             || rest.starts_with(&text[opening.clone()]) && !rest.starts_with(['(', '$'])
         {

@@ -4,10 +4,11 @@
 
 use std::ops::Range;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxHashMap;
 
 use super::go_lexer::{self, Kind, NOT_FOR_NOMAD, SPACES, Token};
-use super::{Flaw, MOST_FLAWS};
+use super::{Afford, Flaw, MOST_FLAWS};
 
 const KEYWORDS: [&str; 10] =
     ["if", "else", "end", "range", "with", "define", "block", "template", "break", "continue"];
@@ -28,7 +29,7 @@ pub struct Template<'t> {
     pub calls: IndexMap<&'t str, Range<usize>>,
     pub pieces: Vec<Piece>,
     /// The names of the templates that it defines.
-    pub defined: Vec<&'t str>,
+    pub defined: IndexSet<&'t str>,
 }
 
 struct Block<'t> {
@@ -46,13 +47,16 @@ struct Block<'t> {
 struct Parser<'t> {
     template: Template<'t>,
     blocks: Vec<Block<'t>>,
-    variables: Vec<&'t str>,
+    /// Each with the place of the variable that it hides.
+    variables: Vec<(&'t str, Option<usize>)>,
+    /// The last place of each name in `variables`.
+    places: FxHashMap<&'t str, Option<usize>>,
     included: Vec<(&'t str, Range<usize>)>,
 }
 
-pub fn parse<'t>(text: &'t str, left: &str, right: &str) -> Template<'t> {
+pub fn parse<'t>(text: &'t str, left: &str, right: &str, afford: Afford) -> Template<'t> {
     let mut parser = Parser::default();
-    if let Err(flaw) = parser.read(text, left, right) {
+    if let Err(flaw) = parser.read(text, left, right, afford) {
         parser.template.flaws.push(flaw);
     }
     parser.template
@@ -73,14 +77,14 @@ fn nothing_more(tokens: &[Token]) -> Result<(), Flaw> {
 }
 
 impl<'t> Parser<'t> {
-    fn read(&mut self, text: &'t str, left: &str, right: &str) -> Result<(), Flaw> {
+    fn read(&mut self, text: &'t str, left: &str, right: &str, afford: Afford) -> Result<(), Flaw> {
         let mut at = 0;
         while let Some(start) = text[at..].find(left).map(|offset| at + offset) {
             let (before, inside) = (&text[at..start], start + left.len());
             let is_trimmed = go_lexer::trims_before(&text[inside..]);
             let kept = if is_trimmed { before.trim_end_matches(SPACES) } else { before };
             self.template.pieces.push(Piece::Text(at..at + kept.len()));
-            let action = go_lexer::action(text, start..inside, right)?;
+            let action = go_lexer::action(text, start..inside, right, afford)?;
             at = action.bytes.end;
             if action.trims_after {
                 at = text.len() - text[at..].trim_start_matches(SPACES).len();
@@ -88,7 +92,7 @@ impl<'t> Parser<'t> {
             if let Some(tokens) = action.tokens {
                 self.action(&tokens, action.bytes)?;
             }
-            if self.template.flaws.len() >= MOST_FLAWS {
+            if self.template.flaws.len() >= MOST_FLAWS || !afford(0) {
                 return Ok(());
             }
         }
@@ -100,7 +104,7 @@ impl<'t> Parser<'t> {
                 block.bytes,
             ));
         }
-        let is_defined = |name| self.template.defined.contains(name);
+        let is_defined = |name: &&str| self.template.defined.contains(*name);
         match self.included.iter().find(|(name, _)| !name.is_empty() && !is_defined(name)) {
             Some((_, bytes)) => Err(Flaw::new(
                 "includes a template that it does not define",
@@ -128,7 +132,7 @@ impl<'t> Parser<'t> {
                 nothing_more(rest)?;
                 let stray = Flaw::new("has an `end` with nothing to close", "remove it", bytes);
                 let block = self.blocks.pop().ok_or(stray)?;
-                self.variables.truncate(block.outer);
+                self.places.extend(self.variables.drain(block.outer..).rev());
                 Piece::End
             }
             "break" | "continue" if self.blocks.last().is_some_and(|block| block.is_in_loop) => {
@@ -230,14 +234,20 @@ impl<'t> Parser<'t> {
             self.included.push((name, quoted.bytes.clone()));
             return Ok(Piece::Output);
         }
-        self.template.defined.push(name);
+        self.template.defined.insert(name);
         self.open(keyword, &bytes);
         Ok(Piece::Open)
     }
 
+    fn add_variable(&mut self, name: &'t str) {
+        let hidden = self.places.insert(name, Some(self.variables.len())).flatten();
+        self.variables.push((name, hidden));
+    }
+
     fn read_variable(&mut self, variable: &Token) {
-        let visible = &self.variables[self.blocks.last().map_or(0, |block| block.first_visible)..];
-        if variable.text != "$" && !visible.iter().rev().any(|name| *name == variable.text) {
+        let first_visible = self.blocks.last().map_or(0, |block| block.first_visible);
+        let place = self.places.get(variable.text).copied().flatten();
+        if variable.text != "$" && place.is_none_or(|place| place < first_visible) {
             self.template.flaws.push(Flaw::new(
                 "uses a variable that is not declared here",
                 "declare it with `:=`; it lasts until the `end` of the block that it is declared in",
@@ -253,10 +263,10 @@ impl<'t> Parser<'t> {
         let names = tokens.iter().take(mark).step_by(2);
         match tokens.get(mark).map(|token| token.text) {
             _ if names.clone().any(|name| name.kind != Kind::Variable) => return tokens,
-            Some(":=") => self.variables.extend(names.map(|name| name.text)),
+            Some(":=") => names.for_each(|name| self.add_variable(name.text)),
             Some("=") => names.for_each(|name| {
                 self.read_variable(name);
-                self.variables.push(name.text);
+                self.add_variable(name.text);
             }),
             _ => return tokens,
         }

@@ -6,11 +6,13 @@ use hcl_edit::expr::{Expression, ForExpr, FuncCall};
 use hcl_edit::template::ForDirective;
 use hcl_edit::visit::{self, Visit};
 
-use super::{Flaw, MOST_FLAWS};
+use super::{Afford, Flaw, MOST_FLAWS};
 
 /// hcl-edit recurses, so a longer expression is not judged.
 const LONGEST_EXPRESSION: usize = 256;
 const STACK: usize = 32 << 20;
+const STEPS_PER_PARSE: usize = 1000;
+const STEPS_PER_PARSED_BYTE: usize = 32;
 
 const ESCAPE: &str = "to pass it on as it is, the node must get `$${`, which is `$$${` in HCL";
 const ESCAPE_DIRECTIVE: &str =
@@ -27,7 +29,7 @@ pub struct Scan {
     has_loop: bool,
 }
 
-pub fn scan(text: &str) -> Scan {
+pub fn scan(text: &str, afford: Afford) -> Scan {
     let (mut scan, mut at) = (Scan::default(), 0);
     while let Some(brace) = text[at..].find('{').map(|offset| at + offset)
         && scan.flaws.len() < MOST_FLAWS
@@ -48,6 +50,11 @@ pub fn scan(text: &str) -> Scan {
             break;
         };
         let inner = text[at..end].trim_matches('~').trim();
+        let is_parsed = !is_path(inner) && inner.len() <= LONGEST_EXPRESSION;
+        if !afford(usize::from(is_parsed) * (STEPS_PER_PARSE + STEPS_PER_PARSED_BYTE * inner.len()))
+        {
+            break;
+        }
         at = end + 1;
         scan.current = brace - 1..at;
         if is_directive { scan.directive(inner) } else { scan.expression(inner) }

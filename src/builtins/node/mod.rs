@@ -17,12 +17,25 @@ pub const ALL: &[Primitive] = &[
     Primitive::builtin("env_template", 3, env_template),
     Primitive::builtin("interpolations", 1, interpolations),
     Primitive::builtin("is_image_reference", 1, |call| {
-        call.give(Data::Bool(image::is_reference(call.string(0)?)))
+        call.give(Data::Bool(image::is_reference(call.parsed_string(0)?)))
     }),
 ];
 
 /// More would bury the first, and each costs a search of its file.
 const MOST_FLAWS: usize = 20;
+
+/// For a token of a template, or a name in a `${…}`.
+const BYTES_PER_WORD: usize = 96;
+
+/// Pays for one word and so many steps more. False past a limit, when the reader must stop.
+type Afford<'f> = &'f dyn Fn(usize) -> bool;
+
+/// Runs a reader that pays as it goes.
+fn metered<T>(call: &Call, read: impl FnOnce(Afford) -> T) -> Outcome<T> {
+    let read = read(&|steps| call.hold(BYTES_PER_WORD).and(call.spend(4 + steps)).is_ok());
+    // After a limit every step fails, so what was read in part is dropped.
+    call.spend(1).map(|()| read)
+}
 
 /// What is wrong with a part of a string. The words never quote it, as it may be a secret.
 struct Flaw {
@@ -66,7 +79,10 @@ fn messages<'a>(call: &Call<'_, 'a>, flaws: &[Flaw]) -> Data<'a> {
 fn parse<'a>(call: &Call<'_, 'a>) -> Outcome<go_template::Template<'a>> {
     let delimiter =
         |index, usual| call.string(index).map(|given| if given.is_empty() { usual } else { given });
-    Ok(go_template::parse(call.string(0)?, delimiter(1, "{{")?, delimiter(2, "}}")?))
+    let (text, left, right) = (call.scanned_string(0)?, delimiter(1, "{{")?, delimiter(2, "}}")?);
+    // Inside an action, both are looked for at each character.
+    call.spend(text.len().saturating_mul((left.len() + right.len()) / 64))?;
+    metered(call, |afford| go_template::parse(text, left, right, afford))
 }
 
 /// `{ flaws, calls }`, with the first call of each function as `{ name, bytes }`.
@@ -81,7 +97,9 @@ fn template<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
 
 /// `{ flaws, names }`, where `names` is null if the template may set others than it shows.
 fn env_template<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
-    let file = env_file::read(call.string(0)?, &parse(call)?);
+    let text = call.scanned_string(0)?;
+    call.hold(text.lines().count() * BYTES_PER_WORD)?;
+    let file = env_file::read(text, &parse(call)?);
     let names = match file.is_open {
         true => Data::Null,
         false => super::strings::texts(call, file.names.into_iter())?.data,
@@ -109,8 +127,11 @@ impl<'a> Search<'_, '_, 'a> {
     fn visit(&mut self, value: Value<'a>) -> Outcome<()> {
         let (machine, site) = (self.call.machine, self.call.site);
         match value.data {
-            Data::Text(text) if text.text.contains('{') => {
-                self.scan(text.text, value.is_secret())?
+            Data::Text(text) => {
+                self.call.spend(text.text.len() / 64)?;
+                if text.text.contains('{') {
+                    self.scan(text.text, value.is_secret())?;
+                }
             }
             Data::List(elements) => {
                 for (index, element) in elements.iter().enumerate() {
@@ -141,8 +162,9 @@ impl<'a> Search<'_, '_, 'a> {
 
     fn scan(&mut self, text: &str, is_secret: bool) -> Outcome<()> {
         let (call, machine) = (self.call, self.call.machine);
-        machine.spend(text.len() / 16, call.site)?;
-        let (scan, below) = (interpolation::scan(text), machine.list(self.path.iter().copied()));
+        call.spend(text.len() / 4 + self.path.len())?;
+        let scan = metered(call, |afford| interpolation::scan(text, afford))?;
+        let below = machine.list(self.path.iter().copied());
         let word = |word: &str| {
             let value = machine.text(word).at(call.site);
             if is_secret { machine.conceal(value).data } else { value.data }
@@ -157,8 +179,9 @@ impl<'a> Search<'_, '_, 'a> {
         };
         let [flaws, variables, calls] = &mut self.found;
         flaws.extend(scan.flaws.iter().map(|flaw| message(call, flaw, below)));
-        variables.extend(scan.variables.iter().map(mention));
-        calls.extend(scan.calls.iter().map(mention));
+        for (list, names) in [(variables, &scan.variables), (calls, &scan.calls)] {
+            names.iter().try_for_each(|name| call.push(list, mention(name)))?;
+        }
         Ok(())
     }
 }

@@ -167,6 +167,9 @@ impl<'t, 'a> Translator<'t, 'a> {
             self.machine.complain(problem.help(format!("write `operator = \"{name}\"`")).warning());
             return true;
         }
+        if !shorthands.contains(&name) && !matches!(name, "operator" | "attribute" | "value") {
+            return false;
+        }
         let written = || {
             shorthands.iter().copied().filter(|name| {
                 body.get_attribute(name).is_some_and(|given| !is_unset(&given.value))

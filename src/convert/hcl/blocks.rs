@@ -1,14 +1,14 @@
 //! Blocks, by what the schema says of each field.
 
-use hcl_edit::expr::Expression;
 use hcl_edit::structure::{Block as Written, Body, Structure};
 use indexmap::IndexMap;
 
 use super::Translator;
 use super::types::Type;
+use crate::convert::blocks_of;
 use crate::convert::keys::Keys;
 use crate::convert::tree::Node;
-use crate::eval::{Block, Described, HclForm, Outcome, Shape};
+use crate::eval::{Block, Described, HclForm, Machine, Outcome, Shape};
 use crate::source::Span;
 use crate::syntax::ast::*;
 
@@ -40,34 +40,8 @@ pub struct Siblings<'t> {
     first: IndexMap<&'t str, Span>,
 }
 
-/// `name = [a]` and then `name += [b]` is `name = [a, b]`.
-pub fn append<'a>(
-    translator: &Translator<'_, 'a>,
-    items: &mut Vec<Item<'a>>,
-    name: &str,
-    span: Span,
-    element: Node<'a>,
-    is_first: bool,
-) {
-    let tree = translator.tree;
-    let (assignment, start, mut elements) = match items.last() {
-        Some(&Item {
-            kind:
-                ItemKind::Field(Field {
-                    path: [Segment { kind: SegmentKind::Name(last), span }],
-                    value: Some((assignment, Expr { kind: ExprKind::List(elements), .. })),
-                    ..
-                }),
-            ..
-        }) if *last == name && !is_first => {
-            items.pop();
-            (assignment, *span, elements.to_vec())
-        }
-        _ => (if is_first { Assignment::Define } else { Assignment::Append }, span, Vec::new()),
-    };
-    elements.push(Element::Value(element));
-    let list = tree.node(ExprKind::List(tree.slice(&elements)), start.to(element.span));
-    items.push(tree.write(&[tree.segment(name, start)], assignment, list));
+fn inner_block<'a>(machine: &Machine<'a>, field: &Described<'a>) -> Outcome<Option<&'a Block<'a>>> {
+    Ok(blocks_of(machine, field)?.map(|(schema, _)| schema))
 }
 
 impl<'t, 'a: 't> Translator<'t, 'a> {
@@ -79,18 +53,19 @@ impl<'t, 'a: 't> Translator<'t, 'a> {
     ) -> Outcome<Vec<Item<'a>>> {
         let (mut items, mut siblings) = (Vec::new(), Siblings::default());
         let is_job = heading.kind.is_empty();
+        let mut first_blocks = IndexMap::new();
         for structure in body {
+            self.spend(1, self.span(structure))?;
+            if let Structure::Block(block) = structure {
+                first_blocks.entry(block.ident.as_str()).or_insert(block);
+            }
             match structure {
                 Structure::Attribute(attribute) => {
                     siblings
                         .first
                         .entry(attribute.key.as_str())
                         .or_insert(self.span(&attribute.key));
-                    if let Some(block) = body
-                        .get_blocks(&attribute.key)
-                        .next()
-                        .filter(|block| self.span(*block).start < self.span(attribute).start)
-                    {
+                    if let Some(block) = first_blocks.get(attribute.key.as_str()) {
                         self.repeated(
                             &attribute.key,
                             self.span(&attribute.key),
@@ -119,7 +94,7 @@ impl<'t, 'a: 't> Translator<'t, 'a> {
                 }
             }
         }
-        Ok(items)
+        Ok(self.tree.with_additions_joined(&items))
     }
 
     /// None where there is no such block.
@@ -171,20 +146,6 @@ impl<'t, 'a: 't> Translator<'t, 'a> {
         later.filter_map(|task| task.labels.first()).map(|label| place(label.as_str())).collect()
     }
 
-    fn inner_block(&self, field: &'a Described<'a>) -> Outcome<Option<&'a Block<'a>>> {
-        Ok(match self.machine.shape(&field.value)? {
-            Shape::Block(block) => Some(block),
-            Shape::List(element) | Shape::Map(element) => {
-                if let Shape::Block(block) = self.machine.shape(element)? {
-                    Some(block)
-                } else {
-                    None
-                }
-            }
-            _ => None,
-        })
-    }
-
     fn block(
         &mut self,
         block: Occurrence<'t, 'a>,
@@ -223,7 +184,7 @@ impl<'t, 'a: 't> Translator<'t, 'a> {
         siblings.first.entry(kind).or_insert(kind_span);
         let heading = Heading { kind, ..Heading::default() };
 
-        let value = match (self.machine.shape(&field.value)?, self.inner_block(field)?) {
+        let value = match (self.machine.shape(&field.value)?, inner_block(self.machine, field)?) {
             (Shape::Map(_), Some(inner)) => {
                 items.push(self.keyed_block(
                     block,
@@ -239,7 +200,9 @@ impl<'t, 'a: 't> Translator<'t, 'a> {
                 let has_own_field = schema.fields.iter().any(|field| field.name.as_str() == kind);
                 match is_first && has_own_field {
                     true => items.push(tree.field(kind, kind_span, record)),
-                    false => append(self, items, field.name.as_str(), kind_span, record, is_first),
+                    false => {
+                        items.push(tree.addition(field.name.as_str(), kind_span, record, is_first))
+                    }
                 }
                 return Ok(());
             }
@@ -275,7 +238,7 @@ impl<'t, 'a: 't> Translator<'t, 'a> {
         items: &mut Vec<Item<'a>>,
     ) -> Outcome<()> {
         let inner = |schema: &'a Block<'a>, name| {
-            schema.blocks_named(name).map_or(Ok(None), |field| self.inner_block(field))
+            schema.blocks_named(name).map_or(Ok(None), |field| inner_block(self.machine, field))
         };
         let task = inner(job, "group")?.map_or(Ok(None), |group| inner(group, "task"))?;
         if let Some((schema, label)) = task.zip(block.label) {
@@ -323,90 +286,4 @@ impl<'t, 'a: 't> Translator<'t, 'a> {
         }
         self.tree.record(&items, block.span)
     }
-
-    /// The key is the block's label or name where that is free and reads well. Otherwise one is
-    /// made up, and the name is written out.
-    fn keyed_block(
-        &mut self,
-        block: Occurrence<'t, 'a>,
-        field: &'a Described<'a>,
-        schema: &'a Block<'a>,
-        keys: &mut Keys,
-    ) -> Outcome<Item<'a>> {
-        let (tree, Occurrence { kind, kind_span, body, span, .. }) = (self.tree, block);
-        let (key_field, is_labelled) =
-            (field.key_field.map(|name| name.as_str()), field.hcl == HclForm::Labelled);
-        let attribute =
-            key_field.filter(|_| !is_labelled).and_then(|name| body.get_attribute(name));
-        let mut name = block
-            .label
-            .or_else(|| attribute.map(|name| self.expression_as(&name.value, Type::String).node));
-        match name.map(|name| (name.kind, name.span)) {
-            Some((ExprKind::Text(text), span)) if key_field.is_none() => {
-                name = Some(tree.text(&text.to_lowercase(), span))
-            }
-            None if kind == "identity" => name = Some(tree.text("default", kind_span)),
-            _ => {}
-        }
-        let is_key = name.is_some_and(|name| match name.kind {
-            _ if block.iterator.is_some() => is_labelled,
-            ExprKind::Text(text) => {
-                !text.is_empty()
-                    && (key_field != Some("name") || is_labelled || !text.contains("${"))
-                    && keys.claim(text)
-            }
-            _ => false,
-        });
-
-        let heading =
-            Heading { kind, key_field: key_field.filter(|_| is_key || is_labelled), is_labelled };
-        let mut items = self.body(body, schema, heading)?;
-        let key = match name {
-            Some(name) if is_key => self.key(name),
-            _ => {
-                if let Some(key_field) =
-                    key_field.filter(|_| attribute.is_none_or(|name| name.value.is_null()))
-                {
-                    let start = Span { end: span.start, ..span };
-                    items.insert(
-                        0,
-                        Item {
-                            span: start,
-                            ..tree.field(
-                                key_field,
-                                start,
-                                name.unwrap_or(tree.node(ExprKind::Null, start)),
-                            )
-                        },
-                    );
-                    items[0].span.start = self.source[span.range()]
-                        .find('{')
-                        .map_or(span.start, |at| span.start + at as u32);
-                }
-                let hint = keys.invent(hint_for(name, body).unwrap_or(kind));
-                self.invented_key(&hint, block)
-            }
-        };
-        Ok(tree.write(
-            &[tree.segment(kind, kind_span), key],
-            Assignment::Define,
-            tree.record(&items, span),
-        ))
-    }
-}
-
-/// A word from the block that tells it from its siblings.
-fn hint_for<'t>(name: Option<Node<'t>>, body: &'t Body) -> Option<&'t str> {
-    let literal = |name| {
-        body.get_attribute(name).map(|attribute| &attribute.value).and_then(Expression::as_str)
-    };
-    let own =
-        name.and_then(|name| if let ExprKind::Text(text) = name.kind { Some(text) } else { None });
-    let file = literal("source").and_then(|source| {
-        source.split(['?', '#']).next()?.trim_end_matches('/').rsplit('/').next()
-    });
-    [own, literal("type"), literal("port"), file]
-        .into_iter()
-        .flatten()
-        .find(|hint| !hint.is_empty() && !hint.contains("${"))
 }

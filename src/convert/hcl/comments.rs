@@ -50,11 +50,12 @@ pub fn find(source: &str, body: &Body) -> Vec<Comment> {
 /// Adds the comment at an offset, if there is one, and tells how much to skip.
 fn read(source: &str, at: usize, comments: &mut Vec<Comment>) -> usize {
     let rest = &source[at..];
-    let is_trailing = !source[..at].rsplit('\n').next().unwrap_or_default().trim().is_empty();
+    let before =
+        source[..at].trim_end_matches(|letter: char| letter != '\n' && letter.is_whitespace());
+    let is_trailing = !before.is_empty() && !before.ends_with('\n');
     let mut add = |text: String, is_trailing| {
         comments.push(Comment { offset: at as u32, text: text.trim_end().to_owned(), is_trailing })
     };
-    let line = rest.lines().next().unwrap_or_default();
     if let Some((inside, _)) = rest.strip_prefix("/*").and_then(|inside| inside.split_once("*/")) {
         let lines: Vec<&str> =
             inside.trim_matches('*').trim_start_matches(['\r', '\n']).trim_end().lines().collect();
@@ -78,26 +79,33 @@ fn read(source: &str, at: usize, comments: &mut Vec<Comment>) -> usize {
         }
         return inside.len() + 4;
     }
-    match line.strip_prefix("//") {
-        Some(text) => add(format!("#{text}"), is_trailing),
-        None if line.starts_with('#') => add(line.to_owned(), is_trailing),
-        None => return 1,
+    if !rest.starts_with("//") && !rest.starts_with('#') {
+        return 1;
     }
+    let line = rest.lines().next().unwrap_or_default();
+    add(
+        line.strip_prefix("//").map_or_else(|| line.to_owned(), |text| format!("#{text}")),
+        is_trailing,
+    );
     line.len()
 }
 
 impl<'a> Translator<'_, 'a> {
-    /// Moves the comments in a range to an offset, to stand above what starts there.
-    pub(super) fn move_comments(&mut self, from: Range<u32>, to: u32) {
-        for comment in self.comments.iter_mut().filter(|comment| from.contains(&comment.offset)) {
-            (comment.offset, comment.is_trailing) = (to, false);
+    /// Moves the comments in a range to its start, to stand above what is there. Those in `kept` stay.
+    pub(super) fn raise_comments(&mut self, range: Range<u32>, kept: Range<u32>) {
+        let place = |offset| self.comments.partition_point(|comment| comment.offset < offset);
+        let inside = place(range.start)..place(range.end.max(range.start));
+        let comments = &mut self.comments[inside];
+        for comment in comments.iter_mut().filter(|comment| !kept.contains(&comment.offset)) {
+            (comment.offset, comment.is_trailing) = (range.start, false);
         }
+        comments.sort_by_key(|comment| comment.offset);
     }
 
     /// For a block whose heading is dropped: its first item takes the heading's place.
     pub(super) fn hoist(&mut self, mut items: Vec<Item<'a>>, start: u32) -> Vec<Item<'a>> {
         if let Some(first) = items.first_mut() {
-            self.move_comments(start..first.span.start, start);
+            self.raise_comments(start..first.span.start, 0..0);
             first.span.start = start;
         }
         items

@@ -6,7 +6,7 @@ use super::Translator;
 use super::types::{Type, Typed};
 use crate::convert::tree::Node;
 use crate::eval::Data;
-use crate::source::Span;
+use crate::source::{Site, Span};
 use crate::syntax::ast::ExprKind;
 use crate::syntax::duration;
 
@@ -15,8 +15,7 @@ pub fn canonical_number(digits: &str) -> Option<String> {
     let is_plain = digits
         .bytes()
         .all(|byte| byte.is_ascii_digit() || matches!(byte, b'+' | b'-' | b'.' | b'e' | b'E'));
-    let number = digits.parse().ok().map(Data::Int).or_else(|| Data::number(digits.parse().ok()?));
-    number.filter(|_| is_plain)?.at(crate::source::Site::NONE).scalar_text()
+    Data::parse_number(digits).filter(|_| is_plain)?.at(Site::NONE).scalar_text()
 }
 
 impl<'t, 'a> Translator<'t, 'a> {

@@ -111,22 +111,4 @@ impl<'t, 'a> Translator<'t, 'a> {
         };
         self.refuse(span, message, Some(help.to_owned()));
     }
-
-    /// In a `dynamic` block the key must differ from turn to turn.
-    pub(super) fn invented_key(&mut self, hint: &str, block: Occurrence<'t, 'a>) -> Segment<'a> {
-        let (tree, span) = (self.tree, block.kind_span);
-        let Some(turn) =
-            block.iterator.and_then(|iterator| self.bound(iterator, BindingRole::Key, span))
-        else {
-            return tree.segment(hint, span);
-        };
-        let turn = if turn.of.is_scalar() {
-            turn.node
-        } else {
-            tree.call(self.global("str", span), &[turn.node], span)
-        };
-        let pieces =
-            [Piece::Text(tree.arena.alloc_str(&format!("{hint}.")), span), Piece::Insert(turn)];
-        self.key(tree.node(ExprKind::Template(tree.slice(&pieces)), span))
-    }
 }

@@ -5,13 +5,14 @@
 
 use hcl_edit::expr::Expression;
 use hcl_edit::structure::{Block, Body, Structure};
-use indexmap::IndexSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Translator;
-use super::blocks::append;
 use super::types::Type;
 use crate::convert::tree::Node;
 use crate::source::Span;
+
+const MOST_LABELS: usize = 64;
 
 fn may_be_record(of: Type) -> bool {
     of.without_null().is_record() || of.without_null() == Type::Unknown
@@ -25,33 +26,38 @@ impl<'t, 'a> Translator<'t, 'a> {
     /// `is_wrapping` says whether the language would wrap a record in this place.
     fn free_body(&mut self, body: &'t Body, span: Span, is_wrapping: bool) -> Node<'a> {
         let (tree, mut items) = (self.tree, Vec::new());
-        let mut seen = IndexSet::new();
+        let (mut counts, mut seen) = (FxHashMap::default(), FxHashSet::default());
+        body.blocks().for_each(|block| *counts.entry(block.ident.as_str()).or_insert(0) += 1);
         for structure in body {
             let (name, name_span) = self.name_of(structure);
             match structure {
-                Structure::Attribute(_) if body.has_blocks(name) => {}
+                Structure::Attribute(_) if counts.contains_key(name) => {}
                 Structure::Attribute(attribute) => items.push(tree.field(
                     name,
                     name_span,
                     self.free_value(&attribute.value, is_wrapping),
                 )),
-                Structure::Block(block)
-                    if is_wrapping && body.get_blocks(name).nth(1).is_none() =>
-                {
+                Structure::Block(block) if is_wrapping && counts[name] == 1 => {
                     items.push(tree.field(name, name_span, self.free_block(block, true)));
                 }
                 Structure::Block(block) => {
                     let element = self.free_block(block, false);
-                    append(self, &mut items, name, name_span, element, seen.insert(name));
+                    items.push(tree.addition(name, name_span, element, seen.insert(name)));
                 }
             }
         }
-        tree.record(&items, span)
+        tree.record(&tree.with_additions_joined(&items), span)
     }
 
     /// Each label adds a level.
     fn free_block(&mut self, block: &'t Block, is_wrapping: bool) -> Node<'a> {
         let (tree, span) = (self.tree, self.span(block));
+        if let Some(label) = block.labels.get(MOST_LABELS) {
+            return self.past_limit(
+                self.span(label),
+                format!("a block has more than {MOST_LABELS} labels"),
+            );
+        }
         let body = self.free_body(&block.body, span, is_wrapping);
         block.labels.iter().rev().fold(body, |inner, label| {
             let inner = if is_wrapping { inner } else { tree.list(&[inner], span) };

@@ -7,6 +7,7 @@ use hcl_edit::expr::{Expression, FuncCall, TraversalOperator};
 
 use super::Translator;
 use super::types::{Type, Typed};
+use crate::convert::steps_to_suggest;
 use crate::convert::tree::Node;
 use crate::diagnostic::words;
 use crate::source::Span;
@@ -79,6 +80,7 @@ impl<'t, 'a> Translator<'t, 'a> {
             .find(|(.., names)| names.split_whitespace().any(|known| known == name));
         let Some(&(fixed, is_variadic, _)) = signature.filter(|_| call.name.namespace.is_empty())
         else {
+            _ = self.spend(steps_to_suggest(100), span);
             let help = words::did_you_mean(
                 name,
                 SIGNATURES.iter().flat_map(|(.., names)| names.split_whitespace()),
@@ -107,6 +109,7 @@ impl<'t, 'a> Translator<'t, 'a> {
             };
         }
 
+        let copies_before = self.copied_lists;
         let mut arguments: Vec<Typed> =
             call.args.iter().map(|argument| self.expression(argument)).collect();
         if let ("lookup", [map, _, fallback]) = (name, &mut arguments[..])
@@ -122,7 +125,14 @@ impl<'t, 'a> Translator<'t, 'a> {
             return Typed { node, of };
         }
         let mut spread = nodes.pop_if(|_| is_expanded);
-        if let Some(list) = spread.filter(|_| nodes.len() < fixed) {
+        let mut named_list = None;
+        if let Some(mut list) = spread.filter(|_| nodes.len() < fixed) {
+            // The list is written out for each argument. Copies of copies would grow exponentially.
+            if self.copied_lists > copies_before {
+                let name = self.fresh_name("arguments");
+                named_list = Some((name, std::mem::replace(&mut list, tree.variable(name, span))));
+            }
+            self.copied_lists += 1;
             let missing = fixed - nodes.len();
             nodes.extend(
                 (0..missing)
@@ -138,7 +148,8 @@ impl<'t, 'a> Translator<'t, 'a> {
             }));
         }
         nodes.truncate(if name == "bcrypt" { 1 } else { nodes.len() });
-        Typed { node: self.call_in("hcl", name, &nodes, span), of }
+        let call = self.call_in("hcl", name, &nodes, span);
+        Typed { node: named_list.map_or(call, |(name, list)| tree.with_name(name, list, call)), of }
     }
 
     /// Only a stated type makes a map. What is computed is an object, whose fields may differ.
@@ -154,35 +165,18 @@ impl<'t, 'a> Translator<'t, 'a> {
         }
     }
 
-    /// A written type as `hcl.convert` takes it, with its tuples, which a [`Type`] holds as lists.
-    pub(super) fn exact_type_value(&self, written: &'t Expression, span: Span) -> Node<'a> {
-        let (tree, inner) = (self.tree, |part| self.exact_type_value(part, span));
-        let constructor = written.as_func_call().and_then(|call| Some((call, call.args.get(0)?)));
-        let Some((call, argument)) = constructor else {
-            return self.type_value(self.stated_type(written), span);
-        };
-        let parts = match argument {
-            Expression::Array(parts) => tree.list(&Vec::from_iter(parts.iter().map(inner)), span),
-            Expression::Object(fields) => {
-                let fields = fields.iter().map(|(key, part)| {
-                    let name = self.source[self.span(key).range()].trim_matches('"');
-                    tree.field(name, span, inner(part.expr()))
-                });
-                tree.record(&Vec::from_iter(fields), span)
-            }
-            element => inner(element),
-        };
-        tree.record(&[tree.field(call.name.name.as_str(), span, parts)], span)
-    }
-
     /// Nomad takes the bytes as they are. A text import obeys a byte-order mark, and refuses a zero.
-    fn differs_as_text(&self, path: &str) -> bool {
+    fn differs_as_text(&mut self, path: &'a str, span: Span) -> bool {
+        if let Some(differs) = self.probed_files.get(path) {
+            return *differs;
+        }
         let file = self.machine.sources.file(self.file);
-        let path = file.path.parent().unwrap_or(Path::new("")).join(path);
-        let content = self.machine.settings.loader.read(&path);
-        content.is_ok_and(|bytes| {
-            encoding_rs::Encoding::for_bom(&bytes).is_some() || bytes.contains(&0)
-        })
+        let whole = file.path.parent().unwrap_or(Path::new("")).join(path);
+        let bytes = self.machine.settings.loader.read(&whole).unwrap_or_default();
+        _ = self.spend(bytes.len() / 16, span);
+        let differs = encoding_rs::Encoding::for_bom(&bytes).is_some() || bytes.contains(&0);
+        self.probed_files.insert(path, differs);
+        differs
     }
 
     fn sum(&self, terms: &[Node<'a>], span: Span) -> Node<'a> {
@@ -206,7 +200,7 @@ impl<'t, 'a> Translator<'t, 'a> {
         let (name, nodes) = match (name, arguments) {
             ("file", [Typed { node, .. }]) => {
                 let ExprKind::Text(path) = node.kind else { return None };
-                return (!path.starts_with(['~', '@']) && !self.differs_as_text(path))
+                return (!path.starts_with(['~', '@']) && !self.differs_as_text(path, span))
                     .then(|| tree.node(ExprKind::Import { path, as_text: true }, span));
             }
             ("length", [only]) if only.of.is_list() || matches!(only.of, Type::Map(_)) => {

@@ -12,8 +12,11 @@ mod explain;
 mod expressions;
 mod free_form;
 mod functions;
+mod keyed;
 mod names;
+mod objects;
 mod parse;
+mod stated_types;
 mod templates;
 mod traversals;
 mod types;
@@ -21,6 +24,7 @@ mod variables;
 
 use hcl_edit::structure::{Block, Body, Structure};
 use indexmap::IndexMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::names::{Binding, Local};
 use self::types::Type;
@@ -28,7 +32,7 @@ use super::tree::{Node, Tree};
 use super::{Comment, Converted, job_schema};
 use crate::diagnostic::{Code, Problem, words};
 use crate::eval::{Machine, Outcome};
-use crate::source::{FileId, Span};
+use crate::source::{FileId, Site, Span};
 use crate::syntax::ast::{Assignment, ExprKind, Item};
 
 struct Translator<'t, 'a> {
@@ -36,16 +40,27 @@ struct Translator<'t, 'a> {
     tree: Tree<'a>,
     file: FileId,
     source: &'a str,
+    /// The whole file, for a limit that no one place is to blame for.
+    site: Site,
+    /// In the order of their offsets.
     comments: Vec<Comment>,
+    /// The variables' descriptions, as docs.
+    descriptions: Vec<Comment>,
     /// Each input's type, and whether the file states it.
     inputs: IndexMap<&'t str, (Type<'a>, bool)>,
     locals: IndexMap<&'t str, Local<'t, 'a>>,
+    /// What the locals are called in the language.
+    local_names: FxHashSet<&'a str>,
     /// Loop variables and iterators, innermost last.
     bindings: Vec<Binding<'t, 'a>>,
     /// Whether a name may be undeclared here, as long as its value is not needed.
     is_tolerant: bool,
     /// Each name of the prelude that is used, and what it is called if a field would hide it.
     globals: IndexMap<&'static str, Option<&'a str>>,
+    /// For each path that `file` is given, whether a text import would differ.
+    probed_files: FxHashMap<&'a str, bool>,
+    /// How many lists have been written out more than once, to spread them over arguments.
+    copied_lists: usize,
 }
 
 /// Whether a text looks like an HCL job, for files whose name does not tell.
@@ -67,6 +82,7 @@ pub fn read<'a>(machine: &Machine<'a>, file: FileId, may_be_data: bool) -> Outco
         true => translator.data(&body),
         false => translator.job_file(&body)?,
     };
+    translator.spend(1, Span::new(file, 0..0))?;
     Ok(translator.finish(items))
 }
 
@@ -75,6 +91,7 @@ pub fn read_values<'a>(machine: &Machine<'a>, file: FileId) -> Outcome<Node<'a>>
     let body = parse::parse(machine, file)?;
     let mut translator = Translator::new(machine, file, &body);
     let items = translator.data(&body);
+    translator.spend(1, Span::new(file, 0..0))?;
     Ok(translator.tree.record(&items, Span::new(file, 0..translator.source.len())))
 }
 
@@ -86,7 +103,12 @@ impl<'t, 'a> Translator<'t, 'a> {
             tree: Tree { arena: machine.arena },
             file,
             source,
+            site: machine.sources.site(Span::new(file, 0..0)),
             comments: comments::find(source, body),
+            descriptions: Vec::new(),
+            local_names: FxHashSet::default(),
+            probed_files: FxHashMap::default(),
+            copied_lists: 0,
             inputs: IndexMap::new(),
             locals: IndexMap::new(),
             bindings: Vec::new(),
@@ -97,6 +119,7 @@ impl<'t, 'a> Translator<'t, 'a> {
 
     fn finish(mut self, items: Vec<Item<'a>>) -> Converted<'a> {
         let items = [self.aliases(), items].concat();
+        self.comments.append(&mut self.descriptions);
         self.comments.sort_by_key(|comment| comment.offset);
         let file = self.tree.file(&items, Span::new(self.file, 0..self.source.len()));
         Converted { file, comments: self.comments, keeps_layout: true }
@@ -104,6 +127,19 @@ impl<'t, 'a> Translator<'t, 'a> {
 
     fn span(&self, of: &impl hcl_edit::Span) -> Span {
         Span::new(self.file, of.span().unwrap_or(0..0))
+    }
+
+    /// Once a limit is passed, this fails from then on.
+    fn spend(&self, steps: usize, span: Span) -> Outcome<()> {
+        match steps {
+            0 | 1 => self.machine.spend(steps, self.site),
+            _ => super::spend(self.machine, steps, span),
+        }
+    }
+
+    fn past_limit(&self, span: Span, message: String) -> Node<'a> {
+        self.machine.complain(Problem::new(Code::Limit, message).at(span, "here"));
+        self.tree.node(ExprKind::Error, span)
     }
 
     /// Reports a mistake, and gives the node that stands in for it.
@@ -214,6 +250,19 @@ impl<'t, 'a> Translator<'t, 'a> {
         if let Some(label) = block.labels.first() {
             let message = format!("a `{}` block takes no label", block.ident.as_str());
             self.refuse(self.span(label), message, help.or(Some("remove it".to_owned())));
+        }
+    }
+
+    /// Refuses what a block has besides these attributes and blocks.
+    fn only(&self, body: &'t Body, owner: &str, attributes: &[&str], blocks: &[&str]) {
+        for structure in body {
+            let (name, span) = self.name_of(structure);
+            if !(if matches!(structure, Structure::Block(_)) { blocks } else { attributes })
+                .contains(&name)
+            {
+                let help = words::suggest(name, &[attributes, blocks].concat(), "it takes");
+                self.refuse(span, format!("a `{owner}` block has no `{name}` of this kind"), help);
+            }
         }
     }
 

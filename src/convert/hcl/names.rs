@@ -2,9 +2,11 @@
 
 use hcl_edit::expr::Expression;
 use hcl_edit::structure::{Attribute, Block, Body};
+use hcl_edit::{Decorated, Ident};
 
 use super::Translator;
 use super::types::{Type, Typed};
+use crate::convert::steps_to_suggest;
 use crate::convert::tree::Node;
 use crate::diagnostic::words;
 use crate::source::Span;
@@ -14,6 +16,9 @@ use crate::syntax::ast::{Item, ItemKind, Loop};
 /// Keywords, and the names of the prelude that translated code uses.
 const RESERVED: &str = "if then else for in with fn import let assert warn unset at as self null true false \
     var hcl std stanza str len range keys values Any Bool String Number List Map";
+
+/// The type of a name may have so many parts more than the text of its value has bytes.
+const SPARE_TYPE_PARTS: usize = 2000;
 
 pub struct Local<'t, 'a> {
     name: &'a str,
@@ -55,14 +60,14 @@ impl<'t, 'a> Translator<'t, 'a> {
         }
         let is_taken = |name: &str| {
             RESERVED.split_whitespace().any(|word| word == name)
-                || self.locals.get(name).is_some_and(|local| local.name == name)
-                || name != wanted && self.locals.values().any(|local| local.name == name)
+                || self.local_names.contains(name)
                 || self.bindings.iter().any(|binding| binding.name == name)
         };
-        while is_taken(&name) {
-            name.push('_');
-        }
-        self.tree.arena.alloc_str(&name)
+        let marked = (0..4).map(|marks| name.clone() + &"_".repeat(marks));
+        let first_number = self.local_names.len() + self.bindings.len();
+        let numbered = (first_number..).map(|number| format!("{name}_{number}"));
+        let free = marked.chain(numbered).find(|name| !is_taken(name));
+        self.tree.arena.alloc_str(&free.unwrap_or_default())
     }
 
     /// A name of the prelude. A field of the same name would hide it, so it may get a second one.
@@ -114,6 +119,7 @@ impl<'t, 'a> Translator<'t, 'a> {
     pub(super) fn declare_locals(&mut self, body: &'t Body) {
         for attribute in body.get_blocks("locals").flat_map(|block| block.body.attributes()) {
             let (key, name) = (attribute.key.as_str(), self.fresh_name(&attribute.key));
+            self.local_names.insert(name);
             match self.locals.get(key) {
                 Some(first) => {
                     self.repeated(key, self.span(&attribute.key), self.span(&first.attribute.key))
@@ -140,6 +146,10 @@ impl<'t, 'a> Translator<'t, 'a> {
         self.hoist(items, self.span(block).start)
     }
 
+    fn type_for_name(&self, of: Type<'a>, value: Span) -> Type<'a> {
+        of.within(SPARE_TYPE_PARTS + value.range().len(), self.tree.arena)
+    }
+
     fn local_value(&mut self, index: usize) -> Typed<'a> {
         if let Some(value) = self.locals[index].value {
             return value;
@@ -150,7 +160,8 @@ impl<'t, 'a> Translator<'t, 'a> {
         self.locals[index].value = Some(Typed { node, of: Type::Unknown });
         let bindings = std::mem::take(&mut self.bindings);
         let is_tolerant = std::mem::take(&mut self.is_tolerant);
-        let value = with_stack(|| self.expression(expression));
+        let mut value = with_stack(|| self.expression(expression));
+        value.of = self.type_for_name(value.of, node.span);
         self.is_tolerant = is_tolerant;
         (self.bindings, self.locals[index].value) = (bindings, Some(value));
         value
@@ -182,6 +193,7 @@ impl<'t, 'a> Translator<'t, 'a> {
 
     pub(super) fn local(&mut self, name: &str, span: Span) -> Typed<'a> {
         let Some(index) = self.locals.get_index_of(name) else {
+            _ = self.spend(steps_to_suggest(self.locals.len()), span);
             let known: Vec<&str> = self.locals.keys().copied().collect();
             let help = words::suggest(name, &known, "the locals are");
             return self.undeclared(span, format!("there is no local `{name}`"), help);
@@ -225,13 +237,15 @@ impl<'t, 'a> Translator<'t, 'a> {
                 .is_some_and(|root| root.as_str() == "local");
         let is_in_order = of.is_list()
             || is_own
-                && self.inputs.values().all(|(of, _)| !matches!(of, Type::Object(_)))
-                && matches!(of, Type::Object(fields) if fields.is_sorted_by_key(|(name, _)| *name));
+                && matches!(of, Type::Object(fields) if fields.is_sorted_by_key(|(name, _)| *name))
+                && self.spend(self.inputs.len() / 8, node.span).is_ok()
+                && self.inputs.values().all(|(of, _)| !matches!(of, Type::Object(_)));
         if !is_in_order {
             node = self.call_in("hcl", "sorted", &[node], node.span);
         }
         let (name, element, is_set) =
             (self.fresh_name(value.0), of.element(self.tree.arena), matches!(of, Type::Set(_)));
+        let element = self.type_for_name(element, node.span);
         self.bindings.push(Binding {
             written: value.0,
             role: value.1,
@@ -264,6 +278,17 @@ impl<'t, 'a> Translator<'t, 'a> {
         let written = if key == value { "" } else { key.0 };
         self.bindings.push(Binding { written, role: key.1, name, of, is_used: false });
         OpenLoop { source: node, is_set }
+    }
+
+    /// The loop of a `for` expression or directive.
+    pub(super) fn open_for(
+        &mut self,
+        source: &'t Expression,
+        key: Option<&'t Decorated<Ident>>,
+        value: &'t Ident,
+    ) -> OpenLoop<'a> {
+        let names = [key.map_or("", |key| key.as_str()), value.as_str()];
+        self.open_loop(source, names.map(|name| (name, BindingRole::Plain)))
     }
 
     /// The loop's head, and whether its variables were read.

@@ -7,16 +7,20 @@ use hcl_edit::parser::parse_body;
 use hcl_edit::structure::Body;
 
 use super::explain::explain;
-use crate::data::limit_lines_and_commas;
+use crate::convert::spend;
+use crate::data::{HCL_MARKS, check_size};
 use crate::diagnostic::{Code, Problem, lookalike};
-use crate::eval::{Machine, Outcome};
+use crate::eval::{Fault, Machine, Outcome};
 use crate::source::{FileId, Span};
 
 const MOST_ATTEMPTS: usize = 40;
+/// No more errors are looked for once so many bytes have been parsed again.
+const MOST_REREAD: usize = 8 << 20;
+const STEPS_PER_REREAD_BYTE: usize = 8;
 
 pub fn parse(machine: &Machine, file: FileId) -> Outcome<Body> {
     let source = machine.sources.file(file).text;
-    limit_lines_and_commas(file, source).map_err(|problem| machine.fault(problem))?;
+    check_size(file, source, HCL_MARKS).map_err(|problem| machine.fault(problem))?;
     let mut text = with_plain_heredocs(source);
     let mut faults = None;
     for attempt in 0.. {
@@ -29,6 +33,7 @@ pub fn parse(machine: &Machine, file: FileId) -> Outcome<Body> {
             && error.message().contains("object key")
             && let Some(key) = repeated_key(&text, at)
         {
+            spend(machine, at * STEPS_PER_REREAD_BYTE, Span::new(file, key.clone()))?;
             // Nomad lets the last one win. Keys are read from the source, so any other spelling will do.
             let spelling = char::from(b'A' + (attempt % 26) as u8).to_string().repeat(key.len());
             text.replace_range(key, &spelling);
@@ -45,12 +50,13 @@ pub fn parse(machine: &Machine, file: FileId) -> Outcome<Body> {
         // With a bracket left open, every later line would be blamed as well.
         let is_open = ["`]`", "`)`"].iter().any(|bracket| error.message().contains(bracket))
             && !source[start..at].contains(['[', '(']);
-        if attempt >= MOST_ATTEMPTS || is_open || !stands_alone(&text[line.clone()]) {
+        let is_costly = attempt >= MOST_ATTEMPTS || (attempt + 1) * at > MOST_REREAD;
+        if is_costly || is_open || !stands_alone(&text[line.clone()]) {
             break;
         }
         text.replace_range(line.clone(), &" ".repeat(line.len()));
     }
-    Err(faults.unwrap_or(crate::eval::Fault::REPORTED))
+    Err(faults.unwrap_or(Fault::REPORTED))
 }
 
 /// The marker of the heredoc that a line opens, and the offset of its `<<`.

@@ -11,7 +11,6 @@ use hcl_edit::template::{
 use unicode_normalization::UnicodeNormalization;
 
 use super::Translator;
-use super::names::BindingRole;
 use super::types::{Type, Typed};
 use crate::convert::tree::Node;
 use crate::source::Span;
@@ -156,17 +155,8 @@ impl<'t, 'a> Translator<'t, 'a> {
                     tree.node(ExprKind::If(condition, then, otherwise), condition.span)
                 }
                 Some(Part::For(each)) => {
-                    let (span, names) = (
-                        self.span(&each.collection_expr),
-                        [
-                            each.key_var.as_ref().map_or("", |key| key.as_str()),
-                            each.value_var.as_str(),
-                        ],
-                    );
-                    let open = self.open_loop(
-                        &each.collection_expr,
-                        names.map(|name| (name, BindingRole::Plain)),
-                    );
+                    let (source, span) = (&each.collection_expr, self.span(&each.collection_expr));
+                    let open = self.open_for(source, each.key_var.as_ref(), &each.value_var);
                     let body = tree.arena.alloc(Element::Value(self.pieces(parts, span).0));
                     let list = tree.node(
                         ExprKind::List(tree.slice(&[Element::For(self.close_loop(open).0, body)])),

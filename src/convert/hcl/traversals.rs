@@ -6,10 +6,14 @@ use hcl_edit::expr::{Expression, TraversalOperator};
 use super::Translator;
 use super::names::{Binding, BindingRole};
 use super::types::{Type, Typed};
+use crate::convert::steps_to_suggest;
 use crate::diagnostic::words;
 use crate::source::Span;
 use crate::stack::with_stack;
 use crate::syntax::ast::{Element, ExprKind, Loop};
+
+/// Each splat nests what follows it.
+const MOST_STEPS: usize = 1000;
 
 type Steps<'t> = &'t [Decorated<TraversalOperator>];
 
@@ -37,6 +41,10 @@ impl<'t, 'a> Translator<'t, 'a> {
         steps: Steps<'t>,
         span: Span,
     ) -> Typed<'a> {
+        if let Some(step) = steps.get(MOST_STEPS) {
+            let message = format!("a path has more than {MOST_STEPS} names");
+            return Typed { node: self.past_limit(self.span(step), message), of: Type::Unknown };
+        }
         let (value, taken) = match root {
             Expression::Variable(name) => {
                 self.root(name.as_str(), steps, self.span(root).start, span)
@@ -98,6 +106,7 @@ impl<'t, 'a> Translator<'t, 'a> {
         match (name, field) {
             ("local", Some(field)) => (self.local(field, with_field), 1),
             ("local", None) => {
+                _ = self.spend(8 * self.locals.len(), alone);
                 let names: Vec<&str> = self.locals.keys().copied().collect();
                 let fields: Vec<_> = names
                     .iter()
@@ -107,6 +116,7 @@ impl<'t, 'a> Translator<'t, 'a> {
             }
             ("var", Some(field)) => {
                 let Some(&(of, _)) = self.inputs.get(field) else {
+                    _ = self.spend(steps_to_suggest(self.inputs.len()), with_field);
                     let help = words::did_you_mean(field, self.inputs.keys().copied())
                         .unwrap_or_else(|| format!("add a `variable \"{field}\"` block"));
                     let message = format!("there is no variable `{field}`");
@@ -144,12 +154,18 @@ impl<'t, 'a> Translator<'t, 'a> {
         let mut text = self.source[before.len() - 2..end].to_owned();
         for (index, byte) in self.source.bytes().enumerate().skip(end + 1) {
             match byte {
-                b'}' => text += &self.source[end..index],
+                b'}' if self.afford_text(text.len() + index - end, span) => {
+                    text += &self.source[end..index]
+                }
                 b' ' => {}
                 _ => return text + "}",
             }
         }
         text
+    }
+
+    fn afford_text(&self, bytes: usize, span: Span) -> bool {
+        self.machine.afford_text(bytes, self.machine.sources.site(span)).is_ok()
     }
 
     fn follow(&mut self, mut value: Typed<'a>, mut steps: Steps<'t>) -> Typed<'a> {

@@ -5,6 +5,8 @@ use bumpalo::Bump;
 use crate::convert::tree::Node;
 use crate::eval::{Machine, Outcome, Shape};
 
+const DEEPEST_TYPE: usize = 64;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Type<'a> {
     Unknown,
@@ -46,6 +48,33 @@ impl<'a> Type<'a> {
             Shape::List(element) => Type::List(inner(element)?),
             Shape::Map(element) => Type::Map(inner(element)?),
         })
+    }
+
+    /// Names that refer to each other can make a type as deep as they are many, and exponentially
+    /// large. Past `room` parts, only its outermost level is kept.
+    pub fn within(self, mut room: usize, arena: &'a Bump) -> Type<'a> {
+        match self {
+            _ if self.fits(&mut room, DEEPEST_TYPE) => self,
+            Type::List(_) => Type::List(&Type::Unknown),
+            Type::Set(_) => Type::Set(&Type::Unknown),
+            Type::Map(_) | Type::Object(_) => Type::Map(&Type::Unknown),
+            Type::Nullable(inner) => inner.within(0, arena).or_null(arena),
+            _ => self,
+        }
+    }
+
+    fn fits(self, room: &mut usize, depth: usize) -> bool {
+        if *room == 0 || depth == 0 {
+            return false;
+        }
+        *room -= 1;
+        match self {
+            Type::List(inner) | Type::Set(inner) | Type::Map(inner) | Type::Nullable(inner) => {
+                inner.fits(room, depth - 1)
+            }
+            Type::Object(fields) => fields.iter().all(|(_, of)| of.fits(room, depth - 1)),
+            _ => true,
+        }
     }
 
     pub fn may_be_null(self) -> bool {

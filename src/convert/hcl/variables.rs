@@ -1,47 +1,46 @@
 //! `variable` and `variables` become fields of `var`, with contracts, docs and asserts.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
-use hcl_edit::expr::{Expression, ObjectKey};
-use hcl_edit::structure::{Block, Body, Structure};
+use hcl_edit::expr::Expression;
+use hcl_edit::structure::{Block, Body};
 use hcl_edit::visit::{self, Visit};
 
 use super::Translator;
 use super::types::{Type, Typed};
 use crate::convert::Comment;
 use crate::convert::tree::Node;
-use crate::diagnostic::words;
 use crate::source::Span;
 use crate::stack::with_stack;
 use crate::syntax::ast::{Assignment, ExprKind, Field, Item, ItemKind};
 
-/// Finds the first call, or read of `var` or `local`, in what must be a constant.
-struct Impurity(Option<std::ops::Range<usize>>);
+/// Where the first part of an expression that passes a test is.
+fn find(expression: &Expression, test: fn(&Expression) -> bool) -> Option<Range<usize>> {
+    struct Search(fn(&Expression) -> bool, Option<Range<usize>>);
 
-impl Visit for Impurity {
-    fn visit_expr(&mut self, expression: &Expression) {
-        match expression {
-            Expression::FuncCall(_) => self.0 = self.0.take().or(hcl_edit::Span::span(expression)),
-            Expression::Variable(name) if matches!(name.as_str(), "var" | "local") => {
-                self.0 = self.0.take().or(hcl_edit::Span::span(expression))
+    impl Visit for Search {
+        fn visit_expr(&mut self, expression: &Expression) {
+            if !self.0(expression) {
+                with_stack(|| visit::visit_expr(self, expression));
+            } else if self.1.is_none() {
+                self.1 = hcl_edit::Span::span(expression);
             }
-            _ => with_stack(|| visit::visit_expr(self, expression)),
         }
     }
+
+    let mut search = Search(test, None);
+    search.visit_expr(expression);
+    search.1
 }
 
-/// Finds an `any` in a type.
-struct Inexact(Option<std::ops::Range<usize>>);
+fn is_not_constant(expression: &Expression) -> bool {
+    let is_computed = |name: &str| matches!(name, "var" | "local");
+    expression.is_func_call() || expression.as_variable().is_some_and(|name| is_computed(name))
+}
 
-impl Visit for Inexact {
-    fn visit_expr(&mut self, expression: &Expression) {
-        match expression {
-            Expression::Variable(name) if name.as_str() == "any" => {
-                self.0 = hcl_edit::Span::span(expression)
-            }
-            _ => with_stack(|| visit::visit_expr(self, expression)),
-        }
-    }
+fn is_any(written: &Expression) -> bool {
+    written.as_variable().is_some_and(|name| name.as_str() == "any")
 }
 
 /// Breaks a line at spaces, so that it fits in 100 columns after `## `.
@@ -82,28 +81,13 @@ impl<'t, 'a> Translator<'t, 'a> {
         body.blocks().filter_map(declare).collect()
     }
 
-    /// Refuses what a block has besides these attributes and blocks.
-    pub(super) fn only(&self, body: &'t Body, owner: &str, attributes: &[&str], blocks: &[&str]) {
-        for structure in body {
-            let (name, span) = self.name_of(structure);
-            if !(if matches!(structure, Structure::Block(_)) { blocks } else { attributes })
-                .contains(&name)
-            {
-                let help = words::suggest(name, &[attributes, blocks].concat(), "it takes");
-                self.refuse(span, format!("a `{owner}` block has no `{name}` of this kind"), help);
-            }
-        }
-    }
-
     fn variable(&mut self, block: &'t Block) -> Option<Vec<Item<'a>>> {
         let ((name, span), body, whole) = (self.label(block)?, &block.body, self.span(block));
         self.only(body, "variable", &["type", "default", "description"], &["validation"]);
         let value_of = |name| body.get_attribute(name).map(|attribute| &attribute.value);
         let stated =
             value_of("type").map(|written| (self.stated_type(written), self.span(written)));
-        let mut inexact = Inexact(None);
-        value_of("type").inspect(|written| inexact.visit_expr(written));
-        if let Some(range) = inexact.0 {
+        if let Some(range) = value_of("type").and_then(|written| find(written, is_any)) {
             let help = "state the exact type, or leave `type` out".to_owned();
             self.refuse(
                 Span::new(self.file, range),
@@ -114,11 +98,8 @@ impl<'t, 'a> Translator<'t, 'a> {
         let mut item = self.input(name, span, stated, value_of("default"))?;
         item.span.start = whole.start;
 
-        let default = value_of("default")
-            .map_or(Span { start: whole.end, ..whole }, |default| self.span(default));
-        self.move_comments(whole.start..default.start, whole.start);
-        self.move_comments(default.end..whole.end, whole.start);
-        self.comments.sort_by_key(|comment| comment.offset);
+        let default = value_of("default").map(|default| self.span(default));
+        self.raise_comments(whole.start..whole.end, default.map_or(0..0, |it| it.start..it.end));
         if let Some(ExprKind::Text(text)) =
             value_of("description").map(|text| self.expression(text).node.kind)
         {
@@ -127,7 +108,7 @@ impl<'t, 'a> Translator<'t, 'a> {
                 text: format!("## {line}").trim_end().to_owned(),
                 is_trailing: false,
             };
-            self.comments.extend(
+            self.descriptions.extend(
                 text.trim().lines().flat_map(|line| line.split('\r')).flat_map(wrapped).map(doc),
             );
         }
@@ -146,9 +127,7 @@ impl<'t, 'a> Translator<'t, 'a> {
     ) -> Option<Item<'a>> {
         let tree = self.tree;
         let default = default.map(|default| {
-            let mut impurity = Impurity(None);
-            impurity.visit_expr(default);
-            let Some(range) = impurity.0 else {
+            let Some(range) = find(default, is_not_constant) else {
                 return self.expression_as(default, stated.map_or(Type::Unknown, |(of, _)| of));
             };
             let help = "work it out in `locals`".to_owned();
@@ -249,52 +228,6 @@ impl<'t, 'a> Translator<'t, 'a> {
                 self.tree.variable("Any", span)
             }
             _ => self.contract(of, span),
-        }
-    }
-
-    pub(super) fn stated_type(&self, written: &'t Expression) -> Type<'a> {
-        let arena = self.tree.arena;
-        let call = written.as_func_call().filter(|call| call.args.len() == 1);
-        let name = written
-            .as_variable()
-            .map(|name| name.as_str())
-            .or(call.map(|call| call.name.name.as_str()));
-        let inner = |argument| &*arena.alloc(self.stated_type(argument));
-        match (name, call.and_then(|call| call.args.get(0))) {
-            (Some("string"), None) => Type::String,
-            (Some("number"), None) => Type::Number,
-            (Some("bool"), None) => Type::Bool,
-            (Some("any"), None) => Type::Unknown,
-            (Some("list"), Some(element)) => Type::List(inner(element)),
-            (Some("set"), Some(element)) => Type::Set(inner(element)),
-            (Some("map"), Some(element)) => Type::Map(inner(element)),
-            (Some("tuple"), Some(Expression::Array(elements))) => Type::List(
-                arena.alloc(
-                    elements
-                        .iter()
-                        .fold(Type::Nothing, |all, one| all.or(self.stated_type(one), arena)),
-                ),
-            ),
-            (Some("object"), Some(Expression::Object(fields))) => {
-                let name = |key: &ObjectKey| self.source[self.span(key).range()].trim_matches('"');
-                Type::Object(
-                    arena.alloc_slice_copy(
-                        &fields
-                            .iter()
-                            .map(|(key, of)| (name(key), self.stated_type(of.expr())))
-                            .collect::<Vec<_>>(),
-                    ),
-                )
-            }
-            _ => {
-                let help = match written.as_str().or(name) {
-                    Some(name @ ("list" | "map" | "set")) => format!("write `{name}(string)`"),
-                    Some(name @ ("string" | "number" | "bool")) => format!("write `{name}`, without quotes"),
-                    _ => "write `string`, `number`, `bool`, `list(…)`, `set(…)`, `map(…)`, `object({…})` or `tuple([…])`".to_owned(),
-                };
-                self.refuse(self.span(written), "this is not a type", Some(help));
-                Type::Unknown
-            }
         }
     }
 

@@ -2,11 +2,12 @@
 
 use std::collections::VecDeque;
 
-use super::draft::{Draft, DraftBlock, Handle, Slot, blocks_of};
+use super::draft::{Draft, DraftBlock, Handle, Slot};
 use super::node::{self, Member, find, is_null, is_zero};
 use super::scalars::{self, wrong_kind};
 use super::{field_of, knowledge};
 use crate::convert::tree::{Node, Tree};
+use crate::convert::{blocks_of, spend, steps_to_suggest};
 use crate::diagnostic::{Code, Problem, words};
 use crate::eval::{Block, Data, Described, Form, Machine, Outcome, Value};
 use crate::source::Span;
@@ -31,7 +32,7 @@ pub fn job<'a>(
         Some(job) => {
             let mut known = decoder.listed("state", "request")?;
             known.push("Job");
-            decoder.warn_of_unknown_keys(&members, &known, "request");
+            decoder.warn_of_unknown_keys(&members, &known, "request")?;
             job.value
         }
         None if ["ID", "TaskGroups"].iter().any(|key| find(&members, key).is_some()) => document,
@@ -59,9 +60,15 @@ impl<'a> Decoder<'_, 'a> {
         Ok(machine.elements(list)?.into_iter().filter_map(Value::as_str).collect())
     }
 
-    fn warn_of_unknown_keys(&self, members: &[Member<'a>], known: &[&str], block: &str) {
+    fn warn_of_unknown_keys(
+        &self,
+        members: &[Member<'a>],
+        known: &[&str],
+        block: &str,
+    ) -> Outcome<()> {
         for member in members {
             if !known.iter().any(|key| key.eq_ignore_ascii_case(member.key)) {
+                spend(self.machine, steps_to_suggest(known.len()), member.key_span)?;
                 let key = words::segment(member.key);
                 let problem =
                     Problem::new(Code::UnknownKey, format!("`{block}` has no key `{key}`"))
@@ -70,6 +77,7 @@ impl<'a> Decoder<'_, 'a> {
                 self.machine.complain(problem.warning());
             }
         }
+        Ok(())
     }
 
     /// `name` is that of the field that holds the block, and `from` its JSON key.
@@ -81,6 +89,8 @@ impl<'a> Decoder<'_, 'a> {
         from: &'a str,
     ) -> Outcome<Handle> {
         let machine = self.machine;
+        machine.hold(schema.fields.len() * size_of::<Slot>());
+        spend(machine, schema.fields.len(), json.span)?;
         let mut members =
             node::members(json).ok_or_else(|| wrong_kind(machine, json, from, "an object"))?;
         let (state, passed_on) = (self.listed("state", name)?, self.listed("passed_on", name)?);
@@ -88,7 +98,7 @@ impl<'a> Decoder<'_, 'a> {
         let outlets = schema.fields.iter().flat_map(|field| field.outlets);
         let mut known: Vec<&str> = outlets.map(|outlet| outlet.key.as_str()).collect();
         known.extend([&state[..], &passed_on, &renamed].concat());
-        self.warn_of_unknown_keys(&members, &known, from);
+        self.warn_of_unknown_keys(&members, &known, from)?;
         if let [old, new] = renamed[..]
             && find(&members, new).is_none_or(|member| is_zero(member.value))
         {

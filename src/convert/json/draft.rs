@@ -2,6 +2,7 @@
 
 use super::node::{self, Member};
 use crate::convert::tree::Node;
+use crate::convert::{blocks_of, spend};
 use crate::eval::{Block, Data, Described, Machine, Outcome, Shape, Value};
 use crate::source::{Site, Span};
 
@@ -78,21 +79,6 @@ impl<'a> DraftBlock<'a> {
     }
 }
 
-/// The schema of a field's blocks, and whether they repeat. None for a plain field.
-pub fn blocks_of<'a>(
-    machine: &Machine<'a>,
-    field: &Described<'a>,
-) -> Outcome<Option<(&'a Block<'a>, bool)>> {
-    Ok(match machine.shape(&field.value)? {
-        Shape::Block(schema) => Some((schema, false)),
-        Shape::List(element) | Shape::Map(element) => match machine.shape(element)? {
-            Shape::Block(schema) => Some((schema, true)),
-            _ => None,
-        },
-        _ => None,
-    })
-}
-
 impl<'a> Draft<'a> {
     pub fn remaining<'d>(&'d self, slot: &'d Slot) -> impl Iterator<Item = Handle> + use<'d, 'a> {
         slot.blocks.iter().copied().filter(|handle| !self.blocks[*handle].is_dropped)
@@ -116,6 +102,7 @@ impl<'a> Draft<'a> {
     /// A block as `stdlib/nomad/reading/edits.jl` describes it.
     pub fn view(&self, machine: &Machine<'a>, handle: Handle) -> Outcome<Value<'a>> {
         let block = &self.blocks[handle];
+        spend(machine, block.slots.len(), block.span)?;
         let null = Data::Null.at(Site::NONE);
         let written = self.written(machine, handle);
         let written = written.iter().map(|name| machine.text(name).at(Site::NONE));

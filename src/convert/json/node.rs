@@ -82,10 +82,7 @@ pub fn to_value<'a>(machine: &Machine<'a>, node: Node<'a>) -> Value<'a> {
     let data = match node.kind {
         ExprKind::Bool(flag) => Data::Bool(flag),
         ExprKind::Text(text) => machine.text(text),
-        ExprKind::Number(digits) => digits
-            .parse()
-            .map(Data::Int)
-            .unwrap_or_else(|_| digits.parse().ok().and_then(Data::number).unwrap_or(Data::Null)),
+        ExprKind::Number(digits) => Data::parse_number(digits).unwrap_or(Data::Null),
         ExprKind::List(_) => {
             let elements = elements(node).unwrap_or_default();
             machine.list(elements.into_iter().map(|element| to_value(machine, element)))

@@ -1,6 +1,7 @@
 //! The values of plain fields: checked for their kind, and spelt as the language spells them.
 
 use super::node::{self, is_null};
+use crate::convert::spend;
 use crate::convert::tree::{Node, Tree};
 use crate::diagnostic::{Code, Problem};
 use crate::eval::{Fault, Machine, Outcome, Shape, Type};
@@ -42,6 +43,7 @@ pub fn decode<'a>(
         },
         (Shape::List(element), _) => {
             let elements = node::elements(json).ok_or_else(|| wrong("a list"))?;
+            spend(machine, elements.len() * (key.len() / 64), span)?;
             let elements: Vec<Node> =
                 machine.all(elements.iter().enumerate().map(|(index, each)| {
                     decode(machine, each, element, &format!("{key}[{index}]"))

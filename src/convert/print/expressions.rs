@@ -133,14 +133,14 @@ impl Printer<'_> {
             inline(self);
         } else if !self.try_inline(span, inline) {
             self.indented("[", "]", |this| {
+                let has_rows = this.keeps_layout
+                    && this.source.get(span.range()).is_some_and(|all| all.contains('\n'));
                 let mut previous = None;
                 for element in elements {
                     let between = previous.and_then(|end: u32| {
                         this.source.get(end as usize..start(element) as usize)
                     });
-                    let is_pair = between.is_some_and(|gap| !gap.contains('\n'))
-                        && this.keeps_layout
-                        && this.source.get(span.range()).is_some_and(|all| all.contains('\n'));
+                    let is_pair = has_rows && between.is_some_and(|gap| !gap.contains('\n'));
                     if is_pair && !this.has_comments_before(start(element)) {
                         this.out += ", ";
                     } else {

@@ -105,7 +105,7 @@ impl Printer<'_> {
         self.is_inline = true;
         print(self);
         self.is_inline = false;
-        let fits = self.out.rsplit('\n').next().is_some_and(|line| line.chars().count() <= WIDTH);
+        let fits = self.out.chars().rev().take_while(|letter| *letter != '\n').nth(WIDTH).is_none();
         if !fits {
             self.out.truncate(start);
         }

@@ -56,12 +56,7 @@ impl<'a> Machine<'a> {
         };
         let data = match (shape, value.data) {
             (Shape::String, _) => value.scalar_text().map(|text| self.text(&text)),
-            (Shape::Int | Shape::Number, Data::Text(text)) => text
-                .text
-                .parse()
-                .ok()
-                .map(Data::Int)
-                .or_else(|| Data::number(text.text.parse().ok()?)),
+            (Shape::Int | Shape::Number, Data::Text(text)) => Data::parse_number(text.text),
             (Shape::Bool, Data::Text(text))
                 if matches!(text.text, "true" | "false" | "1" | "0") =>
             {

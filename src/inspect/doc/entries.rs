@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Item;
 use crate::diagnostic::words;
-use crate::eval::{Data, Env, Fate, Fault, Instance, Machine, Record, State, Touch, Value};
+use crate::eval::{Data, Env, Fate, Fault, Instance, MASK, Machine, Record, State, Touch, Value};
 use crate::inspect::contracts::{self, value_of};
 use crate::resolve::ir::{Expr, ExprKind, Function, Mode};
 use crate::source::{Site, Span};
@@ -231,7 +231,7 @@ impl<'m, 'a> Reader<'m, 'a> {
             self.machine.span(expression.site).is_some_and(|it| it.contains(*secret))
         };
         match expression.kind {
-            _ if is_secret || self.machine.hidden().iter().any(holds) => "(secret)".to_owned(),
+            _ if is_secret || self.machine.hidden().iter().any(holds) => MASK.text.to_owned(),
             ExprKind::Text(text) => words::quoted(text.text),
             _ if text.len() > LONGEST_DEFAULT || text.contains("Secret") => "…".to_owned(),
             _ => text,

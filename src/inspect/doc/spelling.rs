@@ -2,8 +2,10 @@
 
 use super::entries::Reader;
 use crate::eval::{Contract, Data, Kind, Record, Thunk, Value};
-use crate::inspect::contracts::{DEEPEST_CONTRACT, element_of};
+use crate::inspect::contracts::element_of;
 
+/// A contract may contain itself.
+const DEEPEST_CONTRACT: usize = 12;
 const MOST_ELEMENTS: usize = 8;
 const LONGEST_SPELLING: usize = 2_000;
 

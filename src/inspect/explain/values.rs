@@ -1,6 +1,6 @@
 //! Values in the language's own notation, with secrets masked.
 
-use crate::eval::{Data, Machine, Record, Thunk, Value};
+use crate::eval::{Data, MASK, Machine, Record, Thunk, Value};
 use crate::source::Span;
 
 /// How much room a list or a record gets on one line.
@@ -61,7 +61,7 @@ impl<'m, 'a> Printer<'m, 'a> {
     /// None if it takes more room than that.
     fn within(&self, value: Value<'a>, room: usize) -> Option<String> {
         if self.is_secret(value) {
-            return Some("(secret)".to_owned());
+            return Some(MASK.text.to_owned());
         }
         let Some(([open, close], parts)) = self.parts(value) else {
             return Some(self.machine.show(value)).filter(|text| text.len() <= room);
