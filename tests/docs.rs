@@ -18,13 +18,9 @@ use std::path::{Path, PathBuf};
 use jobc::{Compiler, Diagnostic, MemoryLoader};
 use serde_json::Value;
 
-use crate::binary::run_line;
+use crate::binary::{project, run_line};
 
 const PROGRAM: &str = "example.jl";
-
-fn project(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
-}
 
 fn read(path: &Path) -> String {
     fs::read_to_string(path).unwrap_or_else(|error| panic!("{}: {error}", path.display()))

@@ -9,7 +9,8 @@ use std::path::Path;
 
 use jobc::{Compiler, MemoryLoader};
 
-use crate::transcript::{compare, project};
+use crate::binary::project;
+use crate::transcript::compare;
 
 const PAGES: [&str; 4] = ["driver", "hcl", "stanza", "std"];
 

@@ -2,9 +2,7 @@
 
 mod binary;
 
-use std::path::Path;
-
-use binary::{Folder, Run};
+use binary::{Folder, Run, project};
 use serde_json::{Value, json};
 
 const TASK: &str = r#"task.app = { driver = "docker", config.image = "shop:1" }"#;
@@ -138,12 +136,7 @@ const CARELESS: [(&str, &str); 3] = [
 ];
 
 fn policy(name: &str) -> String {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join("examples/policy")
-        .join(name)
-        .to_str()
-        .unwrap()
-        .to_owned()
+    project("examples/policy").join(name).display().to_string()
 }
 
 #[test]

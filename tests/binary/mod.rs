@@ -4,13 +4,18 @@
 
 use std::fs;
 use std::io::{Seek, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::Value;
 use tempfile::TempDir;
 
 pub const JOBC: &str = env!("CARGO_BIN_EXE_jobc");
+
+/// A path within the project.
+pub fn project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
 
 /// With none of the developer's own cluster, tokens or inputs.
 pub fn jobc() -> Command {

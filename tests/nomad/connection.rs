@@ -4,6 +4,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
+use crate::binary::Run;
 use crate::server::{Server, Setup};
 
 const JOB: &str = r#"
@@ -17,9 +18,8 @@ job.web.group.main = {
 fn run(server: &Server, command: &mut Command, arguments: &str) -> (i32, String) {
     let file = server.folder().join("web.jl");
     std::fs::write(&file, JOB).unwrap();
-    let output = command.args(arguments.split(' ')).arg(file).output().unwrap();
-    let printed = String::from_utf8([output.stderr, output.stdout].concat()).unwrap();
-    (output.status.code().unwrap(), printed)
+    let run = Run::of(command.args(arguments.split(' ')).arg(file));
+    (run.status, run.printed())
 }
 
 #[track_caller]

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use serde_json::Value;
 
+use crate::binary::project;
 use crate::compare::disagreements;
-use crate::pair::{Pair, jobc, output_of, project_path};
+use crate::pair::{Pair, jobc, output_of};
 use crate::server::Server;
 
 /// A driver's `config` has no defaults, so there even nulls and empty lists must agree.
@@ -33,7 +34,7 @@ fn faults(server: &Server, hcl: &Path) -> Result<Vec<String>, String> {
 }
 
 fn check_folder(name: &str) {
-    let (server, pairs) = (Server::start(), Pair::under(&project_path(name)));
+    let (server, pairs) = (Server::start(), Pair::under(&project(name)));
     assert!(!pairs.is_empty(), "{name} has no jobs");
     crate::check_each(&pairs, |pair| faults(&server, &pair.hcl));
 }

@@ -13,7 +13,8 @@ use std::process::Command;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::pair::{jobc, output_of, project_path};
+use crate::binary::project;
+use crate::pair::{jobc, output_of};
 use crate::server::nomad;
 
 const CASES: &str = include_str!("hcl_functions/cases.txt");
@@ -49,7 +50,7 @@ type Answer = Result<Value, String>;
 impl Bench {
     fn new() -> Bench {
         let folder = tempfile::tempdir().unwrap();
-        copy(&project_path("tests/nomad/hcl_functions/files"), &folder.path().join("files"));
+        copy(&project("tests/nomad/hcl_functions/files"), &folder.path().join("files"));
         Bench(folder)
     }
 

@@ -8,8 +8,9 @@ use std::sync::Mutex;
 
 use serde_json::Value;
 
+use crate::binary::project;
 use crate::compare::{differences, disagreements};
-use crate::pair::{Pair, jobc, output_of, project_path};
+use crate::pair::{Pair, jobc, output_of};
 use crate::server::{Server, without_state};
 use crate::{check_each, registered_pairs};
 
@@ -113,7 +114,7 @@ fn values_under(json: &Value, key: &str, found: &mut Vec<String>) {
 #[test]
 fn jobs_that_cannot_be_registered_keep_what_the_parser_says() {
     let server = Server::start();
-    check_each(&Pair::in_folder(&project_path("tests/nomad/jobs/unregistered")), |pair| {
+    check_each(&Pair::in_folder(&project("tests/nomad/jobs/unregistered")), |pair| {
         let parsed = server.parse(&pair.hcl)?;
         Ok(disagreements(&parsed, &rebuilt(&parsed)?))
     });
@@ -129,7 +130,7 @@ fn hcl_files_under(folder: &Path) -> Vec<PathBuf> {
 #[ignore = "needs a corpus of jobs in ../shared/corpus, or where JOBC_CORPUS says"]
 fn the_corpus_as_json_is_stored_as_the_same_jobs_again_and_shows_no_change() {
     let named = std::env::var_os("JOBC_CORPUS").map(PathBuf::from);
-    let beside = Some(project_path("../shared/corpus")).filter(|folder| folder.exists());
+    let beside = Some(project("../shared/corpus")).filter(|folder| folder.exists());
     let Some(corpus) = named.or(beside) else {
         eprintln!("there is no corpus, so nothing was compared");
         return;

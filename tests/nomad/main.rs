@@ -11,6 +11,7 @@
 
 #[path = "../binary/mod.rs"]
 mod binary;
+mod cluster;
 mod compare;
 mod connection;
 mod differential;
@@ -24,15 +25,16 @@ mod server;
 
 use serde_json::{Value, json};
 
+use binary::project;
 use compare::{differences, disagreements};
-use pair::{Pair, jobc, project_path};
+use pair::{Pair, jobc};
 use server::Server;
 
 /// The pairs that a community server registers.
 fn registered_pairs() -> Vec<Pair> {
-    let mut pairs = Pair::in_folder(&project_path("tests/nomad/jobs"));
+    let mut pairs = Pair::in_folder(&project("tests/nomad/jobs"));
     assert!(!pairs.is_empty(), "tests/nomad/jobs has no pairs");
-    pairs.extend(Pair::under(&project_path("examples")));
+    pairs.extend(Pair::under(&project("examples")));
     pairs
 }
 
@@ -60,8 +62,8 @@ fn the_server_stores_the_same_job_as_for_hcl() {
 #[test]
 fn every_key_and_value_agrees_with_the_parser() {
     let server = Server::start();
-    let mut pairs = Pair::under(&project_path("tests/nomad/jobs"));
-    pairs.extend(Pair::under(&project_path("examples")));
+    let mut pairs = Pair::under(&project("tests/nomad/jobs"));
+    pairs.extend(Pair::under(&project("examples")));
     check_each(&pairs, |pair| Ok(disagreements(&server.parse(&pair.hcl)?, &pair.build()?)));
 }
 
@@ -73,7 +75,7 @@ fn nomad_job_run_takes_the_output() {
 
 #[test]
 fn fields_of_nomad_2_reach_their_keys() {
-    let folder = project_path("tests/nomad/jobs/v2");
+    let folder = project("tests/nomad/jobs/v2");
     let expected = std::fs::read_to_string(folder.join("fields.json")).unwrap();
     let expected: Value = serde_json::from_str(&expected).unwrap();
     let built = jobc(&folder, &["build", "fields.jl"]).unwrap_or_else(|error| panic!("{error}"));
@@ -82,7 +84,7 @@ fn fields_of_nomad_2_reach_their_keys() {
 
 #[test]
 fn every_field_is_set_by_some_job() {
-    let folder = project_path("tests/nomad");
+    let folder = project("tests/nomad");
     let missing = jobc(&folder, &["eval", "coverage.jl"]).unwrap_or_else(|error| panic!("{error}"));
     assert_eq!(missing, json!([]), "set these fields in a pair that coverage.jl lists");
 }

@@ -48,11 +48,6 @@ impl Pair {
     }
 }
 
-/// A path within the project.
-pub fn project_path(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
-}
-
 /// Runs jobc in a folder, and reads what it prints as JSON.
 pub fn jobc(folder: &Path, arguments: &[&str]) -> Result<Value, String> {
     let printed = output_of(crate::binary::jobc().current_dir(folder).args(arguments))?;

@@ -7,9 +7,9 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use self::harness::{Job, Ran, Relay, stop_everything};
-use crate::pair::project_path;
-use crate::server::{Server, Setup};
+use self::harness::{Job, Ran, Relay};
+use crate::binary::project;
+use crate::cluster::Cluster;
 
 macro_rules! named {
     ($($scenario:ident),* $(,)?) => { [$((stringify!($scenario), $scenario as fn(Job))),*] };
@@ -39,7 +39,8 @@ fn jobs_run_on_a_real_node() {
         several_jobs,
     ];
     let chosen = std::env::var("SCENARIO").unwrap_or_default();
-    let server = &Server::start_with(Setup { client: true, ..Setup::default() });
+    let cluster = Cluster::start();
+    let server = &cluster.0;
     let failed: Vec<_> = std::thread::scope(|scope| {
         let start = |(name, scenario): (&'static str, fn(Job))| {
             let thread = std::thread::Builder::new().name(name.into());
@@ -50,7 +51,6 @@ fn jobs_run_on_a_real_node() {
         let threads: Vec<_> = scenarios.map(start).collect();
         threads.into_iter().filter_map(|(name, thread)| thread.join().err().map(|_| name)).collect()
     });
-    stop_everything(server);
     assert!(failed.is_empty(), "{failed:?}");
 }
 
@@ -225,7 +225,7 @@ fn secret(job: Job) {
 fn several_jobs(job: Job) {
     let run = |arguments: &[&str]| {
         let mut command = job.server.jobc();
-        command.arg("run").arg(project_path("tests/nomad/run/several.jl")).args(arguments);
+        command.arg("run").arg(project("tests/nomad/run/several.jl")).args(arguments);
         command.args(["--format", "json"]).output().unwrap()
     };
     assert_eq!(run(&["--var=script=true", "--check-index=0"]).status.code(), Some(2));

@@ -1,15 +1,11 @@
 //! Files of commands, each with all that it prints. `UPDATE=1` writes them anew.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use regex::Regex;
 
-use crate::binary::run_line;
-
-pub fn project(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
-}
+use crate::binary::{project, run_line};
 
 pub fn compare(path: &Path, actual: &str) {
     if std::env::var_os("UPDATE").is_some() {

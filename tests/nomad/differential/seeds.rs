@@ -4,7 +4,7 @@ use jobc::Compiler;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::pair::project_path;
+use crate::binary::project;
 
 const FILES: &[&str] = &[
     "tests/nomad/differential/seeds.jl",
@@ -42,7 +42,7 @@ pub fn all() -> Vec<Seed> {
 pub fn of(files: &[&str]) -> Vec<Seed> {
     let mut seeds = Vec::new();
     for file in files {
-        let built = Compiler::new().lenient(true).build(project_path(file)).into_result();
+        let built = Compiler::new().lenient(true).build(project(file)).into_result();
         for whole in built.unwrap_or_else(|errors| panic!("{}", errors[0])) {
             let mut job = whole.json.to_value()["Job"].take();
             let keys = job.as_object_mut().unwrap();
@@ -58,7 +58,7 @@ pub fn of(files: &[&str]) -> Vec<Seed> {
 }
 
 pub fn schema() -> Vec<Key> {
-    let file = project_path("tests/nomad/differential/schema.jl");
+    let file = project("tests/nomad/differential/schema.jl");
     let described = Compiler::new().eval(file, None).into_result();
     serde_json::from_str(described.unwrap_or_else(|errors| panic!("{}", errors[0])).as_str())
         .unwrap()

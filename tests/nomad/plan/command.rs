@@ -1,12 +1,12 @@
 //! What `jobc plan` prints. One node serves all the cases, each of which has jobs of its own.
 
 use std::fs;
-use std::process::Output;
 
 use serde_json::{Value, json};
 
-use super::Cluster;
-use crate::pair::{jobc, project_path};
+use crate::binary::{Run, project};
+use crate::cluster::Cluster;
+use crate::pair::jobc;
 
 const WEB: &str = r#"var.count ?= 2
 var.mode ?= "live"
@@ -36,18 +36,13 @@ impl Cluster {
         file
     }
 
-    fn output(&self, arguments: &[&str]) -> Output {
-        let mut command = self.0.jobc();
-        command.current_dir(self.0.folder()).args(["plan", "--exit-code"]).args(arguments);
-        command.output().unwrap()
-    }
-
     /// The plan, which must end with this status and have each of these texts.
     #[track_caller]
     fn plan(&self, arguments: &[&str], status: i32, wanted: &[&str]) -> String {
-        let Output { status: ended, stdout, stderr } = self.output(arguments);
-        let [text, errors] = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        assert_eq!(ended.code(), Some(status), "{text}{errors}");
+        let mut command = self.0.jobc();
+        command.current_dir(self.0.folder()).args(["plan", "--exit-code"]).args(arguments);
+        let Run { status: ended, out: text, errors } = Run::of(&mut command);
+        assert_eq!(ended, status, "{text}{errors}");
         for part in wanted {
             assert!(text.contains(part), "no {part:?} in:\n{text}");
         }
@@ -67,7 +62,7 @@ fn plan_tells_what_would_happen() {
 }
 
 fn no_kind_of_job_changes_by_itself(cluster: &Cluster) {
-    let file = project_path("tests/nomad/plan/kinds.jl");
+    let file = project("tests/nomad/plan/kinds.jl");
     let file = file.to_str().unwrap();
     let plans = |status| -> Value {
         serde_json::from_str(&cluster.plan(&[file, "--format", "json"], status, &[])).unwrap()
@@ -131,7 +126,7 @@ fn counts_are_kept_or_called_out(cluster: &Cluster) {
     let mut scaled = cluster.0.request("GET", "job/scaling", &Value::Null).unwrap();
     scaled["TaskGroups"][0]["Count"] = 3.into();
     cluster.register([&scaled]);
-    let kinds = project_path("tests/nomad/plan/kinds.jl");
+    let kinds = project("tests/nomad/plan/kinds.jl");
     cluster.plan(&[kinds.to_str().unwrap(), "--job", "scaling"], 0, &[]);
 }
 

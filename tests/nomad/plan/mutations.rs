@@ -6,7 +6,7 @@
 use jobc::{Compiler, Definition, Diff, Effect, MemoryLoader};
 use serde_json::{Value, json};
 
-use super::Cluster;
+use crate::cluster::Cluster;
 use crate::differential::mutants::Mutator;
 use crate::differential::{seeds, setting};
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::pair::project_path;
+use crate::binary::project;
 use crate::server::Server;
 
 #[derive(Clone, Copy)]
@@ -59,7 +59,7 @@ impl Job<'_> {
     /// A word with `=` is an input, and any other a flag. Commas part them.
     pub fn command(self, words: &str) -> Command {
         let mut command = self.server.jobc();
-        command.current_dir(project_path("tests/nomad/run"));
+        command.current_dir(project("tests/nomad/run"));
         command.args(["run", "jobs.jl", "--var", &format!("name={}", self.name)]);
         for word in words.split(", ").filter(|word| !word.is_empty()) {
             command.args((!word.starts_with("--")).then_some("--var")).arg(word);
@@ -145,20 +145,4 @@ fn read_request(stream: &TcpStream) -> (String, String, Value) {
     let words: Vec<_> = head[0].split(' ').collect();
     let path = words[1].trim_start_matches("/v1/");
     (words[0].to_owned(), path.to_owned(), serde_json::from_slice(&body).unwrap_or_default())
-}
-
-/// Tasks outlive a killed agent, so they are ended first.
-pub fn stop_everything(server: &Server) {
-    let list = |path| server.request("GET", path, &Value::Null).unwrap();
-    for job in list("jobs").as_array().unwrap() {
-        let path = format!("job/{}", job["ID"].as_str().unwrap());
-        server.request("DELETE", &path, &Value::Null).unwrap();
-    }
-    let is_live = |one: &Value| matches!(one["ClientStatus"].as_str(), Some("pending" | "running"));
-    for _ in 0..150 {
-        if !list("allocations").as_array().unwrap().iter().any(is_live) {
-            return;
-        }
-        std::thread::sleep(Duration::from_millis(200));
-    }
 }
