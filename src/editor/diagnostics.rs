@@ -5,9 +5,9 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::session::Session;
-use super::{Analysis, Edit, Place, Workspace, is_program};
+use super::{Analysis, Edit, Place, Workspace};
 use crate::diagnostic::{Diagnostic, Label, Position};
-use crate::source::stdlib;
+use crate::source::{is_program, stdlib};
 
 const COLUMNS_TO_A_MARK: usize = 256;
 

@@ -11,7 +11,7 @@ use super::typed::Types;
 use super::words::{self, Part, Word};
 use crate::resolve::Meaning;
 use crate::resolve::index::Target;
-use crate::source::{Span, stdlib};
+use crate::source::{Span, is_program, stdlib};
 
 pub struct Program<'s, 'a> {
     pub session: &'s Session<'s, 'a>,
@@ -31,7 +31,7 @@ impl<'s, 'a> Program<'s, 'a> {
         path: &Path,
         question: impl FnOnce(&Program) -> Option<T>,
     ) -> Option<T> {
-        let path = Some(path).filter(|path| super::is_program(path))?;
+        let path = Some(path).filter(|path| is_program(path))?;
         Session::run(analysis, path, |session| {
             question(&Program::new(session, session.source(path)?))
         })

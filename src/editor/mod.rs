@@ -32,7 +32,6 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 pub use about::{About, Signature};
-pub use tree::is_program;
 pub use workspace::Workspace;
 
 /// A compiler that sees the editor's buffers.

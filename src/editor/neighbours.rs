@@ -3,9 +3,8 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::is_program;
 use super::session::Session;
-use crate::source::{Loader, Site};
+use crate::source::{Loader, Site, is_program, stdlib};
 
 const MOST_FOLDERS: usize = 20_000;
 
@@ -39,6 +38,6 @@ pub fn neighbours(session: &Session, path: &Path) -> Neighbours {
         }
     }
     files.remove(&workspace.key(path));
-    files.retain(|file| is_program(file) && !file.starts_with(crate::source::stdlib::ROOT));
+    files.retain(|file| is_program(file) && !file.starts_with(stdlib::ROOT));
     Neighbours { files, is_complete: pending.is_empty() }
 }

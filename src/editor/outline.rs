@@ -6,6 +6,7 @@ use std::path::Path;
 use super::Analysis;
 use super::session::{Session, Source};
 use super::tree::{self, Node};
+use crate::source::is_program;
 use crate::stack::with_stack;
 use crate::syntax::ast::{Expr, ExprKind, Item, ItemKind};
 
@@ -29,7 +30,7 @@ pub enum SymbolKind {
 }
 
 pub fn outline(analysis: &Analysis, path: &Path) -> Vec<Symbol> {
-    if !tree::is_program(path) {
+    if !is_program(path) {
         return Vec::new();
     }
     let outline = |source: Source| symbols(tree::roots(&source.tree), source.text, DEEPEST_OUTLINE);

@@ -7,7 +7,8 @@ use super::completion::probe::probe;
 use super::meaning::Program;
 use super::session::Session;
 use super::tree::{self, Node};
-use super::{Analysis, is_program, words};
+use super::{Analysis, words};
+use crate::source::is_program;
 use crate::syntax::ast::{Expr, ExprKind};
 
 pub fn signature(analysis: &Analysis, path: &Path, offset: usize) -> Option<Signature> {

@@ -1,7 +1,5 @@
 //! One way to walk the syntax tree, for features that look only at some of it.
 
-use std::path::Path;
-
 use crate::source::Span;
 use crate::syntax::ast::*;
 
@@ -9,10 +7,6 @@ use crate::syntax::ast::*;
 pub enum Node<'a> {
     Item(&'a Item<'a>),
     Expr(&'a Expr<'a>),
-}
-
-pub fn is_program(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("jl"))
 }
 
 /// A node's expressions, and the items of up to two pairs of braces.

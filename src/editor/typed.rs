@@ -8,9 +8,9 @@ use rustc_hash::FxHashMap;
 use super::about::{About, Signature, quote};
 use super::session::{Session, Source};
 use super::tree::{self, Node};
-use super::{is_program, lets, words};
+use super::{lets, words};
 use crate::eval::Record;
-use crate::source::{FileId, Role, Span};
+use crate::source::{FileId, Role, Span, is_program};
 use crate::syntax::ast::{Expr, ExprKind, File, Item, ItemKind, Operator, SegmentKind};
 use crate::types::{self, Entry, Survey, Type};
 

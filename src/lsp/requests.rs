@@ -11,9 +11,8 @@ use serde_json::{Value, json};
 use super::documents::Translator;
 use super::{shapes, uris};
 use crate::editor::rename::{self, Refusable};
-use crate::editor::{
-    Analysis, completion, definition, hcl, hover, is_program, outline, references, signature,
-};
+use crate::editor::{Analysis, completion, definition, hcl, hover, outline, references, signature};
+use crate::source::is_program;
 
 pub type Answer = Result<Value, ResponseError>;
 

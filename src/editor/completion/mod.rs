@@ -12,14 +12,15 @@ use std::path::Path;
 
 use self::declared::{Reference, Side, Trail};
 use self::probe::{PLACEHOLDER, Probe, probe};
+use super::Analysis;
 use super::about::About;
 use super::meaning::Program;
 use super::session::Session;
 use super::tree::{self, Node};
 use super::words::{self, Part, Word};
-use super::{Analysis, is_program};
 use crate::diagnostic::words::segment;
 use crate::resolve::index::Target;
+use crate::source::is_program;
 use crate::syntax::ast::{File, Item, ItemKind, SegmentKind};
 
 pub struct Completions {

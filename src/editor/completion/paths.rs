@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{Completion, CompletionKind};
 use crate::editor::session::Session;
-use crate::source::{Loader, Span};
+use crate::source::{Loader, Span, is_program};
 
 /// `folder` is the path as typed, up to its last slash.
 pub fn entries(session: &Session, folder: &str, import: Span) -> Vec<Completion> {
@@ -15,7 +15,7 @@ pub fn entries(session: &Session, folder: &str, import: Span) -> Vec<Completion>
     let is_importer = |name: &str| found.as_ref().is_some_and(|found| found.join(name) == own);
     names
         .retain(|name| !name.starts_with('.') && !name.contains(['"', '\\']) && !is_importer(name));
-    names.sort_by_key(|name| !crate::editor::is_program(Path::new(name)));
+    names.sort_by_key(|name| !is_program(Path::new(name)));
     if folder.is_empty() {
         names.extend(session.machine.settings.libraries.keys().map(|name| format!("@{name}/")));
     }

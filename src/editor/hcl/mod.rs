@@ -15,12 +15,7 @@ use super::completion::{Completion, CompletionKind, Completions};
 use super::hover::Hover;
 use super::session::Session;
 use super::{Analysis, Place, values};
-use crate::source::{FileId, Span};
-
-fn is_hcl(path: &Path) -> bool {
-    let extension = path.extension().unwrap_or_default();
-    ["hcl", "nomad"].iter().any(|known| extension.eq_ignore_ascii_case(known))
-}
+use crate::source::{FileId, Span, is_hcl};
 
 pub fn complete(analysis: &Analysis, path: &Path, offset: usize) -> Option<Completions> {
     ask(analysis, path, offset, |cursor| cursor.complete())
