@@ -12,6 +12,9 @@ use crate::diagnostic::{Code, Problem, words};
 use crate::eval::{Block, Data, Described, Form, Machine, Outcome, Value};
 use crate::source::Span;
 
+/// A file earns memory only once it is read, so a draft counts only where it far outgrows its text.
+const FREE_BYTES_PER_SOURCE_BYTE: usize = 16;
+
 struct Decoder<'m, 'a> {
     machine: &'m Machine<'a>,
     tree: Tree<'a>,
@@ -89,7 +92,8 @@ impl<'a> Decoder<'_, 'a> {
         from: &'a str,
     ) -> Outcome<Handle> {
         let machine = self.machine;
-        machine.hold(schema.fields.len() * size_of::<Slot>());
+        let earned = json.span.range().len() * FREE_BYTES_PER_SOURCE_BYTE;
+        machine.hold((schema.fields.len() * size_of::<Slot>()).saturating_sub(earned));
         spend(machine, schema.fields.len(), json.span)?;
         let mut members =
             node::members(json).ok_or_else(|| wrong_kind(machine, json, from, "an object"))?;
