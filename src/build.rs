@@ -5,11 +5,12 @@ mod stack;
 
 #[allow(dead_code, unused_imports)]
 mod source {
+    mod extensions;
     mod files;
     mod loader;
     mod span;
 
-    pub use self::{files::*, loader::*, span::*};
+    pub use self::{extensions::*, files::*, loader::*, span::*};
 }
 
 #[allow(dead_code, unused_imports)]

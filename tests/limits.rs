@@ -37,9 +37,14 @@ fn assert_stopped(diagnostics: &[Diagnostic], words: &str) {
 #[test]
 fn each_limit_of_evaluation_lets_less_through_and_stops_more() {
     type Change = fn(&mut Limits);
-    let cases: [(&str, Change, &str); 7] = [
+    let cases: [(&str, Change, &str); 8] = [
         ("count(N)", |it| it.steps = 5000, "more than 5000 steps"),
         ("count(N)", |it| it.call_depth = 50, "calls nest more than 50 deep"),
+        (
+            "std.fold(range(N * 10), {}, fn(r, _) => r & { a = 1 }).a",
+            |it| it.stack_bytes = 0,
+            "deeper than 0 bytes of stack",
+        ),
         ("len(range(N))", |it| it.list_length = 50, "a list grows past 50 elements"),
         (
             "std.fold(range(N), \"\", fn(s, _) => s + \"a\")",
@@ -68,14 +73,54 @@ fn a_job_is_output_too() {
 }
 
 #[test]
-fn memory_grows_with_the_source_up_to_a_cap() {
-    let run = |length: usize, padding: usize| {
-        let text = format!("# {}\nx = len([for a in range({length}) => [a]])", "-".repeat(padding));
+fn memory_grows_with_the_code_up_to_a_cap() {
+    let run = |length: usize, padding: &str| {
+        let text = format!("let unused = [{padding}]\nx = len([for a in range({length}) => [a]])");
         eval(program(text), |it| it.memory_bytes = 2 << 20)
     };
-    assert_stopped(&run(30_000, 0), "needs more than 2 MiB");
-    assert_eq!(run(30_000, 100_000), []);
-    assert_stopped(&run(300_000, 1_000_000), "needs more than 8 MiB");
+    assert_stopped(&run(30_000, ""), "needs more than 2 MiB");
+    assert_stopped(&run(30_000, &format!("'{}'", "-".repeat(100_000))), "needs more than 2 MiB");
+    assert_eq!(run(30_000, &"0,".repeat(3000)), []);
+    assert_stopped(&run(300_000, &"0,".repeat(6000)), "needs more than 8 MiB");
+}
+
+#[test]
+fn work_on_a_large_value_takes_steps_each_time() {
+    let (long, fields) = ("a".repeat(100_000), "for i in list { \"k\\(i)\" = i }");
+    let values = format!(
+        "let text = '{long}'\nlet list = range(2000)\nlet record = {{ {fields} }}\nlet Choice = one_of(list)"
+    );
+    for each in [
+        "text == text",
+        "text in record",
+        "{ \"\\(text)\" = 1 } != null && len({ \"\\(text)\" = 1 }) > 0",
+        "list == list",
+        "record == record",
+        "list",
+        "{ a: Choice = 1999 }",
+    ] {
+        let times = |count: usize| {
+            let text = format!("{values}\nx = [for _ in range({count}) => {each}]");
+            eval(program(text), |it| it.steps = 200_000)
+        };
+        assert_eq!(times(2), [], "{each}");
+        assert_stopped(&times(500), "more than 200000 steps");
+    }
+}
+
+#[test]
+fn a_loop_in_a_loop_pays_only_for_what_it_adds() {
+    let flat = program("len([for a in range(3000) => for b in [a] => b])");
+    assert_eq!(eval(flat, |it| it.steps = 100_000), []);
+}
+
+#[test]
+fn only_the_first_errors_in_a_large_record_search_it_for_a_hint() {
+    let record = "{ for i in range(20000) { \"a\\(i)\" = 1 } }";
+    let reads: String = (0..60).map(|n| format!("x{n} = record.b{n}0\n")).collect();
+    let found = eval(program(format!("let record = {record}\n{reads}")), |_| {});
+    let hints: Vec<bool> = found.iter().map(|it| it.help.is_some()).collect();
+    assert_eq!((hints.len(), hints[0], hints[59]), (60, true, false));
 }
 
 #[test]
@@ -116,12 +161,56 @@ fn the_last_error_says_that_there_are_more() {
 }
 
 #[test]
+fn a_file_has_only_so_many_tokens() {
+    let found = eval(program(",".repeat(12_000_001)), |_| {});
+    assert_stopped(&found, "more than 12000000 tokens");
+}
+
+#[test]
+fn each_stage_gives_up_on_a_file_that_is_all_mistakes() {
+    for mistake in ["01\n", "/* a\n", ")\n", "a b, ", "nope, "] {
+        let text = format!("[{}]", mistake.repeat(101_000));
+        let found = eval(program(text), |it| it.errors = usize::MAX);
+        assert_eq!(found.len(), 100_001, "{mistake}");
+        assert_stopped(&found[100_000..], "more than 100000 mistakes");
+    }
+}
+
+/// Were it read again for each operator around it, the time would double at each level.
+#[test]
+fn a_syntax_error_deep_in_operators_is_found_once() {
+    for (open, close) in [
+        ("1 || 1 + (", ")"),
+        ("-len(", ")"),
+        ("-[][", "]"),
+        ("1 || 1 + if ", ""),
+        ("-\"\\(-len(", "))\""),
+    ] {
+        let text = format!("x = {}1 1{}", open.repeat(30), close.repeat(30));
+        assert_stopped(&eval(program(text), |_| {}), "found a number");
+    }
+}
+
+#[test]
+fn names_and_branches_multiply_only_so_far() {
+    let patterns = |count| (0..count).map(|n| format!("a{n} = 1\n*: Int\n")).collect::<String>();
+    assert_eq!(eval(program(patterns(100)), |_| {}), []);
+    for text in [patterns(4000), format!("x = {}1", "fn() => ".repeat(21_000))] {
+        assert_stopped(&eval(program(text), |_| {}), "takes more than 200000000 steps");
+    }
+}
+
+#[test]
 fn oversized_programs_end_in_every_command() {
     let doubled: String = (0..60).map(|n| format!("let s{} = s{n} + s{n}\n", n + 1)).collect();
     for (text, words) in [
         (format!("x = {}{}", "[".repeat(100_000), "]".repeat(100_000)), "more than 200 deep"),
         (format!("x = {}", "[".repeat(100_000)), "more than 200 deep"),
         (format!("x = {}1", "-".repeat(600_000)), "chains more than 600000 tokens"),
+        (
+            format!("x = {}1{}", "\"\\(".repeat(33), ")\"".repeat(33)),
+            "strings nest more than 32 deep",
+        ),
         (format!("{}a = 1", "a.".repeat(2000)), "more than 1000 names"),
         (format!("let s0 = \"a\"\n{doubled}job.shop.meta.x = s60"), "a string grows past"),
     ] {

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::inputs::Variant;
-use super::{Compiler, inputs, jobs, run_on, types};
+use super::variants::{self, Variant};
+use super::{Compiler, job_files, jobs, run_on, types};
 use crate::diagnostic::{Code, Diagnostic, Position};
 use crate::eval::Machine;
 use crate::source::{Loader, Role};
@@ -92,6 +92,13 @@ impl<L: Loader + Sync> Compiler<L> {
         }
         diagnostics
     }
+}
+
+impl<L: Loader> Compiler<L> {
+    /// Whether a file is there to be checked: a `.jl` file, or Nomad's HCL or JSON with a job in it.
+    pub fn is_checkable(&self, path: impl AsRef<Path>) -> bool {
+        job_files::is_checkable(&self.loader, path.as_ref())
+    }
 
     /// Loading the stdlib costs more than checking a small job, so a machine serves one file after
     /// another. But an error is always reported from a new machine, as if its file were the only one.
@@ -152,7 +159,7 @@ impl<L: Loader + Sync> Compiler<L> {
             machine.soften(Code::MissingInput);
             let root = self.job_file(machine, project, path)?;
             if self.matrix {
-                variants = inputs::variants(machine, root);
+                variants = variants::of(machine, root);
             }
             is_library = !jobs::check(machine, root)?;
             Ok(())

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Compiled, Compiler, jobs};
+use super::{Compiled, Compiler, job_files, jobs};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::diff::{self, Definition};
 use crate::eval::{Machine, Outcome, Value};
@@ -18,7 +18,7 @@ impl<L: Loader> Compiler<L> {
         let compiled = self.run_as(path, true, |machine, project| {
             machine.soften(Code::UndeclaredInput);
             let root = self.job_file(machine, project, path)?;
-            let found = definitions(machine, root, !jobs::is_json(&self.loader, path))?;
+            let found = definitions(machine, root, !job_files::is_json(&self.loader, path))?;
             is_library = found.is_empty();
             Ok(found)
         });

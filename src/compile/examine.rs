@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::project::Project;
 use super::types::{self, Purpose};
-use super::{Compiler, jobs, load_policy};
+use super::{Compiler, job_files, jobs, load_policy};
 use crate::eval::{Machine, Outcome, Value};
 use crate::resolve::ir::Program;
 use crate::source::Loader;
@@ -29,7 +29,7 @@ impl<L: Loader> Compiler<L> {
             let (machine, policies) = (&*machine, [&project.policies[..], &self.policies].concat());
             let root = || {
                 let schema = jobs::schema(machine)?.as_record();
-                self.root(machine, || jobs::load(machine, path), schema, &policies)
+                self.root(machine, || job_files::load(machine, path), schema, &policies)
             };
             work(Examined {
                 machine,

@@ -4,7 +4,7 @@ use std::path::{Component, Path, PathBuf};
 
 use serde_json::Value as Tree;
 
-use super::{Compiled, Compiler, jobs};
+use super::{Compiled, Compiler, job_files, jobs};
 use crate::convert;
 use crate::diagnostic::{Code, Diagnostic, Problem};
 use crate::eval::{Data, Fault, Machine, Outcome, Value};
@@ -31,7 +31,7 @@ impl<L: Loader> Compiler<L> {
                 );
                 machine.fault(problem)
             };
-            let converted = jobs::convert(machine, file).ok_or_else(not_nomad)??;
+            let converted = job_files::convert(machine, file).ok_or_else(not_nomad)??;
             let meaning = self.meaning(machine, || machine.evaluate_tree(&converted.file))?;
             let print = |relocate: &dyn Fn(&str) -> String| {
                 let text = machine.arena.alloc_str(&convert::print(
@@ -79,11 +79,6 @@ impl<L: Loader> Compiler<L> {
             missing.help = Some("all that does not depend on it was compared; pass `--var` or `--var-file` to compare the rest".to_owned());
         }
         Compiled { value: proof.value.map(|()| moved.unwrap_or(text)), diagnostics }
-    }
-
-    /// Whether a file is there to be checked: a `.jl` file, or Nomad's HCL or JSON with a job in it.
-    pub fn is_checkable(&self, path: impl AsRef<Path>) -> bool {
-        jobs::is_checkable(&self.loader, path.as_ref())
     }
 
     /// The file's JSON or, for a job with a missing input, every field that can be computed.

@@ -8,10 +8,12 @@ mod format;
 mod import;
 mod inputs;
 mod inspect;
+mod job_files;
 mod jobs;
 mod output;
 mod project;
 mod types;
+mod variants;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -168,19 +170,15 @@ impl<L: Loader> Compiler<L> {
             );
             types::check(machine, path.as_ref(), &self.policies, Purpose::Value);
             let root = root?;
-            let mut value = root;
-            if let Some(expression) = expression {
-                let file = machine.sources.add(
-                    "<expression>".into(),
-                    machine.arena.alloc_str(expression),
-                    Role::User,
-                );
-                inputs::check_declared(machine, root);
-                value = machine
-                    .evaluate_within(file, root.as_record().unwrap_or(machine.merge(&[])))?;
-            }
-            machine.verify(Ok(value), Place::Nowhere);
-            machine.to_json(value).map(Json::new)
+            let value = expression.map_or(Ok(root), |expression| {
+                let text = machine.arena.alloc_str(expression);
+                let file = machine.sources.add("<expression>".into(), text, Role::User);
+                machine.evaluate_within(file, root.as_record().unwrap_or(machine.merge(&[])))
+            });
+            machine.verify(value, Place::Nowhere);
+            // Only now, since what this passes over can no longer be reported.
+            expression.inspect(|_| inputs::check_declared(machine, root));
+            machine.to_json(value?).map(Json::new)
         })
     }
 
@@ -193,7 +191,7 @@ impl<L: Loader> Compiler<L> {
         let policies: Vec<PathBuf> =
             project.policies.iter().chain(&self.policies).cloned().collect();
         let schema = jobs::schema(machine)?.as_record();
-        let root = self.root(machine, || jobs::load(machine, path), schema, &policies);
+        let root = self.root(machine, || job_files::load(machine, path), schema, &policies);
         types::check(machine, path, &policies, Purpose::Jobs);
         root
     }

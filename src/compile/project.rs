@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::diagnostic::{Code, Problem, words};
+use crate::diagnostic::{Code, Problem, lookalike, words};
 use crate::eval::{Machine, Outcome};
 use crate::source::{Role, Site, Span, is_outside, normalize};
 
@@ -55,12 +55,11 @@ impl Project {
                     .maybe_help(help),
             )
         };
-        let table = DeTable::parse(machine.sources.file(file).text).map_err(|error| {
-            refuse(
-                error.span().unwrap_or(0..0),
-                format!("this is not valid TOML: {}", error.message()),
-                None,
-            )
+        let text = machine.sources.file(file).text;
+        let table = DeTable::parse(text).map_err(|error| {
+            let range = error.span().unwrap_or(0..0);
+            let help = lookalike(text, range.start);
+            refuse(range, format!("this is not valid TOML: {}", error.message()), help)
         })?;
         let path = |value: &Spanned<DeValue>| match value.get_ref().as_str() {
             Some(path) => Ok(normalize(&folder.join(path))),

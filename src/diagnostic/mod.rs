@@ -14,7 +14,7 @@ pub(crate) mod words;
 
 pub(crate) use excerpt::Publisher;
 pub(crate) use lookalikes::lookalike;
-pub(crate) use problem::{Code, Problem};
+pub(crate) use problem::{Code, MOST_PROBLEMS, Problem, add_problem};
 pub use render::Format;
 pub use report::{Diagnostic, Label, Position, Severity};
 pub(crate) use terminal::is_control;

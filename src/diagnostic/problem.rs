@@ -54,6 +54,9 @@ codes! {
     Warn = "warn",
 }
 
+/// A stage gives up on a file with more than so many.
+pub const MOST_PROBLEMS: usize = 100_000;
+
 #[derive(Clone, Debug)]
 pub struct Problem {
     pub code: Code,
@@ -102,5 +105,15 @@ impl Problem {
 
     pub fn span(&self) -> Option<Span> {
         self.main.as_ref().map(|(span, _)| *span)
+    }
+}
+
+/// Adds a problem, or says once that there are too many.
+pub fn add_problem(problems: &mut Vec<Problem>, problem: Problem) {
+    if problems.len() < MOST_PROBLEMS {
+        problems.push(problem);
+    } else if problems.len() == MOST_PROBLEMS {
+        let message = format!("the file has more than {MOST_PROBLEMS} mistakes");
+        problems.push(Problem::new(Code::Limit, message).at(problem.span(), "here"));
     }
 }

@@ -36,6 +36,13 @@ pub fn did_you_mean<'c>(word: &str, names: impl IntoIterator<Item = &'c str>) ->
     nearest(word, names).map(|name| format!("did you mean `{}`?", segment(name)))
 }
 
+/// For `n-1`, where `n` is known.
+pub fn subtraction(name: &str, known: &[&str]) -> Option<String> {
+    let is_operand = |part: &str| known.contains(&part) || part.parse::<u64>().is_ok();
+    (name.contains('-') && name.split('-').all(is_operand))
+        .then(|| format!("a name may hold `-`; to subtract, write `{}`", name.replace('-', " - ")))
+}
+
 /// A near miss if there is one, and otherwise the choices.
 pub fn suggest(word: &str, names: &[&str], choices: &str) -> Option<String> {
     did_you_mean(word, names.iter().copied()).or_else(|| {

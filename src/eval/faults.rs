@@ -5,7 +5,6 @@ use rustc_hash::FxHashSet;
 use super::{Machine, Origin};
 use crate::diagnostic::{Code, Problem, Severity};
 use crate::source::{Role, Site, Span};
-use crate::syntax::WAIVER;
 
 /// With its labels, and the copies that reporting it makes.
 const BYTES_PER_FINDING: usize = 1024;
@@ -229,21 +228,6 @@ impl Machine<'_> {
 
     pub fn error_count(&self) -> usize {
         self.faults.borrow().errors
-    }
-
-    pub(super) fn is_waived(&self, finding: &Finding) -> bool {
-        let has_waiver = |span: Span| {
-            let rest =
-                self.sources.file(span.file).text.get(span.start as usize..).unwrap_or_default();
-            let comment = rest.lines().next().and_then(|line| line.rsplit_once(WAIVER));
-            // With a quote after them, the words are inside a string.
-            comment.is_some_and(|(_, reason)| {
-                !reason.trim_end_matches([' ', ',', ']', '}', ')']).ends_with(['"', '\''])
-            })
-        };
-        let operand = finding.value.and_then(|origin| self.span(origin.from));
-        finding.demanded_by != Role::Policy
-            && finding.problem.span().into_iter().chain(operand).any(has_waiver)
     }
 
     /// Makes a kind of error a warning when it is reported. What depends on it stays uncomputed.

@@ -5,14 +5,12 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use super::{Data, Env, Machine, Outcome, Record, State, Thunk, Value};
+use super::{Data, Machine, Outcome, Record, State, Thunk, Value};
 use crate::data::DataFormat;
 use crate::diagnostic::{Code, Problem, words};
-use crate::resolve::ir::{Expr, Import, ImportKind, Program};
-use crate::resolve::{Name, Resolver, Text};
+use crate::resolve::ir::{Import, ImportKind, Program};
+use crate::resolve::{Name, Text};
 use crate::source::{FileId, Role, Site, Span, is_hcl, is_program, normalize, read_text, stdlib};
-use crate::stack::with_room;
-use crate::syntax::{self, ast};
 
 #[derive(Default)]
 pub struct Modules<'a> {
@@ -211,120 +209,13 @@ impl<'a> Machine<'a> {
         text.map(|text| self.sources.add(path.to_owned(), text, role)).map_err(|reason| {
             let problem =
                 Problem::new(Code::Read, format!("cannot read `{}`: {reason}", path.display()));
-            self.fault(problem.at(self.span(site), "imported here"))
+            let program = path.with_extension("jl");
+            let is_meant = site != Site::NONE
+                && path.extension().is_none()
+                && self.settings.loader.read(&program).is_ok();
+            let help = is_meant.then(|| "write the name in full, with `.jl`".to_owned());
+            self.fault(problem.at(self.span(site), "imported here").maybe_help(help))
         })
-    }
-
-    /// Parses and resolves a file: as data if it has a format, and otherwise as a program.
-    pub fn compile(
-        &self,
-        file: FileId,
-        format: Option<DataFormat>,
-        site: Site,
-    ) -> Outcome<(&'a Expr<'a>, Env<'a>)> {
-        Ok(self.start(self.program(file, format, site)?, self.top))
-    }
-
-    fn program(
-        &self,
-        file: FileId,
-        format: Option<DataFormat>,
-        site: Site,
-    ) -> Outcome<&'a Program<'a>> {
-        let source = self.sources.file(file);
-        let tree = match format {
-            Some(format) => self.value_file(
-                format
-                    .parse(self.arena, file, source.text)
-                    .map_err(|problem| self.fault(problem))?,
-            ),
-            None if is_hcl(&source.path) => with_room(|| (self.settings.read_hcl)(self, file))?,
-            None if site != Site::NONE && !is_program(&source.path) => {
-                let problem = Problem::new(
-                    Code::Read,
-                    format!(
-                        "`{}` is not a `.jl`, JSON, YAML, TOML or HCL file",
-                        source.path.display()
-                    ),
-                );
-                return Err(self.fault(
-                    problem
-                        .at(self.span(site), "imported here")
-                        .help("for its text, add `as text`"),
-                ));
-            }
-            None => self.parse(file),
-        };
-        Ok(self.resolve_source(&tree))
-    }
-
-    /// Only files earn memory: text that a program makes and parses does not.
-    fn resolve_source(&self, tree: &ast::File<'a>) -> &'a Program<'a> {
-        let bytes = self.sources.file(tree.span.file).text.len();
-        self.source_bytes.set(self.source_bytes.get().saturating_add(bytes));
-        self.resolve(tree, None)
-    }
-
-    /// Evaluates a tree that was made from another format.
-    pub fn evaluate_tree(&self, tree: &ast::File<'a>) -> Outcome<Value<'a>> {
-        let (value, env) = self.start(self.resolve_source(tree), self.top);
-        self.evaluate(value, env)
-    }
-
-    /// Resolves a value that was made from another format.
-    pub fn start_value(&self, value: &'a ast::Expr<'a>) -> (&'a Expr<'a>, Env<'a>) {
-        self.start(self.resolve(&self.value_file(value), None), self.top)
-    }
-
-    fn value_file(&self, value: &'a ast::Expr<'a>) -> ast::File<'a> {
-        ast::File {
-            items: &[],
-            value: Some(value),
-            comments: &[],
-            span: value.span,
-            is_reliable: true,
-        }
-    }
-
-    /// Resolves an expression that reads no names. If it has a mistake, nothing is reported.
-    pub fn resolve_literal(&self, value: &'a ast::Expr<'a>) -> Option<&'a Expr<'a>> {
-        let resolver = Resolver::new(self.arena, &self.sources, &self.names, &[]);
-        let (program, found) = resolver.file(&self.value_file(value), None);
-        found.problems.is_empty().then_some(program.value)
-    }
-
-    pub fn parse(&self, file: FileId) -> ast::File<'a> {
-        let (tree, problems) = syntax::parse(self.arena, file, self.sources.file(file).text);
-        self.findings.borrow_mut().problems.extend(problems);
-        tree
-    }
-
-    pub fn resolve(&self, tree: &ast::File<'a>, fields: Option<&[Name<'a>]>) -> &'a Program<'a> {
-        let resolver = Resolver::new(self.arena, &self.sources, &self.names, self.settings.globals);
-        let (program, found) = resolver.file(tree, fields);
-        let mut findings = self.findings.borrow_mut();
-        findings.problems.extend(found.problems);
-        findings.hcl_interpolations.extend(found.hcl_interpolations);
-        findings.has_lost_items |= found.has_lost_items;
-        findings.imports.extend(found.imports);
-        findings.written_names.extend(found.written_names);
-        self.arena.alloc(program)
-    }
-
-    pub fn start(&self, program: &'a Program<'a>, env: Env<'a>) -> (&'a Expr<'a>, Env<'a>) {
-        (
-            program.value,
-            self.frame(env, self.empty_thunks(program.slots.len())).prepare(program.slots),
-        )
-    }
-
-    /// Evaluates a file as if it stood inside a record, so that it sees that record's fields.
-    pub fn evaluate_within(&self, file: FileId, record: &'a Record<'a>) -> Outcome<Value<'a>> {
-        let members = self.members(record)?;
-        let names: Vec<Name> = members.iter().map(|member| member.name).collect();
-        let program = self.resolve(&self.parse(file), Some(&names));
-        let (value, env) = self.start(program, self.view(members)?);
-        self.evaluate(value, env)
     }
 
     /// An imported file's `var` is not the one that `--var` overrides.

@@ -3,7 +3,8 @@
 use crate::diagnostic::{Code, Problem, Severity};
 
 /// A large job needs memory in step with its source, and a runaway needs only a few lines.
-const MEMORY_PER_SOURCE_BYTE: usize = 256;
+/// Only code counts: a comment or a long string earns nothing.
+const MEMORY_PER_SITE: usize = 2048;
 const MOST_MEMORY_GROWTH: usize = 4;
 
 /// How much one evaluation may use. Going past a limit is an error that names it.
@@ -22,8 +23,11 @@ const MOST_MEMORY_GROWTH: usize = 4;
 pub struct Limits {
     /// Steps of evaluation: 400 million by default.
     pub steps: u64,
-    /// Memory: 1.5 GiB by default. Each byte of source adds 256, up to four times this in all.
+    /// Memory: 1.5 GiB by default. Each name and expression in the source adds 2 KiB,
+    /// up to four times this in all.
     pub memory_bytes: usize,
+    /// Stack that is added to the thread's own, for values that wait for others: 512 MiB by default.
+    pub stack_bytes: usize,
     /// Calls inside calls: 20,000 by default.
     pub call_depth: u32,
     /// Imports inside imports: 1,000 by default.
@@ -45,6 +49,7 @@ impl Default for Limits {
         Limits {
             steps: 400_000_000,
             memory_bytes: 3 << 29,
+            stack_bytes: 512 << 20,
             call_depth: 20_000,
             import_depth: 1000,
             string_bytes: 64 << 20,
@@ -57,8 +62,8 @@ impl Default for Limits {
 }
 
 impl Limits {
-    pub(super) fn memory_for(&self, source_bytes: usize) -> usize {
-        let earned = source_bytes.saturating_mul(MEMORY_PER_SOURCE_BYTE);
+    pub(super) fn memory_for(&self, sites: usize) -> usize {
+        let earned = sites.saturating_mul(MEMORY_PER_SITE);
         let most = self.memory_bytes.saturating_mul(MOST_MEMORY_GROWTH);
         self.memory_bytes.saturating_add(earned).min(most)
     }

@@ -3,7 +3,10 @@
 //! Values are `Copy` and live in one arena, so an evaluation frees everything at once, cycles
 //! included. An error is a value too, a [`Fault`], until something reports it.
 
+mod access;
+mod arithmetic;
 mod blame;
+mod budget;
 mod calls;
 mod contract;
 mod expression;
@@ -11,16 +14,19 @@ mod faults;
 mod frame;
 mod imports;
 mod indented;
+mod joining;
 mod json;
 mod limits;
 mod machine;
 mod operators;
 mod patterns;
 mod primitive;
+mod programs;
 mod record;
 mod schema;
 mod value;
 mod verify;
+mod waivers;
 
 pub use blame::operands_due;
 pub use calls::{bad_argument, missing_argument, wrong_count};

@@ -1,19 +1,13 @@
-//! Operators.
+//! Evaluates an operator's operands, and compares values.
 
 use std::cmp::Ordering;
 
-use smallvec::SmallVec;
-
-use super::{Contract, Data, Env, Fault, Machine, Outcome, State, Thunk, Value};
-use crate::diagnostic::{Code, Problem};
+use super::{Contract, Data, Env, Machine, Outcome, Value};
 use crate::resolve::ir::{Arithmetic, Comparison, Expr, ExprKind, Operator};
 use crate::source::Site;
 use crate::syntax::duration;
 
-type Operands<'a> = [&'a Expr<'a>; 2];
-type Texts<'a> = SmallVec<[Value<'a>; 4]>;
-
-const SHORT_LIST: usize = 16;
+pub type Operands<'a> = [&'a Expr<'a>; 2];
 
 impl<'a> Machine<'a> {
     #[inline(never)]
@@ -34,11 +28,7 @@ impl<'a> Machine<'a> {
                 let value = self.evaluate(first, env)?;
                 return if value.is_null() { self.evaluate(second, env) } else { Ok(value) };
             }
-            Operator::Arithmetic(Arithmetic::Add) => {
-                let mut texts = Texts::new();
-                let sum = self.sum(operands, env, site, &mut texts)?;
-                return self.with_texts(sum, &texts);
-            }
+            Operator::Arithmetic(Arithmetic::Add) => return self.add(operands, env, site),
             Operator::Arithmetic(operation) => {
                 let (left, right) = values()?;
                 let data = self.arithmetic(operation, operands, [left, right], env, site)?;
@@ -94,140 +84,6 @@ impl<'a> Machine<'a> {
         }
     }
 
-    #[inline(never)]
-    pub(super) fn negate(
-        &self,
-        operand: &'a Expr<'a>,
-        env: Env<'a>,
-        site: Site,
-    ) -> Outcome<Value<'a>> {
-        let value = self.evaluate(operand, env)?;
-        let data = match value.data {
-            Data::Int(number) => {
-                Data::Int(number.checked_neg().ok_or_else(|| self.overflow(site, env))?)
-            }
-            Data::Float(number) => Data::Float(-number),
-            _ => return Err(self.wrong_kind("`-` takes a number", value, operand.site, env, None)),
-        };
-        Ok(data.at(self.derive(site, [(operand, value)].into_iter())))
-    }
-
-    /// A chain of `+`. Its strings are left in `texts`, to be copied once and not at every step;
-    /// the first of them stands in for the sum.
-    fn sum(
-        &self,
-        operands: Operands<'a>,
-        env: Env<'a>,
-        site: Site,
-        texts: &mut Texts<'a>,
-    ) -> Outcome<Value<'a>> {
-        let [first, second] = operands;
-        let left = match first.kind {
-            ExprKind::Binary(Operator::Arithmetic(Arithmetic::Add), left, right) => {
-                self.deeper(first.site, || self.sum([left, right], env, first.site, texts))
-            }
-            _ => self.evaluate(first, env),
-        };
-        let (left, right) = self.both(left, self.evaluate(second, env))?;
-        let data = match (left.data, right.data) {
-            (Data::Text(_), Data::Text(_)) => {
-                texts.extend(texts.is_empty().then_some(left).into_iter().chain([right]));
-                left.data
-            }
-            (Data::List(_), Data::List([])) => left.data,
-            (Data::List([]), Data::List(_)) => right.data,
-            (Data::List(left), Data::List(right)) => self.join_lists(left, right, site)?,
-            _ => {
-                let values = [self.with_texts(left, texts)?, right];
-                self.arithmetic(Arithmetic::Add, operands, values, env, site)?
-            }
-        };
-        Ok(data.at(self.derive(site, operands.into_iter().zip([left, right]))))
-    }
-
-    fn with_texts(&self, sum: Value<'a>, texts: &[Value<'a>]) -> Outcome<Value<'a>> {
-        if texts.is_empty() {
-            Ok(sum)
-        } else {
-            Ok(self.concatenate(texts, sum.site())?.at(sum.origin))
-        }
-    }
-
-    /// A long sum gets room to grow into, so that adding to it again copies only what is added.
-    fn join_lists(
-        &self,
-        left: &'a [Thunk<'a>],
-        right: &'a [Thunk<'a>],
-        site: Site,
-    ) -> Outcome<Data<'a>> {
-        let length = left.len() + right.len();
-        let mut roomy = self.roomy_lists.borrow_mut();
-        let room = roomy.remove(&left.as_ptr_range()).filter(|cells| length <= cells.len());
-        let kept = if room.is_some() { left.len() } else { 0 };
-        self.afford_list_growth(kept, length - kept, site)?;
-        let spare = if left.len() > right.len().max(SHORT_LIST) { length / 2 } else { 0 };
-        let cells = room.unwrap_or_else(|| self.empty_thunks(length + spare));
-        for (cell, element) in cells[kept..].iter().zip(left[kept..].iter().chain(right)) {
-            cell.set(State::sharing(element));
-        }
-        let sum = &cells[..length];
-        if length < cells.len() {
-            roomy.insert(sum.as_ptr_range(), cells);
-        }
-        Ok(Data::List(self.arena.alloc(sum)))
-    }
-
-    #[inline(never)]
-    fn arithmetic(
-        &self,
-        operation: Arithmetic,
-        operands: Operands<'a>,
-        values: [Value<'a>; 2],
-        env: Env<'a>,
-        site: Site,
-    ) -> Outcome<Data<'a>> {
-        use Arithmetic::*;
-        let result = match (operation, values[0].data, values[1].data) {
-            (Divide | Remainder, Data::Int(_) | Data::Float(_), Data::Int(0)) => {
-                let problem = Problem::new(Code::Arithmetic, "division by zero");
-                let problem = self.locate(problem, operands[1].site, "this is 0", env);
-                return Err(self
-                    .fault(problem.also(self.user_span(values[1].site()), "it comes from here")));
-            }
-            (Add, Data::Int(left), Data::Int(right)) => left.checked_add(right).map(Data::Int),
-            (Subtract, Data::Int(left), Data::Int(right)) => left.checked_sub(right).map(Data::Int),
-            (Multiply, Data::Int(left), Data::Int(right)) => left.checked_mul(right).map(Data::Int),
-            (Remainder, Data::Int(left), Data::Int(right)) => {
-                Some(Data::Int(left.wrapping_rem(right)))
-            }
-            (Divide, Data::Int(left), Data::Int(right)) if left.wrapping_rem(right) == 0 => {
-                left.checked_div(right).map(Data::Int)
-            }
-            _ => {
-                let numbers = values[0].as_f64().zip(values[1].as_f64());
-                let (left, right) = numbers
-                    .ok_or_else(|| self.mismatch(operation.symbol(), operands, values, env))?;
-                Data::number(match operation {
-                    Add => left + right,
-                    Subtract => left - right,
-                    Multiply => left * right,
-                    Divide => left / right,
-                    Remainder => left % right,
-                })
-            }
-        };
-        result.ok_or_else(|| self.overflow(site, env))
-    }
-
-    fn overflow(&self, site: Site, env: Env<'a>) -> Fault {
-        self.fail(
-            Problem::new(Code::Arithmetic, "the result does not fit in 64 bits"),
-            site,
-            "this overflows",
-            env,
-        )
-    }
-
     /// None if the two cannot be compared in this way.
     pub fn compare(
         &self,
@@ -260,7 +116,12 @@ impl<'a> Machine<'a> {
             (Data::Bool(left), Data::Bool(right)) => left == right,
             (Data::Int(left), Data::Int(right)) => left == right,
             (Data::Float(left), Data::Float(right)) => left == right,
-            (Data::Text(left), Data::Text(right)) => left.text == right.text,
+            (Data::Text(left), Data::Text(right)) => {
+                left.text.len() == right.text.len() && {
+                    self.charge_for_reading(left.text);
+                    left.text == right.text
+                }
+            }
             (Data::List(_), Data::List(_)) | (Data::Record(_), Data::Record(_)) => {
                 self.equal_deeply(left, right)?
             }
@@ -279,6 +140,7 @@ impl<'a> Machine<'a> {
             if let Some((left, right)) = left.as_list().zip(right.as_list()) {
                 for (first, second) in left.iter().zip(right).filter(|_| left.len() == right.len())
                 {
+                    self.charge(1);
                     let (first, second) = self.both(self.force(first), self.force(second))?;
                     if !self.equal(first, second)? {
                         return Ok(false);
@@ -291,6 +153,7 @@ impl<'a> Machine<'a> {
             };
             let (members, others) = self.both(self.members(left), self.members(right))?;
             for member in members.iter().filter(|_| members.len() == others.len()) {
+                self.charge(1);
                 match self.lookup(right, member.name)? {
                     Some(other) if self.equal(self.force(&member.value)?, other)? => {}
                     _ => return Ok(false),
@@ -312,7 +175,7 @@ impl<'a> Machine<'a> {
                 }
                 Some(false)
             }
-            (Data::Record(record), Some(name)) => Some(self.has(record, self.names.intern(name))?),
+            (Data::Record(record), Some(name)) => Some(self.has(record, self.computed_name(name))?),
             _ => None,
         })
     }

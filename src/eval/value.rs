@@ -160,6 +160,7 @@ impl<'a> Machine<'a> {
         states: impl IntoIterator<Item = State<'a>, IntoIter: ExactSizeIterator>,
     ) -> Data<'a> {
         let states = states.into_iter();
+        self.charge(states.len());
         Data::List(if states.len() == 0 {
             self.empty_list
         } else {
@@ -169,6 +170,7 @@ impl<'a> Machine<'a> {
 
     /// Every element, or the faults of all that have one.
     pub fn elements(&self, list: &'a [Thunk<'a>]) -> Outcome<Vec<Value<'a>>> {
+        self.charge(list.len());
         self.all(list.iter().map(|element| self.force(element)))
     }
 }

@@ -22,6 +22,7 @@ impl<'a> Machine<'a> {
             }
             _ if depth > DEEPEST_OUTPUT => Err(self.too_deep(value)),
             Data::List(elements) => self.deeper(value.site(), || {
+                self.spend(elements.len(), value.site())?;
                 let list = &*self.arena.alloc(place);
                 for (index, element) in elements.iter().enumerate() {
                     self.verify_at(
@@ -74,6 +75,7 @@ impl<'a> Machine<'a> {
         let checked = value.and_then(|value| match value.data {
             _ if depth > DEEPEST_OUTPUT => Ok(()),
             Data::List(elements) => self.deeper(value.site(), || {
+                self.spend(elements.len(), value.site())?;
                 elements
                     .iter()
                     .for_each(|element| self.verify_written(self.force(element), &[], depth + 1));

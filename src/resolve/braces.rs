@@ -31,7 +31,10 @@ impl<'a> Resolver<'_, 'a> {
         if let Some(fields) = lone_writes(self.arena, &steps, names.len()) {
             return self.arena.alloc(Braces { slots, fields, ..Braces::empty(site) });
         }
-        Sorted::of(self.arena, &steps).into_braces(self.arena, names, slots, site)
+        match Sorted::of(self.arena, &steps, &self.effort) {
+            Some(sorted) => sorted.into_braces(self.arena, names, slots, site),
+            None => self.arena.alloc(Braces::empty(site)),
+        }
     }
 
     fn declare_fields(&mut self, items: &[ast::Item<'a>]) {
@@ -55,6 +58,9 @@ impl<'a> Resolver<'_, 'a> {
     }
 
     fn body(&mut self, items: &[ast::Item<'a>]) -> Vec<Step<'a>> {
+        if self.effort.is_spent() {
+            return Vec::new();
+        }
         self.bind_lets(items);
         let mut steps = Vec::with_capacity(items.len());
         for item in items {
@@ -106,7 +112,7 @@ impl<'a> Resolver<'_, 'a> {
         let Some((segment, mut rest)) = path.split_first() else { return };
         if let Some(excess) = path.get(LONGEST_PATH) {
             let message = format!("a path has more than {LONGEST_PATH} names");
-            self.findings.problems.push(Problem::new(Code::Limit, message).at(excess.span, "here"));
+            self.complain(Problem::new(Code::Limit, message).at(excess.span, "here"));
             rest = &[];
         }
         let (arena, site) = (self.arena, self.site(segment.span));

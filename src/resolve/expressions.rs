@@ -11,6 +11,9 @@ use crate::syntax::ast;
 impl<'a> Resolver<'_, 'a> {
     pub(super) fn expression(&mut self, expression: &ast::Expr<'a>) -> &'a Expr<'a> {
         match expression.kind {
+            _ if !self.effort.afford_expression(self.scopes.len(), expression.span) => {
+                self.node(ExprKind::Error, expression.span)
+            }
             ast::ExprKind::Parenthesized(inner) => self.expression(inner),
             _ => {
                 let kind = with_stack(|| self.kind(expression));
@@ -82,10 +85,7 @@ impl<'a> Resolver<'_, 'a> {
     }
 
     pub(super) fn refuse(&mut self, span: Span, message: &str, help: String) -> ExprKind<'a> {
-        self.findings
-            .problems
-            .push(Problem::new(Code::Syntax, message).at(span, "here").help(help));
-        ExprKind::Error
+        self.complain(Problem::new(Code::Syntax, message).at(span, "here").help(help))
     }
 
     pub(super) fn text_of(&self, text: &'a str) -> ExprKind<'a> {
@@ -105,10 +105,7 @@ impl<'a> Resolver<'_, 'a> {
         };
         number.unwrap_or_else(|| {
             let problem = Problem::new(Code::Arithmetic, "this number does not fit in 64 bits");
-            self.findings
-                .problems
-                .push(problem.at(span, "here").help("if it is an ID, put it in quotes"));
-            ExprKind::Error
+            self.complain(problem.at(span, "here").help("if it is an ID, put it in quotes"))
         })
     }
 
@@ -122,31 +119,6 @@ impl<'a> Resolver<'_, 'a> {
                 this.node(this.text_of(text), span)
             }
         }))
-    }
-
-    fn note_hcl_interpolations(&mut self, content: &str, span: Span) {
-        if self.role == Role::Stdlib || !content.contains("${var.") && !content.contains("${local.")
-        {
-            return;
-        }
-        let written = self.sources.text(span);
-        for (at, _) in written.match_indices("${").filter(|(at, _)| !written[..*at].ends_with('$'))
-        {
-            let Some((path, _)) =
-                written[at + 2..].lines().next().and_then(|line| line.split_once('}'))
-            else {
-                continue;
-            };
-            let is_a_let = |rest: &'a str| {
-                rest.split(['.', '[', ' ']).next().is_some_and(|name| self.is_bound(name))
-            };
-            if path.starts_with("var.") || path.strip_prefix("local.").is_some_and(is_a_let) {
-                let start = span.start as usize + at;
-                self.findings
-                    .hcl_interpolations
-                    .push((Span::new(span.file, start..start + path.len() + 3), path));
-            }
-        }
     }
 
     fn element(&mut self, element: &ast::Element<'a>) -> Element<'a> {

@@ -1,7 +1,9 @@
 //! Tree to program: every name becomes a position, and each pair of braces is sorted by field.
 
 mod braces;
+mod effort;
 mod expressions;
+mod hints;
 pub mod index;
 pub mod ir;
 mod names;
@@ -14,9 +16,10 @@ use bumpalo::Bump;
 
 pub use names::{Name, Names, Text};
 
+use self::effort::Effort;
 use self::ir::{Expr, ExprKind, Program};
 use self::scopes::{Scope, ScopeKind};
-use crate::diagnostic::Problem;
+use crate::diagnostic::{Problem, add_problem};
 use crate::source::{Role, Site, Sources, Span};
 use crate::syntax::ast;
 
@@ -83,6 +86,7 @@ pub struct Resolver<'r, 'a> {
     role: Role,
     scopes: Vec<Scope<'a>>,
     findings: Findings<'a>,
+    effort: Effort,
     index: Option<index::Index<'a>>,
 }
 
@@ -103,6 +107,7 @@ impl<'r, 'a> Resolver<'r, 'a> {
             role: Role::User,
             scopes,
             findings,
+            effort: Effort::default(),
             index: None,
         }
     }
@@ -136,15 +141,29 @@ impl<'r, 'a> Resolver<'r, 'a> {
                 self.arena.alloc(Expr { kind: ExprKind::Braces(braces), site })
             }
         };
+        if self.effort.is_spent() {
+            self.findings.problems.push(self.effort.problem());
+            return Program { slots: &[], value: self.node(ExprKind::Error, start) };
+        }
         Program { slots: self.leave(), value }
+    }
+
+    /// Gives what stands in for the mistake.
+    fn complain(&mut self, problem: Problem) -> ExprKind<'a> {
+        add_problem(&mut self.findings.problems, problem);
+        ExprKind::Error
     }
 
     fn site(&self, span: Span) -> Site {
         self.sources.site(span)
     }
 
+    fn at_site(&self, kind: ExprKind<'a>, site: Site) -> &'a Expr<'a> {
+        self.arena.alloc(Expr { kind, site })
+    }
+
     fn node(&self, kind: ExprKind<'a>, span: Span) -> &'a Expr<'a> {
-        self.arena.alloc(Expr { kind, site: self.site(span) })
+        self.at_site(kind, self.site(span))
     }
 
     fn all<T, U: Copy>(

@@ -6,13 +6,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::index::Target;
 use super::ir::{Expr, ExprKind, Import, ImportKind, Let, Reach, Slots};
 use super::{Meaning, Name, Resolver, Visibility};
-use crate::diagnostic::{Code, Problem, words};
-use crate::source::{Role, Site, Span};
+use crate::diagnostic::{Code, Problem};
+use crate::source::{Role, Span};
 use crate::syntax::ast;
-
-/// A hint looks at every name in scope, so a file with thousands of mistakes gets only so many.
-const MOST_HINTS: usize = 200;
-const MOST_COMPARISONS: usize = 500_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ScopeKind {
@@ -56,6 +52,14 @@ impl<'a> Scope<'a> {
         let mut bindings: Vec<_> = self.bindings.iter().collect();
         bindings.sort_by_key(|(_, binding)| binding.slot);
         bindings.into_iter().map(|(name, _)| *name).chain(self.fields.iter().copied())
+    }
+
+    pub fn name_count(&self) -> usize {
+        self.bindings.len() + self.fields.len()
+    }
+
+    pub fn binds(&self, name: Name<'a>) -> bool {
+        self.bindings.contains_key(&name)
     }
 
     fn has_frame(&self) -> bool {
@@ -122,7 +126,7 @@ impl<'a> Resolver<'_, 'a> {
             }
             _ => return binding.slot,
         };
-        self.findings.problems.push(problem.help("choose another name"));
+        self.complain(problem.help("choose another name"));
         binding.slot
     }
 
@@ -183,7 +187,7 @@ impl<'a> Resolver<'_, 'a> {
 
     pub(super) fn is_bound(&self, name: &'a str) -> bool {
         let name = self.names.intern(name);
-        self.scopes.iter().any(|scope| scope.bindings.contains_key(&name))
+        self.scopes.iter().any(|scope| scope.binds(name))
     }
 
     fn find_binding(&self, name: Name<'a>) -> Option<(usize, Binding)> {
@@ -253,21 +257,7 @@ impl<'a> Resolver<'_, 'a> {
         self.note_read(name, span);
         let meaning =
             self.binding(name).or_else(|| self.field(name)).or_else(|| self.global(text, false));
-        meaning.unwrap_or_else(|| {
-            // The lost item may be the one that defines it.
-            if !self.findings.has_lost_items {
-                let problem = Problem::new(Code::UnknownName, format!("unknown name `{text}`"));
-                let names: usize =
-                    self.scopes.iter().map(|scope| scope.fields.len() + scope.bindings.len()).sum();
-                let earlier = self.findings.problems.len();
-                let is_early = earlier < MOST_HINTS && earlier * names < MOST_COMPARISONS;
-                let help = is_early.then(|| self.hint_for(name, span)).flatten();
-                self.findings
-                    .problems
-                    .push(problem.at(span, "nothing in scope has this name").maybe_help(help));
-            }
-            ExprKind::Error
-        })
+        meaning.unwrap_or_else(|| self.unknown_name(name, span))
     }
 
     /// `field` is the one that is read from it, if that is all that it is used for.
@@ -275,64 +265,10 @@ impl<'a> Resolver<'_, 'a> {
         let Some(depth) = self.scopes.iter().rposition(|scope| scope.kind == ScopeKind::Record)
         else {
             let problem = Problem::new(Code::UnknownName, "`self` stands outside any braces");
-            self.findings.problems.push(problem.at(span, "there is no record here"));
-            return ExprKind::Error;
+            return self.complain(problem.at(span, "there is no record here"));
         };
         self.scopes[depth].reach.whole |= field.is_none();
         self.scopes[depth].others_read.extend(field);
         ExprKind::SelfRecord { up: self.reach_up_to(depth) }
-    }
-
-    fn hint_for(&self, name: Name<'a>, span: Span) -> Option<String> {
-        let text = name.as_str();
-        let mut known: Vec<&str> = Vec::new();
-        for scope in self.scopes.iter().rev() {
-            let is_usable = |name: &Name<'a>| {
-                scope.computing != Some(*name) || scope.bindings.contains_key(name)
-            };
-            known.extend(scope.names().filter(is_usable).map(Name::as_str));
-        }
-        let everywhere =
-            self.globals.iter().filter(|global| global.visibility == Visibility::Everywhere);
-        known.extend(everywhere.map(|global| global.name).chain(["true", "false", "null"]));
-
-        let next = self.text[span.end as usize..].chars().next();
-        let is_operand = |part: &str| known.contains(&part) || part.parse::<u64>().is_ok();
-        let is_in_std = |name: &str| {
-            self.globals
-                .iter()
-                .any(|global| global.name == name && global.visibility == Visibility::Builtin)
-        };
-        Some(match (text, next) {
-            _ if text.contains('-') && text.split('-').all(is_operand) => {
-                format!("a name may hold `-`; to subtract, write `{}`", text.replace('-', " - "))
-            }
-            _ if self.scopes.iter().any(|scope| scope.computing == Some(name)) => {
-                format!(
-                    "in its own definition, `{text}` means a `{text}` further out, and there is none"
-                )
-            }
-            ("local", Some('.')) => {
-                "name a value with `let name = …`, and read it as `name`".to_owned()
-            }
-            ("attr" | "meta" | "node", Some('.')) => {
-                format!("for Nomad to fill it in, write \"${{{text}.…}}\"")
-            }
-            ("file", Some('(')) => "write `import \"path\" as text`".to_owned(),
-            ("length", Some('(')) => "write `len`".to_owned(),
-            ("nil" | "None", _) => "write `null`".to_owned(),
-            (_, Some('(')) if is_in_std(text) => format!("did you mean `std.{text}`?"),
-            _ => match words::did_you_mean(text, known) {
-                Some(help) => help,
-                None if matches!(next, Some('.' | '(' | '[')) => return None,
-                None => format!(
-                    "write \"{text}\" for the text, or `self.{text}` for a field that other braces write"
-                ),
-            },
-        })
-    }
-
-    pub(super) fn at_site(&self, kind: ExprKind<'a>, site: Site) -> &'a Expr<'a> {
-        self.arena.alloc(Expr { kind, site })
     }
 }

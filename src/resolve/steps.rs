@@ -6,6 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
 use super::Name;
+use super::effort::Effort;
 use super::ir::*;
 use crate::source::Site;
 use crate::stack::with_stack;
@@ -20,14 +21,16 @@ pub struct Sorted<'a> {
 }
 
 impl<'a> Sorted<'a> {
-    pub fn of(arena: &'a Bump, steps: &[Step<'a>]) -> Sorted<'a> {
+    /// None if it takes too much.
+    pub fn of(arena: &'a Bump, steps: &[Step<'a>], effort: &Effort) -> Option<Sorted<'a>> {
         let mut sorted = Sorted::default();
         for step in steps {
             match *step {
                 Step::Write(write) => match write.key {
-                    Key::Named(name) => sorted.field(name, write.site).push(*step),
+                    Key::Named(name) => sorted.field(name, write.site, effort)?.push(*step),
                     Key::Computed(_) => sorted.computed.push(*step),
                     Key::Pattern { .. } => {
+                        effort.afford_sorting(sorted.fields.len()).then_some(())?;
                         sorted.fields.values_mut().for_each(|(_, steps)| steps.push(*step));
                         sorted.patterns.push(*step);
                     }
@@ -35,31 +38,39 @@ impl<'a> Sorted<'a> {
                 Step::Rule(_) => sorted.rules.push(*step),
                 Step::Open => sorted.open.push(*step),
                 Step::If(control, branches) => {
-                    sorted.nest(arena, *branches, |branches| {
+                    sorted.nest(arena, effort, *branches, |branches| {
                         Step::If(control, arena.alloc(branches))
-                    });
+                    })?;
                 }
                 Step::For(control, body) => {
-                    sorted.nest(arena, [*body], |[body]| Step::For(control, arena.alloc(body)));
+                    sorted.nest(arena, effort, [*body], |[body]| {
+                        Step::For(control, arena.alloc(body))
+                    })?;
                 }
             }
         }
-        sorted
+        (!effort.is_spent()).then_some(sorted)
     }
 
     /// A field's steps start with the patterns above it.
-    fn field(&mut self, name: Name<'a>, site: Site) -> &mut Vec<Step<'a>> {
-        &mut self.fields.entry(name).or_insert_with(|| (site, self.patterns.clone())).1
+    fn field(&mut self, name: Name<'a>, site: Site, effort: &Effort) -> Option<&mut Vec<Step<'a>>> {
+        let copied = if self.fields.contains_key(&name) { 0 } else { self.patterns.len() };
+        effort.afford_sorting(copied).then(|| {
+            &mut self.fields.entry(name).or_insert_with(|| (site, self.patterns.clone())).1
+        })
     }
 
     /// Sorts the bodies of an `if` or a `for`, and wraps each part in that item again.
     fn nest<const N: usize>(
         &mut self,
         arena: &'a Bump,
+        effort: &Effort,
         bodies: [Steps<'a>; N],
         wrap: impl Fn([Steps<'a>; N]) -> Step<'a>,
-    ) {
-        let bodies = bodies.map(|body| with_stack(|| Sorted::of(arena, body)));
+    ) -> Option<()> {
+        // After a failure the effort is spent, which fails what follows.
+        let bodies =
+            bodies.map(|body| with_stack(|| Sorted::of(arena, body, effort)).unwrap_or_default());
         let part = |choose: &dyn for<'s> Fn(&'s Sorted<'a>) -> &'s [Step<'a>]| {
             let is_used = bodies.iter().any(|body| !choose(body).is_empty());
             is_used
@@ -67,21 +78,27 @@ impl<'a> Sorted<'a> {
         };
         let mut touched: IndexSet<Name<'a>, FxBuildHasher> = IndexSet::default();
         for (name, (site, _)) in bodies.iter().flat_map(|body| &body.fields) {
-            self.field(*name, *site);
+            self.field(*name, *site, effort)?;
             touched.insert(*name);
         }
         if let Some(patterns) = part(&|body| &body.patterns) {
             touched.extend(self.fields.keys());
             self.patterns.push(patterns);
         }
+        effort
+            .afford_sorting(
+                touched.len() * (1 + bodies.iter().map(|body| body.patterns.len()).sum::<usize>()),
+            )
+            .then_some(())?;
         for name in touched {
             let step =
                 part(&|body| body.fields.get(&name).map_or(&body.patterns, |(_, steps)| steps));
-            self.field(name, Site::NONE).extend(step);
+            self.field(name, Site::NONE, effort)?.extend(step);
         }
         self.computed.extend(part(&|body| &body.computed));
         self.rules.extend(part(&|body| &body.rules));
         self.open.extend(part(&|body| &body.open));
+        Some(())
     }
 
     /// `names` gives the order in which the resolver numbered the fields.

@@ -47,6 +47,9 @@ pub struct DiskLoader;
 impl Loader for DiskLoader {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         let metadata = fs::metadata(path)?;
+        if metadata.is_dir() {
+            return Err(io::Error::other("it is a folder, not a file"));
+        }
         if !metadata.is_file() {
             return Err(io::Error::other("it is not a regular file"));
         }

@@ -2,6 +2,8 @@
 
 const SECOND: i128 = 1_000_000_000;
 const HOUR: i128 = 3600 * SECOND;
+/// So that comparing two takes a bounded time.
+const LONGEST: usize = 256;
 
 fn go_unit(unit: &str) -> Option<i128> {
     Some(match unit {
@@ -17,6 +19,9 @@ fn go_unit(unit: &str) -> Option<i128> {
 
 /// The length in nanoseconds.
 pub fn parse(text: &str) -> Option<i64> {
+    if text.len() > LONGEST {
+        return None;
+    }
     let digits = text.bytes().take_while(u8::is_ascii_digit).count();
     // Nearly all are one small whole number and a unit.
     match go_unit(&text[digits..]) {
@@ -29,6 +34,9 @@ pub fn parse(text: &str) -> Option<i64> {
 
 /// What someone who wrote `10 sec` or `1d` meant, in Go's spelling.
 pub fn repair(text: &str) -> Option<String> {
+    if text.len() > LONGEST {
+        return None;
+    }
     let compact: String = text.split_whitespace().collect::<String>().to_lowercase();
     let any_unit = |unit: &str| match unit {
         "" | "sec" | "secs" | "second" | "seconds" => Some(SECOND),

@@ -4,3 +4,4 @@ region = local.region
 on = True
 nothing = nil
 tag: string = "x"
+encoded = jsonencode({})

@@ -15,6 +15,7 @@ job.leaders = main({ task.app.leader = true, task.other = app & { leader = true 
 job.no-main = main({ task.app.lifecycle.hook = "prestart" })
 job.total = main({ count = 50_001 })
 job.fine-total = main({ count = 50_001 })  # jobc: ignore
+job.sum = main({ count = 30_000 }) & { group.other = { count = 30_000, task.app = app } }
 
 job.bounds = main({ scaling = { min = 3, max = 2 } })
 job.above = main({ count = 3, scaling.max = 2 })

@@ -1,16 +1,14 @@
-//! Errors about fields that are not there, and about cycles.
+//! Errors about fields that are not there.
 
 use crate::diagnostic::{Code, Problem, words};
 use crate::eval::contract::Applied;
 use crate::eval::faults::Finding;
-use crate::eval::frame::Computing;
+
 use crate::eval::record::Found;
-use crate::eval::{Data, Env, Fault, Instance, Machine, Outcome, Place, Record, Thunk, Value};
+use crate::eval::{Data, Env, Fault, Instance, Machine, Outcome, Place, Record, Value};
 use crate::resolve::Name;
 use crate::resolve::ir::{Expr, ExprKind, Mode};
 use crate::source::Site;
-
-const LONGEST_CYCLE: usize = 8;
 
 impl<'a> Machine<'a> {
     /// A field has contracts and no value. Under a late contract in a lenient run, it is null.
@@ -162,7 +160,11 @@ impl<'a> Machine<'a> {
         env: Env<'a>,
     ) -> Fault {
         let record = container.as_record();
-        let names = record.map(|record| self.field_names(record)).unwrap_or_default();
+        let may_search = |record: &&'a Record<'a>| {
+            self.instance(record).is_ok_and(|instance| self.afford_hint(instance.ids().len()))
+        };
+        let names =
+            record.filter(may_search).map(|record| self.field_names(record)).unwrap_or_default();
         let subject = match record.map(|record| record.place.get()) {
             _ if matches!(written.kind, ExprKind::Import(_)) => {
                 format!("`{}`", self.span(written.site).map_or("", |span| self.sources.text(span)))
@@ -178,8 +180,10 @@ impl<'a> Machine<'a> {
         } else {
             Code::NoSuchField
         };
-        let problem = Problem::new(code, format!("{subject} has no field `{name}`"))
-            .maybe_help(words::suggest(name.as_str(), &names, "it has"));
+        let problem = Problem::new(code, format!("{subject} has no field `{name}`")).maybe_help(
+            words::subtraction(name.as_str(), &names)
+                .or_else(|| words::suggest(name.as_str(), &names, "it has")),
+        );
         let problem = self.locate(problem, site, "read here", env);
         let row = record.map_or(Site::NONE, |record| self.record_site(record));
         let is_file = record.is_some_and(|record| record.place.get().path().is_empty())
@@ -227,8 +231,10 @@ impl<'a> Machine<'a> {
         unset: &Found<'a>,
     ) -> Fault {
         let name = instance.name(id);
+        let may_search = self.afford_hint(instance.ids().len());
         let others: Vec<&str> = instance
             .ids()
+            .take_while(|_| may_search)
             .filter(|other| *other != id)
             .map(|other| instance.name(other).as_str())
             .collect();
@@ -257,8 +263,13 @@ impl<'a> Machine<'a> {
         let is_declared = |other: &u32| {
             self.writes_of(instance, *other).iter().any(|found| !found.write.is_input)
         };
-        let declared: Vec<&str> =
-            instance.ids().filter(is_declared).map(|other| instance.name(other).as_str()).collect();
+        let may_search = self.afford_hint(instance.ids().len());
+        let declared: Vec<&str> = instance
+            .ids()
+            .take_while(|_| may_search)
+            .filter(is_declared)
+            .map(|other| instance.name(other).as_str())
+            .collect();
         let path = self.input_path(place).unwrap_or_else(|| place.path());
         let help = words::suggest(instance.name(id).as_str(), &declared, "the file declares")
             .unwrap_or(format!("declare it: `var.{path}: String`"));
@@ -276,111 +287,5 @@ impl<'a> Machine<'a> {
         let help =
             "write it as JSON, with strings in double quotes: `--var 'zones=[\"a\", \"b\"]'`";
         self.fault(problem.at(self.span(typed.site()), "here").help(help))
-    }
-
-    #[cold]
-    pub(in crate::eval) fn condition_reads_its_field(
-        &self,
-        condition: &'a Thunk<'a>,
-        instance: &'a Instance<'a>,
-        id: u32,
-    ) -> Fault {
-        let activities = self.activities.borrow().clone();
-        let control = activities
-            .iter()
-            .rfind(|activity| std::ptr::eq(activity.cell, condition))
-            .map(|activity| activity.what);
-        let Some(Computing::Expression(&Expr { kind: ExprKind::Control(_, is_condition), site })) =
-            control
-        else {
-            return self.cycle(condition);
-        };
-        if site.is_stdlib() {
-            return self.cycle(condition);
-        }
-        let (name, keyword) = (instance.name(id), if is_condition { "if" } else { "for" });
-        let problem = Problem::new(
-            Code::Cycle,
-            format!("this `{keyword}` reads `{name}`, and its body writes `{name}`"),
-        );
-        let help =
-            format!("move the `{keyword}` inside that field: `{name} = {{ {keyword} … {{ … }} }}`");
-        self.fault(problem.at(self.span(site), format!("this reads `{name}`")).help(help))
-    }
-
-    /// `cell` was asked for while it was being computed.
-    #[cold]
-    pub(in crate::eval) fn cycle(&self, cell: &'a Thunk<'a>) -> Fault {
-        let activities = self.activities.borrow().clone();
-        let start =
-            activities.iter().rposition(|activity| std::ptr::eq(activity.cell, cell)).unwrap_or(0);
-        let link = |what: Computing<'a>| match what {
-            Computing::Field(instance, id) => Some((
-                Place::Field(instance.record, instance.name(id)).path(),
-                instance.key_site(id),
-            )),
-            Computing::Expression(&Expr { kind: ExprKind::Let(binding), site }) => {
-                Some((binding.name.to_string(), site))
-            }
-            Computing::Expression(_) => None,
-        };
-        let mut links: Vec<(String, Site)> =
-            activities[start..].iter().filter_map(|activity| link(activity.what)).collect();
-        if links.is_empty() {
-            let (message, help) = match std::ptr::eq(cell, self.root) {
-                true => ("`var` is read to work out what the file is", "read it inside a field"),
-                false => (
-                    "this value needs itself",
-                    "if files import each other, move what they share to a third",
-                ),
-            };
-            let last = activities.iter().rev().find_map(|activity| match activity.what {
-                Computing::Expression(expression) => Some(expression.site),
-                Computing::Field(..) => None,
-            });
-            return self.fail(
-                Problem::new(Code::Cycle, message).help(help),
-                last.unwrap_or(Site::NONE),
-                "here",
-                self.top,
-            );
-        }
-        // The same cycle may be entered anywhere, and must read the same.
-        let first = (0..links.len())
-            .min_by_key(|index| (links[*index].1.role(), self.span(links[*index].1)))
-            .unwrap_or(0);
-        links.rotate_left(first);
-        let mut names: Vec<&str> =
-            links.iter().take(LONGEST_CYCLE).map(|(name, _)| name.as_str()).collect();
-        names.extend((links.len() > LONGEST_CYCLE).then_some("…"));
-        let message =
-            format!("`{}` needs its own value: {} → {}", names[0], names.join(" → "), names[0]);
-        let problem = self.locate(
-            Problem::new(Code::Cycle, message),
-            links[0].1,
-            "this needs itself",
-            self.top,
-        );
-        let problem = problem.maybe_help((links.len() == 1).then(|| {
-            "to build on an earlier value, give that one another name with `let`".to_owned()
-        }));
-        let through = |problem, (_, site): &(String, Site)| {
-            self.also_elsewhere(problem, *site, "through this")
-        };
-        self.fault(links.iter().take(LONGEST_CYCLE).skip(1).fold(problem, through))
-    }
-
-    #[cold]
-    pub(in crate::eval) fn contains_itself(
-        &self,
-        record: &'a Record<'a>,
-        place: Place<'a>,
-    ) -> Fault {
-        let message = format!(
-            "{} contains itself, as {}",
-            self.subject(record.place.get()),
-            self.subject(place)
-        );
-        self.fail(Problem::new(Code::Cycle, message), self.place_site(place), "here", self.top)
     }
 }

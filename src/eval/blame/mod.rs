@@ -1,5 +1,6 @@
 //! Works out, once something has failed, what to call it and which line to point at.
 
+mod cycles;
 mod fields;
 mod parts;
 mod places;

@@ -11,10 +11,15 @@ use crate::eval::faults::Finding;
 use crate::eval::{Machine, Value};
 use crate::source::{Site, Span};
 
+/// Searching so much text takes about as long as comparing two names.
+const BYTES_PER_NAME: usize = 64;
+
 impl<'a> Machine<'a> {
     /// Moves the main label from a string to some of its bytes, if they can be found.
     pub(super) fn narrow(&self, finding: &mut Finding, string: Value<'a>, bytes: Range<usize>) {
-        let Some(text) = string.as_str().filter(|_| !string.is_secret()) else { return };
+        let may_search =
+            |text: &&str| !string.is_secret() && self.afford_hint(text.len() / BYTES_PER_NAME);
+        let Some(text) = string.as_str().filter(may_search) else { return };
         let find = |site: Site| {
             let span = self.user_span(site)?;
             let (found, start) =

@@ -4,7 +4,7 @@ use crate::eval::frame::Computing;
 use crate::eval::record::Found;
 use crate::eval::{Instance, Machine, Place, Record};
 use crate::resolve::ir::Mode;
-use crate::source::Site;
+use crate::source::{Role, Site};
 
 /// A record can be put inside itself, so walks up through places have an end.
 const LONGEST_PATH: usize = 32;
@@ -100,7 +100,7 @@ impl<'a> Machine<'a> {
     /// Where a place was written or, if the user left it to a default, the nearest record around it.
     pub fn place_site(&self, place: Place<'a>) -> Site {
         place.outwards().fold(Site::NONE, |best, place| match place {
-            _ if best.role() == crate::source::Role::User => best,
+            _ if best.role() == Role::User => best,
             Place::Field(record, _) | Place::Key(record, _) => {
                 let written = self
                     .write_at(place)
@@ -116,13 +116,16 @@ impl<'a> Machine<'a> {
 
     /// For what fails inside the stdlib: the user's call, or else what the user was waiting for.
     pub(in crate::eval) fn nearest_user_site(&self, site: Site) -> Site {
-        let activities = self.activities.borrow();
-        activities.iter().rev().fold(
-            site.or(self.callers.get()[0]),
-            |best, activity| match activity.what {
-                Computing::Field(instance, id) => best.or(instance.key_site(id)),
-                Computing::Expression(expression) => best.or(expression.site),
-            },
-        )
+        let mut best = site.or(self.callers.get()[0]);
+        for activity in self.activities.borrow().iter().rev() {
+            if best.role() == Role::User {
+                break;
+            }
+            best = best.or(match activity.what {
+                Computing::Field(instance, id) => instance.key_site(id),
+                Computing::Expression(expression) => expression.site,
+            });
+        }
+        best
     }
 }

@@ -25,10 +25,12 @@ impl<'a> Machine<'a> {
         schema: u64,
     ) -> Finding {
         let (name, place) = (instance.name(id), instance.record.place.get());
-        if let Some(finding) = self.forgotten_key(place, instance.record) {
+        let may_search = self.afford_hint(instance.layout.fields.len());
+        if may_search && let Some(finding) = self.forgotten_key(place, instance.record) {
             return finding;
         }
-        let names: Vec<&str> = instance.layout.names_in(schema).map(Name::as_str).collect();
+        let names: Vec<&str> =
+            instance.layout.names_in(schema).take_while(|_| may_search).map(Name::as_str).collect();
         let sibling = |meant: &'a str, help: String| Home {
             help,
             path: Some(Place::Field(instance.record, self.names.intern(meant)).path()),
@@ -38,6 +40,7 @@ impl<'a> Machine<'a> {
         let near =
             || near.map(|near| sibling(near, format!("did you mean `{}`?", words::segment(near))));
         let home = match names.contains(&name.as_str()) {
+            _ if !may_search => None,
             true => Some(Home {
                 help: "the schema has it only under a condition that does not hold here".to_owned(),
                 path: None,
@@ -52,8 +55,8 @@ impl<'a> Machine<'a> {
                         )
                     })
                 })
-                .or_else(|| self.home_inside(instance, schema, name))
                 .or_else(|| self.home_outside(place, name))
+                .or_else(|| self.home_inside(instance, schema, name))
                 .or_else(near),
         };
         let help = home
@@ -97,8 +100,12 @@ impl<'a> Machine<'a> {
         let Place::Field(keyed, key) = place else { return None };
         let is_field =
             self.declarations(schema).ok()?.iter().any(|declared| declared.name == Some(key));
-        let is_keyed =
-            self.declarations(keyed).ok()?.iter().any(|declared| declared.name.is_none());
+        let is_keyed = || {
+            self.afford_hint(keyed.known_instance().map_or(0, |keyed| keyed.layout.fields.len()))
+                && self
+                    .declarations(keyed)
+                    .is_ok_and(|all| all.iter().any(|declared| declared.name.is_none()))
+        };
         let outer @ Place::Field(_, name) = keyed.place.get() else { return None };
         let problem = Problem::new(
             Code::UnknownField,
@@ -107,7 +114,7 @@ impl<'a> Machine<'a> {
         let problem = problem.at(self.span(self.place_site(outer)), "a name must follow this");
         let problem =
             problem.help(format!("write `{name}.NAME.{key}`, or `{name}.NAME = {{ … }}`"));
-        (is_field && is_keyed && name != key)
+        (is_field && name != key && is_keyed())
             .then(|| Finding { meant_for: Some(place.path()), ..problem.into() })
     }
 

@@ -1,5 +1,6 @@
 //! Contracts. A record is a schema, and any other plain value accepts itself.
 
+mod advice;
 mod apply;
 mod inputs;
 mod phrases;
@@ -56,7 +57,7 @@ impl<'a> Machine<'a> {
                 _ => alternatives.push(*operand),
             }
         }
-        self.spend(alternatives.len(), site)?;
+        self.spend_and_allocate(alternatives.len(), size_of_val(&alternatives[..]), site)?;
         for (kind, is_of_kind) in
             [("record", is_schema as fn(Value) -> bool), ("list", is_list_contract)]
         {

@@ -89,6 +89,7 @@ impl<'a> Machine<'a> {
             }
             (Data::List(elements), _)
                 if elements.iter().any(|element| {
+                    self.charge(1);
                     self.force(element)
                         .is_ok_and(|element| matches!(element.data, Data::Contract(_)))
                 }) =>
@@ -132,6 +133,7 @@ impl<'a> Machine<'a> {
             Contract::Either(alternatives) => {
                 let mut nearest = None;
                 for alternative in *alternatives {
+                    self.charge(1);
                     let before = (demands.schemas.len(), demands.elements.len(), demands.is_secret);
                     match self.test(
                         *alternative,

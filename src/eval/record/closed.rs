@@ -21,6 +21,10 @@ impl<'a> Layout<'a> {
             .any(|layer| layer.flags.is_late)
     }
 
+    pub(super) fn has_strangers(&self) -> bool {
+        self.strangers().next().is_some()
+    }
+
     /// The written fields that a schema has no name for at all, each with that schema's bit.
     fn strangers(&self) -> impl Iterator<Item = (u32, u64)> {
         self.suspects.iter().filter_map(|id| {
@@ -35,19 +39,20 @@ impl<'a> Layout<'a> {
 }
 
 impl<'a> Machine<'a> {
-    pub(super) fn has_slips(&self, layout: &Layout<'a>) -> bool {
-        layout.strangers().next().is_some()
-    }
-
     /// The error of an unknown field that was meant to be this one. The default must not stand in
     /// for it, or rules would fail for the same mistake.
     pub(super) fn misspelling_of(&self, instance: &'a Instance<'a>, id: u32) -> Option<Fault> {
         let layout = instance.layout;
+        if !self.afford_hint(layout.suspects.len()) {
+            return None;
+        }
         layout.strangers().find_map(|(stranger, schema)| {
             let written = instance.name(stranger).as_str();
             // Most are not even near, and need not be compared with the schema's other names.
             words::nearest(written, [instance.name(id).as_str()])?;
-            let meant = words::nearest(written, layout.names_in(schema).map(Name::as_str))?;
+            let names = layout.names_in(schema).map(Name::as_str);
+            let meant =
+                self.afford_hint(layout.fields.len()).then(|| words::nearest(written, names))??;
             let is_this = meant == instance.name(id).as_str()
                 && !(self.settings.lenient && layout.is_late(schema));
             let schema = if is_this { self.refusing(instance, stranger, &mut true) } else { 0 };
@@ -101,11 +106,10 @@ impl<'a> Machine<'a> {
         let mut refusing = naming
             .fold(layout.closed, |bits, found| bits & !layout.layers[found.layer as usize].schemas);
         for (layer, plan) in (0..).zip(layout.layers) {
-            for steps in [plan.braces.open, plan.braces.patterns]
-                .into_iter()
-                .filter(|_| plan.schemas & refusing != 0)
-                .collect::<Vec<_>>()
-            {
+            if plan.schemas & refusing == 0 {
+                continue;
+            }
+            for steps in [plan.braces.open, plan.braces.patterns] {
                 self.walk_layer(instance, layer, steps, &mut |met| {
                     writes.is_provisional |= matches!(met, Met::Busy(..));
                     refusing &= !plan.schemas;

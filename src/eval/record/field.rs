@@ -1,6 +1,8 @@
 //! Computes a field from its writes: which value wins, what merges, and then the contracts.
 
+mod contracts;
 mod history;
+mod merging;
 
 use std::cell::LazyCell;
 
@@ -8,15 +10,13 @@ use smallvec::SmallVec;
 
 pub use history::{Fate, Touch};
 
-use super::layers::Flags;
-use super::overrides::{Parts, declares_inputs};
 use super::writes::{Found, Writes};
-use super::{Instance, Part, Place, Record, Source};
-use crate::eval::contract::{Applied, Contracts};
+use super::{Instance, Place};
+use crate::eval::contract::Contracts;
 use crate::eval::frame::Computing;
 use crate::eval::{Data, Env, Fault, Machine, Outcome, State, Value};
 use crate::resolve::ir::{ExprKind, Key, Mode};
-use crate::resolve::synthetic;
+
 use crate::source::Site;
 
 /// How strongly a write claims a field. Of equal defaults, the last wins.
@@ -214,8 +214,22 @@ impl<'a> Field<'_, 'a> {
     }
 
     fn is_replaced(&self, found: &Found) -> bool {
-        !self.instance.layout.withs.is_empty()
-            && self.definitions().rev().any(|other| self.instance.replaces(other, found))
+        self.is_replaced_by(self.definitions(), found)
+    }
+
+    fn is_replaced_by<'w>(
+        &self,
+        definitions: impl DoubleEndedIterator<Item = &'w Found<'a>>,
+        found: &Found,
+    ) -> bool
+    where
+        'a: 'w,
+    {
+        // Once a limit is passed, any answer will do.
+        let replaces = |other| {
+            self.machine.spend(1, Site::NONE).is_err() || self.instance.replaces(other, found)
+        };
+        !self.instance.layout.withs.is_empty() && definitions.rev().any(replaces)
     }
 
     fn compute(mut self) -> Outcome<Value<'a>> {
@@ -255,53 +269,6 @@ impl<'a> Field<'_, 'a> {
             (_, Some(fault)) if self.definitions().next().is_none() => Err(fault),
             _ => doubts().next().map_or(Ok(value), Err),
         }
-    }
-
-    fn gather_contracts(&mut self) -> Outcome<()> {
-        let (machine, instance) = (self.machine, self.instance);
-        let mut faults = None;
-        for (number, found) in (0..).zip(self.writes) {
-            let layer = &instance.layout.layers[found.layer as usize];
-            let outcome = match found.write.mode {
-                Mode::Contract => {
-                    machine.evaluate_write(instance, self.id, found).map(|contract| {
-                        let applied = Applied {
-                            contract,
-                            schema: 64 + number,
-                            is_late: layer.flags.is_late,
-                            doubt: found.doubt,
-                        };
-                        let mut schemas = layer.schemas;
-                        if schemas == 0 {
-                            self.contracts.push(applied);
-                        }
-                        while schemas != 0 {
-                            self.contracts
-                                .push(Applied { schema: schemas.trailing_zeros(), ..applied });
-                            schemas &= schemas - 1;
-                        }
-                    })
-                }
-                Mode::KeyContract if found.doubt.is_none() => {
-                    machine.evaluate_write(instance, self.id, found).and_then(|contract| {
-                        let (name, applied) = (
-                            instance.name(self.id),
-                            Applied { is_late: layer.flags.is_late, ..contract.into() },
-                        );
-                        let key = machine.key(name, instance.key_site(self.id));
-                        machine
-                            .apply_all(&[applied], key, Place::Key(instance.record, name))
-                            .map(drop)
-                    })
-                }
-                _ => continue,
-            };
-            faults = outcome
-                .err()
-                .map(|fault| machine.join(faults, found.doubt.unwrap_or(fault)))
-                .or(faults);
-        }
-        faults.map_or(Ok(()), Err)
     }
 
     /// The value that the definitions and defaults give, if they give one.
@@ -361,91 +328,10 @@ impl<'a> Field<'_, 'a> {
         doubt.map_or(Ok(None), Err)
     }
 
-    fn merge_records(
-        &self,
-        heads: &[(&Found<'a>, Value<'a>)],
-        mut faults: Option<Fault>,
-    ) -> Outcome<Value<'a>> {
-        let (machine, instance) = (self.machine, self.instance);
-        let mut known = heads.iter().peekable();
-        let mut records: SmallVec<[(Found, Part); 4]> = SmallVec::new();
-        let mut others: SmallVec<[&Found; 2]> = SmallVec::new();
-        for found in self.writes {
-            let Some(claim) = self.claim(found) else { continue };
-            let value = match known.next_if(|(head, _)| std::ptr::eq(*head, found)) {
-                Some((_, value)) => Ok(*value),
-                None if found.doubt.is_some()
-                    && !matches!(found.write.value.kind, ExprKind::Braces(_)) =>
-                {
-                    Err(found.doubt.unwrap_or(Fault::REPORTED))
-                }
-                None => self.evaluate(found),
-            };
-            match value.map(Value::as_record) {
-                Ok(Some(record)) => records.push((*found, self.part(found, claim, record))),
-                Ok(None) if claim == Claim::Definition => others.push(found),
-                Ok(None) => {}
-                Err(fault) => faults = Some(machine.join(faults, fault)),
-            }
-        }
-        // What a null or another plain value replaced does not come back when that is replaced in turn.
-        records.retain(|(found, _)| !others.iter().any(|other| instance.replaces(other, found)));
-        if matches!(heads[0].0.write.mode, Mode::Fallback) {
-            records
-                .retain(|(found, _)| found.write.mode == Mode::Fallback || declares_inputs(found));
-        }
-
-        let (schemas, values) = records
-            .split_at(records.partition_point(|(found, _)| instance.flags(found.layer).is_schema));
-        let mut parts = Parts::new();
-        if !schemas.is_empty() {
-            let record = machine.merge_parts(&machine.join_as_layers(instance, schemas, None)?);
-            parts.push(Part {
-                record,
-                flags: Flags { is_schema: true, ..Flags::default() },
-                doubt: None,
-            });
-        }
-        parts.extend(machine.join_as_layers(instance, values, None)?);
-        parts.extend(faults.map(|fault| machine.unknown(fault).into()));
-        // Contracts that came with a value were applied before those of the record around it.
-        let schema_parts = usize::from(!schemas.is_empty());
-        parts.rotate_left(schema_parts);
-        Ok(Data::Record(machine.merge_parts(&parts)).at(heads[0].1.origin))
-    }
-
-    fn part(&self, found: &Found<'a>, claim: Claim, mut record: &'a Record<'a>) -> Part<'a> {
-        let layer = self.instance.flags(found.layer);
-        if matches!(found.write.mode, Mode::Override | Mode::Fallback)
-            && self.writes.iter().any(declares_inputs)
-            && let Source::Braces(braces, env) = record.source
-        {
-            record = self.machine.braces(
-                synthetic::as_inputs(
-                    self.machine.arena,
-                    braces,
-                    found.write.mode,
-                    found.write.converts,
-                ),
-                env,
-            );
-        }
-        let flags = Flags {
-            is_default: layer.is_default || matches!(claim, Claim::StdlibDefault | Claim::Default),
-            is_late: layer.is_late,
-            is_from_pattern: found.write.is_pattern(),
-            ..Flags::default()
-        };
-        Part { record, flags, doubt: found.doubt }
-    }
-
     fn append(&self, base: Option<Value<'a>>) -> Outcome<Option<Value<'a>>> {
         let machine = self.machine;
-        let definitions = LazyCell::new(|| Vec::from_iter(self.definitions().rev()));
-        let is_replaced = |found| {
-            !self.instance.layout.withs.is_empty()
-                && definitions.iter().any(|other| self.instance.replaces(other, found))
-        };
+        let definitions = LazyCell::new(|| Vec::from_iter(self.definitions()));
+        let is_replaced = |found| self.is_replaced_by(definitions.iter().copied(), found);
         let mut appends = self
             .writes
             .iter()

@@ -206,9 +206,9 @@ impl<'a> Machine<'a> {
     fn instantiate(&self, record: &'a Record<'a>) -> Outcome<&'a Instance<'a>> {
         let mut flat = Flattened::default();
         self.flatten(record, &mut flat)?;
-        let layout = self.layout(&flat);
+        let layout = self.layout(&flat)?;
         self.spend(layout.fields.len() + layout.layers.len(), Site::NONE)?;
-        let is_irregular = flat.unknown.is_some() || self.has_slips(layout);
+        let is_irregular = flat.unknown.is_some() || layout.has_strangers();
         let instance = &*self.arena.alloc(Instance {
             record,
             layout,

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::layers::{Flattened, Layer, With};
 use super::sharing::{self, Shared};
-use crate::eval::Machine;
+use crate::eval::{Machine, Outcome};
 use crate::resolve::ir::{Braces, Mode, Step, Steps, Write};
 use crate::resolve::{Name, synthetic};
 use crate::source::Site;
@@ -41,7 +41,7 @@ pub struct Layout<'a> {
     /// The value's fields, then those that only contracts add. A field's id is its index.
     pub fields: &'a [FieldPlan<'a>],
     pub index: NameIndex<'a>,
-    pub patterns: &'a [Source<'a>],
+    pub patterns: &'a [LayerSteps<'a>],
     pub rules: &'a [RulePlan<'a>],
     /// One bit for each schema that may refuse a field.
     pub closed: u64,
@@ -57,18 +57,18 @@ pub struct Layout<'a> {
 
 /// What one layer says of a field.
 #[derive(Clone, Copy)]
-pub struct Source<'a> {
+pub struct LayerSteps<'a> {
     pub layer: u32,
     pub steps: Steps<'a>,
 }
 
 /// Where a field is first named, and its sources so far.
-type Draft<'a> = (Site, SmallVec<[Source<'a>; 2]>);
+type Draft<'a> = (Site, SmallVec<[LayerSteps<'a>; 2]>);
 
 pub struct FieldPlan<'a> {
     pub name: Name<'a>,
     pub site: Site,
-    pub sources: &'a [Source<'a>],
+    pub sources: &'a [LayerSteps<'a>],
     /// Whether the record has the field, in this position, whatever its conditions come to.
     pub is_certain: bool,
     /// Whether the value names it, and not just a contract.
@@ -77,7 +77,7 @@ pub struct FieldPlan<'a> {
 }
 
 pub struct RulePlan<'a> {
-    pub source: Source<'a>,
+    pub source: LayerSteps<'a>,
     pub shared: Shared<'a>,
 }
 
@@ -134,7 +134,7 @@ fn always_creates(steps: Steps) -> bool {
 }
 
 impl<'a> Machine<'a> {
-    pub(super) fn layout(&self, flat: &Flattened<'a>) -> &'a Layout<'a> {
+    pub(super) fn layout(&self, flat: &Flattened<'a>) -> Outcome<&'a Layout<'a>> {
         let mut key: SmallVec<[u64; 32]> = SmallVec::new();
         for Layer { braces, flags, is_repeat, schemas, right_of, .. } in &flat.layers {
             let flags = (flags.bits() as u64) << 1 | u64::from(*is_repeat);
@@ -152,19 +152,19 @@ impl<'a> Machine<'a> {
                 u64::from(*end) << 32 | u64::from(outer.unwrap_or(u32::MAX)),
             ]);
         }
-        let mut known = self.layouts.known.borrow_mut();
-        if let Some(layout) = known.get(&key[..]) {
-            return layout;
+        if let Some(layout) = self.layouts.known.borrow().get(&key[..]) {
+            return Ok(layout);
         }
-        let layout = &*self.arena.alloc(Layout::new(self.arena, flat));
+        let layout = &*self.arena.alloc(Layout::new(self, flat)?);
         sharing::plan(layout, &mut self.layouts.recipes.borrow_mut(), self.arena);
-        known.insert(self.arena.alloc_slice_copy(&key), layout);
-        layout
+        self.layouts.known.borrow_mut().insert(self.arena.alloc_slice_copy(&key), layout);
+        Ok(layout)
     }
 }
 
 impl<'a> Layout<'a> {
-    fn new(arena: &'a Bump, flat: &Flattened<'a>) -> Layout<'a> {
+    fn new(machine: &Machine<'a>, flat: &Flattened<'a>) -> Outcome<Layout<'a>> {
+        let arena = machine.arena;
         let layers = arena.alloc_slice_copy(&flat.layers);
         drop_equal_schemas(layers);
         let layers = &*layers;
@@ -186,29 +186,33 @@ impl<'a> Layout<'a> {
         };
         let ids = &*arena.alloc_slice_fill_iter(layers.iter().map(ids_of));
 
+        // Each pattern is noted for each field, in a draft and again in the arena.
+        let noted =
+            table.len() * counted().filter(|(_, layer)| !layer.braces.patterns.is_empty()).count();
+        machine.spend_and_allocate(noted, 3 * noted * size_of::<LayerSteps>(), Site::NONE)?;
         let (mut patterns, mut rules) = (Vec::new(), Vec::new());
         for (layer, Layer { braces, .. }) in counted() {
             for (field, id) in braces.fields.iter().zip(ids[layer as usize]) {
-                table[*id as usize].1.push(Source { layer, steps: field.steps });
+                table[*id as usize].1.push(LayerSteps { layer, steps: field.steps });
             }
             if !braces.patterns.is_empty() {
-                let source = Source { layer, steps: braces.patterns };
+                let source = LayerSteps { layer, steps: braces.patterns };
                 let is_unnamed =
-                    |sources: &[Source]| sources.last().is_none_or(|last| last.layer != layer);
+                    |sources: &[LayerSteps]| sources.last().is_none_or(|last| last.layer != layer);
                 table
                     .values_mut()
                     .filter(|(_, sources)| is_unnamed(sources))
                     .for_each(|(_, sources)| sources.push(source));
                 patterns.push(source);
             }
-            rules.extend(braces.rules.chunks(1).map(|steps| Source { layer, steps }));
+            rules.extend(braces.rules.chunks(1).map(|steps| LayerSteps { layer, steps }));
         }
 
         let removes =
             |steps| any_write(steps, &|write| matches!(write.mode, Mode::Unset | Mode::Override));
         let plan = |(id, (name, (site, sources))): (usize, (&Name<'a>, &Draft<'a>))| {
             let is_written = id < written;
-            let is_first = |source: &&Source<'a>| {
+            let is_first = |source: &&LayerSteps<'a>| {
                 (!is_written || !layers[source.layer as usize].flags.is_schema)
                     && any_write(source.steps, &creates)
             };
@@ -228,7 +232,7 @@ impl<'a> Layout<'a> {
         let fields = &*arena.alloc_slice_fill_iter(table.iter().enumerate().map(plan));
 
         let closed = closed_schemas(layers);
-        let names_it = |source: &&Source| always_creates(source.steps);
+        let names_it = |source: &&LayerSteps| always_creates(source.steps);
         let named_by = |field: &FieldPlan| {
             field
                 .sources
@@ -242,7 +246,7 @@ impl<'a> Layout<'a> {
             .map(|(id, _)| id)
             .collect();
 
-        Layout {
+        Ok(Layout {
             layers,
             withs: arena.alloc_slice_copy(&flat.withs),
             ids,
@@ -261,7 +265,7 @@ impl<'a> Layout<'a> {
                     || removes(braces.patterns)
                     || braces.fields.iter().any(|field| removes(field.steps))
             }),
-        }
+        })
     }
 }
 

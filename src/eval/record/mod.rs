@@ -156,6 +156,7 @@ impl<'a> Machine<'a> {
     }
 
     fn table_of(&self, members: &'a [Member<'a>], site: Site) -> &'a Record<'a> {
+        self.charge(members.len());
         self.record(Source::Table(self.arena.alloc(Table {
             members,
             site,

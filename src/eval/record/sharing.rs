@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::layers::Layer;
-use super::layout::{Layout, Source};
+use super::layout::{LayerSteps, Layout};
 use crate::eval::Value;
 use crate::resolve::ir::{Reach, Step, Steps};
 use crate::stack::with_stack;
@@ -103,12 +103,12 @@ impl<'a> Planner<'_, 'a> {
     fn plan(
         &mut self,
         shared: &'a Shared<'a>,
-        sources: &[Source<'a>],
+        sources: &[LayerSteps<'a>],
         mut key: Key,
     ) -> Option<usize> {
         let layout = self.layout;
         let (mut depends_on, mut has_recipe) = (IRREGULAR, !layout.has_computed);
-        for &Source { layer: number, steps } in sources {
+        for &LayerSteps { layer: number, steps } in sources {
             let layer = &layout.layers[number as usize];
             has_recipe &= layer.flags.is_schema && layer.right_of.is_none();
             key.extend_from_slice(&[

@@ -108,9 +108,9 @@ impl<'a> Machine<'a> {
                 }
             }
             Step::For(control, body) => {
-                self.turns_of_item(control, env)?
-                    .iter()
-                    .for_each(|turn| self.walk(body, layer, turn, doubt, meet));
+                let turns = self.turns_of_item(control, env)?;
+                self.spend(turns.len() * body.len(), Site::NONE)?;
+                turns.iter().for_each(|turn| self.walk(body, layer, turn, doubt, meet));
             }
             _ => {}
         }
@@ -152,10 +152,14 @@ impl<'a> Machine<'a> {
             };
             Frame { parent: Some(env), slots, owner: Owner::Nothing }
         };
+        let bytes_per_turn = size_of::<Frame>() + (2 + lets.len()) * size_of::<Thunk>();
+        let afford = |count: usize| {
+            self.spend_and_allocate(count * (1 + lets.len()), count * bytes_per_turn, site)
+        };
         let turns: &'a [Frame<'a>] = match source.data {
             Data::List([]) => return Ok(&[]),
             Data::List(elements) => {
-                self.spend(elements.len(), site)?;
+                afford(elements.len())?;
                 let turn = |(index, element)| turn(Data::Int(index as i64).at(site), element);
                 self.arena.alloc_slice_fill_iter(elements.iter().enumerate().map(turn))
             }
@@ -165,7 +169,7 @@ impl<'a> Machine<'a> {
                 if members.is_empty() {
                     return Ok(&[]);
                 }
-                self.spend(members.len(), site)?;
+                afford(members.len())?;
                 self.arena.alloc_slice_fill_iter(
                     members
                         .iter()
@@ -212,6 +216,7 @@ impl<'a> Machine<'a> {
             });
         }
         let computed = instance.computed_writes(id);
+        self.charge(writes.found.len() + computed.len());
         if !computed.is_empty() {
             writes.found.extend_from_slice(computed);
             writes.found.sort_by_key(|found| found.layer);

@@ -1,7 +1,7 @@
 //! Makes brackets balance, using indentation to find the one that is at fault.
 
 use super::{Kind, Lexed, Token};
-use crate::diagnostic::{Code, Problem};
+use crate::diagnostic::{Code, Problem, add_problem};
 use crate::source::Span;
 
 const DEEPEST_NESTING: usize = 200;
@@ -94,7 +94,7 @@ impl<'a> Repair<'a> {
             if is_spare && closer != token.kind && self.lacking[closer as usize] > 0 {
                 let message = format!("expected `{}`, found `{}`", spelling(closer), token.text);
                 let problem = Problem::new(Code::Syntax, message).at(token.span, "here");
-                self.problems.push(problem.also(opener.span, "to close this"));
+                add_problem(&mut self.problems, problem.also(opener.span, "to close this"));
                 self.lacking[token.kind as usize] += 1;
                 self.insert_closer();
                 return false;
@@ -106,7 +106,7 @@ impl<'a> Repair<'a> {
         }
         self.lacking[token.kind as usize] += 1;
         let problem = Problem::new(Code::Syntax, format!("this `{}` closes nothing", token.text));
-        self.problems.push(problem.at(token.span, "here").help("remove it"));
+        add_problem(&mut self.problems, problem.at(token.span, "here").help("remove it"));
         false
     }
 
@@ -115,7 +115,7 @@ impl<'a> Repair<'a> {
             let problem =
                 Problem::new(Code::Syntax, format!("this `{}` is never closed", opener.text));
             let help = format!("add `{}` where it ends", spelling(closer));
-            self.problems.push(problem.at(opener.span, "opened here").help(help));
+            add_problem(&mut self.problems, problem.at(opener.span, "opened here").help(help));
             self.insert_closer();
         }
     }

@@ -1,11 +1,12 @@
 //! Refuses a file that would cost the parser too much memory or stack.
 
 use super::{Kind, Lexed};
-use crate::diagnostic::{Code, Problem};
+use crate::diagnostic::{Code, MOST_PROBLEMS, Problem};
 use crate::source::Span;
 
+pub const DEEPEST_STRING: usize = 32;
 const MOST_TOKENS: usize = 12_000_000;
-const MOST_PROBLEMS: usize = 100_000;
+
 /// Each operator of a chain is a level of the tree, and so of every later stage's stack.
 const LONGEST_CHAIN: usize = 600_000;
 
@@ -14,12 +15,20 @@ impl Lexed<'_> {
         self.tokens.len() > MOST_TOKENS || self.problems.len() > MOST_PROBLEMS
     }
 
+    /// The strings around that one were left unclosed, which is no mistake of their own.
+    pub(super) fn limit_strings(&mut self, too_deep: Option<Span>) {
+        if let Some(span) = too_deep {
+            self.problems.clear();
+            self.give_up(format!("strings nest more than {DEEPEST_STRING} deep"), span);
+        }
+    }
+
     /// `end` is where the lexer stopped.
     pub(super) fn limit_size(&mut self, end: Span) {
         if self.tokens.len() > MOST_TOKENS {
             self.give_up(format!("the file has more than {MOST_TOKENS} tokens"), end);
         } else if self.is_full() {
-            self.give_up(format!("the file has more than {MOST_PROBLEMS} mistakes"), end);
+            (self.tokens, self.is_reliable) = (Vec::new(), false);
         }
     }
 

@@ -1,7 +1,7 @@
 //! Decides which keywords name fields, and which newlines separate items.
 
 use super::{Kind, Lexed, Token};
-use crate::diagnostic::{Code, Problem};
+use crate::diagnostic::{Code, Problem, add_problem};
 
 pub fn join(lexed: &mut Lexed) {
     let tokens = &mut lexed.tokens;
@@ -33,7 +33,7 @@ pub fn join(lexed: &mut Lexed) {
             if open.last() == Some(&Kind::OpenBracket)
                 && let Some(problem) = bullet(&tokens[index + 1..])
             {
-                lexed.problems.push(problem);
+                add_problem(&mut lexed.problems, problem);
                 tokens[index + 1].kind = Kind::Error;
             }
         }

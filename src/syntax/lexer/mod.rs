@@ -14,7 +14,7 @@ use logos::Logos;
 
 pub use token::{Kind, Token};
 
-use crate::diagnostic::{Code, Problem};
+use crate::diagnostic::{Code, Problem, add_problem};
 use crate::source::{FileId, Span};
 
 pub struct Lexed<'a> {
@@ -28,7 +28,15 @@ pub struct Lexed<'a> {
 pub fn lex<'a>(arena: &'a Bump, file: FileId, text: &'a str) -> Lexed<'a> {
     let tokens = Vec::with_capacity(text.len().min(16 << 20) / 5);
     let out = Lexed { tokens, comments: Vec::new(), problems: Vec::new(), is_reliable: true };
-    let mut lexer = Lexer { arena, file, logos: Kind::lexer(text), open_strings: 0, out };
+    let mut lexer = Lexer {
+        arena,
+        file,
+        logos: Kind::lexer(text),
+        open_strings: 0,
+        is_lost: false,
+        too_deep: None,
+        out,
+    };
     // One comment would swallow the whole of such a file.
     if !text.contains('\n')
         && let Some(at) = text.trim_end().find('\r')
@@ -43,6 +51,7 @@ pub fn lex<'a>(arena: &'a Bump, file: FileId, text: &'a str) -> Lexed<'a> {
     lexer.code();
     let end = lexer.since(lexer.position());
     let mut lexed = lexer.out;
+    lexed.limit_strings(lexer.too_deep);
     lexed.limit_size(end);
     brackets::balance(&mut lexed, text);
     lines::join(&mut lexed);
@@ -55,6 +64,10 @@ struct Lexer<'a> {
     file: FileId,
     logos: logos::Lexer<'a, Kind>,
     open_strings: usize,
+    /// Whether a foreign comment or heredoc had no end. No later one is searched for its own.
+    is_lost: bool,
+    /// The first `\(` that is inside too many others.
+    too_deep: Option<Span>,
     out: Lexed<'a>,
 }
 
@@ -117,6 +130,6 @@ impl<'a> Lexer<'a> {
 
     fn complain(&mut self, span: Span, message: impl Into<String>, help: Option<String>) {
         let problem = Problem::new(Code::Syntax, message).at(span, "here").maybe_help(help);
-        self.out.problems.push(problem);
+        add_problem(&mut self.out.problems, problem);
     }
 }

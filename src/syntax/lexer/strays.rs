@@ -15,7 +15,14 @@ impl Lexer<'_> {
         if !runs_on && !matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..]) {
             return self.push(Kind::Number, text, start);
         }
-        let what = if duration::parse(text).is_some() { "a duration is" } else { "if it is" };
+        let unit = text.trim_start_matches(|next: char| next.is_ascii_digit() || next == '.');
+        let what = match duration::parse(text) {
+            Some(_) => "a duration is",
+            None if !unit.is_empty() && unit.chars().all(char::is_alphabetic) => {
+                "leave out the unit, or if it is"
+            }
+            None => "if it is",
+        };
         let help = format!("{what} a string: write \"{text}\"");
         match runs_on {
             true => self.refuse(start, format!("`{text}` is not a number"), Some(help)),
@@ -25,23 +32,25 @@ impl Lexer<'_> {
 
     pub(super) fn foreign(&mut self) {
         let (mark, span) = (self.logos.slice(), self.since(self.logos.span().start));
+        let rest = if self.is_lost { "" } else { self.logos.remainder() };
         if mark.starts_with('/') {
-            let rest = self.logos.remainder();
-            match rest.find("*/") {
-                Some(end) if mark == "/*" => self.logos.bump(end + 2),
-                _ => self.skip_line(),
+            match (mark == "/*").then(|| rest.find("*/")) {
+                Some(Some(end)) => self.logos.bump(end + 2),
+                searched => {
+                    self.is_lost |= searched.is_some();
+                    self.skip_line();
+                }
             }
             let help = "start each line of a comment with `#`".to_owned();
             return self.complain(span, format!("`{mark}` does not start a comment"), Some(help));
         }
         let word = mark.trim_start_matches(['<', '-']);
-        let mut length = 0;
-        for line in self.logos.remainder().split_inclusive('\n') {
-            if line.trim() == word {
-                self.logos.bump(length + line.trim_end().len());
-                break;
-            }
-            length += line.len();
+        let end = rest.split('\n').find(|line| line.trim() == word);
+        match end.and_then(|line| {
+            Some(rest.as_bytes().element_offset(line.as_bytes().first()?)? + line.trim_end().len())
+        }) {
+            Some(length) => self.logos.bump(length),
+            None => self.is_lost = true,
         }
         let help = "write a long string: `\"\"\"`, the lines, then `\"\"\"` on a line of its own";
         self.complain(span, "there are no heredocs", Some(help.to_owned()));

@@ -1,9 +1,8 @@
 //! Strings: escapes, `\(…)`, and the indentation of long ones.
 
+use super::limits::DEEPEST_STRING;
 use super::{Kind, Lexer, Token};
 use crate::source::Span;
-
-const DEEPEST_STRING: usize = 32;
 
 /// What ended a run of plain text.
 enum Stop {
@@ -85,7 +84,8 @@ impl<'a> Lexer<'a> {
         self.push(Kind::OpenParen, "(", start);
         let opening = self.since(start);
         self.open_strings += 1;
-        let is_closed = self.open_strings <= DEEPEST_STRING && self.code();
+        self.too_deep = self.too_deep.or((self.open_strings > DEEPEST_STRING).then_some(opening));
+        let is_closed = self.too_deep.is_none() && self.code();
         self.open_strings -= 1;
         if !is_closed {
             self.skip_while(|character| character != '\n' || mark.len() == 3);

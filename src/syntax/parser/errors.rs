@@ -11,6 +11,8 @@ use crate::diagnostic::{Code, Problem, words};
 use crate::source::Span;
 use crate::syntax::lexer::{Kind, Token};
 
+const LONGEST_LOOK_BACK: usize = 100;
+
 #[derive(Clone, Copy)]
 pub struct SyntaxError {
     /// A range of tokens.
@@ -106,17 +108,35 @@ fn lacks_value(before: &[Token], rest: &[Token], text: &str) -> Option<Problem> 
 }
 
 fn hint(expected: &str, before: &[Token], rest: &[Token]) -> Option<&'static str> {
-    let starts_line = |token: &&Token| !matches!(token.kind, Kind::Newline | Kind::OpenBrace);
-    let line = &before[before.len() - before.iter().rev().take_while(starts_line).count()..];
+    let is_in_line = |token: &&Token| !matches!(token.kind, Kind::Newline | Kind::OpenBrace);
+    let mut line = before.iter().rev().take(LONGEST_LOOK_BACK).take_while(is_in_line);
+    let is_glued = before
+        .last()
+        .zip(rest.first())
+        .is_some_and(|(last, next)| last.span.end == next.span.start);
     let previous = before.last().map(|token| token.kind);
     let (found, word) = rest.first().map_or((Kind::Newline, ""), |token| (token.kind, token.text));
-    let is_after_question = line.iter().any(|token| token.kind == Kind::Question);
+    let is_after_question = line.any(|token| token.kind == Kind::Question);
     Some(match (expected, previous, found) {
         (_, _, Kind::Colon) if is_after_question => {
             "for a choice, write `if condition then a else b`"
         }
         (_, Some(Kind::Question), _) => "for a choice, write `if condition then a else b`",
         ("`=>`", _, Kind::Colon) => "write `[for x in list => value]`",
+        ("`,` or `)`", Some(Kind::Name), Kind::Colon) => "an argument is named with `=`",
+        ("a comma or a new line", _, Kind::Colon) => {
+            "a field is set with `=`, and nested with `{ }` or dots"
+        }
+        ("a comma or a new line", Some(Kind::CloseParen), Kind::OpenBrace) => {
+            "to add fields to a record, write `& { … }` or `with { … }`"
+        }
+        (_, Some(Kind::Text | Kind::CloseTemplate), Kind::Name | Kind::Number) if is_glued => {
+            "a quote ended the string; write `\\\"`, or use a raw '…' string"
+        }
+        ("`=`", _, Kind::OpenParen) => "a function is a value: `let f = fn(x) => …`",
+        ("`=`, `?=`, `+=` or `:`" | "`{`", Some(Kind::Name), Kind::OpenBracket) if is_glued => {
+            "a computed name is a string: `group.\"\\(name)\"`"
+        }
         ("`=>`", _, Kind::OpenBrace) => "the body follows `=>`, as in `=> { a = 1 }`",
         ("`then`", _, Kind::OpenBrace) => "as a value, write `if condition then a else b`",
         ("`{`", _, Kind::Then) => "among fields, write `if condition { … } else { … }`",

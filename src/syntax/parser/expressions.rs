@@ -69,6 +69,10 @@ fn simple<'t, 'a: 't>() -> impl Parse<'t, 'a, ExprKind<'a>> {
     })
 }
 
+fn parenthesized<'t, 'a: 't>(expression: Rule<'t, 'a, Node<'a>>) -> impl Parse<'t, 'a, Node<'a>> {
+    after(Kind::OpenParen, expression.then_ignore(expect(Kind::CloseParen, "`)`")))
+}
+
 impl<'t, 'a: 't> Grammar<'t, 'a> {
     pub fn expression(self) -> Rule<'t, 'a, Node<'a>> {
         recursive(|expression| {
@@ -121,14 +125,10 @@ impl<'t, 'a: 't> Grammar<'t, 'a> {
 
     fn atom(self, expression: Rule<'t, 'a, Node<'a>>) -> Rule<'t, 'a, Node<'a>> {
         let record = self.block(self.items(expression.clone())).map(ExprKind::Record);
-        let parenthesized = expression
-            .clone()
-            .delimited_by(token(Kind::OpenParen), expect(Kind::CloseParen, "`)`"))
-            .map(ExprKind::Parenthesized);
-        let conditional = token(Kind::If)
-            .ignore_then(expression.clone())
-            .then(self.branches(expression.clone()))
-            .map(|(condition, (then, otherwise))| ExprKind::If(condition, then, otherwise));
+        let parenthesized = parenthesized(expression.clone()).map(ExprKind::Parenthesized);
+        let conditional =
+            after(Kind::If, expression.clone().then(self.branches(expression.clone())))
+                .map(|(condition, (then, otherwise))| ExprKind::If(condition, then, otherwise));
         let import = token(Kind::Import)
             .ignore_then(text().labelled("a path in quotes, with no `\\(…)`"))
             .then(word("as").then(word("text").labelled("`text`")).or_not())
@@ -161,8 +161,7 @@ impl<'t, 'a: 't> Grammar<'t, 'a> {
     }
 
     pub fn template(self, expression: Rule<'t, 'a, Node<'a>>) -> Rule<'t, 'a, ExprKind<'a>> {
-        let insert =
-            expression.delimited_by(token(Kind::OpenParen), expect(Kind::CloseParen, "`)`"));
+        let insert = parenthesized(expression);
         choice((text().map(|run| Piece::Text(run.text, run.span)), insert.map(Piece::Insert)))
             .repeated()
             .collect()
@@ -230,12 +229,12 @@ impl<'t, 'a: 't> Grammar<'t, 'a> {
             .then(self.contract(expression.clone()).or_not())
             .then(default.ignore_then(expression.clone()).or_not())
             .map(|((name, contract), default)| Parameter { name, contract, default });
-        token(Kind::Fn)
-            .ignore_then(expect(Kind::OpenParen, "`(`"))
+        let rest = expect(Kind::OpenParen, "`(`")
             .ignore_then(self.in_parentheses(parameter))
             .then(self.contract(expression.clone()).or_not())
             .then_ignore(expect(Kind::Arrow, "`=>`"))
-            .then(expression)
+            .then(expression);
+        after(Kind::Fn, rest)
             .map(move |((parameters, result), body)| {
                 ExprKind::Function(self.arena.alloc(Function { parameters, result, body }))
             })
@@ -263,10 +262,9 @@ impl<'t, 'a: 't> Grammar<'t, 'a> {
             _ => None,
         });
         let member = choice((name(), text())).labelled("a field's name");
-        let index = expression.clone().delimited_by(
-            token(Kind::OpenBracket).then(token(Kind::Newline).or_not()),
-            token(Kind::Newline).or_not().then(expect(Kind::CloseBracket, "`]`")),
-        );
+        let newline = token(Kind::Newline).or_not();
+        let index =
+            expression.clone().padded_by(newline).then_ignore(expect(Kind::CloseBracket, "`]`"));
         let computed = self
             .template(expression.clone())
             .map_with(move |key, extra| self.node(key, extra.span()));
@@ -275,8 +273,8 @@ impl<'t, 'a: 't> Grammar<'t, 'a> {
         choice((
             token(Kind::Dot).ignore_then(computed).map(Suffix::Index),
             dot.then(member).map(|(optional, name)| Suffix::Access(name, optional)),
-            token(Kind::OpenParen).ignore_then(arguments).map(Suffix::Call),
-            index.map(Suffix::Index),
+            after(Kind::OpenParen, arguments).map(Suffix::Call),
+            after(Kind::OpenBracket, index).map(Suffix::Index),
             token(Kind::Question).to(Suffix::Nullable),
         ))
         .boxed()

@@ -15,7 +15,7 @@ use chumsky::prelude::*;
 use self::tokens::{Grammar, separators};
 use super::ast::{File, ItemKind};
 use super::lexer::{Kind, Lexed, Token, lex};
-use crate::diagnostic::Problem;
+use crate::diagnostic::{MOST_PROBLEMS, Problem, add_problem};
 use crate::source::{FileId, Span};
 
 pub fn parse<'a>(arena: &'a Bump, file: FileId, text: &'a str) -> (File<'a>, Vec<Problem>) {
@@ -49,7 +49,9 @@ pub fn parse<'a>(arena: &'a Bump, file: FileId, text: &'a str) -> (File<'a>, Vec
         (tree, errors) = (body, body_errors);
     }
     let (items, value) = tree.unwrap_or_default();
-    let is_reliable = is_reliable && !matches!(items, [.., last] if is_lost_value(items, last));
+    let is_reliable = is_reliable
+        && errors.len() <= MOST_PROBLEMS
+        && !matches!(items, [.., last] if is_lost_value(items, last));
     let mut lines: Vec<usize> = Vec::new();
     let ends = LazyCell::new(|| Vec::from_iter(text.match_indices('\n').map(|(at, _)| at)));
     let line_of = |span: Span| ends.partition_point(|end| *end < span.start as usize);
@@ -59,7 +61,10 @@ pub fn parse<'a>(arena: &'a Bump, file: FileId, text: &'a str) -> (File<'a>, Vec
     let is_new = |problem: &Problem| {
         problem.span().is_none_or(|span| lines.binary_search(&line_of(span)).is_err())
     };
-    problems.extend(errors.iter().filter_map(|error| error.explain(&tokens, text)).filter(is_new));
+    let explained = errors.iter().filter_map(|error| error.explain(&tokens, text));
+    for problem in explained.take(MOST_PROBLEMS + 1).filter(is_new) {
+        add_problem(&mut problems, problem);
+    }
 
     let comments = arena.alloc_slice_copy(&comments);
     (File { items, value, comments, span: Span::new(file, 0..text.len()), is_reliable }, problems)

@@ -67,6 +67,15 @@ pub fn expect<'t, 'a: 't>(kind: Kind, what: &'static str) -> impl Parse<'t, 'a, 
     token(kind).labelled(what)
 }
 
+/// What follows an opening token. Each operator around it would try it again after a failure, which
+/// takes exponential time where they nest, so a failure is remembered.
+pub fn after<'t, 'a: 't, O: 't>(
+    opener: Kind,
+    rest: impl Parse<'t, 'a, O>,
+) -> impl Parse<'t, 'a, O> {
+    token(opener).ignore_then(rest.memoized())
+}
+
 pub fn word<'t, 'a: 't>(text: &'static str) -> impl Parse<'t, 'a, ()> {
     pick(move |token| (token.kind == Kind::Name && token.text == text).then_some(()))
 }

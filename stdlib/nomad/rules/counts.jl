@@ -28,10 +28,16 @@ let total_count = fn(groups) =>
 
   if total_count(groups) > most_allocations {
     let largest = lists.last(lists.sort(groups, inheritance.count))
-    assert false else {
+    let excess = {
       message = "takes the job past \(most_allocations) allocations"
       help = "if your servers raise `job_max_count`, end the line with `# jobc: ignore`"
-    } at largest.count
+    }
+    # One count so large is a slip. Many groups that add up to it may suit their servers.
+    if inheritance.count(largest) > most_allocations {
+      assert false else excess at largest.count
+    } else {
+      warn excess at largest.count
+    }
   }
 
   for g in groups {
