@@ -67,12 +67,8 @@ fn differences(program: &Path, default_command: &str) -> Vec<String> {
     differences
 }
 
-fn folder(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(name)
-}
-
 fn run_folder(name: &str, command: &str) {
-    let programs = programs(&folder(name));
+    let programs = programs(&binary::project(name));
     assert!(!programs.is_empty());
     let differences: Vec<String> =
         programs.iter().flat_map(|program| differences(program, command)).collect();
@@ -116,14 +112,14 @@ fn hcl_mistakes() {
 
 #[test]
 fn each_kind_of_error_has_its_rendered_text() {
-    let source = fs::read_to_string(folder("src/diagnostic/problem.rs")).unwrap();
+    let source = fs::read_to_string(binary::project("src/diagnostic/problem.rs")).unwrap();
     let table = source.split("\ncodes! {").nth(1).unwrap().split('}').next().unwrap();
     let codes: Vec<&str> = table.split('"').skip(1).step_by(2).collect();
     assert!(codes.contains(&"syntax"));
     let has_text = |code: &&str| {
         [format!("{code}.errors"), format!("{code}/{code}.errors")]
             .iter()
-            .any(|file| folder("tests/errors").join(file).exists())
+            .any(|file| binary::project("tests/errors").join(file).exists())
     };
     // Only a fault in jobc makes an import differ, so src/compile/import.rs tests that text.
     let untested: Vec<&str> =
