@@ -164,7 +164,6 @@ fn what_only_looks_right_is_named() {
         ("a.hcl", "a = “b”", "curly quote"),
         ("a.json", "{\"a\": “b”}", "curly quote"),
         ("a.toml", "a = “b”", "curly quote"),
-        ("a.yaml", "a: “b”", "curly quote"),
         ("a.jl", "a =\u{a0}1", "U+00A0"),
         ("a.hcl", "a\u{a0}= 1", "U+00A0"),
         ("a.json", "{\"a\":\u{a0}1}", "U+00A0"),
@@ -180,5 +179,19 @@ fn what_only_looks_right_is_named() {
     ] {
         let folder = Folder::of(&[("main.jl", &format!("a = import \"{name}\"")), (name, text)]);
         folder.run("eval main.jl").fails(1, words);
+    }
+}
+
+#[test]
+fn curly_quotes_are_text_in_yaml_data_but_a_mistake_in_a_vars_file() {
+    for yaml in ["a: “b”", "“a”: b", "a: [{ c: ‘b’ }]"] {
+        let folder =
+            Folder::of(&[("main.jl", "var.a ?= null\nb = import \"a.yaml\""), ("a.yaml", yaml)]);
+        assert_eq!(folder.run("eval main.jl").status, 0);
+        folder.run("eval main.jl --var-file a.yaml").fails(1, "curly quotes");
+    }
+    for yaml in ["a: '“b”'", "a: “b” or “c”", "a: it’s"] {
+        let folder = Folder::of(&[("main.jl", "var.a: String"), ("a.yaml", yaml)]);
+        assert_eq!(folder.run("eval main.jl --var-file a.yaml").status, 0);
     }
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::convert::hcl;
-use crate::data::DataFormat;
+use crate::data::{DataFormat, refuse_curly_quotes};
 use crate::diagnostic::{Code, Problem};
 use crate::eval::{Machine, Outcome, Record, Value};
 use crate::resolve::ir::{Expr, ExprKind, Mode};
@@ -175,9 +175,15 @@ fn file_layer<'a>(machine: &Machine<'a>, path: &Path) -> Outcome<Value<'a>> {
         return Err(machine.fault(Problem::new(Code::Input, message)));
     }
     let file = machine.read(path, Role::User, Site::NONE)?;
+    let text = machine.sources.file(file).text;
     // Until a file is understood, any of it may be a secret.
-    let whole = machine.sources.site(Span::new(file, 0..machine.sources.file(file).text.len()));
+    let whole = machine.sources.site(Span::new(file, 0..text.len()));
     let read = match format {
+        Some(DataFormat::Yaml)
+            if let Err(problem) = refuse_curly_quotes(machine.arena, file, text) =>
+        {
+            Err(machine.fault(problem))
+        }
         Some(_) => machine.compile(file, format, Site::NONE),
         None => hcl::read_values(machine, file).map(|values| machine.start_value(values)),
     };

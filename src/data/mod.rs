@@ -1,5 +1,6 @@
 //! JSON, YAML and TOML as the language's own tree, so that errors land on their lines.
 
+mod curly_quotes;
 mod json;
 mod size;
 mod toml;
@@ -10,6 +11,7 @@ use std::path::Path;
 
 use bumpalo::Bump;
 
+pub use self::curly_quotes::refuse_curly_quotes;
 use self::size::Marks;
 pub use self::size::{HCL_MARKS, check_size};
 use crate::diagnostic::{Code, Problem, lookalike};

@@ -7,7 +7,7 @@ use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor}
 use serde_saphyr::{Location, Spanned, UserMessageFormatter};
 
 use super::{Parsed, Tree};
-use crate::syntax::ast::ExprKind;
+use crate::syntax::ast::{Expr, ExprKind};
 
 pub fn parse(tree: Tree<'_>) -> Parsed<'_> {
     let options = serde_saphyr::options! {
@@ -16,7 +16,7 @@ pub fn parse(tree: Tree<'_>) -> Parsed<'_> {
         with_snippet: false,
     };
     match serde_saphyr::from_str_with_options(tree.text, options) {
-        Ok(document) => value(tree, &document),
+        Ok(document) => Ok(value(tree, &document)),
         Err(error) => {
             let message = error.render_with_formatter(&UserMessageFormatter);
             let reason = match error.budget_breach() {
@@ -34,47 +34,23 @@ fn range_of(location: Location) -> Range<usize> {
     start..start + span.byte_len().unwrap_or(span.len()) as usize
 }
 
-fn value<'a>(tree: Tree<'a>, node: &Spanned<Node>) -> Parsed<'a> {
-    let range = range_of(node.defined);
+fn value<'a>(tree: Tree<'a>, node: &Spanned<Node>) -> &'a Expr<'a> {
     let kind = match &node.value {
         Node::Null => ExprKind::Null,
         Node::Bool(flag) => ExprKind::Bool(*flag),
         Node::Number(digits) => tree.number(digits),
-        Node::Text(text) => {
-            refuse_curly_quotes(tree, text, &range)?;
-            tree.string(text)
+        Node::Text(text) => tree.string(text),
+        Node::List(elements) => {
+            tree.list(elements.iter().map(|element| value(tree, element)).collect())
         }
-        Node::List(elements) => tree
-            .list(elements.iter().map(|element| value(tree, element)).collect::<Result<_, _>>()?),
         Node::Map(members) => {
             let field = |(key, member): &(Spanned<String>, _)| {
-                let range = range_of(key.defined);
-                refuse_curly_quotes(tree, &key.value, &range)?;
-                Ok(tree.field(&key.value, range, value(tree, member)?))
+                tree.field(&key.value, range_of(key.defined), value(tree, member))
             };
-            tree.record(members.iter().map(field).collect::<Result<_, _>>()?)
+            tree.record(members.iter().map(field).collect())
         }
     };
-    Ok(tree.node(kind, range))
-}
-
-/// YAML would keep them as part of the text, which is seldom what was meant.
-fn refuse_curly_quotes(
-    tree: Tree,
-    text: &str,
-    range: &Range<usize>,
-) -> Result<(), (Range<usize>, String)> {
-    let is_quoted = |(open, close)| {
-        let inside = text.strip_prefix(open).and_then(|rest: &str| rest.strip_suffix(close));
-        inside.is_some_and(|inside| !inside.contains(close))
-    };
-    if [('“', '”'), ('‘', '’')].into_iter().any(is_quoted)
-        && tree.text.get(range.clone()) == Some(text)
-    {
-        let reason = "curly quotes do not quote; to keep them, put straight ones around them";
-        return Err((range.clone(), reason.to_owned()));
-    }
-    Ok(())
+    tree.node(kind, range_of(node.defined))
 }
 
 enum Node {
