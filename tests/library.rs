@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
-use std::{fs, io, panic, thread};
+use std::{io, thread};
 
 use jobc::{Compiler, Diagnostic, Loader, MemoryLoader, Severity};
 use serde_json::{Value, json};
@@ -210,57 +210,4 @@ fn threads_that_share_a_compiler_get_the_same_bytes() {
             assert_eq!(thread.join().unwrap(), first);
         }
     });
-}
-
-/// Xorshift, so that a failure comes back on every run.
-struct Random(u64);
-
-impl Random {
-    fn below(&mut self, limit: usize) -> usize {
-        self.0 ^= self.0 << 13;
-        self.0 ^= self.0 >> 7;
-        self.0 ^= self.0 << 17;
-        (self.0 % limit as u64) as usize
-    }
-}
-
-fn mutate(program: &str, random: &mut Random) -> String {
-    const MARKS: &str = "{ } [ ] ( ) \" ' \"\"\" \\( \\ \n , . .. * : = ?= += & | ? é 0 -1 null self \
-                         with unset if for let {} []";
-    let marks: Vec<&str> = MARKS.split(' ').collect();
-    let mut pieces: Vec<&str> = program.split_inclusive(|c: char| !c.is_alphanumeric()).collect();
-    for _ in 0..=random.below(3) {
-        let (here, there) = (random.below(pieces.len()), random.below(pieces.len()));
-        match random.below(5) {
-            0 => pieces[here] = "",
-            1 => pieces[here] = pieces[there],
-            2 => pieces.swap(here, there),
-            3 => pieces.truncate(here + 1),
-            _ => pieces.insert(here, marks[random.below(marks.len())]),
-        }
-    }
-    pieces.concat()
-}
-
-/// `MUTATIONS=5000 cargo test --test library mutated` searches for longer.
-#[test]
-fn mutated_programs_give_a_value_or_an_error() {
-    let rounds = std::env::var("MUTATIONS").map_or(25, |rounds| rounds.parse().unwrap());
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/language");
-    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let programs: Vec<String> = paths
-        .filter(|path| path.extension().is_some_and(|extension| extension == "jl"))
-        .map(|path| fs::read_to_string(path).unwrap())
-        .collect();
-    assert!(!programs.is_empty());
-    for program in programs {
-        let mut random = Random(0x9e37_79b9_7f4a_7c15 ^ program.len() as u64);
-        for _ in 0..rounds {
-            let mutant = mutate(&program, &mut random);
-            let run = || compiler(&mutant).step_limit(100_000).eval("main.jl", None);
-            let compiled = panic::catch_unwind(run).unwrap_or_else(|_| panic!("on:\n{mutant}"));
-            let has_error = compiled.diagnostics.iter().any(Diagnostic::is_error);
-            assert_eq!(compiled.value.map(|json| json.to_value()).is_none(), has_error, "{mutant}");
-        }
-    }
 }

@@ -6,35 +6,11 @@ use fastrand::Rng;
 
 use crate::{percent_of, pick, readers};
 
+#[rustfmt::skip]
 const INSERTS: &[&str] = &[
-    "\"",
-    "'",
-    "\\",
-    "\\(",
-    "${",
-    "{{",
-    "{",
-    "}",
-    "[",
-    "]",
-    "(",
-    ")",
-    "\n",
-    "\r",
-    " ",
-    "#",
-    ",",
-    ".",
-    "-",
-    "?",
-    "*",
-    "é",
-    "😀",
-    "\0",
-    "0",
-    "null",
-    "1e999",
-    "9223372036854775807",
+    "\"", "'", "\"\"\"", "\\", "\\(", "${", "{{", "{", "}", "[", "]", "(", ")", "\n", "\r", " ", "#",
+    ",", ".", "..", "-", "?", "*", ":", "=", "?=", "+=", "&", "|", "é", "😀", "\0", "0", "1e999",
+    "9223372036854775807", "null", "self", " with ", "unset ", "if ", "for ", "let ",
 ];
 
 fn files(folder: &str, extension: &str) -> Vec<Vec<u8>> {
@@ -70,7 +46,7 @@ fn survives(cases: u64, seeds: &[Vec<u8>], read: fn(&[u8]) -> bool) {
 #[test]
 fn of_programs() {
     let folders = ["tests/language", "tests/types", "tests/format"];
-    survives(200, &folders.map(|folder| files(folder, "jl")).concat(), readers::language);
+    survives(600, &folders.map(|folder| files(folder, "jl")).concat(), readers::language);
 }
 
 #[test]

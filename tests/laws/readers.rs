@@ -2,14 +2,15 @@
 //!
 //! Each function says whether the input was accepted.
 
-use jobc::{Compiled, Compiler, Format, MemoryLoader};
+use jobc::{Compiled, Compiler, Diagnostic, Format, MemoryLoader};
 
 pub fn compiler(path: &str, content: impl Into<Vec<u8>>) -> Compiler<MemoryLoader> {
     Compiler::with_loader(MemoryLoader::new().with(path, content)).step_limit(300_000)
 }
 
 fn shown<T>(compiled: Compiled<T>) -> Option<T> {
-    assert!(compiled.value.is_some() || !compiled.diagnostics.is_empty(), "a silent failure");
+    let has_error = compiled.diagnostics.iter().any(Diagnostic::is_error);
+    assert_ne!(compiled.value.is_some(), has_error, "there must be a value or an error");
     for diagnostic in compiled.diagnostics.iter().take(5) {
         let text = diagnostic.render(Format::Human);
         assert!(!text.contains("a fault in jobc"), "{text}");
@@ -21,6 +22,9 @@ fn shown<T>(compiled: Compiled<T>) -> Option<T> {
 pub fn language(input: &[u8]) -> bool {
     let original = compiler("a.jl", input);
     let value = shown(original.eval("a.jl", None));
+    if let Some(json) = &value {
+        json.to_value();
+    }
     let Some(text) = shown(original.format("a.jl")) else { return false };
     if text.as_bytes() != input {
         let formatted = compiler("a.jl", text.as_str());
