@@ -9,7 +9,10 @@ use std::{env, fs};
 use crate::Result;
 
 pub const MOST_RUNS: usize = 21;
-/// A command is not run again once its timed runs have taken this long.
+const FEWEST_RUNS: usize = 5;
+/// Beside a run this long, cold caches and starting `time` count for nothing, so one is enough.
+const LONG_RUN: Duration = Duration::from_secs(10);
+/// Once its timed runs have taken this long, a command is run only to have the fewest runs.
 const TIME_PER_COMMAND: Duration = Duration::from_millis(1500);
 
 /// A tool's name and its arguments, and the folder to run it in.
@@ -108,12 +111,13 @@ pub fn measure<const N: usize>(runs: [Run; N]) -> Result<[Measured; N]> {
     let mut all = Vec::new();
     for run in &runs {
         let (taken, measured) = run.first()?;
-        // Beside a run this long, cold caches and starting `time` count for nothing.
-        all.push((Vec::from_iter((taken > TIME_PER_COMMAND).then_some(taken)), measured));
+        all.push((Vec::from_iter((taken > LONG_RUN).then_some(taken)), measured));
     }
     for _ in 0..MOST_RUNS {
         for (run, (times, _)) in runs.iter().zip(&mut all) {
-            if times.iter().sum::<Duration>() < TIME_PER_COMMAND {
+            let spent: Duration = times.iter().sum();
+            let lacks_runs = times.len() < FEWEST_RUNS && times.iter().all(|time| *time < LONG_RUN);
+            if spent < TIME_PER_COMMAND || lacks_runs {
                 times.push(run.wall_time()?);
             }
         }
