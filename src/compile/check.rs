@@ -115,7 +115,7 @@ impl<L: Loader> Compiler<L> {
                         reports.push(self.check_other_ways(path, checked));
                         paths.next();
                     }
-                    if !is_clean || machine.arena.allocated_bytes() > MOST_KEPT_MEMORY {
+                    if !is_clean || machine.memory_in_use() > MOST_KEPT_MEMORY {
                         break;
                     }
                     machine.forget_program();

@@ -19,8 +19,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use bumpalo::Bump;
-
 pub use output::{Compiled, Job, Json};
 
 use self::inputs::Inputs;
@@ -28,7 +26,9 @@ use self::project::Project;
 use self::types::Purpose;
 use crate::builtins;
 use crate::diagnostic::{Code, Diagnostic, Problem};
-use crate::eval::{Data, Limits, Machine, Outcome, Place, Record, Settings, State, Value};
+use crate::eval::{
+    Data, Limits, Machine, Outcome, Place, Record, Settings, State, Value, new_arena,
+};
 use crate::source::{DiskLoader, Loader, Role};
 use crate::stack::with_room;
 
@@ -239,7 +239,7 @@ impl<L: Loader> Compiler<L> {
         lenient: bool,
         work: impl for<'a> FnOnce(&mut Machine<'a>) -> T,
     ) -> T {
-        let arena = Bump::with_capacity(1 << 20);
+        let arena = new_arena();
         let globals = builtins::globals();
         let settings = Settings {
             loader: &self.loader,

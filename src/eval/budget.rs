@@ -3,6 +3,9 @@
 use std::cell::Cell;
 use std::sync::atomic::Ordering;
 
+use bumpalo::Bump;
+
+use super::arena::used;
 use super::limits::{Limits, size};
 use super::{Fault, Machine, Outcome, State, Thunk};
 use crate::diagnostic::{Code, Problem};
@@ -20,6 +23,10 @@ const SHORT_SEARCH: usize = 500;
 const MOST_SEARCHED: usize = 1_000_000;
 
 pub struct Budget {
+    /// What the arena had handed out before the evaluation began.
+    arena_start: usize,
+    /// Memory in use outside the arena.
+    held_bytes: Cell<usize>,
     /// The address below which the stack must grow, and how much it has grown.
     stack_floor: Cell<usize>,
     stack_added: Cell<usize>,
@@ -30,8 +37,10 @@ pub struct Budget {
 }
 
 impl Budget {
-    pub fn new(limits: &Limits) -> Budget {
+    pub fn new(limits: &Limits, arena: &Bump) -> Budget {
         Budget {
+            arena_start: used(arena),
+            held_bytes: Cell::new(0),
             stack_floor: Cell::new(stack_floor()),
             stack_added: Cell::new(0),
             steps_to_next_look: Cell::new(0),
@@ -114,15 +123,20 @@ impl Machine<'_> {
         Ok(())
     }
 
-    fn memory_in_use(&self) -> usize {
-        let arena = self.arena.allocated_bytes() - self.arena.chunk_capacity();
-        let derivations = size_of_val(&self.faults.borrow().derivations[..]);
-        arena + derivations + self.budget.stack_added.get() + self.held_bytes.get()
+    pub fn memory_in_use(&self) -> usize {
+        let Budget { arena_start, held_bytes, stack_added, .. } = &self.budget;
+        let tables = size_of_val(&self.faults.borrow().derivations[..]) + self.names.table_bytes();
+        used(self.arena) - arena_start + tables + stack_added.get() + held_bytes.get()
     }
 
     /// Counts memory outside the arena, for the next look at the limits.
     pub fn hold(&self, bytes: usize) {
-        self.held_bytes.set(self.held_bytes.get().saturating_add(bytes));
+        self.budget.held_bytes.update(|held| held.saturating_add(bytes));
+    }
+
+    #[inline]
+    pub(super) fn release(&self, bytes: usize) {
+        self.budget.held_bytes.update(|held| held.saturating_sub(bytes));
     }
 
     /// Takes one step, one level further down.

@@ -36,7 +36,7 @@ impl<'a> Machine<'a> {
     ) -> Outcome<Result<T, E>> {
         let before = seen.bytes.get();
         let written = write(&Serialized { machine: self, seen, value, depth: 0 });
-        self.held_bytes.set(self.held_bytes.get() - (seen.bytes.get() - before));
+        self.release(seen.bytes.get() - before);
         seen.fault.get().map_or(Ok(written), Err)
     }
 

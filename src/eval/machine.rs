@@ -76,8 +76,6 @@ pub struct Machine<'a> {
     pub(super) calls: Cell<u32>,
     /// The size of the user's programs and data, which earns them memory.
     pub(super) source_sites: Cell<usize>,
-    /// Memory in use outside the arena: faults and output.
-    pub(super) held_bytes: Cell<usize>,
     pub(super) budget: Budget,
 }
 
@@ -105,8 +103,8 @@ impl<'a> Machine<'a> {
             callers: Cell::new([Site::NONE; 2]),
             calls: Cell::new(0),
             source_sites: Cell::new(0),
-            held_bytes: Cell::new(0),
-            budget: Budget::new(&settings.limits),
+
+            budget: Budget::new(&settings.limits, arena),
             names,
             settings,
         }

@@ -4,6 +4,7 @@
 //! included. An error is a value too, a [`Fault`], until something reports it.
 
 mod access;
+mod arena;
 mod arithmetic;
 mod blame;
 mod budget;
@@ -28,6 +29,7 @@ mod value;
 mod verify;
 mod waivers;
 
+pub use arena::new_arena;
 pub use blame::operands_due;
 pub use calls::{bad_argument, missing_argument, wrong_count};
 pub use contract::{Contract, Kind};

@@ -55,7 +55,7 @@ pub struct Call<'c, 'a> {
 
 impl Drop for Call<'_, '_> {
     fn drop(&mut self) {
-        self.machine.held_bytes.update(|bytes| bytes.saturating_sub(self.held_bytes.get()));
+        self.machine.release(self.held_bytes.get());
     }
 }
 

@@ -67,6 +67,11 @@ impl<'a> Names<'a> {
         self.table.borrow_mut().reserve(count);
     }
 
+    /// With room for the table to double.
+    pub fn table_bytes(&self) -> usize {
+        2 * self.table.borrow().capacity() * size_of::<(&str, Name)>()
+    }
+
     pub fn intern(&self, text: &'a str) -> Name<'a> {
         let mut table = self.table.borrow_mut();
         *table.entry(text).or_insert_with(|| Name(self.arena.alloc(Text { text, masked: None })))

@@ -76,6 +76,7 @@ impl<'a> Machine<'a> {
     /// The last braces that the user wrote for a record, or failing that the first path through it.
     fn own_site(&self, record: &'a Record<'a>) -> Site {
         let Ok(instance) = self.instance(record) else { return Site::NONE };
+        self.charge(instance.layout.layers.len());
         let own = instance
             .layout
             .layers
@@ -94,7 +95,8 @@ impl<'a> Machine<'a> {
     }
 
     pub fn record_site(&self, record: &'a Record<'a>) -> Site {
-        self.own_site(record).or(self.place_site(record.place.get()))
+        let own = self.own_site(record);
+        if own.role() == Role::User { own } else { own.or(self.place_site(record.place.get())) }
     }
 
     /// Where a place was written or, if the user left it to a default, the nearest record around it.
@@ -105,7 +107,8 @@ impl<'a> Machine<'a> {
                 let written = self
                     .write_at(place)
                     .filter(|found| !found.write.is_pattern() || found.write.mode != Mode::Descend);
-                best.or(written.map_or(Site::NONE, |found| found.site)).or(self.own_site(record))
+                let best = best.or(written.map_or(Site::NONE, |found| found.site));
+                if best.role() == Role::User { best } else { best.or(self.own_site(record)) }
             }
             Place::Variable(_, site) | Place::Parameter(_, site) | Place::Result(site) => {
                 best.or(site)

@@ -7,7 +7,7 @@ use crate::eval::contract::Applied;
 use crate::eval::faults::Finding;
 use crate::eval::record::Found;
 use crate::eval::{Contract, Data, Env, Fault, Instance, Kind, Machine, Place, Value};
-use crate::resolve::ir::{Comparison, Expr, Key, Mode, Rule};
+use crate::resolve::ir::{Comparison, Expr, ExprKind, Key, Mode, Rule};
 use crate::source::Site;
 
 /// What follows "`+` takes".
@@ -313,7 +313,10 @@ impl<'a> Machine<'a> {
         if finding.problem.main.is_none() {
             finding.problem = finding.problem.at(self.span(rule.site), "here");
         }
-        finding.problem = finding.problem.also(self.span(rule.site), "the rule");
+        // Without the conditions around it, a bare `assert false` of the stdlib's explains nothing.
+        let is_bare = matches!(rule.condition, Some(Expr { kind: ExprKind::Bool(false), .. }));
+        let shown = self.span(rule.site).filter(|_| !(is_bare && rule.site.is_stdlib()));
+        finding.problem = finding.problem.also(shown, "the rule");
         let is_unset = self.write_at(place).is_none();
         let mut finding = Finding {
             rule: rule.site,

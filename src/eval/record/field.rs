@@ -19,6 +19,9 @@ use crate::resolve::ir::{ExprKind, Key, Mode};
 
 use crate::source::Site;
 
+/// The most that joining a write with the others takes for a while, outside the arena.
+const BYTES_PER_WRITE: usize = 400;
+
 /// How strongly a write claims a field. Of equal defaults, the last wins.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Claim {
@@ -79,7 +82,10 @@ impl<'a> Machine<'a> {
             return Err(self.condition_reads_its_field(condition, instance, id));
         }
         let outcome = self.while_busy(cell, Computing::Field(instance, id), || {
-            self.deeper(instance.key_site(id), || {
+            let site = instance.key_site(id);
+            self.deeper(site, || {
+                let count = writes.found.len();
+                self.spend_and_allocate(count, count * BYTES_PER_WRITE, site)?;
                 if !self.remains(instance, id, &mut writes)? {
                     return Ok(None);
                 }
@@ -154,8 +160,13 @@ impl<'a> Machine<'a> {
         }
         let value = evaluate()?;
         let mut memos = self.memos.borrow_mut();
-        write.memo.set(Some(memos.len() as u32));
-        memos.push((outside, value));
+        match write.memo.get() {
+            Some(index) => memos[index as usize] = (outside, value),
+            None => {
+                write.memo.set(Some(memos.len() as u32));
+                memos.push((outside, value));
+            }
+        }
         Ok(value)
     }
 }

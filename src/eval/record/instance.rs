@@ -19,6 +19,9 @@ use crate::resolve::Name;
 use crate::resolve::ir::{Braces, Key};
 use crate::source::Site;
 
+/// While the names are gathered, with what they will then take in the arena.
+const BYTES_PER_COMPUTED_NAME: usize = 320;
+
 pub struct Instance<'a> {
     pub record: &'a Record<'a>,
     pub(in crate::eval) layout: &'a Layout<'a>,
@@ -250,6 +253,7 @@ impl<'a> Machine<'a> {
     /// Meanwhile the record has only its other fields, which the names may read.
     fn compute_names(&self, instance: &'a Instance<'a>) {
         let mut names: IndexMap<Name, SmallVec<[Found; 1]>, FxBuildHasher> = IndexMap::default();
+        let mut held = 0;
         let lose =
             |fault| instance.lost_names.set(Some(self.join(instance.lost_names.get(), fault)));
         for (layer, plan) in (0..).zip(instance.layout.layers).filter(|(_, plan)| !plan.is_repeat) {
@@ -264,6 +268,8 @@ impl<'a> Machine<'a> {
                     });
                     match named {
                         Ok((name, site)) => {
+                            self.hold(BYTES_PER_COMPUTED_NAME);
+                            held += BYTES_PER_COMPUTED_NAME;
                             names.entry(name).or_default().push(Found { site, ..found })
                         }
                         Err(fault) => lose(fault),
@@ -302,6 +308,7 @@ impl<'a> Machine<'a> {
             index: NameIndex::new(self.arena, names.keys().copied()),
             cells: self.empty_thunks(added),
         })));
+        self.release(held);
     }
 
     pub(super) fn has_all_names(&self, instance: &'a Instance<'a>) -> bool {

@@ -9,6 +9,8 @@ use crate::eval::{Data, Env, Fault, Machine, Outcome, State, Thunk, Value};
 use crate::resolve::ir::{Control, Key, Rule, Slots, Step, Steps, Write};
 use crate::source::Site;
 
+const STEPS_PER_LOOPED_ITEM: usize = 4;
+
 /// A write that applies, with the frame to evaluate it in.
 #[derive(Clone, Copy)]
 pub struct Found<'a> {
@@ -109,7 +111,7 @@ impl<'a> Machine<'a> {
             }
             Step::For(control, body) => {
                 let turns = self.turns_of_item(control, env)?;
-                self.spend(turns.len() * body.len(), Site::NONE)?;
+                self.spend(turns.len() * body.len() * STEPS_PER_LOOPED_ITEM, Site::NONE)?;
                 turns.iter().for_each(|turn| self.walk(body, layer, turn, doubt, meet));
             }
             _ => {}
