@@ -134,6 +134,23 @@ fn errors_and_output_count_as_memory() {
 }
 
 #[test]
+fn what_is_gathered_for_one_record_counts_as_memory() {
+    for record in [
+        "std.fold(range(N), { a = 1 }, fn(r, _) => r with r)",
+        "{ for i in range(N * 1000) { a.\"\\(i)\" = 1 } }.a",
+        "{ for i in range(N * 1000) { \"\\(i)\" = 1 } }",
+    ] {
+        let run = |size| {
+            eval(program(format!("len({})", record.replace('N', size))), |it| {
+                it.memory_bytes = 8 << 20
+            })
+        };
+        assert_eq!(run("2"), [], "{record}");
+        assert_stopped(&run("24"), "needs more than 8 MiB");
+    }
+}
+
+#[test]
 fn imports_nest_only_so_deep() {
     let mut files = program("x = (import \"1.jl\").x").with("4.jl", "x = 1");
     for depth in 1..4 {

@@ -75,6 +75,8 @@ pub struct Flattened<'a> {
 type Identity = (usize, usize);
 
 const SHORT_LIST: usize = 16;
+/// With its layer. `r with r` doubles them, so they count as memory while they are gathered.
+const BYTES_PER_WITH: usize = 400;
 
 #[derive(Clone, Copy, Default)]
 struct Context {
@@ -159,6 +161,7 @@ impl<'a> Machine<'a> {
     pub(super) fn flatten(&self, record: &'a Record<'a>, out: &mut Flattened<'a>) -> Outcome<()> {
         self.flatten_into(record, Context::default(), out)?;
         out.finish();
+        self.release(out.withs.len() * BYTES_PER_WITH);
         Ok(())
     }
 
@@ -184,6 +187,7 @@ impl<'a> Machine<'a> {
                 let left = out.side(is_in_schema).len() as u32;
                 self.flatten_into(base, context, out)?;
                 let (right, index) = (out.side(is_in_schema).len() as u32, out.withs.len());
+                self.hold(BYTES_PER_WITH);
                 out.withs.push(With {
                     left,
                     right,
