@@ -153,13 +153,23 @@ fn spelled<'a>(machine: &Machine<'a>, file: FileId) -> Option<&'a Expr<'a>> {
 
 fn is_literal(value: &ast::Expr) -> bool {
     use ast::{Assignment, Element, ExprKind::*, Field, ItemKind, SegmentKind};
+    let is_name = |segment: &ast::Segment| matches!(segment.kind, SegmentKind::Name(_));
+    let is_plain_element = |element: &Element| match element {
+        Element::Value(value) => is_literal(value),
+        _ => false,
+    };
+    let is_plain_item = |item: &ast::Item| match item.kind {
+        ItemKind::Field(Field {
+            path,
+            contract: None,
+            value: Some((Assignment::Define, value)),
+        }) => path.iter().all(is_name) && is_literal(value),
+        _ => false,
+    };
     match value.kind {
         Null | Bool(_) | Number(_) | Text(_) | Negate(ast::Expr { kind: Number(_), .. }) => true,
-        List(elements) => elements.iter().all(|element| matches!(element, Element::Value(value) if is_literal(value))),
-        Record(items) => items.iter().all(|item| {
-            matches!(item.kind, ItemKind::Field(Field { path, contract: None, value: Some((Assignment::Define, value)) })
-                if path.iter().all(|segment| matches!(segment.kind, SegmentKind::Name(_))) && is_literal(value))
-        }),
+        List(elements) => elements.iter().all(is_plain_element),
+        Record(items) => items.iter().all(is_plain_item),
         _ => false,
     }
 }

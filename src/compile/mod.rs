@@ -176,9 +176,12 @@ impl<L: Loader> Compiler<L> {
                 machine.evaluate_within(file, root.as_record().unwrap_or(machine.merge(&[])))
             });
             machine.verify(value, Place::Nowhere);
-            // Only now, since what this passes over can no longer be reported.
-            expression.inspect(|_| inputs::check_declared(machine, root));
-            machine.to_json(value?).map(Json::new)
+            let json = value.and_then(|value| machine.to_json(value));
+            // Last, since what this passes over can no longer be reported.
+            if expression.is_some() {
+                inputs::check_declared(machine, root);
+            }
+            json.map(Json::new)
         })
     }
 

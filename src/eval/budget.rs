@@ -21,6 +21,7 @@ const BYTES_PER_STEP: usize = 64;
 /// A hint may always look through so many names. Longer searches share one allowance.
 const SHORT_SEARCH: usize = 500;
 const MOST_SEARCHED: usize = 1_000_000;
+const STEPS_PER_NAME: usize = 8;
 
 pub struct Budget {
     /// What the arena had handed out before the evaluation began.
@@ -94,8 +95,9 @@ impl Machine<'_> {
     /// Whether an error may look through so many names for a hint. It is reported either way.
     pub(super) fn afford_hint(&self, names: usize) -> bool {
         let searched = &self.budget.names_searched;
-        names <= SHORT_SEARCH
-            || searched.replace(searched.get().saturating_add(names)) < MOST_SEARCHED
+        let may_search = names <= SHORT_SEARCH
+            || searched.replace(searched.get().saturating_add(names)) < MOST_SEARCHED;
+        may_search && self.spend(names * STEPS_PER_NAME, Site::NONE).is_ok()
     }
 
     #[cold]

@@ -220,7 +220,12 @@ impl<'a> Machine<'a> {
 
     /// An imported file's `var` is not the one that `--var` overrides.
     pub(super) fn warn_of_imported_inputs(&self, record: &'a Record<'a>, site: Site) {
-        let is_this = |thunk: &Thunk<'a>| matches!(thunk.get(), State::Done(Value { data: Data::Record(other), .. }) if std::ptr::eq(record, other));
+        let is_this = |thunk: &Thunk<'a>| match thunk.get() {
+            State::Done(value) => {
+                value.as_record().is_some_and(|other| std::ptr::eq(record, other))
+            }
+            _ => false,
+        };
         if !is_this(self.root)
             && self.modules.borrow().by_site.values().any(|module| is_this(module.value))
         {

@@ -31,8 +31,9 @@ impl Effort {
         is_within
     }
 
-    pub fn afford_sorting(&self, items: usize) -> bool {
-        self.afford(items * STEPS_PER_SORTED_ITEM)
+    /// None once the limit is passed.
+    pub fn afford_sorting(&self, items: usize) -> Option<()> {
+        self.afford(items * STEPS_PER_SORTED_ITEM).then_some(())
     }
 
     fn afford(&self, steps: usize) -> bool {

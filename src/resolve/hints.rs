@@ -78,6 +78,11 @@ impl<'a> Resolver<'_, 'a> {
         if self.role == Role::Stdlib || !content.contains("${") {
             return;
         }
+        // In a script, a name is likely the shell's.
+        let may_be_script = content.contains('\n');
+        let is_meant = |this: &Self, path: &'a str| {
+            this.names_an_input_or_local(path) || !may_be_script && this.names_a_binding(path, span)
+        };
         let written = self.sources.text(span);
         for (at, _) in written.match_indices("${").filter(|(at, _)| !written[..*at].ends_with('$'))
         {
@@ -86,7 +91,7 @@ impl<'a> Resolver<'_, 'a> {
                 .find(['}', '\n', '$'])
                 .filter(|end| rest[*end..].starts_with('}'))
                 .map(|end| &rest[..end]);
-            if let Some(path) = path.filter(|path| self.is_meant_to_be_filled(path, span)) {
+            if let Some(path) = path.filter(|path| is_meant(self, path)) {
                 let start = span.start as usize + at;
                 let span = Span::new(span.file, start..start + path.len() + 3);
                 self.findings.hcl_interpolations.push((span, path));
@@ -94,18 +99,20 @@ impl<'a> Resolver<'_, 'a> {
         }
     }
 
-    /// Whether the inside of a `${…}` names an input, or something in scope that is not a shell's.
-    fn is_meant_to_be_filled(&self, path: &'a str, span: Span) -> bool {
-        let mut names = path.split(['.', '[', ' ']);
-        match (names.next().unwrap_or_default(), names.next()) {
-            ("var", Some(_)) => true,
-            ("local", Some(name)) => self.is_bound(name),
-            (name, _) => {
-                name.starts_with(char::is_lowercase)
-                    && !NOMADS_OWN.contains(&name)
-                    && self.is_bound(name)
-                    && is_program(&self.sources.file(span.file).path)
-            }
-        }
+    fn names_an_input_or_local(&self, path: &'a str) -> bool {
+        path.starts_with("var.")
+            || path.strip_prefix("local.").is_some_and(|rest| self.is_bound(first_name(rest)))
     }
+
+    fn names_a_binding(&self, path: &'a str, span: Span) -> bool {
+        let name = first_name(path);
+        name.starts_with(char::is_lowercase)
+            && !NOMADS_OWN.contains(&name)
+            && self.is_bound(name)
+            && is_program(&self.sources.file(span.file).path)
+    }
+}
+
+fn first_name(path: &str) -> &str {
+    path.split(['.', '[', ' ']).next().unwrap_or_default()
 }

@@ -30,7 +30,7 @@ impl<'a> Sorted<'a> {
                     Key::Named(name) => sorted.field(name, write.site, effort)?.push(*step),
                     Key::Computed(_) => sorted.computed.push(*step),
                     Key::Pattern { .. } => {
-                        effort.afford_sorting(sorted.fields.len()).then_some(())?;
+                        effort.afford_sorting(sorted.fields.len())?;
                         sorted.fields.values_mut().for_each(|(_, steps)| steps.push(*step));
                         sorted.patterns.push(*step);
                     }
@@ -55,9 +55,8 @@ impl<'a> Sorted<'a> {
     /// A field's steps start with the patterns above it.
     fn field(&mut self, name: Name<'a>, site: Site, effort: &Effort) -> Option<&mut Vec<Step<'a>>> {
         let copied = if self.fields.contains_key(&name) { 0 } else { self.patterns.len() };
-        effort.afford_sorting(copied).then(|| {
-            &mut self.fields.entry(name).or_insert_with(|| (site, self.patterns.clone())).1
-        })
+        effort.afford_sorting(copied)?;
+        Some(&mut self.fields.entry(name).or_insert_with(|| (site, self.patterns.clone())).1)
     }
 
     /// Sorts the bodies of an `if` or a `for`, and wraps each part in that item again.
@@ -85,11 +84,8 @@ impl<'a> Sorted<'a> {
             touched.extend(self.fields.keys());
             self.patterns.push(patterns);
         }
-        effort
-            .afford_sorting(
-                touched.len() * (1 + bodies.iter().map(|body| body.patterns.len()).sum::<usize>()),
-            )
-            .then_some(())?;
+        let patterns: usize = bodies.iter().map(|body| body.patterns.len()).sum();
+        effort.afford_sorting(touched.len() * (1 + patterns))?;
         for name in touched {
             let step =
                 part(&|body| body.fields.get(&name).map_or(&body.patterns, |(_, steps)| steps));

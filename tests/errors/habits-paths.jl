@@ -8,6 +8,7 @@ job.shop.group.web = {
     driver = "docker"
     config.image = "a:1"
     network.port.http.to = 80
+    template."local/a.sh".data = "tag=1\necho ${tag}"
     resources.cpu = "500m"
     env = { TAG = "${tag}", RACK = "${meta.rack}", RAW = '${tag}', LIB = import "support/web" }
   }

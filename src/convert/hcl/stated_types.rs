@@ -7,6 +7,9 @@ use super::types::Type;
 use crate::convert::tree::Node;
 use crate::source::Span;
 
+const EVERY_TYPE: &str = "write `string`, `number`, `bool`, `list(…)`, `set(…)`, `map(…)`, \
+    `object({…})` or `tuple([…])`";
+
 impl<'t, 'a> Translator<'t, 'a> {
     pub(super) fn stated_type(&self, written: &'t Expression) -> Type<'a> {
         let arena = self.tree.arena;
@@ -49,8 +52,10 @@ impl<'t, 'a> Translator<'t, 'a> {
             _ => {
                 let help = match written.as_str().or(name) {
                     Some(name @ ("list" | "map" | "set")) => format!("write `{name}(string)`"),
-                    Some(name @ ("string" | "number" | "bool")) => format!("write `{name}`, without quotes"),
-                    _ => "write `string`, `number`, `bool`, `list(…)`, `set(…)`, `map(…)`, `object({…})` or `tuple([…])`".to_owned(),
+                    Some(name @ ("string" | "number" | "bool")) => {
+                        format!("write `{name}`, without quotes")
+                    }
+                    _ => EVERY_TYPE.to_owned(),
                 };
                 self.refuse(self.span(written), "this is not a type", Some(help));
                 Type::Unknown

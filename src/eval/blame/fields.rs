@@ -135,7 +135,8 @@ impl<'a> Machine<'a> {
             Code::NoSuchField,
             format!("`{}` is not set here", Place::Field(instance.record, name).path()),
         );
-        let problem = problem.help(format!("it is under a condition that does not hold, or is unset; `self?.{name}` gives null then"));
+        let cause = "it is under a condition that does not hold, or is unset";
+        let problem = problem.help(format!("{cause}; `self?.{name}` gives null then"));
         instance.doubt().unwrap_or_else(|| self.fail(problem, site, "read here", self.top))
     }
 

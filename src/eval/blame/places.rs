@@ -50,7 +50,10 @@ impl<'a> Machine<'a> {
 
     /// The path below `var`, if the place is an input of the file being built.
     pub(super) fn input_path(&self, place: Place<'a>) -> Option<String> {
-        let is_inputs = |place: Place<'a>| matches!(place, Place::Field(root, name) if name == self.var && matches!(root.place.get(), Place::Root));
+        let is_inputs = |place: Place<'a>| match place {
+            Place::Field(root, name) => name == self.var && matches!(root.place.get(), Place::Root),
+            _ => false,
+        };
         Some(place.path().strip_prefix("var.")?.to_owned())
             .filter(|_| place.outwards().any(is_inputs))
     }

@@ -228,11 +228,18 @@ impl<'a> Machine<'a> {
                     .help("give each a name of its own"),
             );
         }
-        let is_from_schema = matches!(place, Place::Field(record, _) if record.known_instance().is_some_and(|instance| instance.flags(other.layer).is_schema));
-        let help = match sides.map(|(_, value)| value.as_list().is_some()) {
-            _ if is_from_schema || other.site.role() > main.site.role() => format!("the other definition cannot be overridden; leave this one out, or make it {theirs}"),
-            [true, true] => "add to the list with `+=`, replace it using `with`, or make one a default with `?=`".to_owned(),
-            _ => "override it using `with`, or make one a default with `?=`".to_owned(),
+        let holder =
+            if let Place::Field(record, _) = place { record.known_instance() } else { None };
+        let is_fixed = holder.is_some_and(|instance| instance.flags(other.layer).is_schema)
+            || other.site.role() > main.site.role();
+        let help = if is_fixed {
+            let reason = "the other definition cannot be overridden";
+            format!("{reason}; leave this one out, or make it {theirs}")
+        } else {
+            let are_lists = sides.iter().all(|(_, value)| value.as_list().is_some());
+            let ways =
+                if are_lists { "add to the list with `+=`, replace it" } else { "override it" };
+            format!("{ways} using `with`, or make one a default with `?=`")
         };
         let problem = self.locate(
             Problem::new(Code::Conflict, message).help(help),

@@ -35,10 +35,12 @@ impl<'a> Instance<'a> {
 /// `var.db.port: Nat` declares `var.db.port`, and no value for `var.db` as a whole replaces that.
 pub fn declares_inputs(found: &Found) -> bool {
     let declares = |steps| any_write(steps, &|write| write.mode != Mode::Define);
+    let ExprKind::Braces(braces) = found.write.value.kind else { return false };
     matches!(found.write.mode, Mode::Define | Mode::Descend)
         && !found.write.is_input
-        && matches!(found.write.value.kind, ExprKind::Braces(braces)
-            if braces.is_path || declares(braces.patterns) || braces.fields.iter().any(|field| declares(field.steps)))
+        && (braces.is_path
+            || declares(braces.patterns)
+            || braces.fields.iter().any(|field| declares(field.steps)))
 }
 
 impl<'a> Machine<'a> {

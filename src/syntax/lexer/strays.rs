@@ -45,10 +45,8 @@ impl Lexer<'_> {
             return self.complain(span, format!("`{mark}` does not start a comment"), Some(help));
         }
         let word = mark.trim_start_matches(['<', '-']);
-        let end = rest.split('\n').find(|line| line.trim() == word);
-        match end.and_then(|line| {
-            Some(rest.as_bytes().element_offset(line.as_bytes().first()?)? + line.trim_end().len())
-        }) {
+        let last_line = rest.split('\n').find(|line| line.trim() == word).map(str::trim_end);
+        match last_line.map(|line| line.as_ptr().addr() - rest.as_ptr().addr() + line.len()) {
             Some(length) => self.logos.bump(length),
             None => self.is_lost = true,
         }
