@@ -41,7 +41,7 @@ fn each_limit_of_evaluation_lets_less_through_and_stops_more() {
         ("count(N)", |it| it.steps = 5000, "more than 5000 steps"),
         ("count(N)", |it| it.call_depth = 50, "calls nest more than 50 deep"),
         (
-            "std.fold(range(N * 10), {}, fn(r, _) => r & { a = 1 }).a",
+            "std.fold(range(N * 100), {}, fn(r, _) => r & { a = 1 }).a",
             |it| it.stack_bytes = 0,
             "deeper than 0 bytes of stack",
         ),

@@ -26,7 +26,7 @@ pub struct Limits {
     /// Memory: 1.5 GiB by default. Each name and expression in the source adds 2 KiB,
     /// up to four times this in all.
     pub memory_bytes: usize,
-    /// Stack that is added to the thread's own, for values that wait for others: 512 MiB by default.
+    /// Stack for values that wait for others, beyond the first few MiB: 512 MiB by default.
     pub stack_bytes: usize,
     /// Calls inside calls: 20,000 by default.
     pub call_depth: u32,

@@ -60,8 +60,9 @@ fn memory_does_not_grow_over_a_thousand_edits() {
     let (path, status) =
         (project.folder.join("a.jl"), format!("/proc/{}/status", project.server.id()));
     project.client.diagnostics(&path);
-    // Were each version of the text kept, or each evaluation, that would be 16 MB.
-    let padding = "x".repeat(16 << 10);
+    // Were each version of the text kept, or each evaluation, that would be 64 MB.
+    // The allocator does keep a huge page or two for each thread that runs at once.
+    let padding = "x".repeat(64 << 10);
     let mut kilobytes_after = |edits| {
         for edit in 0..edits {
             project.client.change(&path, json!({ "text": format!("# {padding}\nf{edit} = oops") }));
@@ -72,7 +73,7 @@ fn memory_does_not_grow_over_a_thousand_edits() {
         line.split_whitespace().nth(1).unwrap().parse::<usize>().unwrap()
     };
     let (before, after) = (kilobytes_after(50), kilobytes_after(1000));
-    assert!(after < before + 4096, "from {before} kB to {after} kB");
+    assert!(after < before + (32 << 10), "from {before} kB to {after} kB");
 }
 
 #[test]
