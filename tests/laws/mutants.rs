@@ -21,8 +21,7 @@ fn files(folder: &str, extension: &str) -> Vec<Vec<u8>> {
     paths.iter().map(|path| fs::read(path).unwrap()).filter(|bytes| bytes.len() < 2500).collect()
 }
 
-fn mutant(random: &mut Rng, seeds: &[Vec<u8>]) -> Vec<u8> {
-    let mut bytes = pick(random, seeds);
+fn mutant(random: &mut Rng, mut bytes: Vec<u8>) -> Vec<u8> {
     for _ in 0..random.u8(1..3) {
         let start = random.usize(1..=bytes.len());
         let end = bytes.len().min(start + pick(random, &[0, 0, 1, 1, 4, 30]));
@@ -38,9 +37,15 @@ fn mutant(random: &mut Rng, seeds: &[Vec<u8>]) -> Vec<u8> {
 }
 
 /// Some mutants must be accepted, or only the first stage of the reader would be tried.
-fn survives(cases: u64, seeds: &[Vec<u8>], read: fn(&[u8]) -> bool) {
-    let accepted = percent_of(cases, |random| read(&mutant(random, seeds)));
+fn assert_mixed(accepted: u64) {
     assert!((5..90).contains(&accepted), "{accepted}% are accepted");
+}
+
+fn survives(cases: u64, seeds: &[Vec<u8>], read: fn(&[u8]) -> bool) {
+    assert_mixed(percent_of(cases, |random| {
+        let seed = pick(random, seeds);
+        read(&mutant(random, seed))
+    }));
 }
 
 #[test]
@@ -57,10 +62,13 @@ fn of_jobs() {
 
 #[test]
 fn of_texts() {
-    let lines = include_str!("texts.txt").lines();
-    let seeds: Vec<Vec<u8>> = lines.map(|line| line.replace("\\n", "\n").into()).collect();
-    let refused = seeds.iter().filter(|seed| !readers::text(seed));
-    let refused: Vec<_> = refused.map(|seed| String::from_utf8_lossy(seed)).collect();
-    assert!(refused.is_empty(), "{refused:#?}");
-    survives(80, &seeds, readers::text);
+    let lines = include_str!("texts.txt").lines().map(|line| line.split_once(' ').unwrap());
+    let seeds: Vec<_> = lines.map(|(parser, text)| (parser, text.replace("\\n", "\n"))).collect();
+    for (parser, text) in &seeds {
+        assert!(readers::text(parser, text.as_bytes()), "{parser} refuses {text}");
+    }
+    assert_mixed(percent_of(80, |random| {
+        let (parser, text) = pick(random, &seeds);
+        readers::text(parser, &mutant(random, text.into()))
+    }));
 }

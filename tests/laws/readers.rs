@@ -40,31 +40,30 @@ pub fn import(input: &[u8]) -> bool {
     shown(compiler(path, input).import(path, None)).is_some()
 }
 
-/// Each parser of text: its letter, and the item of a job, or else the expression, that reaches it.
-const TEXT_READERS: &[(u8, &str)] = &[
-    (b'c', "job.j = { type = \"batch\", periodic.crons = [text] }"),
-    (b'v', "job.j.constraints = [{ attribute = node, operator = \"version\", value = text }]"),
-    (b's', "job.j.constraints = [{ attribute = node, operator = \"semver\", value = text }]"),
-    (b'r', "job.j.constraints = [{ attribute = node, operator = \"regexp\", value = text }]"),
-    (b't', "job.j.group.g.task.t.template.\"local/a\".data = text"),
-    (b'e', "job.j.group.g.task.t.template.\"local/a\" = { data = text, env = true }"),
-    (b'$', "job.j.group.g.task.t = { config.args = [text], env.A = text }"),
-    (b'i', "job.j.group.g.task.t.config.image = text"),
-    (b'd', "std.nanoseconds(text)"),
-    (b',', "hcl.csvdecode(text)"),
-    (b'y', "hcl.yamlencode(hcl.yamldecode(text))"),
-    (b'j', "hcl.jsonencode(hcl.jsondecode(text))"),
-    (b'%', "[for x in [-1.5, 42, \"é\"] => hcl.format(text, [x])]"),
-    (b'f', "hcl.formatdate(text, \"2020-02-29T23:04:05+01:00\")"),
-    (b'@', "hcl.timeadd(text, \"1h\")"),
-    (b'n', "[hcl.cidrhost(text, -2), hcl.cidrsubnet(text, 2, 1)]"),
+/// Each parser of text: its name, and the item of a job, or else the expression, that reaches it.
+const TEXT_READERS: &[(&str, &str)] = &[
+    ("cron", "job.j = { type = \"batch\", periodic.crons = [text] }"),
+    ("version", "job.j.constraints = [{ attribute = node, operator = \"version\", value = text }]"),
+    ("semver", "job.j.constraints = [{ attribute = node, operator = \"semver\", value = text }]"),
+    ("regexp", "job.j.constraints = [{ attribute = node, operator = \"regexp\", value = text }]"),
+    ("template", "job.j.group.g.task.t.template.\"local/a\".data = text"),
+    ("env", "job.j.group.g.task.t.template.\"local/a\" = { data = text, env = true }"),
+    ("interpolation", "job.j.group.g.task.t = { config.args = [text], env.A = text }"),
+    ("image", "job.j.group.g.task.t.config.image = text"),
+    ("duration", "std.nanoseconds(text)"),
+    ("csv", "hcl.csvdecode(text)"),
+    ("yaml", "hcl.yamlencode(hcl.yamldecode(text))"),
+    ("json", "hcl.jsonencode(hcl.jsondecode(text))"),
+    ("format", "[for x in [-1.5, 42, \"é\"] => hcl.format(text, [x])]"),
+    ("date-format", "hcl.formatdate(text, \"2020-02-29T23:04:05+01:00\")"),
+    ("timestamp", "hcl.timeadd(text, \"1h\")"),
+    ("network", "[hcl.cidrhost(text, -2), hcl.cidrsubnet(text, 2, 1)]"),
 ];
 
-/// The letter of a parser, then the text for it.
-pub fn text(input: &[u8]) -> bool {
-    let Some((letter, text)) = input.split_first() else { return false };
-    let Some((_, code)) = TEXT_READERS.iter().find(|(own, _)| own == letter) else { return false };
-    let text = serde_json::Value::from(String::from_utf8_lossy(text));
+/// A text for one of [`TEXT_READERS`].
+pub fn text(parser: &str, input: &[u8]) -> bool {
+    let (_, code) = TEXT_READERS.iter().find(|(name, _)| *name == parser).expect("no such parser");
+    let text = serde_json::Value::from(String::from_utf8_lossy(input));
     let head = "var.text: String\nlet text = var.text\nlet node = \"${attr.kernel.version}\"";
     let program = |rest| compiler("a.jl", format!("{head}\n{rest}")).var_value("text", &text);
     if code.starts_with("job.") {

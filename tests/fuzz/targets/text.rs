@@ -5,5 +5,5 @@
 mod readers;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    readers::text(input);
+    readers::text(&std::env::var("PARSER").expect("PARSER names the parser"), input);
 });
