@@ -15,11 +15,12 @@ mod source {
 
 #[allow(dead_code, unused_imports)]
 mod diagnostic {
+    mod lookalikes;
     mod problem;
     mod report;
     pub mod words;
 
-    pub use self::{problem::*, report::*};
+    pub use self::{lookalikes::*, problem::*, report::*};
 }
 
 #[allow(dead_code, unused_imports)]

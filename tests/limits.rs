@@ -251,13 +251,16 @@ fn every_reader_refuses_too_much_even_deep_in_an_evaluation() {
     let aliases: String = (0..40).map(|n| format!("a{0}: &a{0} [*a{n}, *a{n}]\n", n + 1)).collect();
     for (name, text, words) in [
         ("a.json", nested.clone(), "more than 128 deep"),
-        ("a.yaml", format!("a: {nested}"), "YAML"),
+        ("a.yaml", format!("a: {nested}"), "the YAML nests more than 64 deep"),
+        ("a.yaml", "- ".repeat(65), "the YAML nests more than 64 deep"),
+        ("a.yaml", format!("a0: &a0 x\n{aliases}"), "more than 1000000 keys and values"),
         (
             "a.yaml",
             format!("a0: &a0 {}\n{aliases}", "x".repeat(100_000)),
-            "with its aliases written out",
+            "more than 64 MiB of text, with its aliases written out",
         ),
-        ("a.toml", format!("a = {nested}"), "recursion depth"),
+        ("a.toml", format!("a = {nested}"), "the TOML nests more than 80 deep"),
+        ("a.toml", format!("{}a = 1", "a.".repeat(81)), "the TOML nests more than 80 deep"),
         ("a.hcl", format!("a = {nested}"), "at most 64 nested levels"),
         ("a.toml", "\n".repeat(3_000_001), "more than 3000000 lines and commas"),
         ("a.hcl", "\n".repeat(3_000_001), "more than 3000000 lines and commas"),
@@ -291,7 +294,34 @@ fn a_deep_go_template_needs_no_stack() {
 fn a_long_line_is_shown_as_an_excerpt() {
     let found = eval(program(format!("x = \"{}\" + nope", "a".repeat(1 << 20))), |_| {});
     assert_stopped(&found, "unknown name `nope`");
-    assert!(found[0].render(Format::Human).len() < 2000);
+    for format in [Format::Human, Format::HumanColored] {
+        let shown = found[0].render(format);
+        assert!(shown.len() < 4000 && shown.contains("main.jl:1:1048586 "), "{shown}");
+    }
+}
+
+#[test]
+fn a_long_name_is_abridged() {
+    let found = eval(program(format!("x = {}", "a".repeat(1 << 20))), |_| {});
+    assert_stopped(&found, "unknown name `aaa");
+    assert!(found[0].render(Format::Human).len() < 20_000);
+}
+
+#[test]
+fn fmt_makes_no_file_too_large_to_read() {
+    let text = format!("x = {}{}{}", "[\n".repeat(50), "1\n".repeat(100), "]\n".repeat(50));
+    let format = |most| limited(program(&*text), |it| it.file_bytes = most).format("main.jl");
+    assert_eq!(format(20_000).diagnostics, []);
+    assert_stopped(&format(10_000).diagnostics, "larger than 10000 bytes");
+}
+
+#[test]
+fn one_yaml_anchor_may_serve_many_rows() {
+    let rows = "  - { <<: *base, b: 2 }\n".repeat(10_001);
+    let files = program("len((import \"a.yaml\").rows)")
+        .with("a.yaml", format!("base: &base {{ a: 1 }}\nrows:\n{rows}"));
+    let value = Compiler::with_loader(files).eval("main.jl", None).into_result().unwrap();
+    assert_eq!(value.as_str(), "10001");
 }
 
 #[cfg(all(unix, feature = "cli"))]
@@ -320,6 +350,21 @@ mod on_disk {
         assert!(Command::new("mkfifo").arg(folder.join("pipe")).status().unwrap().success());
         fs::write(folder.join("a.jl"), "import \"pipe\" as text").unwrap();
         assert!(failure(folder, "eval a.jl").unwrap().contains("not a regular file"));
+    }
+
+    #[test]
+    fn a_folder_is_searched_only_within_the_root() {
+        let top = tempfile::tempdir().unwrap();
+        let (top, root) = (top.path(), top.path().join("jobs"));
+        fs::create_dir(&root).unwrap();
+        fs::write(top.join(".gitignore"), "bad.jl").unwrap();
+        fs::write(root.join("bad.jl"), "a = nope").unwrap();
+        fs::write(root.join("good.jl"), JOB).unwrap();
+        assert!(Command::new("mkfifo").arg(root.join(".gitignore")).status().unwrap().success());
+        assert_eq!(failure(&root, "check ."), None);
+        assert!(failure(&root, "check . --root .").unwrap().contains("nope"));
+        let refusal = failure(&root, "check .. --root .").unwrap();
+        assert!(refusal.contains("outside the root") && !refusal.contains(".jl"), "{refusal}");
     }
 
     #[test]

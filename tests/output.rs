@@ -124,3 +124,24 @@ fn neither_dots_nor_links_lead_out_of_the_folder() {
     assert_eq!(folder.list("other"), ["a"]);
     assert_eq!(folder.read("other/a"), "old");
 }
+
+#[test]
+fn a_built_file_that_is_replaced_stays_as_private_as_it_was() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = Folder::of(&[("a.jl", &job("a")), ("out/a.json", "old")]);
+    let built = folder.path().join("out/a.json");
+    std::fs::set_permissions(&built, PermissionsExt::from_mode(0o600)).unwrap();
+    assert_eq!(folder.run("build a.jl --out-dir out").status, 0);
+    assert!(folder.read("out/a.json").contains("TaskGroups"));
+    assert_eq!(built.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn import_names_both_files_that_would_become_one() {
+    let folder = Folder::of(&[("in/A.nomad", HCL), ("in/a.nomad", HCL)]);
+    assert_eq!(folder.run("import in --out-dir out").status, 0);
+    let printed = folder.with("in/a.hcl", HCL).run("import in --out-dir next").printed();
+    assert!(printed.contains(r#""in/a.hcl" would become "next/a.jl" too"#), "{printed}");
+}

@@ -96,7 +96,9 @@ fn a_folder_is_checked_in_order_without_what_is_ignored_or_no_job() {
     let names: Vec<String> = (0..20).map(|number| format!("jobs/{number:02}.jl")).collect();
     let mut files: Vec<(&str, &str)> = names.iter().map(|name| (&**name, &*bad)).collect();
     files.extend([
-        (".gitignore", "built/\n"),
+        (".gitignore", "built/\n/jobs/1*.jl\n/jobs/draft.jl\n"),
+        ("jobs/.gitignore", "\u{feff}!1*.jl\r\n"),
+        ("jobs/draft.jl", &*bad),
         ("jobs/built/old.jl", &*bad),
         ("jobs/agent.hcl", "server { enabled = true }"),
         ("jobs/package.json", "{}"),

@@ -146,7 +146,7 @@ fn other_encodings_are_refused_with_their_line() {
         (b"\xff\xfe\n\0a".to_vec(), "line 2 is not UTF-16LE"),
     ] {
         let folder = Folder::new().with("a.jl", &bytes).with("b/a.hcl", &bytes);
-        for command in ["build a.jl", "fmt a.jl", "check b", "eval -"] {
+        for command in ["build a.jl", "fmt a.jl", "check b/a.hcl", "eval -"] {
             folder.pipe(&bytes, command).fails(1, words);
         }
         for name in ["v.json", "v.yaml", "v.toml", "v.hcl"] {
@@ -164,6 +164,9 @@ fn what_only_looks_right_is_named() {
         ("a.hcl", "a = “b”", "curly quote"),
         ("a.json", "{\"a\": “b”}", "curly quote"),
         ("a.toml", "a = “b”", "curly quote"),
+        ("a.jl", "a = „b“", "curly quote"),
+        ("a.jl", "a = [\"b”]", "curly quote"),
+        ("a.hcl", "a = \"b”\n", "curly quote"),
         ("a.jl", "a =\u{a0}1", "U+00A0"),
         ("a.hcl", "a\u{a0}= 1", "U+00A0"),
         ("a.json", "{\"a\":\u{a0}1}", "U+00A0"),
@@ -183,15 +186,61 @@ fn what_only_looks_right_is_named() {
 }
 
 #[test]
-fn curly_quotes_are_text_in_yaml_data_but_a_mistake_in_a_vars_file() {
-    for yaml in ["a: “b”", "“a”: b", "a: [{ c: ‘b’ }]"] {
+fn lookalikes_are_text_in_yaml_data_but_a_mistake_in_a_vars_file() {
+    for (yaml, words) in [
+        ("a: “b”", "curly quotes"),
+        ("“a”: b", "curly quotes"),
+        ("a: [{ c: ‘b’ }]", "curly quotes"),
+        ("a: „b“", "curly quotes"),
+        ("a: ”b”", "curly quotes"),
+        ("a: \u{a0}\"b\"", "U+00A0"),
+        ("a: b\u{a0}", "U+00A0"),
+        ("a:\u{a0}b", "U+00A0"),
+        ("\u{a0}a: b", "U+00A0"),
+        ("a:\n  b:\u{a0}c", "U+00A0"),
+        ("a:\n  -\u{a0}b", "U+00A0"),
+    ] {
         let folder =
             Folder::of(&[("main.jl", "var.a ?= null\nb = import \"a.yaml\""), ("a.yaml", yaml)]);
         assert_eq!(folder.run("eval main.jl").status, 0);
-        folder.run("eval main.jl --var-file a.yaml").fails(1, "curly quotes");
+        folder.run("eval main.jl --var-file a.yaml").fails(1, words);
     }
-    for yaml in ["a: '“b”'", "a: “b” or “c”", "a: it’s"] {
+    for yaml in ["a: '“b”'", "a: “b” or “c”", "a: it’s", "a: 5\u{a0}kg", "a: '\u{a0}b'"]
+    {
         let folder = Folder::of(&[("main.jl", "var.a: String"), ("a.yaml", yaml)]);
-        assert_eq!(folder.run("eval main.jl --var-file a.yaml").status, 0);
+        assert_eq!(folder.run("eval main.jl --var-file a.yaml").status, 0, "{yaml}");
     }
+}
+
+#[test]
+fn a_folder_does_not_pass_over_a_job_that_was_saved_badly() {
+    let both: [fn(&str) -> Vec<u8>; 5] = [
+        |text| text.replace('"', "”").into(),
+        |text| text.replace(' ', "\u{a0}").into(),
+        |text| text.chars().map(|letter| letter as u8).collect(),
+        |text| utf16(text, u16::to_le_bytes),
+        |text| format!("```\n{text}```\n").into(),
+    ];
+    let mut files = vec![("b.hcl", HCL.replace('\n', "\r").into_bytes())];
+    files.extend(both.iter().flat_map(|save| [("b.hcl", save(HCL)), ("b.json", save(JSON))]));
+    for (name, bytes) in files {
+        let folder = Folder::new().with("a.nomad", HCL).with(name, bytes);
+        for command in ["check .", "import . --out-dir out", "diff . ."] {
+            let run = folder.run(command);
+            assert!(run.status != 0 && run.printed().contains(name), "{}", run.printed());
+        }
+    }
+    for save in both {
+        let data = save("{\"name\": \"é\"}");
+        let folder = Folder::new().with("a.nomad", HCL).with("b.json", &data).with("b.hcl", &data);
+        assert!(folder.run("check .").errors.contains("1 file: 0 errors"));
+    }
+}
+
+#[test]
+fn a_wrong_encoding_has_a_place_and_shows_no_text() {
+    let folder = Folder::new().with("a.jl", INPUTS).with("v.toml", b"\nnote = \"hunter2\xe9\"");
+    let run = folder.run("eval a.jl --var-file v.toml");
+    run.fails(1, "v.toml:2:16");
+    assert!(!run.printed().contains("hunter2"));
 }

@@ -65,8 +65,8 @@ fn write_jobs(folder: &Path, jobs: &[Job]) -> Result<(), Failure> {
         let file = format!("{name}.json");
         let is_one_name =
             !name.contains(['\\', '\0']) && Path::new(&file).file_name() == Some(file.as_ref());
-        let twin = names.insert(name.to_lowercase(), name);
-        let fault = match twin.filter(|_| cfg!(any(target_os = "macos", windows))) {
+        let twin = names.insert(files::identity(file.as_ref()), name);
+        let fault = match twin {
             _ if !is_one_name => "cannot name a file".to_owned(),
             Some(other) => format!("would share a file with {other:?} on a disk that ignores case"),
             None => {

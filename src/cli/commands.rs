@@ -8,11 +8,12 @@ use crate::arguments::Arguments;
 use crate::failure::Failure;
 use crate::options::{Options, Root};
 use crate::report::{Output, accept, show, show_totals};
-use crate::{files, output};
+use crate::{files, folders, output};
 
 pub fn check(paths: &[PathBuf], matrix: bool, options: &Options) -> Result<(), Failure> {
     let compiler = options.compiler(paths)?.matrix(matrix);
-    let files = files::expand(paths, "job or .jl file", |file| compiler.is_checkable(file))?;
+    let is_checkable = |file: &Path| compiler.is_checkable(file);
+    let files = folders::expand(paths, &options.root, "job or .jl file", is_checkable)?;
     let diagnostics = compiler.check(&files);
     let outcome = show(&diagnostics, options.error_format, options.deny_warnings, Output::Free);
     if paths.iter().any(|path| path.is_dir()) {
@@ -39,7 +40,7 @@ pub fn completions(shell: clap_complete::Shell) -> Result<(), Failure> {
 }
 
 pub fn lsp(lenient: bool, root: &Root) -> Result<(), Failure> {
-    let served = Compiler::with_loader(root.loader(&[] as &[&Path])?)
+    let served = Compiler::with_loader(root.disk()?)
         .lenient(lenient)
         .serve_lsp(std::io::stdin(), std::io::stdout());
     let is_closed = |error: &std::io::Error| error.kind() == std::io::ErrorKind::BrokenPipe;

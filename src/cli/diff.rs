@@ -11,7 +11,7 @@ use crate::failure::Failure;
 use crate::options::{ErrorFormat, Options, ResultFormat};
 use crate::report::{Output, show};
 use crate::terminal::counted;
-use crate::{files, output};
+use crate::{files, folders, output};
 
 #[derive(Args)]
 pub struct DiffArguments {
@@ -82,7 +82,7 @@ fn read(
     }
     let compiler = options.compiler(&[old, new])?;
     let listing = |side: &PathBuf| match side.is_dir() {
-        true => files::below(side, |file| compiler.is_checkable(file)),
+        true => folders::below(side, &options.root, |file| compiler.is_checkable(file)),
         false => Ok(vec![files::named(side)]),
     };
     let listings = [listing(old)?, listing(new)?];

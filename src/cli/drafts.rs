@@ -8,14 +8,14 @@ use tempfile::TempPath;
 
 use crate::failure::Failure;
 
-/// What becomes of whatever is at a path already.
+/// What becomes of whatever is at a path already. A file that is written over keeps its owner and permissions.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Existing {
     /// It stays, and writing fails.
     Kept,
     /// It goes. A link is replaced, not followed.
     Replaced,
-    /// It gets the new text, and keeps its owner and permissions. A link is followed.
+    /// It gets the new text. A link is followed.
     Edited,
 }
 
@@ -51,7 +51,7 @@ fn draft(path: &Path, text: &str, existing: Existing) -> io::Result<(TempPath, P
         old => old.ok(),
     };
     let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    if let Some(old) = old.filter(|_| is_edit) {
+    if let Some(old) = old.filter(fs::Metadata::is_file) {
         take_over(draft.as_file(), &old)?;
     }
     draft.as_file_mut().write_all(text.as_bytes())?;

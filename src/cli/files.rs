@@ -1,9 +1,8 @@
-//! The files that a command reads: on disk, below a folder, or on standard input.
+//! The files that a command reads: on disk or on standard input.
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use ignore::WalkBuilder;
 use jobc::{DiskLoader, FolderLoader, Loader};
 
 use crate::failure::Failure;
@@ -73,41 +72,8 @@ pub fn is_program(file: &Path) -> bool {
     has_extension(file, "jl")
 }
 
-/// Each file as it is, and for each folder the wanted files below it, in order of name.
-/// Hidden files, and those that `.gitignore` names, are passed over.
-pub fn expand(
-    paths: &[PathBuf],
-    what: &str,
-    is_wanted: impl Fn(&Path) -> bool,
-) -> Result<Vec<PathBuf>, Failure> {
-    let mut files = Vec::new();
-    for path in paths {
-        if !path.is_dir() {
-            files.push(named(path));
-            continue;
-        }
-        let found = below(path, &is_wanted)?;
-        if found.is_empty() {
-            return Err(Failure::Usage(format!("there is no {what} in {path:?}")));
-        }
-        files.extend(found);
-    }
-    Ok(files)
-}
-
-/// The wanted files of one folder, as [`expand`] finds them. There may be none.
-pub fn below(path: &Path, is_wanted: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>, Failure> {
-    let mut files = Vec::new();
-    // Only what the project itself ignores, so that every machine checks the same files.
-    let mut walk = WalkBuilder::new(path);
-    walk.ignore(false).git_global(false).git_exclude(false).require_git(false);
-    for entry in walk.sort_by_file_name(Ord::cmp).build() {
-        let file = entry
-            .map_err(|error| Failure::Io(format!("cannot read {path:?}: {error}")))?
-            .into_path();
-        if !file.is_dir() && is_wanted(&file) {
-            files.push(file.strip_prefix(".").unwrap_or(&file).to_owned());
-        }
-    }
-    Ok(files)
+/// The same for two paths that would be one file. The disks of macOS and Windows ignore case.
+pub fn identity(file: &Path) -> PathBuf {
+    let ignores_case = cfg!(any(target_os = "macos", windows));
+    if ignores_case { file.to_string_lossy().to_lowercase().into() } else { file.to_owned() }
 }

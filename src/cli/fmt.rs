@@ -10,7 +10,7 @@ use crate::failure::Failure;
 use crate::options::{ErrorFormat, Root};
 use crate::report::{Output, show};
 use crate::terminal::say;
-use crate::{files, output};
+use crate::{files, folders, output};
 
 #[derive(Args)]
 pub struct FmtArguments {
@@ -28,7 +28,7 @@ pub struct FmtArguments {
 }
 
 pub fn run(arguments: &FmtArguments) -> Result<(), Failure> {
-    let files = chosen_files(&arguments.paths)?;
+    let files = chosen_files(arguments)?;
     let is_filter = !arguments.check && arguments.paths == [Path::new("-")];
     let loader = arguments.root.loader(&files)?;
     let (mut changes, mut diagnostics) = (Vec::new(), Vec::new());
@@ -68,7 +68,7 @@ pub fn run(arguments: &FmtArguments) -> Result<(), Failure> {
     }
 }
 
-fn chosen_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
+fn chosen_files(FmtArguments { paths, root, .. }: &FmtArguments) -> Result<Vec<PathBuf>, Failure> {
     for path in paths {
         if path == Path::new("-") {
             if paths.len() > 1 {
@@ -78,7 +78,7 @@ fn chosen_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
             return Err(Failure::Usage(format!("{path:?} is not a .jl file")));
         }
     }
-    let mut files = files::expand(paths, ".jl file", files::is_program)?;
+    let mut files = folders::expand(paths, root, ".jl file", files::is_program)?;
     let mut seen = std::collections::HashSet::new();
     files.retain(|file| seen.insert(jobc::DiskLoader.canonical(file)));
     Ok(files)

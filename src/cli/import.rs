@@ -1,13 +1,13 @@
 //! `jobc import`: one file to standard output, or a tree into a folder.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use crate::drafts::{self, Existing};
 use crate::failure::Failure;
 use crate::options::Options;
 use crate::report::accept;
-use crate::{files, output};
+use crate::{files, folders, output};
 
 pub fn import(path: &Path, out_dir: Option<&Path>, options: &Options) -> Result<(), Failure> {
     let compiler = options.compiler(&[path])?;
@@ -28,15 +28,15 @@ pub fn import(path: &Path, out_dir: Option<&Path>, options: &Options) -> Result<
         path.parent().unwrap_or(Path::new(""))
     };
     let mut planned: Vec<(PathBuf, String)> = Vec::new();
-    let (mut names, mut failures) = (HashSet::new(), 0);
-    for job in files::expand(&[path.to_owned()], "Nomad job", is_nomad_job)? {
+    let (mut origins, mut failures) = (HashMap::new(), 0);
+    for job in folders::expand(&[path.to_owned()], &options.root, "Nomad job", is_nomad_job)? {
         let target = out_dir.join(program_name(job.strip_prefix(root).unwrap_or(&job)));
-        // Some disks ignore case.
-        let is_taken = !names.insert(target.to_string_lossy().to_lowercase())
-            || target.symlink_metadata().is_ok();
+        let twin = origins.insert(files::identity(&target), job.clone());
+        let is_taken = target.symlink_metadata().is_ok();
         let link = target.ancestors().take_while(|it| *it != out_dir).find(|it| it.is_symlink());
 
         let outcome = match link {
+            _ if let Some(twin) = twin => Err(format!("{twin:?} would become {target:?} too")),
             _ if is_taken => Err(format!("{target:?} is taken, and nothing is overwritten")),
             Some(link) => Err(format!("{link:?} is a link, which may lead out of {out_dir:?}")),
             None => accept(compiler.import(&job, target.parent()), options)

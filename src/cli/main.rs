@@ -10,6 +10,7 @@ mod drafts;
 mod failure;
 mod files;
 mod fmt;
+mod folders;
 mod formats;
 mod import;
 mod init;

@@ -87,4 +87,9 @@ impl Root {
     pub fn loader(&self, paths: &[impl AsRef<Path>]) -> Result<CommandLoader, Failure> {
         CommandLoader::new(paths, self.folder.as_deref())
     }
+
+    /// A loader that leaves standard input alone.
+    pub fn disk(&self) -> Result<CommandLoader, Failure> {
+        self.loader(&[] as &[&Path])
+    }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use bumpalo::Bump;
 
 use super::{Compiled, Compiler};
-use crate::diagnostic::{Code, Problem, Publisher};
+use crate::diagnostic::{Problem, Publisher, cannot_read};
 use crate::format::format;
 use crate::source::{Loader, Role, Sources, read_text};
 use crate::stack::with_room;
@@ -21,19 +21,16 @@ impl<L: Loader> Compiler<L> {
     /// ```
     pub fn format(&self, path: impl AsRef<Path>) -> Compiled<String> {
         let (path, arena) = (path.as_ref(), Bump::new());
-        let (text, sources) = (
-            read_text(&self.loader, path).and_then(|text| self.limits.admit(text)),
-            Sources::default(),
-        );
-        let formatted = match &text {
-            Ok(text) => {
-                with_room(|| format(&arena, sources.add(path.to_owned(), text, Role::User), text))
-            }
-            Err(reason) => {
-                let message = format!("cannot read `{}`: {reason}", path.display());
-                Err(vec![Problem::new(Code::Read, message)])
-            }
-        };
+        let sources = Sources::default();
+        let formatted =
+            match read_text(&self.loader, path).and_then(|text| Ok(self.limits.admit(text)?)) {
+                Ok(text) => {
+                    let text = &*arena.alloc_str(&text);
+                    let file = sources.add(path.to_owned(), text, Role::User);
+                    with_room(|| format(&arena, file, text, self.limits.file_bytes))
+                }
+                Err(unread) => Err(vec![cannot_read(&arena, &sources, path, unread)]),
+            };
         match formatted {
             Ok(text) => Compiled { value: Some(text), diagnostics: Vec::new() },
             Err(mut problems) => {

@@ -39,7 +39,8 @@ impl<L: Loader> Compiler<L> {
                     machine.sources.file(file).text,
                     relocate,
                 ));
-                crate::format::format(machine.arena, file, text).unwrap_or_else(|_| text.to_owned())
+                crate::format::format(machine.arena, file, text, self.limits.file_bytes)
+                    .unwrap_or_else(|_| text.to_owned())
             };
             let way_back =
                 saved_in.map(|folder| way_between(folder, path.parent().unwrap_or(Path::new(""))));

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::convert::hcl;
-use crate::data::{DataFormat, refuse_curly_quotes};
+use crate::data::{DataFormat, refuse_lookalikes};
 use crate::diagnostic::{Code, Problem};
 use crate::eval::{Machine, Outcome, Record, Value};
 use crate::resolve::ir::{Expr, ExprKind, Mode};
@@ -190,7 +190,7 @@ fn file_layer<'a>(machine: &Machine<'a>, path: &Path) -> Outcome<Value<'a>> {
     let whole = machine.sources.site(Span::new(file, 0..text.len()));
     let read = match format {
         Some(DataFormat::Yaml)
-            if let Err(problem) = refuse_curly_quotes(machine.arena, file, text) =>
+            if let Err(problem) = refuse_lookalikes(machine.arena, file, text) =>
         {
             Err(machine.fault(problem))
         }

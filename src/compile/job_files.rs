@@ -4,9 +4,9 @@ use std::path::Path;
 
 use crate::convert::{self, Converted, hcl};
 use crate::data::DataFormat;
-use crate::diagnostic::{Code, Problem};
+use crate::diagnostic::{Code, Problem, as_meant};
 use crate::eval::{Machine, Outcome, Value};
-use crate::source::{FileId, Loader, Role, Site, extension, is_program, read_text};
+use crate::source::{FileId, Loader, Role, Site, extension, is_program, read_loosely, read_text};
 
 /// A job file's own value. JSON is Nomad's here, and not plain data.
 pub fn load<'a>(machine: &Machine<'a>, path: &Path) -> Outcome<Value<'a>> {
@@ -49,14 +49,20 @@ pub fn convert<'a>(machine: &Machine<'a>, file: FileId) -> Option<Outcome<Conver
     Some(if is_json { convert::json_job(machine, file) } else { hcl::read(machine, file, false) })
 }
 
-/// What cannot be read may be a job, and checking it says why.
+/// A job that was saved badly counts, so that checking it says what is wrong.
 pub fn is_checkable(loader: &dyn Loader, path: &Path) -> bool {
-    let holds =
-        |test: fn(&str) -> bool| read_text(loader, path).ok().is_none_or(|text| test(&text));
+    let meant = || read_loosely(loader, path).map(|text| as_meant(&text));
     match &*extension(path) {
         "jl" | "nomad" => true,
-        "hcl" => holds(hcl::has_job),
-        "json" => read_text(loader, path).is_ok_and(|text| is_json_job(&text)),
+        "hcl" => meant().is_none_or(|text| hcl::has_job(&text)),
+        "json" => meant().is_some_and(|text| is_json_job(&without_notes(&text))),
         _ => false,
     }
+}
+
+/// Less the lines that are comments or Markdown fences.
+fn without_notes(json: &str) -> String {
+    let is_note =
+        |line: &str| ["//", "#", "```"].iter().any(|it| line.trim_start().starts_with(it));
+    json.lines().filter(|line| !is_note(line)).collect()
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use serde::de::{Deserialize, IgnoredAny};
 
 use super::{Parsed, Tree};
+use crate::diagnostic::Problem;
 use crate::syntax::ast::ExprKind;
 
 const DEEPEST_NESTING: usize = 128;
@@ -19,10 +20,7 @@ fn range_of(tree: Tree, part: &str) -> Range<usize> {
     start..start + part.len()
 }
 
-fn read<'a, T: Deserialize<'a>>(
-    tree: Tree<'a>,
-    part: &'a str,
-) -> Result<T, (Range<usize>, String)> {
+fn read<'a, T: Deserialize<'a>>(tree: Tree<'a>, part: &'a str) -> Result<T, Problem> {
     serde_json::from_str(part).map_err(|error| {
         let lines_above = part.split_inclusive('\n').take(error.line().saturating_sub(1));
         let offset = lines_above.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
@@ -39,7 +37,7 @@ fn read<'a, T: Deserialize<'a>>(
             }
             _ => reason,
         };
-        (start..start + 1, reason.to_owned())
+        tree.invalid(start..start + 1, reason)
     })
 }
 
@@ -72,7 +70,7 @@ impl<'a> Walk<'a> {
         !is_end
     }
 
-    fn string(&mut self) -> Result<(String, Range<usize>), (Range<usize>, String)> {
+    fn string(&mut self) -> Result<(String, Range<usize>), Problem> {
         let (bytes, mut last) = (self.rest.as_bytes(), 1);
         while let Some(byte) = bytes.get(last).filter(|byte| **byte != b'"') {
             last += if *byte == b'\\' { 2 } else { 1 };
@@ -84,7 +82,7 @@ impl<'a> Walk<'a> {
     fn value(&mut self, depth: usize) -> Parsed<'a> {
         let (tree, first, start) = (self.tree, self.peek(), self.offset());
         if depth > DEEPEST_NESTING {
-            return Err((start..start + 1, format!("it nests more than {DEEPEST_NESTING} deep")));
+            return Err(tree.too_deep(start..start + 1, DEEPEST_NESTING));
         }
         let kind = match first {
             Some(b'"') => tree.string(&self.string()?.0),

@@ -1,19 +1,19 @@
 //! JSON, YAML and TOML as the language's own tree, so that errors land on their lines.
 
-mod curly_quotes;
 mod json;
 mod size;
 mod toml;
 mod yaml;
+mod yaml_lookalikes;
 
 use std::ops::Range;
 use std::path::Path;
 
 use bumpalo::Bump;
 
-pub use self::curly_quotes::refuse_curly_quotes;
 use self::size::Marks;
 pub use self::size::{HCL_MARKS, check_size};
+pub use self::yaml_lookalikes::refuse_lookalikes;
 use crate::diagnostic::{Code, Problem, lookalike};
 use crate::source::{FileId, Span, extension};
 use crate::stack::with_room;
@@ -64,37 +64,49 @@ impl DataFormat {
         file: FileId,
         text: &'a str,
     ) -> Result<&'a Expr<'a>, Problem> {
-        let tree = Tree { arena, file, text };
+        let tree = Tree { arena, file, text, format: self };
         check_size(file, text, self.marks())?;
-        let parsed = with_room(|| match self {
+        with_room(|| match self {
             DataFormat::Json => json::parse(tree),
             DataFormat::Yaml => yaml::parse(tree),
             DataFormat::Toml => toml::parse(tree),
-        });
-        parsed.map_err(|(range, reason)| {
-            let problem =
-                Problem::new(Code::Data, format!("this is not valid {}: {reason}", self.name()));
-            // YAML takes a key that lacks its space for text, and fails on the next line.
-            let above = text[..text.floor_char_boundary(range.start)]
-                .rfind('\n')
-                .filter(|_| self == DataFormat::Yaml);
-            let help = lookalike(text, range.start).or_else(|| lookalike(text, above?));
-            problem.at(Span::new(file, range), "here").maybe_help(help)
         })
     }
 }
 
-/// A node, or where and why the text is wrong.
-type Parsed<'a> = Result<&'a Expr<'a>, (Range<usize>, String)>;
+type Parsed<'a> = Result<&'a Expr<'a>, Problem>;
 
 #[derive(Clone, Copy)]
 struct Tree<'a> {
     arena: &'a Bump,
     file: FileId,
     text: &'a str,
+    format: DataFormat,
 }
 
 impl<'a> Tree<'a> {
+    fn invalid(self, range: Range<usize>, reason: &str) -> Problem {
+        let Tree { text, format, .. } = self;
+        // YAML takes a key that lacks its space for text, and fails on the next line.
+        let above = text[..text.floor_char_boundary(range.start)]
+            .rfind('\n')
+            .filter(|_| format == DataFormat::Yaml);
+        let help = lookalike(text, range.start).or_else(|| lookalike(text, above?));
+        Problem::new(Code::Data, format!("this is not valid {}: {reason}", format.name()))
+            .at(Span::new(self.file, range), "here")
+            .maybe_help(help)
+    }
+
+    /// `excess` ends the sentence "the JSON …".
+    fn past_limit(self, range: Range<usize>, excess: &str) -> Problem {
+        Problem::new(Code::Limit, format!("the {} {excess}", self.format.name()))
+            .at(Span::new(self.file, range), "here")
+    }
+
+    fn too_deep(self, range: Range<usize>, deepest: usize) -> Problem {
+        self.past_limit(range, &format!("nests more than {deepest} deep"))
+    }
+
     fn node(self, kind: ExprKind<'a>, range: Range<usize>) -> &'a Expr<'a> {
         self.arena.alloc(Expr { kind, span: Span::new(self.file, range) })
     }

@@ -6,9 +6,17 @@ use toml::de::{DeTable, DeValue};
 use super::{Parsed, Tree};
 use crate::syntax::ast::ExprKind;
 
+/// The parser's own limit.
+const DEEPEST_NESTING: usize = 80;
+
 pub fn parse(tree: Tree<'_>) -> Parsed<'_> {
-    let table = DeTable::parse(tree.text)
-        .map_err(|error| (error.span().unwrap_or(0..0), error.message().to_owned()))?;
+    let table = DeTable::parse(tree.text).map_err(|error| {
+        let range = error.span().unwrap_or(0..0);
+        match error.message() {
+            reason if reason.contains("recursion") => tree.too_deep(range, DEEPEST_NESTING),
+            reason => tree.invalid(range, reason),
+        }
+    })?;
     value(tree, &Spanned::new(table.span(), DeValue::Table(table.into_inner())))
 }
 
@@ -24,7 +32,7 @@ fn value<'a>(tree: Tree<'a>, spanned: &Spanned<DeValue>) -> Parsed<'a> {
         DeValue::Integer(number) => match i64::from_str_radix(number.as_str(), number.radix()) {
             Ok(number) => tree.number(number),
             Err(_) => {
-                return Err((spanned.span(), "the number does not fit in 64 bits".to_owned()));
+                return Err(tree.invalid(spanned.span(), "the number does not fit in 64 bits"));
             }
         },
         DeValue::Float(number) => tree.number(number.as_str()),

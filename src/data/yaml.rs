@@ -4,28 +4,59 @@ use std::fmt;
 use std::ops::Range;
 
 use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor};
+use serde_saphyr::budget::BudgetBreach;
 use serde_saphyr::{Location, Spanned, UserMessageFormatter};
 
 use super::{Parsed, Tree};
+use crate::diagnostic::{Problem, words};
 use crate::syntax::ast::{Expr, ExprKind};
 
+const DEEPEST_NESTING: usize = 64;
+const MOST_NODES: usize = 1_000_000;
+const MOST_TEXT: usize = 64 << 20;
+
 pub fn parse(tree: Tree<'_>) -> Parsed<'_> {
+    // An alias counts as the nodes that it stands for, so their limit bounds the other counts.
     let options = serde_saphyr::options! {
         strict_booleans: true,
         leading_zero_numbers_as_strings: true,
         with_snippet: false,
+        alias_limits: serde_saphyr::alias_limits! { max_total_replayed_events: usize::MAX },
+        budget: serde_saphyr::budget! {
+            max_depth: DEEPEST_NESTING,
+            max_nodes: MOST_NODES,
+            max_total_scalar_bytes: MOST_TEXT,
+            max_recorded_anchor_bytes: MOST_TEXT,
+            max_recorded_anchor_events: 2 * MOST_NODES,
+            max_events: usize::MAX,
+            max_aliases: usize::MAX,
+            max_anchors: usize::MAX,
+            max_merge_keys: usize::MAX,
+            enforce_alias_anchor_ratio: false,
+        },
     };
-    match serde_saphyr::from_str_with_options(tree.text, options) {
-        Ok(document) => Ok(value(tree, &document)),
-        Err(error) => {
-            let message = error.render_with_formatter(&UserMessageFormatter);
-            let reason = match error.budget_breach() {
-                Some(_) => "it is too large or too deep, with its aliases written out",
-                None => message.split(" at line ").next().unwrap_or_default(),
-            };
-            Err((error.location().map_or(0..0, range_of), reason.to_owned()))
+    serde_saphyr::from_str_with_options(tree.text, options)
+        .map(|document| value(tree, &document))
+        .map_err(|error| refusal(tree, &error))
+}
+
+fn refusal(tree: Tree, error: &serde_saphyr::Error) -> Problem {
+    let range = error.location().map_or(0..0, range_of);
+    let message = error.render_with_formatter(&UserMessageFormatter);
+    let most = match error.budget_breach() {
+        Some(BudgetBreach::Nodes { .. } | BudgetBreach::RecordedAnchorEvents { .. }) => {
+            format!("{MOST_NODES} keys and values")
         }
-    }
+        Some(BudgetBreach::ScalarBytes { .. } | BudgetBreach::RecordedAnchorBytes { .. }) => {
+            format!("{} of text", words::size(MOST_TEXT))
+        }
+        Some(BudgetBreach::Depth { .. }) => return tree.too_deep(range, DEEPEST_NESTING),
+        _ if message.starts_with("recursion limit") => {
+            return tree.too_deep(range, DEEPEST_NESTING);
+        }
+        _ => return tree.invalid(range, message.split(" at line ").next().unwrap_or_default()),
+    };
+    tree.past_limit(range, &format!("has more than {most}, with its aliases written out"))
 }
 
 fn range_of(location: Location) -> Range<usize> {

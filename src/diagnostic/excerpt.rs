@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::report::Excerpt;
+use super::words::abridged;
 use super::{Diagnostic, Label, Position, Problem};
 use crate::source::{FileId, Sources, Span};
 
@@ -73,10 +74,10 @@ impl<'s, 'a> Publisher<'s, 'a> {
             inputs: Vec::new(),
             severity: problem.severity,
             code: problem.code.name(),
-            message: problem.message,
+            message: abridged(problem.message),
             location: problem.main.map(|label| self.label(label)),
             related: problem.related.into_iter().map(|label| self.label(label)).collect(),
-            help: problem.help,
+            help: problem.help.map(abridged),
         }
     }
 
@@ -113,6 +114,7 @@ impl<'s, 'a> Publisher<'s, 'a> {
         let marked = marked_from..line.chars().count().max(marked_from + 1);
         self.copy(Span::new(span.file, to..last), &mut line);
         line += if last < line_end { "…" } else { "" };
+        let message = abridged(message);
         Label { path: file.path.clone(), start, end, message, excerpt: Excerpt { line, marked } }
     }
 

@@ -5,7 +5,7 @@ use std::fmt;
 use ariadne::{Cache, Color, Config, Report, ReportKind, Source};
 
 use super::terminal::{printable, visible};
-use super::{Diagnostic, Label, Severity};
+use super::{Diagnostic, Label, Position, Severity};
 
 /// How a diagnostic is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,23 +73,28 @@ impl Diagnostic {
             );
         }
         report.with_helps(help);
-        let numbers: Vec<usize> =
-            lines.0.iter().map(|(_, line)| line.display_line_offset() + 1).collect();
+        let starts: Vec<Position> = lines.0.iter().map(|line| line.start).collect();
         let mut bytes = Vec::new();
         // Writing to memory cannot fail.
         let _ = report.finish().write(lines, &mut bytes);
         // ariadne's own first line spells the severity differently from the short form.
-        title + &numbered(String::from_utf8_lossy(&bytes).lines().skip(1), &numbers)
+        title + &numbered(String::from_utf8_lossy(&bytes).lines().skip(1), &starts)
     }
 }
 
-/// ariadne numbers the gutter from 1 whatever a source's offset is, so the numbers are put in here.
-fn numbered<'d>(drawing: impl Iterator<Item = &'d str>, numbers: &[usize]) -> String {
-    let width = numbers.iter().max().map_or(1, |number| number.to_string().len());
-    let mut numbers = numbers.iter();
+/// ariadne sees only excerpts, so the numbers of lines and columns are put in here.
+fn numbered<'d>(drawing: impl Iterator<Item = &'d str>, starts: &[Position]) -> String {
+    let mut numbers = starts.iter().map(|start| start.line);
+    let mut columns = starts.iter().map(|start| start.column);
+    let width = numbers.clone().max().map_or(1, |number| number.to_string().len());
+    let is_heading = |line: &str| matches!(line.chars().find(|it| !it.is_ascii()), Some('╭' | '├'));
     let renumber = |line: &str| match line.split_once('│') {
+        _ if let Some((place, rest)) = line.rsplit_once(':').filter(|_| is_heading(line)) => {
+            let rest = rest.trim_start_matches(|it: char| it.is_ascii_digit());
+            format!("\n{}{place}:{}{rest}", " ".repeat(width - 1), columns.next().unwrap_or(1))
+        }
         Some((gutter, rest)) if gutter.ends_with("1 ") => {
-            let number = numbers.next().unwrap_or(&1);
+            let number = numbers.next().unwrap_or(1);
             format!("\n{}{number:>width$} │{rest}", &gutter[..gutter.len() - 2])
         }
         None if line.contains("─╯") => {
@@ -115,17 +120,25 @@ impl fmt::Display for Diagnostic {
 
 /// Each labelled line is a source of its own, so drawing costs the same in a file of any size.
 #[derive(Default)]
-struct Lines(Vec<(String, Source)>);
+struct Lines(Vec<Line>);
+
+struct Line {
+    path: String,
+    source: Source,
+    /// Where its first label starts.
+    start: Position,
+}
 
 impl Lines {
     fn span_of(&mut self, label: &Label) -> (usize, std::ops::Range<usize>) {
         let source = Source::from(visible(&label.excerpt.line))
             .with_display_line_offset(label.start.line - 1);
-        let line = (visible(&label.path.to_string_lossy()), source);
-        let index = self.0.iter().position(|other| *other == line).unwrap_or(self.0.len());
-        if index == self.0.len() {
-            self.0.push(line);
-        }
+        let path = visible(&label.path.to_string_lossy());
+        let known = self.0.iter().position(|line| line.path == path && line.source == source);
+        let index = known.unwrap_or_else(|| {
+            self.0.push(Line { path, source, start: label.start });
+            self.0.len() - 1
+        });
         (index, label.excerpt.marked.clone())
     }
 }
@@ -134,10 +147,10 @@ impl Cache<usize> for Lines {
     type Storage = String;
 
     fn fetch(&mut self, index: &usize) -> Result<&Source, impl fmt::Debug> {
-        self.0.get(*index).map(|(_, source)| source).ok_or(())
+        self.0.get(*index).map(|line| &line.source).ok_or(())
     }
 
     fn display<'a>(&self, index: &'a usize) -> Option<impl fmt::Display + 'a> {
-        self.0.get(*index).map(|(path, _)| path.clone())
+        self.0.get(*index).map(|line| line.path.clone())
     }
 }

@@ -23,7 +23,7 @@ pub struct Diagnostic {
     pub code: &'static str,
     /// What is wrong, in one line.
     pub message: String,
-    /// The place to change. A file that cannot be read has none.
+    /// The place to change. A file that cannot be opened has none.
     pub location: Option<Label>,
     /// Other places that explain it: the rule, another definition, a call.
     pub related: Vec<Label>,

@@ -1,6 +1,7 @@
 //! Wording that messages share: near misses, lists and names.
 
 const LONGEST_WORD: usize = 100;
+const LONGEST_MESSAGE: usize = 4000;
 const LONGEST_LIST: usize = 12;
 
 /// The candidate that `word` is most likely a slip for. Of equals, the first wins.
@@ -68,6 +69,20 @@ pub fn series(items: impl IntoIterator<Item = String>, conjunction: &str) -> Str
 
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+pub fn size(bytes: usize) -> String {
+    if bytes < 1 << 20 { format!("{bytes} bytes") } else { format!("{} MiB", bytes >> 20) }
+}
+
+/// A message less its middle, if what it quotes makes it very long.
+pub fn abridged(message: String) -> String {
+    if message.len() <= LONGEST_MESSAGE {
+        return message;
+    }
+    let head = message.floor_char_boundary(LONGEST_MESSAGE / 2);
+    let tail = message.ceil_char_boundary(message.len() - LONGEST_MESSAGE / 2);
+    format!("{}…{}", &message[..head], &message[tail..])
 }
 
 /// A string as the language writes it, cut short when it is long.

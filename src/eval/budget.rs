@@ -6,8 +6,9 @@ use std::sync::atomic::Ordering;
 use bumpalo::Bump;
 
 use super::arena::used;
-use super::limits::{Limits, size};
+use super::limits::Limits;
 use super::{Fault, Machine, Outcome, State, Thunk};
+use crate::diagnostic::words::size;
 use crate::diagnostic::{Code, Problem};
 use crate::source::Site;
 

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Data, Machine, Outcome, Record, State, Thunk, Value};
 use crate::data::DataFormat;
-use crate::diagnostic::{Code, Problem, words};
+use crate::diagnostic::{Code, Problem, cannot_read, words};
 use crate::resolve::ir::{Import, ImportKind, Program};
 use crate::resolve::{Name, Text};
 use crate::source::{FileId, Role, Site, Span, is_hcl, is_program, normalize, read_text, stdlib};
@@ -201,20 +201,25 @@ impl<'a> Machine<'a> {
     /// `site` is the import that asks for the file, if any.
     pub fn read(&self, path: &Path, role: Role, site: Site) -> Outcome<FileId> {
         let text = match role {
-            Role::Stdlib => stdlib::read(path).ok_or_else(|| "there is no such file".to_owned()),
+            Role::Stdlib => {
+                stdlib::read(path).ok_or_else(|| "there is no such file".to_owned().into())
+            }
             _ => read_text(self.settings.loader, path)
-                .and_then(|text| self.settings.limits.admit(text))
+                .and_then(|text| Ok(self.settings.limits.admit(text)?))
                 .map(|text| &*self.arena.alloc_str(&text)),
         };
-        text.map(|text| self.sources.add(path.to_owned(), text, role)).map_err(|reason| {
-            let problem =
-                Problem::new(Code::Read, format!("cannot read `{}`: {reason}", path.display()));
+        text.map(|text| self.sources.add(path.to_owned(), text, role)).map_err(|unread| {
+            let problem = cannot_read(self.arena, &self.sources, path, unread);
             let program = path.with_extension("jl");
             let is_meant = site != Site::NONE
                 && path.extension().is_none()
                 && self.settings.loader.read(&program).is_ok();
             let help = is_meant.then(|| "write the name in full, with `.jl`".to_owned());
-            self.fault(problem.at(self.span(site), "imported here").maybe_help(help))
+            let problem = match problem.main {
+                Some(_) => problem.also(self.span(site), "imported here"),
+                None => problem.at(self.span(site), "imported here"),
+            };
+            self.fault(problem.maybe_help(help))
         })
     }
 

@@ -5,9 +5,9 @@ use std::cell::{Cell, RefCell};
 use serde::ser::{Error, Serialize, SerializeMap, SerializeSeq, Serializer};
 
 use super::indented::Indented;
-use super::limits::size;
 use super::verify::DEEPEST_OUTPUT;
 use super::{Data, Fault, Machine, Outcome, Place, Value};
+use crate::diagnostic::words::size;
 
 /// What one serialization has met.
 #[derive(Default)]

@@ -1,5 +1,6 @@
 //! The limits that a caller can set.
 
+use crate::diagnostic::words::size;
 use crate::diagnostic::{Code, Problem, Severity};
 
 /// A large job needs memory in step with its source, and a runaway needs only a few lines.
@@ -94,8 +95,4 @@ impl Limits {
             *earlier - 1 <= self.errors
         });
     }
-}
-
-pub(super) fn size(bytes: usize) -> String {
-    if bytes < 1 << 20 { format!("{bytes} bytes") } else { format!("{} MiB", bytes >> 20) }
 }

@@ -3,8 +3,8 @@
 use std::cell::Cell;
 use std::ops::RangeInclusive;
 
-use super::limits::size;
 use super::{Data, Fault, Kind, Machine, Member, Outcome, Record, Thunk, Value};
+use crate::diagnostic::words::size;
 use crate::diagnostic::{Code, Problem};
 use crate::resolve::{Name, Visibility};
 use crate::source::Site;

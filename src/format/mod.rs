@@ -13,20 +13,29 @@ mod verify;
 use bumpalo::Bump;
 
 use self::printer::Printer;
-use crate::diagnostic::Problem;
-use crate::source::FileId;
+use crate::diagnostic::{Code, Problem, words};
+use crate::source::{FileId, Span};
 use crate::syntax::{lex, parse};
 
-/// The formatted text, or the syntax errors of `text`.
-pub(crate) fn format(arena: &Bump, file: FileId, text: &str) -> Result<String, Vec<Problem>> {
+/// The formatted text, or the syntax errors of `text`. Indentation may take it to `most_bytes`.
+pub(crate) fn format(
+    arena: &Bump,
+    file: FileId,
+    text: &str,
+    most_bytes: usize,
+) -> Result<String, Vec<Problem>> {
     let (tree, problems) = parse(arena, file, text);
     if !problems.is_empty() {
         return Err(problems);
     }
     let lexed = lex(arena, file, text);
-    let mut printer = Printer::new(text, &lexed);
+    let mut printer = Printer::new(text, &lexed, most_bytes);
     printer.file(&tree);
-    let formatted = printer.finish();
+    let formatted = printer.finish().map_err(|at| {
+        let message =
+            format!("formatting would make the file larger than {}", words::size(most_bytes));
+        vec![Problem::new(Code::Limit, message).at(Span::new(file, at..at), "stopped here")]
+    })?;
     if formatted != text {
         verify::same_program(arena, file, text, &lexed, &formatted)
             .map_err(|problem| vec![*problem])?;

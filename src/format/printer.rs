@@ -42,6 +42,9 @@ pub struct Printer<'a> {
     /// The index of the next token.
     pub next: usize,
     pub out: String,
+    most_bytes: usize,
+    /// The offset in the text at which `out` grew past `most_bytes`.
+    overflow: Option<usize>,
     /// The level that the current line counts as having.
     pub indent: usize,
     pub starts_line: bool,
@@ -50,7 +53,7 @@ pub struct Printer<'a> {
 }
 
 impl<'a> Printer<'a> {
-    pub fn new(text: &'a str, lexed: &Lexed<'a>) -> Printer<'a> {
+    pub fn new(text: &'a str, lexed: &Lexed<'a>, most_bytes: usize) -> Printer<'a> {
         let is_printed = |token: &Token| !matches!(token.kind, Kind::Newline | Kind::Comma);
         let tokens: Vec<Token> = lexed.tokens.iter().copied().filter(is_printed).collect();
         let (mut closers, mut open) = (vec![0; tokens.len()], Vec::new());
@@ -75,15 +78,18 @@ impl<'a> Printer<'a> {
             waived_lines,
             next: 0,
             out: String::with_capacity(text.len()),
+            most_bytes,
+            overflow: None,
             indent: 0,
             starts_line: true,
             member_start: None,
         }
     }
 
-    pub fn finish(mut self) -> String {
+    /// The text, or the offset at which it grew too large.
+    pub fn finish(mut self) -> Result<String, usize> {
         self.line_break(0, 0, Blanks::BEFORE_CLOSER);
-        self.out
+        self.overflow.map_or(Ok(self.out), Err)
     }
 
     pub fn kind(&self, index: usize) -> Option<Kind> {
@@ -215,6 +221,10 @@ impl<'a> Printer<'a> {
     }
 
     pub fn write_indent(&mut self, level: usize) {
-        self.out.extend(std::iter::repeat_n("  ", level.min(DEEPEST_INDENT)));
+        if self.out.len() > self.most_bytes {
+            self.overflow = self.overflow.or(Some(self.start(self.next)));
+        } else {
+            self.out.extend(std::iter::repeat_n("  ", level.min(DEEPEST_INDENT)));
+        }
     }
 }

@@ -15,4 +15,4 @@ pub(crate) use folder::is_outside;
 pub(crate) use loader::normalize;
 pub use loader::{DiskLoader, Loader, MemoryLoader};
 pub(crate) use span::{FileId, Role, Site, Span};
-pub(crate) use text::{read_text, why_unread};
+pub(crate) use text::{Unread, read_loosely, read_text, why_unread};

@@ -5,13 +5,27 @@ use std::path::Path;
 
 use super::loader::{LARGEST_FILE, Loader, too_large};
 
-/// A file's text, or the reason why there is none, as the end of a sentence.
+/// Why a file has no text.
+pub struct Unread {
+    /// The end of a sentence.
+    pub reason: String,
+    /// If the encoding is at fault: the text up to there.
+    pub before: Option<String>,
+}
+
+impl From<String> for Unread {
+    fn from(reason: String) -> Unread {
+        Unread { reason, before: None }
+    }
+}
+
+/// A file's text.
 ///
 /// It is UTF-8 unless a byte-order mark says UTF-16. The mark is dropped.
-pub fn read_text(loader: &dyn Loader, path: &Path) -> Result<String, String> {
+pub fn read_text(loader: &dyn Loader, path: &Path) -> Result<String, Unread> {
     let bytes = loader.read(path).map_err(|error| why_unread(&error))?;
     if bytes.len() > LARGEST_FILE {
-        return Err(too_large());
+        return Err(too_large().into());
     }
     let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
     let (at, fault) = match text.find('\0') {
@@ -22,7 +36,14 @@ pub fn read_text(loader: &dyn Loader, path: &Path) -> Result<String, String> {
         }
         None => return Ok(text.into_owned()),
     };
-    Err(format!("line {} {fault}; save the file as UTF-8", text[..at].split('\n').count()))
+    let line = text[..at].split('\n').count();
+    let reason = format!("line {line} {fault}; save the file as UTF-8");
+    Err(Unread { reason, before: Some(text[..at].to_owned()) })
+}
+
+/// The ASCII of a file in any encoding, and what else can be made out: enough to tell its kind.
+pub fn read_loosely(loader: &dyn Loader, path: &Path) -> Option<String> {
+    Some(encoding_rs::UTF_8.decode(&loader.read(path).ok()?).0.replace('\0', ""))
 }
 
 /// Why a file could not be read, as the end of a sentence.

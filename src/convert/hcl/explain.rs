@@ -1,5 +1,7 @@
 //! Says what a syntax error is, from hcl-edit's reason and the text around it.
 
+use crate::diagnostic::false_closer;
+
 /// Most of these are habits that HCL 1 allowed. `earlier` is the lines above, and `before` and
 /// `after` are the two parts of the line.
 pub fn explain(reason: &str, earlier: &str, before: &str, after: &str) -> (String, Option<String>) {
@@ -110,7 +112,8 @@ pub fn explain(reason: &str, earlier: &str, before: &str, after: &str) -> (Strin
         ),
         Some(_) if head.is_empty() && tail.replace("\\\"", "").matches('"').count() % 2 == 1 => (
             "this string does not end on its line",
-            "add `\"`, or write several lines as a heredoc".to_owned(),
+            false_closer(tail)
+                .unwrap_or_else(|| "add `\"`, or write several lines as a heredoc".to_owned()),
         ),
         Some('}') if head.is_empty() && reason.contains("unexpected token") => {
             ("this `}` closes nothing", "remove it, or one above".to_owned())

@@ -1,6 +1,7 @@
 //! Text that is no token: mostly habits from other languages, each with its own hint.
 
 use super::{Kind, Lexer};
+use crate::diagnostic::{is_curly_quote, is_false_space};
 use crate::syntax::duration;
 
 impl Lexer<'_> {
@@ -63,15 +64,15 @@ impl Lexer<'_> {
         let rest = self.logos.remainder();
         // Only so far, or a long line of strays would be read once for each.
         let line = rest[..rest.floor_char_boundary(4096)].split('\n').next().unwrap_or_default();
+        let is_false_quote = |mark| mark == '`' || is_curly_quote(mark);
         match character {
             ';' => {
                 let help = hint("separate items with a new line or a comma");
                 self.complain(self.since(start), "`;` is not a separator", help);
                 self.push(Kind::Newline, "\n", start);
             }
-            '“' | '”' | '‘' | '’' | '`' => {
-                if let Some((end, mark)) = line.match_indices(['“', '”', '‘', '’', '`']).next()
-                {
+            _ if is_false_quote(character) => {
+                if let Some((end, mark)) = line.match_indices(is_false_quote).next() {
                     self.logos.bump(end + mark.len());
                 }
                 let mark = if character == '`' { "a backtick" } else { "a curly quote" };
@@ -85,7 +86,7 @@ impl Lexer<'_> {
                     "for Nomad to fill in, put it in quotes; for a value, write its name alone";
                 self.refuse(start, "`${…}` cannot stand outside a string", hint(help));
             }
-            _ if character.is_whitespace() || character == '\u{200b}' => {
+            _ if character.is_whitespace() || is_false_space(character) => {
                 self.skip_while(|next| next == character);
                 let message =
                     format!("U+{:04X} looks like a space, but is not one", character as u32);

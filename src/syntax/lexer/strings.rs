@@ -2,6 +2,7 @@
 
 use super::limits::DEEPEST_STRING;
 use super::{Kind, Lexer, Token};
+use crate::diagnostic::false_closer;
 use crate::source::Span;
 
 /// What ended a run of plain text.
@@ -41,7 +42,7 @@ impl<'a> Lexer<'a> {
                 Stop::Insert if self.insert(after, known_problems, mark) => {}
                 Stop::Insert | Stop::Unclosed => {
                     if matches!(stop, Stop::Unclosed) {
-                        self.unclosed(mark, opening);
+                        self.unclosed(mark, opening, &rest[..length]);
                     }
                     self.out.tokens.truncate(first_token);
                     self.push(Kind::Error, mark, start);
@@ -98,10 +99,11 @@ impl<'a> Lexer<'a> {
         is_closed
     }
 
-    fn unclosed(&mut self, mark: &str, opening: Span) {
+    fn unclosed(&mut self, mark: &str, opening: Span, last_run: &str) {
         self.out.is_reliable = false;
         let help = match mark.len() {
             3 => format!("end it with `{mark}` at the start of a line"),
+            _ if let Some(help) = false_closer(last_run) => help,
             _ => format!("end it with `{mark}` on this line, or write a long string with `\"\"\"`"),
         };
         self.complain(opening, "this string is never closed", Some(help));
