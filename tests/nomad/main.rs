@@ -22,6 +22,7 @@ mod pair;
 mod plan;
 mod run;
 mod server;
+mod tls;
 
 use serde_json::{Value, json};
 

@@ -48,15 +48,23 @@ impl Server {
 
     pub fn start_with(setup: Setup) -> Server {
         let folder = tempfile::tempdir().unwrap();
-        let ports = free_ports();
-        let (config, log) = (folder.path().join("agent.hcl"), folder.path().join("agent.log"));
-        fs::write(&config, configuration(folder.path(), ports, setup)).unwrap();
         let certificates = ["ca create", "cert create -server", "cert create -cli"];
         for arguments in certificates.iter().filter(|_| setup.tls) {
             output_of(nomad().arg("tls").args(arguments.split(' ')).current_dir(folder.path()))
                 .unwrap();
         }
+        Server::start_in(folder, setup)
+    }
 
+    /// With mutual TLS, from certificates that are in the folder already.
+    pub fn start_with_certificates(folder: TempDir) -> Server {
+        Server::start_in(folder, Setup { tls: true, ..Setup::default() })
+    }
+
+    fn start_in(folder: TempDir, setup: Setup) -> Server {
+        let ports = free_ports();
+        let (config, log) = (folder.path().join("agent.hcl"), folder.path().join("agent.log"));
+        fs::write(&config, configuration(folder.path(), ports, setup)).unwrap();
         let output = File::create(&log).unwrap();
         let process = nomad()
             .args(["agent", "-config"])
@@ -92,7 +100,7 @@ impl Server {
 
     fn is_ready(&mut self, setup: Setup) -> bool {
         if setup.tls {
-            return output_of(self.connected(nomad()).args(["namespace", "list"])).is_ok();
+            return output_of(self.nomad().args(["namespace", "list", "-tls-skip-verify"])).is_ok();
         }
         if setup.acl && self.token.is_none() {
             let token = self.request("PUT", "acl/bootstrap", &json!({}));
@@ -113,6 +121,11 @@ impl Server {
     /// The command, with all that it needs to talk to this server.
     pub fn jobc(&self) -> Command {
         self.connected(crate::binary::jobc())
+    }
+
+    /// The same for Nomad's own command.
+    pub fn nomad(&self) -> Command {
+        self.connected(nomad())
     }
 
     fn connected(&self, mut command: Command) -> Command {

@@ -303,21 +303,8 @@ impl Cluster {
         let address = &self.address;
         let io = if let ureq::Error::Io(error) = error { Some(error) } else { None };
         if let Some(tls) = io.and_then(|error| error.get_ref()?.downcast_ref::<rustls::Error>()) {
-            use rustls::CertificateError::{NotValidForName, NotValidForNameContext};
-            let advice = match tls {
-                rustls::Error::InvalidCertificate(
-                    NotValidForName | NotValidForNameContext { .. },
-                ) => "set NOMAD_TLS_SERVER_NAME to one of its names",
-                rustls::Error::InvalidCertificate(_) => {
-                    "set NOMAD_CACERT to the authority that signed it"
-                }
-                rustls::Error::AlertReceived(_) => {
-                    "the agent may want NOMAD_CLIENT_CERT and NOMAD_CLIENT_KEY"
-                }
-                _ => "if the agent has no TLS, use http://",
-            };
-            let message =
-                self.discreet(call, &format!("TLS with {address} failed: {tls}; {advice}"));
+            let reason = super::tls::explain(tls);
+            let message = self.discreet(call, &format!("TLS with {address} failed: {reason}"));
             return Setback { trouble: Trouble::Unreachable(message), retry_after: None };
         }
         let reason = match error {

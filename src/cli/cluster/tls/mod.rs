@@ -1,16 +1,21 @@
 //! Whom to trust, and which certificate to show.
 
+mod certificate;
+mod ecdsa;
+mod explain;
+mod trust;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
-use rustls::crypto::{
-    WebPkiSupportedAlgorithms, ring, verify_tls12_signature, verify_tls13_signature,
-};
 use rustls::pki_types::pem::PemObject;
-use rustls::pki_types::{CertificateDer, PrivateKeyDer, ServerName, UnixTime};
-use rustls::{ClientConfig, DigitallySignedStruct, Error, RootCertStore, SignatureScheme};
+use rustls::pki_types::{CertificateDer, PrivateKeyDer, ServerName};
+use rustls::sign::{CertifiedKey, SingleCertAndKey};
+use rustls::{ClientConfig, RootCertStore};
 
+use self::certificate::Certificate;
+pub use self::explain::explain;
+use self::trust::Trust;
 use super::settings::{Connection, setting};
 use crate::failure::Failure;
 
@@ -23,34 +28,18 @@ pub struct Tls {
 
 impl Tls {
     pub fn new(connection: &Connection) -> Result<Tls, Failure> {
-        #[allow(deprecated, reason = "the other provider is minutes of C to compile")]
-        let provider = Arc::new(ring::default_provider());
-        let algorithms = provider.signature_verification_algorithms;
-        let builder = ClientConfig::builder_with_provider(provider)
+        let trust =
+            if connection.skips_verification() { Trust::Anyone } else { authorities(connection)? };
+        let builder = ClientConfig::builder_with_provider(ecdsa::PROVIDER.clone())
             .with_safe_default_protocol_versions()
-            .map_err(|error| Failure::Io(format!("cannot set up TLS: {error}")))?;
-        let builder = match connection.skips_verification() {
-            true => builder
-                .dangerous()
-                .with_custom_certificate_verifier(Arc::new(AnyCertificate(algorithms))),
-            false => builder.with_root_certificates(authorities(connection)?),
-        };
+            .map_err(|error| Failure::Io(format!("cannot set up TLS: {error}")))?
+            .dangerous()
+            .with_custom_certificate_verifier(Arc::new(trust));
         let certificate = setting(&connection.client_cert, "NOMAD_CLIENT_CERT");
         let config = match (certificate, setting(&connection.client_key, "NOMAD_CLIENT_KEY")) {
             (None, None) => builder.with_no_client_auth(),
             (Some(certificate), Some(key)) => {
-                let secret = PrivateKeyDer::from_pem_slice(&read(&key)?).map_err(|_| {
-                    Failure::Usage(format!(
-                        "{key:?} holds no private key in PEM, or only an encrypted one"
-                    ))
-                })?;
-                builder.with_client_auth_cert(certificates(&certificate)?, secret).map_err(
-                    |error| {
-                        Failure::Usage(format!(
-                            "cannot use {certificate:?} with the key {key:?}: {error}"
-                        ))
-                    },
-                )?
+                builder.with_client_cert_resolver(Arc::new(identity(&certificate, &key)?))
             }
             _ => {
                 let message = "a client certificate needs both NOMAD_CLIENT_CERT and NOMAD_CLIENT_KEY, or their flags";
@@ -67,8 +56,28 @@ impl Tls {
     }
 }
 
+/// The agent judges the certificate, so one of version 1, which rustls would refuse, is sent too.
+fn identity(certificate: &Path, key: &Path) -> Result<SingleCertAndKey, Failure> {
+    let secret = PrivateKeyDer::from_pem_slice(&read(key)?).map_err(|_| {
+        Failure::Usage(format!("{key:?} holds no private key in PEM, or only an encrypted one"))
+    })?;
+    let signer = ecdsa::signing_key(secret).ok_or_else(|| {
+        let kinds = "RSA of 2048, 3072 or 4096 bits, ECDSA on P-256, P-384 or P-521, or Ed25519";
+        Failure::Usage(format!("jobc cannot sign with the key {key:?}; it takes {kinds}"))
+    })?;
+    let chain = certificates(certificate)?;
+    let fault = match chain.first().and_then(|first| Certificate::read(first)) {
+        None => format!("the certificate in {certificate:?} is damaged"),
+        Some(first) if signer.public_key().is_some_and(|own| own != first.public_key) => {
+            format!("{key:?} is not the key of the certificate {certificate:?}")
+        }
+        Some(_) => return Ok(CertifiedKey::new(chain, signer).into()),
+    };
+    Err(Failure::Usage(fault))
+}
+
 /// As for Nomad, a file wins over a folder, and either replaces the system's.
-fn authorities(connection: &Connection) -> Result<RootCertStore, Failure> {
+fn authorities(connection: &Connection) -> Result<Trust, Failure> {
     let file = setting(&connection.ca_cert, "NOMAD_CACERT");
     let found = match (file, setting(&connection.ca_path, "NOMAD_CAPATH")) {
         (Some(file), _) => certificates(&file)?,
@@ -76,12 +85,12 @@ fn authorities(connection: &Connection) -> Result<RootCertStore, Failure> {
         (None, None) => rustls_native_certs::load_native_certs().certs,
     };
     let mut store = RootCertStore::empty();
-    store.add_parsable_certificates(found);
+    store.add_parsable_certificates(found.iter().cloned());
     if store.is_empty() {
         let message = "there is no certificate authority to trust; name one with NOMAD_CACERT";
         return Err(Failure::Usage(message.to_owned()));
     }
-    Ok(store)
+    Ok(Trust::Only(found, store))
 }
 
 fn read(file: &Path) -> Result<Vec<u8>, Failure> {
@@ -105,43 +114,4 @@ fn certificates_under(folder: &Path) -> Result<Vec<CertificateDer<'static>>, Fai
     Some(found)
         .filter(|found| !found.is_empty())
         .ok_or_else(|| Failure::Usage(format!("there is no certificate in PEM under {folder:?}")))
-}
-
-/// `--tls-skip-verify`
-#[derive(Debug)]
-struct AnyCertificate(WebPkiSupportedAlgorithms);
-
-impl ServerCertVerifier for AnyCertificate {
-    fn verify_server_cert(
-        &self,
-        _: &CertificateDer,
-        _: &[CertificateDer],
-        _: &ServerName,
-        _: &[u8],
-        _: UnixTime,
-    ) -> Result<ServerCertVerified, Error> {
-        Ok(ServerCertVerified::assertion())
-    }
-
-    fn verify_tls12_signature(
-        &self,
-        message: &[u8],
-        certificate: &CertificateDer,
-        signature: &DigitallySignedStruct,
-    ) -> Result<HandshakeSignatureValid, Error> {
-        verify_tls12_signature(message, certificate, signature, &self.0)
-    }
-
-    fn verify_tls13_signature(
-        &self,
-        message: &[u8],
-        certificate: &CertificateDer,
-        signature: &DigitallySignedStruct,
-    ) -> Result<HandshakeSignatureValid, Error> {
-        verify_tls13_signature(message, certificate, signature, &self.0)
-    }
-
-    fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
-        self.0.supported_schemes()
-    }
 }
