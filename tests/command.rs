@@ -194,3 +194,159 @@ fn a_secret_is_not_shown_however_its_input_is_wrong() {
         assert!(!run.errors.contains("hunter2"), "{input}: {}", run.errors);
     }
 }
+
+#[test]
+fn a_folder_does_not_pass_over_a_broken_job() {
+    for (name, text) in [
+        ("a.nomad.hcl", ""),
+        ("a.nomad.hcl", "# to do\n"),
+        ("a.nomad.hcl", "variable \"tag\" {\n  default = 1\n}\n"),
+        ("a.nomad.hcl", "deploy \"a\" {}"),
+        ("a.hcl", "jbo \"a\" {}"),
+        ("a.hcl", "Job \"a\" {}"),
+        ("a.hcl", "group \"g\" {\n  task \"t\" {}\n}"),
+        ("a.nomad.json", ""),
+        ("a.json", r#"{"Job": {"ID": "a", "Na"#),
+        ("a.json", r#"{"ID": "a", "Type": "#),
+        ("a.json", r#"{"Job": {"ID": "a"}}"#),
+        ("a.json", r#"{"ID": "a", "TaskGrups": []}"#),
+    ] {
+        let run = Folder::of(&[("good.jl", &job("good")), (name, text)]).run("check .");
+        assert!(run.status == 1 && run.errors.contains(name), "{text}: {}", run.errors);
+    }
+}
+
+#[test]
+fn a_folder_passes_over_what_is_not_meant_as_a_job() {
+    let folder = Folder::of(&[
+        ("good.jl", &job("good")),
+        ("nomad.hcl", "server {\n  enabled = true\n}"),
+        ("client.nomad.hcl", "/* agent */\nclient {\n  enabled = true\n}"),
+        ("policy.nomad.hcl", "namespace \"default\" {\n  policy = \"read\"\n}"),
+        ("volume.nomad.hcl", "# CSI\nid = \"db\""),
+        ("variables.hcl", "variable \"tag\" {}"),
+        ("docker-bake.hcl", "group \"default\" {}\ntarget \"app\" {}"),
+        ("vars.hcl", "job = \"a\""),
+        ("empty.hcl", ""),
+        ("agent.nomad.json", r#"{"server": {"enabled": true}}"#),
+        ("package.json", r#"{"name": "a", "#),
+        ("vars.json", r#"{"job": {"id": "a"}}"#),
+        ("volume.json", r#"{"ID": "db", "Type": "csi", "Tasks": 1}"#),
+    ]);
+    assert_eq!(folder.run("check .").errors, "Checked 1 file: 0 errors, 0 warnings\n");
+}
+
+#[test]
+fn empty_standard_input_is_no_job() {
+    for input in ["", " \n", "# nothing\n"] {
+        Folder::new().pipe(input, "check -").fails(1, "`<stdin>` is empty");
+    }
+}
+
+#[test]
+fn people_see_a_hundred_reports_with_errors_first_and_programs_see_all() {
+    let warned = (0..120).map(|n| (format!("a{n}.jl"), job("a") + "var.tag: String"));
+    let broken = (0..30).map(|n| (format!("b{n}.jl"), "a = nope".to_owned()));
+    let folder =
+        warned.chain(broken).fold(Folder::new(), |folder, (name, text)| folder.with(&name, text));
+    let errors = folder.run("check .").errors;
+    let count = |start| errors.lines().filter(|line| line.starts_with(start)).count();
+    assert_eq!([count("error: "), count("warning: ")], [30, 70]);
+    assert!(errors.contains("Not shown: 0 errors, 50 warnings."), "{errors}");
+    assert_eq!(folder.run("check . --error-format short").errors.lines().count(), 151);
+    assert_eq!(folder.run("check . --error-format github").out.lines().count(), 150);
+}
+
+#[cfg(unix)]
+mod unix {
+    use std::ffi::OsStr;
+    use std::os::unix::ffi::OsStrExt;
+    use std::os::unix::fs::symlink;
+    use std::process::Command;
+
+    use super::*;
+    use crate::binary::{JOBC, Run};
+
+    fn bash(folder: &Folder, script: &str) -> Run {
+        let script = script.replace("jobc ", "\"$0\" ");
+        let mut bash = Command::new("bash");
+        bash.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
+        Run::of(bash.args(["-c", &script, JOBC]).current_dir(folder.path()))
+    }
+
+    #[test]
+    fn linked_folders_are_followed_once_and_not_out_of_the_root() {
+        let folder =
+            Folder::of(&["jobs/real/a.jl", "other/b.jl", "c.jl"].map(|it| (it, "a = nope")));
+        for (link, target) in [
+            ("jobs/alias", "real"),
+            ("jobs/linked", "../other"),
+            ("jobs/up", ".."),
+            ("jobs/itself", "itself"),
+            ("other/back", "../jobs"),
+        ] {
+            symlink(target, folder.path().join(link)).unwrap();
+        }
+        assert_eq!(
+            folder.run("check jobs --error-format short").places(),
+            ["jobs/linked/b.jl:1", "jobs/real/a.jl:1", "Checked 2 files: 2 errors, 0 warnings"]
+        );
+        folder.run("check jobs --root jobs").fails(1, "outside the root folder");
+    }
+
+    #[test]
+    fn an_input_in_the_environment_must_be_utf_8() {
+        let folder = Folder::new().with("a.jl", "var.tag ?= \"old\"");
+        let run = |name| {
+            Run::of(
+                folder.jobc().args(["eval", "a.jl"]).env(name, OsStr::from_bytes(b"hunter\xe9")),
+            )
+        };
+        run("NOMAD_VAR_tag").fails(1, "\"NOMAD_VAR_tag\" is not UTF-8");
+        assert!(!run("NOMAD_VAR_tag").errors.contains("hunter"));
+        assert_eq!(run("OTHER").status, 0);
+    }
+
+    #[test]
+    fn a_vars_file_may_be_a_stream_in_any_format() {
+        let folder = Folder::new().with("a.jl", "var.db.port: Nat ?= 1");
+        for text in [
+            r#"{"db": {"port": 2}}"#,
+            "# a = b\ndb:\n  port: 2",
+            "---\ndb: {port: 2}",
+            "[db]\nport = 2",
+            "db = { port = \"2\" }",
+        ] {
+            for script in [
+                "echo 'TEXT' | jobc eval a.jl --var-file -",
+                "echo 'TEXT' | jobc eval a.jl --var-file /dev/stdin --root .",
+                "jobc eval a.jl --var-file <(echo 'TEXT') --root .",
+                "rm -f p; mkfifo p; echo 'TEXT' > p & jobc eval a.jl --var-file p",
+            ] {
+                let value = bash(&folder, &script.replace("TEXT", text)).json();
+                assert_eq!(value["var"]["db"]["port"], 2, "{text}: {script}");
+            }
+        }
+        bash(&folder, "jobc eval a.jl --var-file <(false)").fails(1, "is empty");
+        bash(&folder, "jobc eval - --var-file /dev/stdin").fails(2, "given twice");
+        bash(&folder, "jobc eval a.jl --var-file - < /dev/zero").fails(1, "larger than 256 MiB");
+    }
+
+    #[test]
+    fn a_stream_serves_every_file_and_variant() {
+        let text = job("a") + "var.tag: String\nvar.fast: Bool ?= true";
+        let folder = Folder::of(&[("a.jl", &text), ("b.jl", &text)]);
+        bash(&folder, "jobc check a.jl b.jl --matrix --var-file <(echo 'tag: x')").is_silent();
+    }
+
+    #[test]
+    fn a_job_in_a_pipe_is_in_the_current_folder() {
+        let folder = Folder::new().with("a.jl", job("a"));
+        let run = bash(&folder, "jobc diff <(jobc build a.jl) <(echo 'import \"a.jl\"')");
+        assert_eq!(run.printed(), "No changes.\n");
+        bash(&folder, "jobc diff - /dev/stdin").fails(2, "only one side");
+        let folder =
+            folder.with("jobc.toml", "policies = ['p.jl']").with("p.jl", "job.a.priority = 7");
+        assert_eq!(bash(&folder, "jobc build <(cat a.jl)").json()["Job"]["Priority"], 7);
+    }
+}

@@ -91,3 +91,20 @@ fn a_report_is_not_followed_by_the_names_of_untidy_files() {
     assert_eq!(serde_json::from_str::<Vec<serde_json::Value>>(&run.out).unwrap().len(), 1);
     assert_eq!(run.errors, "a.jl\n");
 }
+
+#[test]
+fn a_julia_project_keeps_its_files() {
+    let names = ["julia/main.jl", "julia/src/A.jl", "julia/deploy/a.jl", "julia/ops/b.jl", "c.jl"];
+    let folder = Folder::of(&names.map(|name| (name, UNTIDY)))
+        .with("julia/Project.toml", "name = \"A\"")
+        .with("julia/deploy/jobc.toml", "");
+    let (status, _, errors) = fmt(&folder, ".", "");
+    assert!(status == 0 && errors.contains("passed over 3 .jl files in a Julia"), "{errors}");
+    assert_eq!(names.map(|name| folder.read(name)), [UNTIDY, UNTIDY, TIDY, UNTIDY, TIDY]);
+    assert!(folder.run("check .").errors.contains("Checked 2 files"));
+    assert_eq!(fmt(&folder, "julia/src", "").0, 2);
+    assert_eq!(fmt(&folder, "--check julia/ops", ""), quiet(1, "julia/ops/b.jl\n"));
+
+    let folder = folder.with("julia/jobc.toml", "");
+    assert_eq!(fmt(&folder, "--check .", "").1, "julia/main.jl\njulia/ops/b.jl\n");
+}

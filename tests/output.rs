@@ -5,6 +5,7 @@
 mod binary;
 
 use std::os::unix::fs::symlink;
+use std::process::{Command, Stdio};
 
 use binary::{Folder, Run};
 
@@ -144,4 +145,28 @@ fn import_names_both_files_that_would_become_one() {
     assert_eq!(folder.run("import in --out-dir out").status, 0);
     let printed = folder.with("in/a.hcl", HCL).run("import in --out-dir next").printed();
     assert!(printed.contains(r#""in/a.hcl" would become "next/a.jl" too"#), "{printed}");
+}
+
+#[test]
+fn a_signal_leaves_no_draft_and_all_files_or_none() {
+    const FILES: usize = 2000;
+    for signal in ["INT", "TERM", "HUP"] {
+        let names = Vec::from_iter((0..FILES).map(|number| format!("{number}.jl")));
+        let folder = names.iter().fold(Folder::new(), |folder, name| folder.with(name, "a=1"));
+        let mut jobc = folder.jobc().args(["fmt", "."]).stderr(Stdio::null()).spawn().unwrap();
+        // The shell waits for its input, so that the signal follows the first draft at once.
+        let script = format!("read _; kill -{signal} {}", jobc.id());
+        let mut killer =
+            Command::new("sh").args(["-c", &script]).stdin(Stdio::piped()).spawn().unwrap();
+        while folder.list(".").len() == FILES && folder.read("0.jl") == "a=1" {
+            if let Some(status) = jobc.try_wait().unwrap() {
+                _ = killer.kill();
+                panic!("jobc ended before it was signalled: {status}");
+            }
+        }
+        killer.wait().unwrap();
+        assert_eq!(jobc.wait().unwrap().code(), Some(130), "{signal}");
+        assert_eq!(folder.list(".").len(), FILES);
+        assert!(names.iter().all(|name| folder.read(name) == folder.read("0.jl")));
+    }
 }

@@ -78,5 +78,7 @@ fn write_jobs(folder: &Path, jobs: &[Job]) -> Result<(), Failure> {
         return Err(Failure::Io(format!("the job {name:?} {fault}; {advice}")));
     }
     let texts = jobs.iter().map(|job| format!("{}\n", plain_json(job.json.as_str())));
-    drafts::write_all(paths.into_iter().zip(texts), Existing::Replaced)
+    drafts::write_all(
+        paths.into_iter().zip(texts).map(|(path, text)| (path, text, Existing::Replaced)),
+    )
 }

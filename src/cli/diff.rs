@@ -11,11 +11,11 @@ use crate::failure::Failure;
 use crate::options::{ErrorFormat, Options, ResultFormat};
 use crate::report::{Output, show};
 use crate::terminal::counted;
-use crate::{files, folders, output};
+use crate::{files, folders, output, streams};
 
 #[derive(Args)]
 pub struct DiffArguments {
-    /// A job in .jl, Nomad HCL or Nomad JSON, a folder of them, or - for standard input
+    /// A job in .jl, Nomad HCL or Nomad JSON, a folder of them, a pipe, or - for standard input
     old: PathBuf,
     /// The same, as it is to be
     new: PathBuf,
@@ -70,14 +70,13 @@ pub fn run(arguments: &DiffArguments) -> Result<(), Failure> {
     if differs && arguments.exit_code { Err(Failure::Differs) } else { Ok(()) }
 }
 
-fn read(
-    DiffArguments { old, new, options, .. }: &DiffArguments,
-) -> Result<[Vec<Found>; 2], Failure> {
+fn read(arguments: &DiffArguments) -> Result<[Vec<Found>; 2], Failure> {
+    let DiffArguments { old, new, options, .. } = arguments;
     let is_file = |path: &Path| path == "-" || path.exists() && !path.is_dir();
     if old.is_dir() && is_file(new) || is_file(old) && new.is_dir() {
         return Err(Failure::Usage("give two files or two folders, not one of each".to_owned()));
     }
-    if old == "-" && new == "-" {
+    if [old, new].iter().all(|side| streams::is_standard_input(&files::named(side))) {
         return Err(Failure::Usage("only one side can be standard input".to_owned()));
     }
     let compiler = options.compiler(&[old, new])?;
@@ -104,7 +103,7 @@ fn read(
             reports.push(compiled.diagnostics);
         }
     }
-    report(&reports, options)?;
+    report(&reports, arguments)?;
     if sides.iter().all(Vec::is_empty) {
         return Err(Failure::Usage(format!("there is no job in {old:?} or in {new:?}")));
     }
@@ -112,7 +111,10 @@ fn read(
 }
 
 /// Warnings are for `check`, unless they are denied. An input need only be declared somewhere.
-fn report(reports: &[Vec<Diagnostic>], options: &Options) -> Result<(), Failure> {
+fn report(
+    reports: &[Vec<Diagnostic>],
+    DiffArguments { old, new, options, .. }: &DiffArguments,
+) -> Result<(), Failure> {
     let mut shown: Vec<Diagnostic> = Vec::new();
     for diagnostic in reports.iter().flatten() {
         let mut diagnostic = diagnostic.clone();
@@ -130,10 +132,12 @@ fn report(reports: &[Vec<Diagnostic>], options: &Options) -> Result<(), Failure>
         }
     }
     // Only the other side could say which of a JSON file's lines hold a Secret.
+    let sides = [old, new].map(|side| files::named(side));
+    let may_be_json = |file: &PathBuf| {
+        files::has_extension(file, "json") || file.extension().is_none() && sides.contains(file)
+    };
     let is_in_json = |diagnostic: &Diagnostic| {
-        let mut labels = diagnostic.location.iter().chain(&diagnostic.related);
-        labels
-            .any(|at| files::is_standard_input(&at.path) || files::has_extension(&at.path, "json"))
+        diagnostic.location.iter().chain(&diagnostic.related).any(|at| may_be_json(&at.path))
     };
     let format = match options.error_format {
         ErrorFormat::Human if shown.iter().any(is_in_json) => ErrorFormat::Short,

@@ -1,35 +1,54 @@
-//! The files that a command reads: on disk or on standard input.
+//! The files that a command reads: on disk, on standard input or in a pipe.
 
-use std::io::{self, Read};
+use std::collections::HashMap;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use jobc::{DiskLoader, FolderLoader, Loader};
 
 use crate::failure::Failure;
+use crate::streams;
 
-const STANDARD_INPUT: &str = "<stdin>";
-
-/// The disk, and standard input as a file in the current folder.
+/// The disk, and the streams that the command line names.
 pub struct CommandLoader {
-    standard_input: Vec<u8>,
+    /// By the name that [`named`] gives.
+    streams: HashMap<PathBuf, Vec<u8>>,
     root: Option<FolderLoader>,
 }
 
 impl CommandLoader {
-    /// Reads standard input, if it is among the paths.
-    pub fn new(paths: &[impl AsRef<Path>], root: Option<&Path>) -> Result<CommandLoader, Failure> {
+    /// Reads the streams among the arguments. No other path opens one, so an import cannot hang.
+    pub fn new(
+        arguments: &[impl AsRef<Path>],
+        root: Option<&Path>,
+    ) -> Result<CommandLoader, Failure> {
         let confine = |folder: &Path| {
             FolderLoader::new(folder)
                 .map_err(|error| Failure::Usage(format!("{folder:?} cannot be the root: {error}")))
         };
-        let root = root.map(confine).transpose()?;
-        let mut standard_input = Vec::new();
-        if paths.iter().any(|path| is_standard_input(&named(path.as_ref()))) {
-            // Far past the size at which the library refuses a file.
-            let read = io::stdin().take(1 << 29).read_to_end(&mut standard_input);
-            read.map_err(|error| Failure::Io(format!("cannot read standard input: {error}")))?;
+        let mut loader =
+            CommandLoader { streams: HashMap::new(), root: root.map(confine).transpose()? };
+        let is_inside = |path: &Path| {
+            root.is_none_or(|root| {
+                DiskLoader.canonical(path).starts_with(DiskLoader.canonical(root))
+            })
+        };
+        for path in arguments.iter().map(AsRef::as_ref) {
+            let is_stream =
+                streams::name(path).is_some() || streams::is_pipe(path) && is_inside(path);
+            if is_stream && loader.stream(&named(path)).is_none() {
+                let content = streams::read(path).map_err(|error| {
+                    Failure::Io(format!("cannot read {:?}: {error}", named(path)))
+                })?;
+                loader.streams.insert(named(path), content);
+            }
         }
-        Ok(CommandLoader { standard_input, root })
+        Ok(loader)
+    }
+
+    /// What the file held, if it is a stream.
+    pub fn stream(&self, file: &Path) -> Option<&[u8]> {
+        self.streams.get(file).map(Vec::as_slice)
     }
 
     fn disk(&self) -> &dyn Loader {
@@ -39,11 +58,7 @@ impl CommandLoader {
 
 impl Loader for CommandLoader {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        if is_standard_input(path) {
-            Ok(self.standard_input.clone())
-        } else {
-            self.disk().read(path)
-        }
+        self.stream(path).map_or_else(|| self.disk().read(path), |content| Ok(content.to_vec()))
     }
 
     fn canonical(&self, path: &Path) -> PathBuf {
@@ -55,13 +70,9 @@ impl Loader for CommandLoader {
     }
 }
 
-pub fn is_standard_input(file: &Path) -> bool {
-    file == Path::new(STANDARD_INPUT)
-}
-
 /// The file that an argument stands for.
 pub fn named(argument: &Path) -> PathBuf {
-    if argument == Path::new("-") { STANDARD_INPUT.into() } else { argument.to_owned() }
+    streams::name(argument).unwrap_or_else(|| argument.to_owned())
 }
 
 pub fn has_extension(file: &Path, wanted: &str) -> bool {

@@ -30,7 +30,11 @@ pub struct FmtArguments {
 pub fn run(arguments: &FmtArguments) -> Result<(), Failure> {
     let files = chosen_files(arguments)?;
     let is_filter = !arguments.check && arguments.paths == [Path::new("-")];
-    let loader = arguments.root.loader(&files)?;
+    // A pipe cannot be rewritten, so standard input is the only stream that is read.
+    let loader = match arguments.paths == [Path::new("-")] {
+        true => arguments.root.loader(&arguments.paths)?,
+        false => arguments.root.disk()?,
+    };
     let (mut changes, mut diagnostics) = (Vec::new(), Vec::new());
     for file in &files {
         // Read once, so that what is compared is what was formatted.
@@ -42,14 +46,15 @@ pub fn run(arguments: &FmtArguments) -> Result<(), Failure> {
             None => Compiler::with_loader(&loader).format(file),
         };
         diagnostics.extend(compiled.diagnostics);
-        let is_wanted = |text: &String| is_filter || content.as_deref() != Some(text.as_bytes());
-        changes.extend(compiled.value.filter(is_wanted).map(|text| (file.clone(), text)));
+        let read = content.unwrap_or_default();
+        let wanted = compiled.value.filter(|text| is_filter || text.as_bytes() != read);
+        changes.extend(wanted.map(|text| (file.clone(), text, Existing::Edited(read))));
     }
 
     let shown = show(&diagnostics, arguments.error_format, false, Output::Taken);
     if arguments.check {
         let names: String =
-            changes.iter().map(|(file, _)| printable(&file.to_string_lossy()) + "\n").collect();
+            changes.iter().map(|(file, ..)| printable(&file.to_string_lossy()) + "\n").collect();
         // A report for programs must be all that standard output holds.
         let is_taken = shown.is_err()
             && matches!(arguments.error_format, ErrorFormat::Json | ErrorFormat::Sarif);
@@ -62,9 +67,9 @@ pub fn run(arguments: &FmtArguments) -> Result<(), Failure> {
     }
     shown?;
     if is_filter {
-        changes.iter().try_for_each(|(_, text)| output::print_program(text))
+        changes.iter().try_for_each(|(_, text, _)| output::print_program(text))
     } else {
-        drafts::write_all(changes, Existing::Edited)
+        drafts::write_all(changes)
     }
 }
 
@@ -74,7 +79,7 @@ fn chosen_files(FmtArguments { paths, root, .. }: &FmtArguments) -> Result<Vec<P
             if paths.len() > 1 {
                 return Err(Failure::Usage("`-` cannot be given with other files".to_owned()));
             }
-        } else if path.is_file() && !files::is_program(path) {
+        } else if path.exists() && !path.is_dir() && !files::is_program(path) {
             return Err(Failure::Usage(format!("{path:?} is not a .jl file")));
         }
     }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::drafts::{self, Existing};
 use crate::failure::Failure;
 use crate::options::Options;
-use crate::report::accept;
+use crate::report::{Output, accept, show};
 use crate::{files, folders, output};
 
 pub fn import(path: &Path, out_dir: Option<&Path>, options: &Options) -> Result<(), Failure> {
@@ -27,7 +27,7 @@ pub fn import(path: &Path, out_dir: Option<&Path>, options: &Options) -> Result<
     } else {
         path.parent().unwrap_or(Path::new(""))
     };
-    let mut planned: Vec<(PathBuf, String)> = Vec::new();
+    let (mut planned, mut diagnostics) = (Vec::new(), Vec::new());
     let (mut origins, mut failures) = (HashMap::new(), 0);
     for job in folders::expand(&[path.to_owned()], &options.root, "Nomad job", is_nomad_job)? {
         let target = out_dir.join(program_name(job.strip_prefix(root).unwrap_or(&job)));
@@ -39,23 +39,28 @@ pub fn import(path: &Path, out_dir: Option<&Path>, options: &Options) -> Result<
             _ if let Some(twin) = twin => Err(format!("{twin:?} would become {target:?} too")),
             _ if is_taken => Err(format!("{target:?} is taken, and nothing is overwritten")),
             Some(link) => Err(format!("{link:?} is a link, which may lead out of {out_dir:?}")),
-            None => accept(compiler.import(&job, target.parent()), options)
-                .map_err(|_| "it has errors".to_owned()),
+            None => {
+                let imported = compiler.import(&job, target.parent());
+                let is_denied = options.deny_warnings && !imported.diagnostics.is_empty();
+                diagnostics.extend(imported.diagnostics);
+                imported.value.filter(|_| !is_denied).ok_or_else(|| "it has errors".to_owned())
+            }
         };
         output::print(match &outcome {
             Ok(_) => format!("{job:?} -> {target:?}"),
             Err(reason) => format!("{job:?}: not imported: {reason}"),
         })?;
         failures += usize::from(outcome.is_err());
-        planned.extend(outcome.map(|text| (target, text)));
+        planned.extend(outcome.map(|text| (target, text, Existing::Kept)));
     }
+    let shown = show(&diagnostics, options.error_format, options.deny_warnings, Output::Taken);
     if failures > 0 {
         let total = failures + planned.len();
         return Err(Failure::Io(format!(
             "{failures} of {total} jobs cannot be imported, so no file was written"
         )));
     }
-    drafts::write_all(planned, Existing::Kept)
+    shown.and_then(|()| drafts::write_all(planned))
 }
 
 /// `shop.nomad.hcl` becomes `shop.jl`.

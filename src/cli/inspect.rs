@@ -8,7 +8,7 @@ use jobc::Compiler;
 use crate::failure::Failure;
 use crate::options::{ErrorFormat, Options, Root};
 use crate::report::{Output, show};
-use crate::{files, output};
+use crate::{files, output, streams};
 
 #[derive(Args)]
 pub struct ExplainArguments {
@@ -49,12 +49,12 @@ pub fn explain(ExplainArguments { file, path, options }: &ExplainArguments) -> R
 pub fn doc(DocArguments { subject, path, markdown, root }: &DocArguments) -> Result<(), Failure> {
     let subject = subject.as_deref().unwrap_or_default();
     let is_library = path.is_some()
-        || subject == "-"
+        || streams::name(Path::new(subject)).is_some()
         || subject.starts_with('@')
         || files::is_program(Path::new(subject));
     let library = is_library.then(|| files::named(Path::new(subject)));
     let topic = if is_library { path.as_deref().unwrap_or_default() } else { subject };
-    let compiler = Compiler::with_loader(root.loader(library.as_slice())?);
+    let compiler = Compiler::with_loader(root.loader(is_library.then_some(subject).as_slice())?);
     let found = compiler.doc(library.as_deref(), topic);
     show(&found.diagnostics, ErrorFormat::Human, false, Output::Taken)?;
     let page = found.value.ok_or(Failure::Shown)?;

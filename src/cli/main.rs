@@ -15,12 +15,14 @@ mod formats;
 mod import;
 mod init;
 mod inspect;
+mod julia;
 mod options;
 mod output;
 mod plan;
 mod report;
 mod run;
 mod stop;
+mod streams;
 mod terminal;
 mod usage;
 

@@ -6,14 +6,15 @@ use clap::{Args, ValueEnum};
 use jobc::Compiler;
 
 use crate::failure::Failure;
-use crate::files::CommandLoader;
+use crate::files::{CommandLoader, named};
+use crate::streams;
 
 #[derive(Args)]
 pub struct Options {
     /// Set an input; wins over every vars file, and can be repeated
     #[arg(long = "var", value_name = "NAME=VALUE")]
     pub vars: Vec<String>,
-    /// Set inputs from a JSON, YAML, TOML or HCL file; can be repeated
+    /// Set inputs from a JSON, YAML, TOML or HCL file, or - for standard input; can be repeated
     #[arg(long = "var-file", value_name = "FILE")]
     pub var_files: Vec<PathBuf>,
     /// Apply this file's defaults and rules to every job; can be repeated
@@ -62,14 +63,11 @@ pub enum ResultFormat {
 }
 
 impl Options {
-    /// It takes standard input, if that is among the paths, so there can only be one.
+    /// It reads the streams among the paths and the flags, so there can only be one.
     pub fn compiler(&self, paths: &[impl AsRef<Path>]) -> Result<Compiler<CommandLoader>, Failure> {
-        let environment = std::env::vars_os().filter_map(|(name, value)| {
-            Some((name.into_string().ok()?, value.into_string().ok()?))
-        });
-        let mut compiler = Compiler::with_loader(self.root.loader(paths)?)
+        let mut compiler = Compiler::with_loader(self.loader(paths)?)
             .lenient(self.lenient)
-            .environment(environment);
+            .environment(inputs_in_environment()?);
         for var in &self.vars {
             // The text may be a secret that lost its name, so it is not repeated.
             let malformed =
@@ -78,9 +76,45 @@ impl Options {
                 var.split_once('=').filter(|(name, _)| !name.is_empty()).ok_or_else(malformed)?;
             compiler = compiler.var(name, text);
         }
-        let compiler = self.var_files.iter().fold(compiler, Compiler::var_file);
-        Ok(self.policies.iter().fold(compiler, Compiler::policy))
+        let compiler = self.var_files.iter().map(|it| named(it)).fold(compiler, Compiler::var_file);
+        Ok(self.policies.iter().map(|it| named(it)).fold(compiler, Compiler::policy))
     }
+
+    fn loader(&self, paths: &[impl AsRef<Path>]) -> Result<CommandLoader, Failure> {
+        let of_flags = self.var_files.iter().chain(&self.policies).map(PathBuf::as_path);
+        let all: Vec<&Path> = paths.iter().map(AsRef::as_ref).chain(of_flags.clone()).collect();
+        for stream in of_flags.clone().filter_map(streams::name) {
+            if all.iter().filter(|path| named(path) == stream).count() > 1 {
+                let message =
+                    format!("{stream:?} is given twice, but it can stand for only one file");
+                return Err(Failure::Usage(message));
+            }
+        }
+        let loader = self.root.loader(&all)?;
+        // A command that fails to decrypt leaves an empty pipe, and the defaults would be deployed.
+        let is_empty =
+            |file: &PathBuf| loader.stream(file).is_some_and(|it| it.trim_ascii().is_empty());
+        match of_flags.map(named).find(is_empty) {
+            Some(file) => Err(Failure::Io(format!(
+                "{file:?} is empty; see whether the command that writes it failed"
+            ))),
+            None => Ok(loader),
+        }
+    }
+}
+
+fn inputs_in_environment() -> Result<Vec<(String, String)>, Failure> {
+    let inputs =
+        std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"NOMAD_VAR_"));
+    inputs
+        .map(|(name, value)| match (name.to_str(), value.to_str()) {
+            (Some(name), Some(value)) => Ok((name.to_owned(), value.to_owned())),
+            // The value may be a secret, so it is not shown.
+            _ => Err(Failure::Io(format!(
+                "the environment variable {name:?} is not UTF-8; set it in UTF-8, or unset it"
+            ))),
+        })
+        .collect()
 }
 
 impl Root {

@@ -10,6 +10,8 @@ use crate::options::{ErrorFormat, Options};
 use crate::terminal::{counted, plain_json, say};
 use crate::{formats, output};
 
+const MOST_FOR_PEOPLE: usize = 100;
+
 /// Whether standard output is there for a report.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Output {
@@ -26,19 +28,11 @@ pub fn show(
     output: Output,
 ) -> Result<(), Failure> {
     let fails = diagnostics.iter().any(|diagnostic| diagnostic.is_error() || deny_warnings);
-    let rendered = |format, gap| {
-        diagnostics
-            .iter()
-            .map(|diagnostic| diagnostic.render(format) + "\n")
-            .collect::<Vec<_>>()
-            .join(gap)
-    };
-    let is_plain = AutoStream::choice(&std::io::stderr()) == ColorChoice::Never;
     let (report, is_for_programs) = match format {
-        ErrorFormat::Human => {
-            (rendered(if is_plain { Format::Human } else { Format::HumanColored }, "\n"), false)
+        ErrorFormat::Human => (for_people(diagnostics), false),
+        ErrorFormat::Short => {
+            (diagnostics.iter().map(|it| it.render(Format::Short) + "\n").collect(), false)
         }
-        ErrorFormat::Short => (rendered(Format::Short, ""), false),
         ErrorFormat::Json => (plain_json(&formats::json(diagnostics)).into(), true),
         ErrorFormat::Github => (formats::github(diagnostics), true),
         ErrorFormat::Sarif => (plain_json(&formats::sarif(diagnostics)).into(), true),
@@ -51,12 +45,35 @@ pub fn show(
     if fails { Err(Failure::Shown) } else { Ok(()) }
 }
 
+/// The first few, in their order, and a count of the rest. No warning takes the room of an error.
+fn for_people(diagnostics: &[Diagnostic]) -> String {
+    let is_plain = AutoStream::choice(&std::io::stderr()) == ColorChoice::Never;
+    let format = if is_plain { Format::Human } else { Format::HumanColored };
+    let mut order = Vec::from_iter(0..diagnostics.len());
+    order.sort_by_key(|index| !diagnostics[*index].is_error());
+    let rest = order.split_off(MOST_FOR_PEOPLE.min(order.len()));
+    order.sort_unstable();
+    let mut parts =
+        Vec::from_iter(order.iter().map(|index| diagnostics[*index].render(format) + "\n"));
+    if !rest.is_empty() {
+        let rest = totals(rest.iter().map(|index| &diagnostics[*index]));
+        parts.push(format!("Not shown: {rest}. `--error-format short` lists them all.\n"));
+    }
+    parts.join("\n")
+}
+
+fn totals<'d>(diagnostics: impl IntoIterator<Item = &'d Diagnostic>) -> String {
+    let (errors, warnings): (Vec<_>, Vec<_>) =
+        diagnostics.into_iter().partition(|it| it.is_error());
+    format!(
+        "{}, {}",
+        counted(errors.len() as u64, "error"),
+        counted(warnings.len() as u64, "warning")
+    )
+}
+
 pub fn show_totals(files: usize, diagnostics: &[Diagnostic]) {
-    let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count();
-    let [files, errors, warnings] =
-        [(files, "file"), (errors, "error"), (diagnostics.len() - errors, "warning")]
-            .map(|(number, noun)| counted(number as u64, noun));
-    say(&format!("Checked {files}: {errors}, {warnings}"));
+    say(&format!("Checked {}: {}", counted(files as u64, "file"), totals(diagnostics)));
 }
 
 pub fn accept<T>(compiled: Compiled<T>, options: &Options) -> Result<T, Failure> {

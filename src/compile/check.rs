@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::variants::{self, Variant};
-use super::{Compiler, job_files, jobs, run_on, types};
+use super::{Compiler, jobs, kinds, run_on, types};
 use crate::diagnostic::{Code, Diagnostic, Position};
 use crate::eval::Machine;
 use crate::source::{Loader, Role};
@@ -95,9 +95,9 @@ impl<L: Loader + Sync> Compiler<L> {
 }
 
 impl<L: Loader> Compiler<L> {
-    /// Whether a file is there to be checked: a `.jl` file, or Nomad's HCL or JSON with a job in it.
+    /// Whether a file is there to be checked: a `.jl` file, or Nomad's HCL or JSON that is meant as a job.
     pub fn is_checkable(&self, path: impl AsRef<Path>) -> bool {
-        job_files::is_checkable(&self.loader, path.as_ref())
+        kinds::is_checkable(&self.loader, path.as_ref())
     }
 
     /// Loading the stdlib costs more than checking a small job, so a machine serves one file after

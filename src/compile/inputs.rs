@@ -186,6 +186,8 @@ fn file_layer<'a>(machine: &Machine<'a>, path: &Path) -> Outcome<Value<'a>> {
     }
     let file = machine.read(path, Role::User, Site::NONE)?;
     let text = machine.sources.file(file).text;
+    let format =
+        if extension(path).is_empty() { super::kinds::vars_format(machine, file) } else { format };
     // Until a file is understood, any of it may be a secret.
     let whole = machine.sources.site(Span::new(file, 0..text.len()));
     let read = match format {

@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
+use super::kinds::{after_comments, is_json_job};
 use crate::convert::{self, Converted, hcl};
 use crate::data::DataFormat;
-use crate::diagnostic::{Code, Problem, as_meant};
+use crate::diagnostic::{Code, Problem};
 use crate::eval::{Machine, Outcome, Value};
-use crate::source::{FileId, Loader, Role, Site, extension, is_program, read_loosely, read_text};
+use crate::source::{FileId, Loader, Role, Site, Span, extension, is_program, read_text};
 
 /// A job file's own value. JSON is Nomad's here, and not plain data.
 pub fn load<'a>(machine: &Machine<'a>, path: &Path) -> Outcome<Value<'a>> {
@@ -25,12 +26,6 @@ pub fn load<'a>(machine: &Machine<'a>, path: &Path) -> Outcome<Value<'a>> {
     }
 }
 
-fn is_json_job(text: &str) -> bool {
-    let has_key = |key: &str| text.to_ascii_lowercase().contains(&format!("\"{key}\""));
-    text.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'))
-        && has_key("taskgroups")
-}
-
 pub fn is_json(loader: &dyn Loader, path: &Path) -> bool {
     !is_program(path) && read_text(loader, path).is_ok_and(|text| is_json_job(&text))
 }
@@ -44,25 +39,13 @@ pub fn convert<'a>(machine: &Machine<'a>, file: FileId) -> Option<Outcome<Conver
         _ if is_json_job(source.text) => true,
         "hcl" | "nomad" => false,
         _ if hcl::has_job(source.text) => false,
+        _ if after_comments(source.text).is_empty() => {
+            let problem = Problem::new(Code::Job, format!("`{}` is empty", source.path.display()))
+                .at(Span::new(file, 0..0), "a job was expected")
+                .help("if a command writes it, see whether that command failed");
+            return Some(Err(machine.fault(problem)));
+        }
         _ => return None,
     };
     Some(if is_json { convert::json_job(machine, file) } else { hcl::read(machine, file, false) })
-}
-
-/// A job that was saved badly counts, so that checking it says what is wrong.
-pub fn is_checkable(loader: &dyn Loader, path: &Path) -> bool {
-    let meant = || read_loosely(loader, path).map(|text| as_meant(&text));
-    match &*extension(path) {
-        "jl" | "nomad" => true,
-        "hcl" => meant().is_none_or(|text| hcl::has_job(&text)),
-        "json" => meant().is_some_and(|text| is_json_job(&without_notes(&text))),
-        _ => false,
-    }
-}
-
-/// Less the lines that are comments or Markdown fences.
-fn without_notes(json: &str) -> String {
-    let is_note =
-        |line: &str| ["//", "#", "```"].iter().any(|it| line.trim_start().starts_with(it));
-    json.lines().filter(|line| !is_note(line)).collect()
 }

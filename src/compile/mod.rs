@@ -10,6 +10,7 @@ mod inputs;
 mod inspect;
 mod job_files;
 mod jobs;
+mod kinds;
 mod output;
 mod project;
 mod types;

@@ -16,7 +16,7 @@ pub fn init(folder: &Path) -> Result<(), Failure> {
         let advice = "nothing was written; name another folder, as in `jobc init DIR`";
         return Err(Failure::Io(format!("{taken:?} is there already, so {advice}")));
     }
-    drafts::write_all(planned.clone(), Existing::Kept)?;
+    drafts::write_all(planned.clone().map(|(path, text)| (path, text, Existing::Kept)))?;
     let [(job, _), (settings, _)] = &planned;
     output::print(format!("Wrote {job:?} and {settings:?}. Next: jobc build {job:?}"))
 }

@@ -74,6 +74,10 @@ pub fn has_job(text: &str) -> bool {
     })
 }
 
+pub fn parses(machine: &Machine, file: FileId) -> bool {
+    parse::parse(machine, file).is_ok()
+}
+
 /// A job file or, if `may_be_data`, also a file of plain attributes.
 pub fn read<'a>(machine: &Machine<'a>, file: FileId, may_be_data: bool) -> Outcome<Converted<'a>> {
     let body = parse::parse(machine, file)?;
