@@ -29,7 +29,7 @@ fn of_alert(alert: AlertDescription) -> &'static str {
         }
         ProtocolVersion | InsufficientSecurity => NOTHING_IN_COMMON,
         HandshakeFailure => {
-            "the agent gave up; it may want NOMAD_CLIENT_CERT and NOMAD_CLIENT_KEY, or a cipher that jobc lacks"
+            "the agent gave up; it may want NOMAD_CLIENT_CERT and NOMAD_CLIENT_KEY, or a cipher or curve that jobc lacks"
         }
         _ => "the agent refused; it may want NOMAD_CLIENT_CERT and NOMAD_CLIENT_KEY, or other ones",
     }
