@@ -350,3 +350,72 @@ mod unix {
         assert_eq!(bash(&folder, "jobc build <(cat a.jl)").json()["Job"]["Priority"], 7);
     }
 }
+
+#[test]
+fn a_nested_jobc_toml_inherits_up_to_a_root() {
+    let job = "job.a.group.g = { count = import \"@shared/nine.jl\", task.t = { driver = \"exec\", config.command = \"a\" } }";
+    let tree = || {
+        Folder::of(&[
+            ("jobc.toml", "policies = [\"policy.jl\"]\nlibraries.shared = \"shared\""),
+            ("policy.jl", "job.*.group.*.count: <= 2"),
+            ("shared/nine.jl", "9"),
+            ("team/jobc.toml", "[libraries]"),
+            ("team/own/nine.jl", "9"),
+            ("team/a.jl", job),
+        ])
+    };
+    tree().run("check team/a.jl").fails(1, "must be at most 2");
+    let own = "libraries.shared = \"own\"";
+    tree().with("team/jobc.toml", own).run("check team/a.jl").fails(1, "own/nine.jl");
+    tree()
+        .with("team/jobc.toml", format!("root = true\n{own}"))
+        .run("check team/a.jl --root team")
+        .is_silent();
+    let repository = tree().with("team/jobc.toml", own).with("team/.git/HEAD", "");
+    repository.run("check team/a.jl").is_silent();
+    repository.run("check team/a.jl --root team").is_silent();
+    let cut_off =
+        tree().with("team/jobc.toml", own).run("check team/a.jl --root team --deny-warnings");
+    cut_off.fails(1, "jobc.toml` is above the root folder");
+}
+
+#[test]
+fn hcl_looks_for_a_file_beside_the_job_and_then_in_the_current_folder() {
+    let job = |read: &str| {
+        format!(
+            "job \"a\" {{\nmeta {{ a = {read} }}\ngroup \"g\" {{\ntask \"t\" {{\ndriver = \"exec\"\nconfig {{ command = \"a\" }}\n}}\n}}\n}}"
+        )
+    };
+    for read in
+        ["file(\"a.txt\")", "file(lower(\"A.txt\"))", "file(join(\"\", fileset(\".\", \"*.txt\")))"]
+    {
+        let folder = Folder::new().with("jobs/a.nomad", job(read)).with("a.txt", "current");
+        assert_eq!(folder.run("build jobs/a.nomad").json()["Job"]["Meta"]["a"], "current");
+        let folder = folder.with("jobs/a.txt", "current");
+        folder.run("check jobs/a.nomad").is_silent();
+        let folder = folder.with("jobs/a.txt", "beside");
+        assert_eq!(folder.run("build jobs/a.nomad").json()["Job"]["Meta"]["a"], "beside");
+        folder.run("check jobs/a.nomad --deny-warnings").fails(1, "another in the current folder");
+    }
+}
+
+#[test]
+fn diff_shows_a_retired_field_unless_a_server_dropped_it() {
+    let job = |policy: &str, time: &str| {
+        format!(
+            "job.a.group.g = {{ max_client_disconnect = \"{time}\", task.t = {{ driver = \"exec\", config.command = \"a\", vault.policies = [\"{policy}\"] }} }}"
+        )
+    };
+    let folder = Folder::new().with("old.jl", job("a", "1h")).with("new.jl", job("b", "2h"));
+    let changes = folder.run("diff old.jl new.jl").out;
+    assert!(changes.contains("vault.policies") && changes.contains("max_client_disconnect"));
+    let mut stored = folder.run("build new.jl").json();
+    let group = &mut stored["Job"]["TaskGroups"][0];
+    group["MaxClientDisconnect"].take();
+    group["Tasks"][0]["Vault"]["Policies"].take();
+    let folder = folder.with("built.json", stored.to_string());
+    assert!(folder.run("diff built.json new.jl").out.contains("vault.policies"));
+    stored["Job"]["CreateIndex"] = 7.into();
+    let folder = folder.with("stored.json", stored.to_string());
+    assert_eq!(folder.run("diff stored.json new.jl --exit-code").status, 0);
+}

@@ -22,6 +22,7 @@ mod strings;
 mod values;
 mod versions;
 
+pub use self::hcl::find_file;
 use crate::eval::Primitive;
 pub use crate::resolve::TO_JSON;
 use crate::resolve::packed::Library;

@@ -6,7 +6,7 @@ use super::{Compiled, Compiler, job_files, jobs};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::diff::{self, Definition};
 use crate::eval::{Machine, Outcome, Value};
-use crate::source::{Loader, Role, Span};
+use crate::source::{Loader, Role, Span, read_text};
 
 impl<L: Loader> Compiler<L> {
     /// The jobs of a file, for [`Diff::between`](crate::Diff::between). A library has none.
@@ -18,7 +18,10 @@ impl<L: Loader> Compiler<L> {
         let compiled = self.run_as(path, true, |machine, project| {
             machine.soften(Code::UndeclaredInput);
             let root = self.job_file(machine, project, path)?;
-            let found = definitions(machine, root, !job_files::is_json(&self.loader, path))?;
+            let is_json = job_files::is_json(&self.loader, path);
+            let mut found = definitions(machine, root, !is_json)?;
+            let is_stored = is_json && read_text(&self.loader, path).is_ok_and(|it| is_stored(&it));
+            found.iter_mut().for_each(|job| job.is_stored = is_stored);
             is_library = found.is_empty();
             Ok(found)
         });
@@ -46,9 +49,22 @@ impl<L: Loader> Compiler<L> {
                 .and_then(|schema| bare.root(machine, load, schema.as_record(), &[]))
                 .and_then(|root| definitions(machine, root, false))
                 .and_then(|mut all| all.pop().ok_or(crate::eval::Fault::REPORTED));
-            super::finish(machine, found)
+            super::finish(
+                machine,
+                found.map(|mut job| {
+                    job.is_stored = true;
+                    job
+                }),
+            )
         })
     }
+}
+
+/// Only a server gives a job an index.
+fn is_stored(json: &str) -> bool {
+    serde_json::from_str(json).is_ok_and(|json: serde_json::Value| {
+        json.get("Job").unwrap_or(&json)["CreateIndex"].as_u64().is_some_and(|index| index > 0)
+    })
 }
 
 fn definitions<'a>(

@@ -1,6 +1,6 @@
 //! Prints a Nomad job as `.jl`, after proving that both forms give the same job.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
 use serde_json::Value as Tree;
 
@@ -8,7 +8,7 @@ use super::{Compiled, Compiler, job_files, jobs};
 use crate::convert;
 use crate::diagnostic::{Code, Diagnostic, Problem};
 use crate::eval::{Data, Fault, Machine, Outcome, Value};
-use crate::source::{Loader, Role, normalize};
+use crate::source::{Loader, Role, normalize, way_between};
 
 /// Unlike an import's path, theirs cannot be rewritten when the file moves.
 const READERS_OF_PATHS: [&str; 5] =
@@ -161,23 +161,6 @@ fn difference(first: &Tree, second: &Tree) -> Option<String> {
         }
         _ => Some(String::new()),
     }
-}
-
-/// The relative path from one folder to another.
-fn way_between(from: &Path, to: &Path) -> PathBuf {
-    let [from, to] = [from, to].map(|folder| {
-        normalize(&std::path::absolute(Path::new(".").join(folder)).unwrap_or_default())
-    });
-    let shared = from
-        .components()
-        .zip(to.components())
-        .take_while(|(first, second)| first == second)
-        .count();
-    from.components()
-        .skip(shared)
-        .map(|_| Component::ParentDir)
-        .chain(to.components().skip(shared))
-        .collect()
 }
 
 #[cfg(test)]

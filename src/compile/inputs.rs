@@ -92,7 +92,7 @@ pub fn check_declared<'a>(machine: &Machine<'a>, root: Value<'a>) {
     {
         machine.reporting_only(
             |code| code == Code::UndeclaredInput,
-            || machine.verify_written(inputs, &[], 0),
+            || machine.verify_written(inputs, &[]),
         );
     }
 }

@@ -58,7 +58,7 @@ pub fn check_library<'a>(machine: &Machine<'a>, file: Value<'a>) {
         |code| code != Code::MissingField,
         || file.as_record().into_iter().for_each(|root| verify_top_level(machine, root)),
     );
-    machine.verify_written(Ok(file), &[], 0);
+    machine.verify_written(Ok(file), &[]);
 }
 
 fn to_json<'a>(machine: &Machine<'a>, job: &'a Member<'a>) -> Outcome<Value<'a>> {

@@ -275,6 +275,7 @@ fn run_on<'a, T>(
 fn finish<T>(machine: &Machine, value: Outcome<T>) -> Compiled<T> {
     let value = value.map_err(|fault| machine.report(fault)).ok();
     machine.verify_arguments();
+    machine.check_input_reads();
     let diagnostics = machine.diagnostics();
     Compiled { value: value.filter(|_| !diagnostics.iter().any(Diagnostic::is_error)), diagnostics }
 }

@@ -9,9 +9,19 @@ use toml::de::{DeTable, DeValue};
 
 use crate::diagnostic::{Code, Problem, lookalike, words};
 use crate::eval::{Machine, Outcome};
-use crate::source::{Role, Site, Span, is_outside, normalize};
+use crate::source::{Loader, Role, Site, Span, is_cut_off, is_outside, normalize};
 
 const FILE_NAME: &str = "jobc.toml";
+
+fn cut_off(folder: &Path) -> Problem {
+    let path = folder.join(FILE_NAME);
+    let message =
+        format!("`{}` is above the root folder, so its policies do not apply", path.display());
+    let help = format!(
+        "give `--root` that folder, or write `root = true` in a `{FILE_NAME}` inside the root"
+    );
+    Problem::new(Code::Settings, message).help(help).warning()
+}
 
 #[derive(Default)]
 pub struct Project {
@@ -19,31 +29,55 @@ pub struct Project {
     pub folder: Option<PathBuf>,
     pub policies: Vec<PathBuf>,
     pub libraries: IndexMap<String, PathBuf>,
+    /// Whether it says `root = true`, and so inherits nothing.
+    is_root: bool,
+}
+
+/// Whether a repository starts in a folder. `.git` is a folder, or in a worktree a file.
+fn is_repository(loader: &dyn Loader, folder: &Path) -> bool {
+    let is_there = |error: io::Error| match is_outside(&error) {
+        true => is_cut_off(&error),
+        false => error.kind() != io::ErrorKind::NotFound,
+    };
+    [".git", ".git/HEAD"]
+        .iter()
+        .any(|name| loader.read(&folder.join(name)).err().is_none_or(is_there))
 }
 
 impl Project {
-    /// The nearest `jobc.toml` in the file's folder or above.
+    /// The nearest `jobc.toml` in the file's folder or above, with all that it inherits.
     pub fn find(machine: &Machine, file: &Path) -> Outcome<Project> {
-        let loader = machine.settings.loader;
+        let (loader, mut project) = (machine.settings.loader, Project::default());
         let mut spelled = file.parent().unwrap_or(Path::new("")).to_owned();
         for folder in loader.canonical(&spelled).ancestors() {
-            let error = loader.read(&folder.join(FILE_NAME)).err();
-            // One that is itself a link out of the root is an error, or its policies would be lost unseen.
-            if error.as_ref().is_some_and(is_outside)
-                && loader.list(folder).is_err_and(|error| is_outside(&error))
-            {
-                break;
+            // Errors name files by the user's own relative path, unless a link makes that wrong.
+            let shown = || if loader.canonical(&spelled) == folder { &spelled } else { folder };
+            match loader.read(&folder.join(FILE_NAME)) {
+                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+                Err(error) if is_cut_off(&error) => {
+                    machine.complain(cut_off(folder));
+                    break;
+                }
+                // A link out of the root is an error below, or its policies would be lost unseen.
+                Err(error)
+                    if is_outside(&error)
+                        && loader.list(folder).is_err_and(|it| is_outside(&it)) => {}
+                _ => project = project.below(Project::read(machine, shown())?),
             }
-            if error.is_none_or(|error| error.kind() != io::ErrorKind::NotFound) {
-                // Errors name files by the user's own relative path, unless a link makes that wrong.
-                return Project::read(
-                    machine,
-                    if loader.canonical(&spelled) == folder { &spelled } else { folder },
-                );
+            if project.is_root || project.folder.is_some() && is_repository(loader, folder) {
+                break;
             }
             spelled = normalize(&spelled.join(".."));
         }
-        Ok(Project::default())
+        Ok(project)
+    }
+
+    /// The parent's policies come first, and of two libraries with one name the nearer wins.
+    fn below(self, mut parent: Project) -> Project {
+        parent.policies.retain(|policy| !self.policies.contains(policy));
+        parent.policies.extend(self.policies);
+        parent.libraries.extend(self.libraries);
+        Project { folder: self.folder.or(parent.folder), ..parent }
     }
 
     fn read(machine: &Machine, folder: &Path) -> Outcome<Project> {
@@ -80,10 +114,16 @@ impl Project {
                         .map(|(name, folder)| Ok((name.get_ref().to_string(), path(folder)?)));
                     return machine.all(libraries).map(|libraries| project.libraries = libraries);
                 }
+                ("root", DeValue::Boolean(is_root)) => {
+                    project.is_root = *is_root;
+                    return Ok(());
+                }
+                ("root", _) => "root = true",
                 ("policies", _) => "policies = [\"policy.jl\"]",
                 ("libraries", _) => "libraries.platform = \"../platform\"",
                 (other, _) => {
-                    let help = words::suggest(other, &["policies", "libraries"], "it takes");
+                    let help =
+                        words::suggest(other, &["policies", "libraries", "root"], "it takes");
                     return Err(refuse(
                         key.span(),
                         format!("`{other}` is not a setting of `{FILE_NAME}`"),

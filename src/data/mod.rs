@@ -13,6 +13,7 @@ use bumpalo::Bump;
 
 use self::size::Marks;
 pub use self::size::{HCL_MARKS, check_size};
+pub use self::yaml::value_on_line;
 pub use self::yaml_lookalikes::refuse_lookalikes;
 use crate::diagnostic::{Code, Problem, lookalike};
 use crate::source::{FileId, Span, extension};

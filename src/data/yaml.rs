@@ -9,6 +9,7 @@ use serde_saphyr::{Location, Spanned, UserMessageFormatter};
 
 use super::{Parsed, Tree};
 use crate::diagnostic::{Problem, words};
+use crate::source::Span;
 use crate::syntax::ast::{Expr, ExprKind};
 
 const DEEPEST_NESTING: usize = 64;
@@ -21,6 +22,7 @@ pub fn parse(tree: Tree<'_>) -> Parsed<'_> {
         strict_booleans: true,
         leading_zero_numbers_as_strings: true,
         with_snippet: false,
+        reject_unsupported_tags: true,
         alias_limits: serde_saphyr::alias_limits! { max_total_replayed_events: usize::MAX },
         budget: serde_saphyr::budget! {
             max_depth: DEEPEST_NESTING,
@@ -54,9 +56,37 @@ fn refusal(tree: Tree, error: &serde_saphyr::Error) -> Problem {
         _ if message.starts_with("recursion limit") => {
             return tree.too_deep(range, DEEPEST_NESTING);
         }
-        _ => return tree.invalid(range, message.split(" at line ").next().unwrap_or_default()),
+        _ => return invalid(tree, range, error, &message),
     };
     tree.past_limit(range, &format!("has more than {most}, with its aliases written out"))
+}
+
+/// Passwords often start with a character that means something to YAML, so an error shows neither
+/// the value on its line nor the parser's words about it.
+fn invalid(tree: Tree, range: Range<usize>, error: &serde_saphyr::Error, message: &str) -> Problem {
+    let value = value_on_line(tree.text, range.start);
+    let quotes = "if it is text, put it in single quotes";
+    let problem = match tree.text[value.clone()].chars().next() {
+        _ if matches!(error, serde_saphyr::Error::UnsupportedTag { .. }) => {
+            tree.invalid(range, "`!` starts a tag, and jobc knows only YAML's own").help(quotes)
+        }
+        Some('*') => {
+            tree.invalid(range, "`*` starts an alias, and no anchor has this name").help(quotes)
+        }
+        _ => tree.invalid(range, message.split(" at line ").next().unwrap_or_default()),
+    };
+    problem.hiding(Span::new(tree.file, value))
+}
+
+/// What follows the key or the `- ` on the line of an offset.
+pub fn value_on_line(text: &str, at: usize) -> Range<usize> {
+    let (before, after) = text.split_at(text.floor_char_boundary(at));
+    let line = &text[before.rfind('\n').map_or(0, |end| end + 1)
+        ..before.len() + after.find('\n').unwrap_or(after.len())];
+    let end = before.len() + after.find('\n').unwrap_or(after.len());
+    let value =
+        line.split_once(": ").map(|(_, value)| value).or(line.trim_start().strip_prefix("- "));
+    end - value.map_or(0, |value| value.trim_start().len())..end
 }
 
 fn range_of(location: Location) -> Range<usize> {

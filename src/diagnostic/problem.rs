@@ -45,6 +45,7 @@ codes! {
     NotData = "not-data",
     Read = "read",
     Settings = "settings",
+    SharedInput = "shared-input",
     Syntax = "syntax",
     UndeclaredInput = "undeclared-input",
     UnknownField = "unknown-field",
@@ -66,12 +67,22 @@ pub struct Problem {
     pub main: Option<(Span, String)>,
     pub related: Vec<(Span, String)>,
     pub help: Option<String>,
+    /// Text that may be a Secret, and that no excerpt may show.
+    pub hidden: Option<Span>,
 }
 
 impl Problem {
     pub fn new(code: Code, message: impl Into<String>) -> Problem {
         let (severity, message) = (Severity::Error, message.into());
-        Problem { code, severity, message, main: None, related: Vec::new(), help: None }
+        Problem {
+            code,
+            severity,
+            message,
+            main: None,
+            related: Vec::new(),
+            help: None,
+            hidden: None,
+        }
     }
 
     pub fn at(mut self, span: impl Into<Option<Span>>, label: impl Into<String>) -> Problem {
@@ -95,6 +106,11 @@ impl Problem {
 
     pub fn maybe_help(mut self, help: Option<String>) -> Problem {
         self.help = help.or(self.help);
+        self
+    }
+
+    pub fn hiding(mut self, span: Span) -> Problem {
+        self.hidden = Some(span);
         self
     }
 

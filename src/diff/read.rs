@@ -37,7 +37,18 @@ pub fn definition<'a>(
     let (id, namespace, region, is_launcher) =
         as_data(machine, machine.invoke(about, &[job], Site::NONE)?)?;
     let (name, rules) = (name.to_owned(), as_data(machine, load("diff/effects.jl")?)?);
-    Ok(Definition { name, id, namespace, region, root, rules, secrets, knows_secrets, is_launcher })
+    Ok(Definition {
+        name,
+        id,
+        namespace,
+        region,
+        root,
+        rules,
+        secrets,
+        knows_secrets,
+        is_stored: false,
+        is_launcher,
+    })
 }
 
 fn as_data<'a, T: DeserializeOwned>(machine: &Machine<'a>, value: Value<'a>) -> Outcome<T> {

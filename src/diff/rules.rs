@@ -10,6 +10,8 @@ pub struct Rules {
     effects: Vec<Rule>,
     /// Blocks that an inner block takes from the one around it.
     pub inherited: Vec<String>,
+    /// The ends of the paths of fields that are sent, but that only older servers keep.
+    retired: Vec<Vec<String>>,
 }
 
 #[derive(Clone, Deserialize)]
@@ -31,6 +33,13 @@ enum Outcome {
 }
 
 impl Rules {
+    pub fn is_retired(&self, path: &[Step]) -> bool {
+        let fields = Vec::from_iter(path.iter().filter_map(|step| step.field()));
+        self.retired
+            .iter()
+            .any(|end| fields.ends_with(&Vec::from_iter(end.iter().map(String::as_str))))
+    }
+
     /// Of a change, or of a `part` of the block that it adds or removes. `path` leads to the part.
     pub fn effect(&self, change: &Found, part: &Found, path: &[Step]) -> Effect {
         let [changed, fields] = [&change.path[..], path]

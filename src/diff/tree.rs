@@ -28,6 +28,8 @@ pub struct Definition {
     pub(super) secrets: Secrets,
     /// JSON does not say which of its values are Secrets.
     pub(super) knows_secrets: bool,
+    /// Whether a server gave it. A server leaves out the fields that it does not know.
+    pub(crate) is_stored: bool,
     /// Whether it only launches other jobs, and has no allocations itself.
     pub(super) is_launcher: bool,
 }

@@ -20,6 +20,7 @@ impl Diff {
             secrets: Secrets::telling(old.into_iter().chain(new).map(|side| &side.secrets)),
             shows_removed: old.is_some_and(|old| old.knows_secrets),
             is_launcher: job.is_launcher,
+            is_stored: [old, new].map(|side| side.is_some_and(|side| side.is_stored)),
         };
         let [before, after] = [old, new].map(|side| side.map(|side| &side.root));
         let (outside, groups) = judge.sort(before, after);
@@ -87,6 +88,8 @@ struct Judge<'d> {
     /// What is removed from JSON may have been a Secret, and nothing is left to say so.
     shows_removed: bool,
     is_launcher: bool,
+    /// For the old side and the new: whether a server gave it.
+    is_stored: [bool; 2],
 }
 
 impl Judge<'_> {
@@ -106,7 +109,7 @@ impl Judge<'_> {
         for (name, block) in of(old) {
             groups.entry(&name.text).or_default().old.get_or_insert(block);
         }
-        for found in compare::inside(old, new) {
+        for found in compare::inside(old, new).into_iter().filter(|it| !self.was_dropped(it)) {
             match group_of(&found.path).and_then(|name| groups.get_mut(name)) {
                 Some(group) if received_part(&found.path).is_some() => group.received.push(found),
                 Some(group) => group.found.push(found),
@@ -115,6 +118,14 @@ impl Judge<'_> {
         }
         groups.values_mut().for_each(|group| self.drop_inherited(&mut group.found));
         (outside, groups)
+    }
+
+    /// Whether one side lacks a field only because its server does not keep it.
+    fn was_dropped(&self, found: &Found) -> bool {
+        let is_lacking = |side: Option<&Node>| side.is_none_or(|node| node.is_implied);
+        let [old, new] = self.is_stored;
+        (old && is_lacking(found.old) || new && is_lacking(found.new))
+            && self.rules.is_retired(&found.path)
     }
 
     /// Leaves out a task's change where it only follows its group's.

@@ -41,7 +41,9 @@ impl<'a> Machine<'a> {
         }
         match self.member_of(container, record, name, name_site, env)? {
             Some(value) => {
-                if !access.has_succeeded.replace(true) {
+                if self.note_input_read(access, container, env)
+                    || !access.has_succeeded.replace(true)
+                {
                     self.note_successful_read(name_site);
                 }
                 Ok(value)

@@ -224,17 +224,22 @@ impl Machine<'_> {
         self.spend_and_allocate(added, added * size_of::<Thunk>(), site)
     }
 
-    /// Ends the evaluation: every later step fails with this one error.
+    /// Ends the evaluation at a limit.
     #[cold]
     pub fn halt(&self, message: String, site: Site) -> Fault {
-        self.budget.steps_to_next_look.set(0);
-        let fault = self.budget.halted.get().unwrap_or_else(|| {
+        self.halt_with(|| {
             let problem = Problem::new(Code::Limit, message)
                 .help("look for a recursion or a loop with no end");
             let file =
                 if let State::Done(root) = self.root.get() { root.site() } else { Site::NONE };
-            self.fault(problem.at(self.span(self.nearest_user_site(site).or(file)), "stopped here"))
-        });
+            problem.at(self.span(self.nearest_user_site(site).or(file)), "stopped here")
+        })
+    }
+
+    /// Ends the evaluation: every later step fails with this one error.
+    pub(super) fn halt_with(&self, problem: impl FnOnce() -> Problem) -> Fault {
+        let fault = self.budget.halted.get().unwrap_or_else(|| self.fault(problem()));
+        self.budget.steps_to_next_look.set(0);
         self.budget.halted.set(Some(fault));
         self.report(fault);
         fault

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
 use super::{Data, Machine, Outcome, Record, State, Thunk, Value};
@@ -221,6 +221,20 @@ impl<'a> Machine<'a> {
             };
             self.fault(problem.maybe_help(help))
         })
+    }
+
+    /// Whether one file imports another, directly or through others.
+    pub(super) fn imports_file(&self, importer: FileId, imported: FileId) -> bool {
+        let file_of = |site| Some(self.span(site)?.file);
+        let modules = self.modules.borrow();
+        let (mut reached, mut next) = (IndexSet::from([importer]), 0);
+        while let Some(&file) = reached.get_index(next) {
+            self.charge(modules.by_site.len());
+            let imports = modules.by_site.iter().filter(|(site, _)| file_of(**site) == Some(file));
+            reached.extend(imports.filter_map(|(_, module)| file_of(module.program?.value.site)));
+            next += 1;
+        }
+        importer != imported && reached.contains(&imported)
     }
 
     /// An imported file's `var` is not the one that `--var` overrides.

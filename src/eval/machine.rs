@@ -15,6 +15,7 @@ use super::calls::Passed;
 use super::faults::Faults;
 use super::frame::{Activity, Frame};
 use super::imports::Modules;
+use super::input_reads::InputReads;
 use super::limits::Limits;
 use super::record::Layouts;
 use super::waivers::Waivers;
@@ -57,6 +58,7 @@ pub struct Machine<'a> {
     pub(super) faults: RefCell<Faults>,
     pub(super) waivers: RefCell<Waivers>,
     pub(super) modules: RefCell<Modules<'a>>,
+    pub(super) input_reads: RefCell<InputReads<'a>>,
     pub(super) layouts: Layouts<'a>,
     /// Schemas that have been described, by address.
     pub(super) blocks: RefCell<FxHashMap<usize, &'a Block<'a>>>,
@@ -93,6 +95,7 @@ impl<'a> Machine<'a> {
             faults: RefCell::default(),
             waivers: RefCell::default(),
             modules: RefCell::default(),
+            input_reads: RefCell::default(),
             layouts: Layouts::new(arena),
             blocks: RefCell::default(),
             regexes: RefCell::default(),
@@ -116,6 +119,7 @@ impl<'a> Machine<'a> {
         self.root = self.arena.alloc(Thunk::default());
         self.modules.get_mut().keep_only_stdlib();
         self.source_sites.set(0);
+        self.input_reads.take();
         *self.passed.get_mut() = Some(Vec::new());
     }
 

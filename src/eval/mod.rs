@@ -15,6 +15,7 @@ mod faults;
 mod frame;
 mod imports;
 mod indented;
+mod input_reads;
 mod joining;
 mod json;
 mod limits;

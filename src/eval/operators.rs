@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use super::verify::DEEPEST_OUTPUT;
 use super::{Contract, Data, Env, Machine, Outcome, Value};
 use crate::resolve::ir::{Arithmetic, Comparison, Expr, ExprKind, Operator};
 use crate::source::Site;
@@ -123,7 +124,7 @@ impl<'a> Machine<'a> {
                 }
             }
             (Data::List(_), Data::List(_)) | (Data::Record(_), Data::Record(_)) => {
-                self.equal_deeply(left, right)?
+                self.equal_deeply(left, right, 0)?
             }
             (Data::Closure(left), Data::Closure(right)) => std::ptr::eq(left, right),
             (Data::Primitive(left), Data::Primitive(right)) => left.name == right.name,
@@ -135,14 +136,25 @@ impl<'a> Machine<'a> {
         })
     }
 
-    fn equal_deeply(&self, left: Value<'a>, right: Value<'a>) -> Outcome<bool> {
+    fn equal_deeply(&self, left: Value<'a>, right: Value<'a>, depth: usize) -> Outcome<bool> {
+        if !matches!(
+            (left.data, right.data),
+            (Data::List(_), Data::List(_)) | (Data::Record(_), Data::Record(_))
+        ) {
+            return self.equal(left, right);
+        }
+        if depth == DEEPEST_OUTPUT
+            && let Some(fault) = left.as_record().and_then(|it| self.nested_in_copies(it))
+        {
+            return Err(fault);
+        }
         self.deeper(left.site(), || {
             if let Some((left, right)) = left.as_list().zip(right.as_list()) {
                 for (first, second) in left.iter().zip(right).filter(|_| left.len() == right.len())
                 {
                     self.charge(1);
                     let (first, second) = self.both(self.force(first), self.force(second))?;
-                    if !self.equal(first, second)? {
+                    if !self.equal_deeply(first, second, depth + 1)? {
                         return Ok(false);
                     }
                 }
@@ -155,7 +167,8 @@ impl<'a> Machine<'a> {
             for member in members.iter().filter(|_| members.len() == others.len()) {
                 self.charge(1);
                 match self.lookup(right, member.name)? {
-                    Some(other) if self.equal(self.force(&member.value)?, other)? => {}
+                    Some(other)
+                        if self.equal_deeply(self.force(&member.value)?, other, depth + 1)? => {}
                     _ => return Ok(false),
                 }
             }

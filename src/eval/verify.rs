@@ -1,5 +1,7 @@
 //! Checks what reaches the output, and reports all that is wrong with it.
 
+use std::ops::ControlFlow;
+
 use super::record::Progress;
 use super::{Contract, Data, Fault, Instance, Machine, Outcome, Place, Value};
 use crate::diagnostic::{Code, Problem};
@@ -71,38 +73,50 @@ impl<'a> Machine<'a> {
     }
 
     /// Checks the written fields of what may be unfinished: a template, an argument or a library.
-    pub fn verify_written(&self, value: Outcome<Value<'a>>, skipped: &[Name<'a>], depth: usize) {
+    pub fn verify_written(&self, value: Outcome<Value<'a>>, skipped: &[Name<'a>]) {
+        _ = self.verify_written_at(value, skipped, 0);
+    }
+
+    /// A value that is not output may have no end. The first such branch ends the whole walk,
+    /// since their number can double at each level.
+    fn verify_written_at(
+        &self,
+        value: Outcome<Value<'a>>,
+        skipped: &[Name<'a>],
+        depth: usize,
+    ) -> ControlFlow<()> {
+        let inner = |value| self.verify_written_at(value, &[], depth + 1);
         let checked = value.and_then(|value| match value.data {
-            _ if depth > DEEPEST_OUTPUT => Ok(()),
+            Data::List(_) | Data::Record(_) if depth > DEEPEST_OUTPUT => Ok(ControlFlow::Break(())),
             Data::List(elements) => self.deeper(value.site(), || {
                 self.spend(elements.len(), value.site())?;
-                elements
-                    .iter()
-                    .for_each(|element| self.verify_written(self.force(element), &[], depth + 1));
-                Ok(())
+                Ok(elements.iter().map(|element| self.force(element)).try_for_each(inner))
             }),
             Data::Record(record) => self.deeper(value.site(), || {
                 let instance = self.instance(record)?;
-                if instance.progress.get() < Progress::WrittenChecked {
-                    instance.progress.set(Progress::WrittenChecked);
-                    let unknown = self.unknown_fields(instance);
-                    let is_due = |id: &u32| {
-                        instance.is_written(*id)
-                            && !unknown.contains(id)
-                            && !skipped.contains(&instance.name(*id))
-                    };
-                    let fields = instance
-                        .ids()
-                        .filter(is_due)
-                        .filter_map(|id| self.field(instance, id).transpose());
-                    fields.for_each(|value| self.verify_written(value, &[], depth + 1));
+                if instance.progress.get() >= Progress::WrittenChecked {
+                    return Ok(ControlFlow::Continue(()));
                 }
-                Ok(())
+                instance.progress.set(Progress::WrittenChecked);
+                let unknown = self.unknown_fields(instance);
+                let is_due = |id: &u32| {
+                    instance.is_written(*id)
+                        && !unknown.contains(id)
+                        && !skipped.contains(&instance.name(*id))
+                };
+                let mut fields = instance
+                    .ids()
+                    .filter(is_due)
+                    .filter_map(|id| self.field(instance, id).transpose());
+                Ok(fields.try_for_each(inner))
             }),
-            _ => Ok(()),
+            _ => Ok(ControlFlow::Continue(())),
         });
         let waits = |code| matches!(code, Code::MissingField | Code::MissingInput | Code::Unset);
-        checked.unwrap_or_else(|fault| self.report_if(fault, |code| !waits(code)));
+        checked.unwrap_or_else(|fault| {
+            self.report_if(fault, |code| !waits(code));
+            ControlFlow::Continue(())
+        })
     }
 
     /// Verifies what is about to become text, and fails if it has errors.
@@ -115,12 +129,14 @@ impl<'a> Machine<'a> {
     /// The last stage of an evaluation.
     pub fn verify_arguments(&self) {
         for argument in self.passed.take().unwrap_or_default() {
-            self.verify_written(Ok(argument.value), &argument.busy, 0);
+            self.verify_written(Ok(argument.value), &argument.busy);
         }
     }
 
     pub(super) fn too_deep(&self, value: Value<'a>) -> Fault {
-        self.halt(format!("the output nests more than {DEEPEST_OUTPUT} deep"), value.site())
+        let limit =
+            || self.halt(format!("the output nests more than {DEEPEST_OUTPUT} deep"), value.site());
+        value.as_record().and_then(|record| self.nested_in_copies(record)).unwrap_or_else(limit)
     }
 
     pub(super) fn not_data(&self, value: Value<'a>, place: Place<'a>) -> Fault {

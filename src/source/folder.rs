@@ -7,15 +7,21 @@ use super::{DiskLoader, Loader};
 
 /// Reads from disk as [`DiskLoader`] does, but nothing outside one folder, wherever `..` or a link leads.
 ///
-/// Relative paths still start from the working folder, and `jobc.toml` is not looked for above
-/// the root. It does not guard against another process that changes links while it reads.
+/// Relative paths still start from the working folder, and a `jobc.toml` above the root gives
+/// only a warning. It does not guard against another process that changes links while it reads.
 #[derive(Clone, Debug)]
 pub struct FolderLoader {
     root: PathBuf,
 }
 
 #[derive(Debug)]
-struct Outside;
+struct Outside {
+    /// It is one of the [`PROJECT_MARKS`], in a folder above the root, and it exists.
+    is_cut_off: bool,
+}
+
+/// The only names whose presence outside the root can be learnt.
+const PROJECT_MARKS: [&str; 2] = ["jobc.toml", ".git"];
 
 impl fmt::Display for Outside {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
@@ -28,6 +34,14 @@ impl error::Error for Outside {}
 /// Whether a [`FolderLoader`] refused the path.
 pub fn is_outside(error: &io::Error) -> bool {
     error.get_ref().is_some_and(|cause| cause.is::<Outside>())
+}
+
+/// Whether a [`FolderLoader`] refused a `jobc.toml` or a `.git` that is there, above its root.
+pub fn is_cut_off(error: &io::Error) -> bool {
+    error
+        .get_ref()
+        .and_then(|cause| cause.downcast_ref::<Outside>())
+        .is_some_and(|it| it.is_cut_off)
 }
 
 impl FolderLoader {
@@ -51,7 +65,11 @@ impl FolderLoader {
         };
         match nearest.is_some_and(|nearest| nearest.starts_with(&self.root)) {
             true => real,
-            false => Err(io::Error::other(Outside)),
+            false => {
+                let is_above = path.parent().is_some_and(|folder| self.root.starts_with(folder));
+                let is_mark = PROJECT_MARKS.iter().any(|mark| path.ends_with(mark));
+                Err(io::Error::other(Outside { is_cut_off: is_above && is_mark && real.is_ok() }))
+            }
         }
     }
 }

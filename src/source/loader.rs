@@ -118,6 +118,23 @@ pub(super) fn too_large() -> String {
     format!("it is larger than {} MiB", LARGEST_FILE >> 20)
 }
 
+/// The relative path from one folder to another.
+pub fn way_between(from: &Path, to: &Path) -> PathBuf {
+    let [from, to] = [from, to].map(|folder| {
+        normalize(&std::path::absolute(Path::new(".").join(folder)).unwrap_or_default())
+    });
+    let shared = from
+        .components()
+        .zip(to.components())
+        .take_while(|(first, second)| first == second)
+        .count();
+    from.components()
+        .skip(shared)
+        .map(|_| Component::ParentDir)
+        .chain(to.components().skip(shared))
+        .collect()
+}
+
 /// Removes `.` and `name/..` without asking the file system.
 pub fn normalize(path: &Path) -> PathBuf {
     let mut result = PathBuf::new();

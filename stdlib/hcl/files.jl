@@ -1,4 +1,5 @@
-# Paths and files. A file is found from the folder of the file that holds the call.
+# Paths and files. A file is found from the folder of the file that holds the call, or failing that
+# from the working folder.
 
 ## The last name in the path.
 ##     hcl.basename("a/b.conf") == "b.conf"

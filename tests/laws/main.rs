@@ -5,6 +5,7 @@ mod merging;
 mod mutants;
 mod programs;
 mod readers;
+mod recursion;
 mod strings;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};

@@ -26,3 +26,4 @@ job.task-affinity = {
   type = "system"
   group.main.task.app.affinities = [{ attribute = "${node.class}", value = "big" }]
 }
+job.scaled = { type = "system", group.main.scaling.max = 1 }

@@ -1,6 +1,6 @@
 //! Paths and files. Every read goes through the `Loader`.
 
-use std::io::{self, ErrorKind};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use base64::Engine;
@@ -8,6 +8,7 @@ use base64::prelude::BASE64_STANDARD;
 
 use super::arguments::{give_text, give_texts, parsed_string, required, string};
 use super::encodings::unsupported;
+use super::folders::{FoundFile, candidates, find_file, warn_of_two_meanings};
 use super::patterns::compiled;
 use crate::diagnostic::{Code, Problem};
 use crate::eval::{Call, Data, Fault, Outcome, Primitive, Value};
@@ -30,15 +31,15 @@ pub const ALL: &[Primitive] = &[
     Primitive::builtin("hcl_abspath", 1, absolute),
     Primitive::builtin("hcl_pathexpand", 1, |call| call.text(without_home(call)?)),
     Primitive::builtin("hcl_file", 1, |call| {
-        let bytes = content(call)?;
+        let (path, bytes) = content(call)?;
         let not_text = "it is not UTF-8; `filebase64` reads any file";
         let text = str::from_utf8(&bytes).map_err(|_| unreadable(call, not_text))?;
-        with_source(call, give_text(call, text)?)
+        Ok(with_source(call, give_text(call, text)?, path))
     }),
     Primitive::builtin("hcl_filebase64", 1, |call| {
-        call.text(&BASE64_STANDARD.encode(content(call)?))
+        call.text(&BASE64_STANDARD.encode(content(call)?.1))
     }),
-    Primitive::builtin("hcl_fileexists", 1, |call| match read(call)? {
+    Primitive::builtin("hcl_fileexists", 1, |call| match read(call)?.content {
         Err(error) if error.kind() != ErrorKind::NotFound => {
             Err(unreadable(call, &why_unread(&error)))
         }
@@ -90,38 +91,32 @@ fn without_home<'a>(call: &Call<'_, 'a>) -> Outcome<&'a str> {
     }
 }
 
-/// A path, from the folder of the file that holds the call.
-fn located(call: &Call, path: &str) -> PathBuf {
-    let caller = call.machine.span(call.site).map(|span| call.machine.sources.file(span.file));
-    let folder = caller.as_ref().and_then(|file| file.path.parent()).unwrap_or(Path::new(""));
-    normalize(&folder.join(path))
-}
-
-fn read(call: &Call) -> Outcome<io::Result<Vec<u8>>> {
+fn read(call: &Call) -> Outcome<FoundFile> {
     call.machine.spend(STEPS_PER_READ, call.site)?;
-    let bytes = call.machine.settings.loader.read(&located(call, without_home(call)?));
-    call.spend(bytes.as_ref().map_or(0, Vec::len) / 16)?;
-    Ok(bytes)
+    let found = find_file(call.machine, without_home(call)?, call.site);
+    call.spend(found.content.as_ref().map_or(0, Vec::len) / 16)?;
+    Ok(found)
 }
 
-/// What a file holds, to make a string of.
-fn content(call: &Call) -> Outcome<Vec<u8>> {
-    let bytes = read(call)?.map_err(|error| unreadable(call, &why_unread(&error)))?;
+/// A file's path and what it holds, to make a string of.
+fn content(call: &Call) -> Outcome<(PathBuf, Vec<u8>)> {
+    let found = read(call)?;
+    let bytes = found.content.map_err(|error| unreadable(call, &why_unread(&error)))?;
     if let Some(reason) = call.refusal_of_file(bytes.len()) {
         return Err(unreadable(call, &reason));
     }
     call.machine.afford_text(bytes.len(), call.site)?;
-    Ok(bytes)
+    Ok((found.path, bytes))
 }
 
 /// Notes which file a text came from, so that an error in a template can show its line.
-fn with_source<'a>(call: &Call<'_, 'a>, mut value: Value<'a>) -> Outcome<Value<'a>> {
+fn with_source<'a>(call: &Call<'_, 'a>, mut value: Value<'a>, path: PathBuf) -> Value<'a> {
     if let Some(text) = value.as_str().filter(|_| !value.is_secret()) {
         let sources = &call.machine.sources;
-        let file = sources.add(located(call, without_home(call)?), text, call.site.role());
+        let file = sources.add(path, text, call.site.role());
         value.origin.from = sources.site(Span::new(file, 0..text.len()));
     }
-    Ok(value)
+    value
 }
 
 fn unreadable(call: &Call, reason: &str) -> Fault {
@@ -133,8 +128,8 @@ fn unreadable(call: &Call, reason: &str) -> Fault {
 }
 
 fn matching_files<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
-    let (root, pattern) =
-        (located(call, parsed_string(call, 0)?), cleaned(parsed_string(call, 1)?));
+    let (beside, working) = candidates(call.machine, parsed_string(call, 0)?, call.site);
+    let pattern = cleaned(parsed_string(call, 1)?);
     let pattern = pattern.trim_start_matches('/');
     let plain = &pattern[..pattern.find(WILDCARDS).unwrap_or(pattern.len())];
     let start = plain.trim_end_matches(|letter| letter != '/');
@@ -147,10 +142,20 @@ fn matching_files<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
     } else {
         pattern[start.len()..].matches('/').count()
     };
-    let mut search = Search { root, regex: &regex, depth, entered: Vec::new(), found: Vec::new() };
-    search.visit(call, start)?;
-    search.found.sort();
-    give_texts(call, search.found)
+    let matches_in = |root| {
+        let mut search =
+            Search { root, regex: &regex, depth, entered: Vec::new(), found: Vec::new() };
+        search.visit(call, start)?;
+        search.found.sort();
+        Ok(search.found)
+    };
+    let own: Vec<String> = matches_in(beside)?;
+    // A working folder that may not be read holds nothing.
+    let other = working.and_then(|root| matches_in(root).ok()).unwrap_or_default();
+    if !own.is_empty() && !other.is_empty() && own != other {
+        warn_of_two_meanings(call.machine, call.site);
+    }
+    give_texts(call, if own.is_empty() { other } else { own })
 }
 
 struct Search<'s> {

@@ -11,6 +11,7 @@ mod decimal;
 mod encodings;
 mod expressions;
 mod files;
+mod folders;
 mod format;
 mod json;
 mod lists;
@@ -24,6 +25,7 @@ mod times;
 mod yaml_reader;
 mod yaml_writer;
 
+pub use self::folders::find_file;
 use crate::eval::Primitive;
 
 pub const GROUPS: &[&[Primitive]] = &[

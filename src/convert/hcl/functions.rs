@@ -1,12 +1,11 @@
 //! Calls. A function becomes its twin in `hcl`, or plainer words where the types show that they
 //! mean the same.
 
-use std::path::Path;
-
 use hcl_edit::expr::{Expression, FuncCall, TraversalOperator};
 
-use super::Translator;
 use super::types::{Type, Typed};
+use super::{Context, Translator};
+use crate::builtins::find_file;
 use crate::convert::steps_to_suggest;
 use crate::convert::tree::Node;
 use crate::diagnostic::words;
@@ -75,6 +74,10 @@ impl<'t, 'a> Translator<'t, 'a> {
         let (tree, name, name_span) =
             (self.tree, call.name.name.as_str(), self.span(&call.name.name));
         let failed = |node| Typed { node, of: Type::Unknown };
+        if let Context::Constant(place) = self.context {
+            let help = "work it out in the job's `locals`".to_owned();
+            return self.undeclared(span, format!("{place} cannot call a function"), Some(help));
+        }
         let signature = SIGNATURES
             .iter()
             .find(|(.., names)| names.split_whitespace().any(|known| known == name));
@@ -165,18 +168,19 @@ impl<'t, 'a> Translator<'t, 'a> {
         }
     }
 
-    /// Nomad takes the bytes as they are. A text import obeys a byte-order mark, and refuses a zero.
-    fn differs_as_text(&mut self, path: &'a str, span: Span) -> bool {
-        if let Some(differs) = self.probed_files.get(path) {
-            return *differs;
+    /// The path of a text import that reads what `file(path)` does. None if it would read other
+    /// text: Nomad takes the bytes as they are, where an import obeys a byte-order mark.
+    fn as_import(&mut self, path: &'a str, span: Span) -> Option<&'a str> {
+        if let Some(import) = self.probed_files.get(path) {
+            return *import;
         }
-        let file = self.machine.sources.file(self.file);
-        let whole = file.path.parent().unwrap_or(Path::new("")).join(path);
-        let bytes = self.machine.settings.loader.read(&whole).unwrap_or_default();
+        let found = find_file(self.machine, path, self.machine.sources.site(span));
+        let bytes = found.content.unwrap_or_default();
         _ = self.spend(bytes.len() / 16, span);
         let differs = encoding_rs::Encoding::for_bom(&bytes).is_some() || bytes.contains(&0);
-        self.probed_files.insert(path, differs);
-        differs
+        let import = (!differs).then(|| &*self.tree.arena.alloc_str(&found.from_caller));
+        self.probed_files.insert(path, import);
+        import
     }
 
     fn sum(&self, terms: &[Node<'a>], span: Span) -> Node<'a> {
@@ -200,8 +204,9 @@ impl<'t, 'a> Translator<'t, 'a> {
         let (name, nodes) = match (name, arguments) {
             ("file", [Typed { node, .. }]) => {
                 let ExprKind::Text(path) = node.kind else { return None };
-                return (!path.starts_with(['~', '@']) && !self.differs_as_text(path, span))
-                    .then(|| tree.node(ExprKind::Import { path, as_text: true }, span));
+                let path = Some(path).filter(|path| !path.starts_with(['~', '@']))?;
+                let path = self.as_import(path, span)?;
+                return Some(tree.node(ExprKind::Import { path, as_text: true }, span));
             }
             ("length", [only]) if only.of.is_list() || matches!(only.of, Type::Map(_)) => {
                 return Some(tree.call(self.global("len", span), &nodes, span));

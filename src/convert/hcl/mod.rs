@@ -55,12 +55,23 @@ struct Translator<'t, 'a> {
     bindings: Vec<Binding<'t, 'a>>,
     /// Whether a name may be undeclared here, as long as its value is not needed.
     is_tolerant: bool,
+    context: Context,
     /// Each name of the prelude that is used, and what it is called if a field would hide it.
     globals: IndexMap<&'static str, Option<&'a str>>,
-    /// For each path that `file` is given, whether a text import would differ.
-    probed_files: FxHashMap<&'a str, bool>,
+    /// For each path that `file` is given, the text import that means the same, if there is one.
+    probed_files: FxHashMap<&'a str, Option<&'a str>>,
     /// How many lists have been written out more than once, to spread them over arguments.
     copied_lists: usize,
+}
+
+/// Where an expression stands, which decides what its names may be.
+#[derive(Clone, Copy, PartialEq)]
+enum Context {
+    Job,
+    /// An imported file of plain attributes.
+    Data,
+    /// Nomad allows no names or calls. This holds what messages call the place.
+    Constant(&'static str),
 }
 
 /// Whether a text looks like an HCL job, for files whose name does not tell.
@@ -83,7 +94,7 @@ pub fn read<'a>(machine: &Machine<'a>, file: FileId, may_be_data: bool) -> Outco
     let body = parse::parse(machine, file)?;
     let mut translator = Translator::new(machine, file, &body);
     let items = match may_be_data && !body.has_blocks("job") {
-        true => translator.data(&body),
+        true => translator.data(&body, Context::Data),
         false => translator.job_file(&body)?,
     };
     translator.spend(1, Span::new(file, 0..0))?;
@@ -94,7 +105,7 @@ pub fn read<'a>(machine: &Machine<'a>, file: FileId, may_be_data: bool) -> Outco
 pub fn read_values<'a>(machine: &Machine<'a>, file: FileId) -> Outcome<Node<'a>> {
     let body = parse::parse(machine, file)?;
     let mut translator = Translator::new(machine, file, &body);
-    let items = translator.data(&body);
+    let items = translator.data(&body, Context::Constant("a vars file"));
     translator.spend(1, Span::new(file, 0..0))?;
     Ok(translator.tree.record(&items, Span::new(file, 0..translator.source.len())))
 }
@@ -117,6 +128,7 @@ impl<'t, 'a> Translator<'t, 'a> {
             locals: IndexMap::new(),
             bindings: Vec::new(),
             is_tolerant: false,
+            context: Context::Job,
             globals: IndexMap::new(),
         }
     }
@@ -152,7 +164,8 @@ impl<'t, 'a> Translator<'t, 'a> {
         self.tree.node(ExprKind::Error, span)
     }
 
-    fn data(&mut self, body: &'t Body) -> Vec<Item<'a>> {
+    fn data(&mut self, body: &'t Body, context: Context) -> Vec<Item<'a>> {
+        self.context = context;
         for block in body.blocks() {
             let help =
                 "write `name = value`; variables are declared in the job's own file".to_owned();

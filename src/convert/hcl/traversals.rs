@@ -3,9 +3,9 @@
 use hcl_edit::Decorated;
 use hcl_edit::expr::{Expression, TraversalOperator};
 
-use super::Translator;
 use super::names::{Binding, BindingRole};
 use super::types::{Type, Typed};
+use super::{Context, Translator};
 use crate::convert::steps_to_suggest;
 use crate::diagnostic::words;
 use crate::source::Span;
@@ -103,6 +103,9 @@ impl<'t, 'a> Translator<'t, 'a> {
                 .collect();
             return (Typed { node: tree.record(&fields, alone), of: Type::Unknown }, 0);
         }
+        if let Some(refusal) = self.misplaced_name(name, literal) {
+            return (refusal, literal_steps);
+        }
         match (name, field) {
             ("local", Some(field)) => (self.local(field, with_field), 1),
             ("local", None) => {
@@ -141,6 +144,23 @@ impl<'t, 'a> Translator<'t, 'a> {
                 literal_steps,
             ),
         }
+    }
+
+    /// Outside a job, a bare word is most likely text that lacks its quotes.
+    fn misplaced_name(&mut self, name: &str, span: Span) -> Option<Typed<'a>> {
+        let written = &self.source[span.range()];
+        let is_in_string = self.source[..span.start as usize].trim_end_matches(' ').ends_with("${");
+        let message = match self.context {
+            Context::Constant(place) => format!("{place} cannot use a name such as `{written}`"),
+            Context::Data if !is_in_string => format!("nothing is named `{written}`"),
+            _ => return None,
+        };
+        let help = match name {
+            "var" | "local" => "work it out in the job's `locals`".to_owned(),
+            _ if is_in_string => "write `$${` for text that Nomad should fill in".to_owned(),
+            _ => format!("put it in quotes: {}", words::quoted(written)),
+        };
+        Some(self.undeclared(span, message, Some(help)))
     }
 
     /// An unknown name stands for its own text in `${…}`, with the spaces that it was written with.

@@ -7,8 +7,8 @@ use hcl_edit::expr::Expression;
 use hcl_edit::structure::{Block, Body};
 use hcl_edit::visit::{self, Visit};
 
-use super::Translator;
-use super::types::{Type, Typed};
+use super::types::Type;
+use super::{Context, Translator};
 use crate::convert::Comment;
 use crate::convert::tree::Node;
 use crate::source::Span;
@@ -32,11 +32,6 @@ fn find(expression: &Expression, test: fn(&Expression) -> bool) -> Option<Range<
     let mut search = Search(test, None);
     search.visit_expr(expression);
     search.1
-}
-
-fn is_not_constant(expression: &Expression) -> bool {
-    let is_computed = |name: &str| matches!(name, "var" | "local");
-    expression.is_func_call() || expression.as_variable().is_some_and(|name| is_computed(name))
 }
 
 fn is_any(written: &Expression) -> bool {
@@ -127,18 +122,10 @@ impl<'t, 'a> Translator<'t, 'a> {
     ) -> Option<Item<'a>> {
         let tree = self.tree;
         let default = default.map(|default| {
-            let Some(range) = find(default, is_not_constant) else {
-                return self.expression_as(default, stated.map_or(Type::Unknown, |(of, _)| of));
-            };
-            let help = "work it out in `locals`".to_owned();
-            Typed {
-                node: self.refuse(
-                    Span::new(self.file, range),
-                    "a variable's default cannot use functions or other variables",
-                    Some(help),
-                ),
-                of: Type::Unknown,
-            }
+            self.context = Context::Constant("a variable's default");
+            let default = self.expression_as(default, stated.map_or(Type::Unknown, |(of, _)| of));
+            self.context = Context::Job;
+            default
         });
         let of = match (stated, default) {
             (Some((of, _)), _) => of,

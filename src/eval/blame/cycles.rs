@@ -106,6 +106,17 @@ impl<'a> Machine<'a> {
         self.fault(links.iter().take(LONGEST_CYCLE).skip(1).fold(problem, through))
     }
 
+    /// The field at this place holds a copy of its record, which has the field too.
+    #[cold]
+    pub(in crate::eval) fn endless_copies(&self, place: Place<'a>) -> Fault {
+        let (Place::Field(_, name) | Place::Key(_, name)) = place else { return Fault::REPORTED };
+        let message = format!("`{name}` holds the record that it is in, and so never ends");
+        let problem = Problem::new(Code::Cycle, message)
+            .help("`self` is the whole merged record; to build on an earlier value, name that one with `let`");
+        let site = self.place_site(place).or(self.nearest_user_site(Site::NONE));
+        self.halt_with(|| problem.at(self.span(site), "this is in every copy"))
+    }
+
     #[cold]
     pub(in crate::eval) fn contains_itself(
         &self,

@@ -11,7 +11,7 @@ const LONGEST_PATH: usize = 32;
 
 impl<'a> Place<'a> {
     /// This place, then each that holds it.
-    pub(super) fn outwards(self) -> impl Iterator<Item = Place<'a>> {
+    pub(in crate::eval) fn outwards(self) -> impl Iterator<Item = Place<'a>> {
         let outer = |place: &Place<'a>| match *place {
             Place::Field(record, _) | Place::Key(record, _) => Some(record.place.get()),
             Place::Element(list, _) => Some(*list),

@@ -33,7 +33,7 @@ fn is_symptom(Finding { problem, .. }: &Finding, causes: &[Cause]) -> bool {
 impl Machine<'_> {
     /// Everything reported, once each, in the order of the files.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
-        let hidden = self.hidden();
+        let mut hidden = self.hidden();
         let Faults { mut reported, derivations, successful_reads, foreseen, .. } =
             self.faults.borrow_mut().take_reports();
         let findings = self.findings.take();
@@ -86,6 +86,7 @@ impl Machine<'_> {
                 problems.push(problem);
             }
         }
+        hidden.extend(problems.iter().filter_map(|problem| problem.hidden));
         problems.sort_by_key(Problem::span);
         self.settings.limits.cut_short(&mut problems);
         let mut publisher = Publisher::new(&self.sources, hidden);

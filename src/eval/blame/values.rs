@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
+use crate::data::{DataFormat, value_on_line};
 use crate::diagnostic::{Code, Problem};
 use crate::eval::contract::Applied;
 use crate::eval::faults::Finding;
 use crate::eval::record::Found;
 use crate::eval::{Contract, Data, Env, Fault, Instance, Kind, Machine, Place, Value};
 use crate::resolve::ir::{Comparison, Expr, ExprKind, Key, Mode, Rule};
-use crate::source::Site;
+use crate::source::{Site, Span};
 
 /// What follows "`+` takes".
 pub fn operands_due(symbol: &str) -> &'static str {
@@ -98,7 +99,18 @@ impl<'a> Machine<'a> {
 
     /// The value as errors may show it, given the contracts that it was meant for.
     pub(super) fn discreet(&self, value: Value<'a>, contracts: &[Applied<'a>]) -> Value<'a> {
-        if !self.is_for_secrets(contracts) || value.is_null() {
+        if !self.is_for_secrets(contracts) {
+            return value;
+        }
+        // YAML reads a password that starts with `&`, `#` or `[` as something that is not text.
+        if let Some(span) = self.user_span(value.site())
+            && let file = self.sources.file(span.file)
+            && DataFormat::of(&file.path) == Some(DataFormat::Yaml)
+        {
+            let typed = value_on_line(file.text, span.start as usize);
+            self.hide(self.sources.site(Span::new(span.file, typed)).into());
+        }
+        if value.is_null() {
             return value;
         }
         self.hide(value.origin);

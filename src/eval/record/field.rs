@@ -238,7 +238,8 @@ impl<'a> Field<'_, 'a> {
     {
         // Once a limit is passed, any answer will do.
         let replaces = |other| {
-            self.machine.spend(1, Site::NONE).is_err() || self.instance.replaces(other, found)
+            self.machine.spend(self.instance.steps_to_compare(other), Site::NONE).is_err()
+                || self.instance.replaces(other, found)
         };
         !self.instance.layout.withs.is_empty() && definitions.rev().any(replaces)
     }

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
-use super::layers::{Flags, Flattened};
+use super::layers::{Flags, Flattened, Layer};
 use super::layout::{Layout, NameIndex};
 use super::sharing::{self, Differences, IRREGULAR, Shared};
 use super::writes::{Found, Met};
@@ -145,6 +145,14 @@ impl<'a> Instance<'a> {
         self.layers.get()[layer as usize]
     }
 
+    /// The layout's layers, each in the frame that this record's braces were evaluated in.
+    pub(super) fn layers(&self) -> impl Iterator<Item = Layer<'a>> {
+        self.layout.layers.iter().zip(self.layers.get()).map(|(layer, (frame, _))| Layer {
+            env: if layer.braces.is_path { frame } else { frame.up(1) },
+            ..*layer
+        })
+    }
+
     pub(in crate::eval) fn flags(&self, layer: u32) -> Flags {
         self.layout.layers[layer as usize].flags
     }
@@ -209,6 +217,7 @@ impl<'a> Machine<'a> {
     fn instantiate(&self, record: &'a Record<'a>) -> Outcome<&'a Instance<'a>> {
         let mut flat = Flattened::default();
         self.flatten(record, &mut flat)?;
+        self.refuse_endless_growth(record, &flat)?;
         let layout = self.layout(&flat)?;
         self.spend(layout.fields.len() + layout.layers.len(), Site::NONE)?;
         let is_irregular = flat.unknown.is_some() || layout.has_strangers();

@@ -54,6 +54,8 @@ pub struct With {
     pub end: u32,
     /// The `with` that has this one on its right.
     pub outer: Option<u32>,
+    /// How many `with`s a walk outwards meets, this one included.
+    pub nesting: u32,
     is_in_schema: bool,
 }
 
@@ -87,7 +89,7 @@ struct Context {
 }
 
 impl Layer<'_> {
-    fn identity(&self) -> Identity {
+    pub fn identity(&self) -> Identity {
         (std::ptr::from_ref(self.braces).addr(), std::ptr::from_ref(self.env).addr())
     }
 }
@@ -96,6 +98,11 @@ impl Layer<'_> {
 pub fn enclosing(withs: &[With], innermost: Option<u32>) -> impl Iterator<Item = &With> {
     let get = |index: Option<u32>| index.map(|index| &withs[index as usize]);
     std::iter::successors(get(innermost), move |with| get(with.outer))
+}
+
+/// The steps that a walk over [`enclosing`] takes.
+pub fn nesting(withs: &[With], innermost: Option<u32>) -> usize {
+    innermost.map_or(0, |index| withs[index as usize].nesting as usize)
 }
 
 impl<'a> Flattened<'a> {
@@ -171,6 +178,8 @@ impl<'a> Machine<'a> {
         context: Context,
         out: &mut Flattened<'a>,
     ) -> Outcome<()> {
+        let nesting = nesting(&out.withs, context.right_of);
+        self.spend(nesting, Site::NONE)?;
         match record.source {
             Source::Braces(braces, env) => out.add(braces, env, context),
             Source::Table(table) => {
@@ -193,6 +202,7 @@ impl<'a> Machine<'a> {
                     right,
                     end: right,
                     outer: context.right_of,
+                    nesting: nesting as u32 + 1,
                     is_in_schema,
                 });
                 self.flatten_into(

@@ -11,6 +11,7 @@ mod instance;
 mod layers;
 mod layout;
 mod overrides;
+mod recursion;
 mod rules;
 mod sharing;
 mod writes;

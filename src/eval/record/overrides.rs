@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::layers::{With, enclosing};
+use super::layers::{With, enclosing, nesting};
 use super::layout::{any_write, creates};
 use super::writes::{Found, Writes};
 use super::{Instance, Part};
@@ -15,6 +15,11 @@ pub type Parts<'a> = SmallVec<[Part<'a>; 6]>;
 impl<'a> Instance<'a> {
     fn withs_around(&self, found: &Found) -> impl Iterator<Item = &'a With> + use<'a> {
         enclosing(self.layout.withs, self.layout.layers[found.layer as usize].right_of)
+    }
+
+    /// The steps that it takes to compare a write's place with another's.
+    pub(super) fn steps_to_compare(&self, found: &Found) -> usize {
+        1 + nesting(self.layout.withs, self.layout.layers[found.layer as usize].right_of)
     }
 
     fn has_on_its_left(&self, found: &Found, other: &Found) -> bool {
@@ -56,6 +61,8 @@ impl<'a> Machine<'a> {
             unsets.extend(
                 writes.found.iter().copied().filter(|found| found.write.mode == Mode::Unset),
             );
+            let steps: usize = unsets.iter().map(|unset| instance.steps_to_compare(unset)).sum();
+            self.spend(steps * writes.found.len(), Site::NONE)?;
             self.all::<(), ()>(
                 unsets.iter().map(|unset| self.check_unset(instance, id, unset, writes)),
             )?;
@@ -135,6 +142,7 @@ impl<'a> Machine<'a> {
         let mut joined: SmallVec<[(u32, Part); 6]> = SmallVec::new();
         let mut rest = records;
         while let [(found, part), others @ ..] = rest {
+            self.spend(instance.steps_to_compare(found), Site::NONE)?;
             let innermost = instance.layout.layers[found.layer as usize].right_of;
             let around = std::iter::successors(innermost, |index| withs[*index as usize].outer);
             let Some(index) = around.take_while(|index| Some(*index) != within).last() else {

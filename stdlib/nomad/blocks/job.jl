@@ -143,6 +143,7 @@ let invalid_full_name = fn(full) => {
     for g in group {
       assert (g.count ?? 1) <= 1
       else "must be 0 or 1 in a system job, but it is \(g.count)" at g.count
+      assert g.scaling == null else only_in("service, batch and sysbatch", type) at g.scaling
       assert len(g.affinities) == 0 else not_in_system at g.affinities
       assert len(g.spreads) == 0 else not_in_system at g.spreads
       for t in g.task {

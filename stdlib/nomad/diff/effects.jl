@@ -78,8 +78,16 @@ effects = lists.flatten([
   ])
   of_consul(task)
   rules("in_place", task, ["resources.iops"])
+  # A server before 1.10 restarts for this, and a later one does not keep it.
+  rules("may_restart", task, ["vault.policies"])
   of_networks(task + ["resources"])
 ])
 
 ## A change to one of these in a group is not repeated for each task that inherits it.
 inherited = ["restart"]
+
+## Only older servers keep these, so it is no change that a job from a server lacks one.
+retired = [
+  ["max_client_disconnect"], ["stop_after_client_disconnect"], ["prevent_reschedule_on_lost"]
+  ["vault", "policies"]
+]

@@ -40,7 +40,7 @@ required = {
 ## Fields in which Nomad tells 0, false, "" or {} from null. Everywhere else those mean "not set".
 meaningful_zeros = {
   job = ["name", "type"]
-  group = ["count", "shutdown_delay"]
+  group = ["count", "shutdown_delay", "max_run_duration"]
   update = [
     "max_parallel", "health_check", "min_healthy_time", "healthy_deadline", "progress_deadline"
     "stagger", "canary", "auto_promote", "auto_revert"

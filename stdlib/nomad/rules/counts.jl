@@ -58,9 +58,6 @@ let total_count = fn(groups) =>
         assert g.count >= (min ?? 0) || g.count == 0 && len(job.multiregion?.region ?? {}) > 0
         else "must be at least `scaling.min`, which is \(min), but it is \(g.count)" at g.count
       }
-
-      assert job.type != "system" || g.count != null || (min ?? 1) <= 1
-      else "must be 0 or 1 in a system job, but it is \(min)" at g.scaling.min
     }
   }
 }

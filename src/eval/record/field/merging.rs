@@ -37,6 +37,8 @@ impl<'a> Field<'_, 'a> {
                 Err(fault) => faults = Some(machine.join(faults, fault)),
             }
         }
+        let steps: usize = others.iter().map(|other| instance.steps_to_compare(other)).sum();
+        machine.charge(steps * records.len());
         // What a null or another plain value replaced does not come back when that is replaced in turn.
         records.retain(|(found, _)| !others.iter().any(|other| instance.replaces(other, found)));
         if matches!(heads[0].0.write.mode, Mode::Fallback) {

@@ -1,0 +1,3 @@
+a: { pw: Secret } = import "support/anchored.yaml"
+b: { pw: Secret } = import "support/alias.yaml"
+c: { user: String, pw: Secret } = import "support/tagged.yaml"

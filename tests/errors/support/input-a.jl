@@ -1,0 +1,2 @@
+var.tag: String ?= "1.0"
+a = "a:\(var.tag)"

@@ -1,0 +1,2 @@
+var.tag: String ?= "7.7"
+b = "b:\(var.tag)"

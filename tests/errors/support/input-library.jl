@@ -1,0 +1,1 @@
+host = fn(name) => "\(name).\(var.domain)"

@@ -1,0 +1,4 @@
+tag = latest
+name = upper("a")
+host = "${attr.unique.hostname}"
+port = true ? 80 : none
