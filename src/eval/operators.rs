@@ -2,13 +2,20 @@
 
 use std::cmp::Ordering;
 
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
 use super::verify::DEEPEST_OUTPUT;
-use super::{Contract, Data, Env, Machine, Outcome, Value};
+use super::{Contract, Data, Env, Machine, Outcome, Record, Value};
+use crate::diagnostic::{Code, Problem};
 use crate::resolve::ir::{Arithmetic, Comparison, Expr, ExprKind, Operator};
 use crate::source::Site;
 use crate::syntax::duration;
 
 pub type Operands<'a> = [&'a Expr<'a>; 2];
+
+/// The records that a comparison is inside of, past the depth at which it starts to keep them.
+type DeepPairs<'a> = IndexSet<[Option<*const Record<'a>>; 2], FxBuildHasher>;
 
 impl<'a> Machine<'a> {
     #[inline(never)]
@@ -124,7 +131,7 @@ impl<'a> Machine<'a> {
                 }
             }
             (Data::List(_), Data::List(_)) | (Data::Record(_), Data::Record(_)) => {
-                self.equal_deeply(left, right, 0)?
+                self.equal_deeply(left, right, 0, &mut DeepPairs::default())?
             }
             (Data::Closure(left), Data::Closure(right)) => std::ptr::eq(left, right),
             (Data::Primitive(left), Data::Primitive(right)) => left.name == right.name,
@@ -136,25 +143,42 @@ impl<'a> Machine<'a> {
         })
     }
 
-    fn equal_deeply(&self, left: Value<'a>, right: Value<'a>, depth: usize) -> Outcome<bool> {
+    fn equal_deeply(
+        &self,
+        left: Value<'a>,
+        right: Value<'a>,
+        depth: usize,
+        deep_pairs: &mut DeepPairs<'a>,
+    ) -> Outcome<bool> {
         if !matches!(
             (left.data, right.data),
             (Data::List(_), Data::List(_)) | (Data::Record(_), Data::Record(_))
         ) {
             return self.equal(left, right);
         }
-        if depth == DEEPEST_OUTPUT
-            && let Some(fault) = left.as_record().and_then(|it| self.nested_in_copies(it))
-        {
-            return Err(fault);
+        // Once they are deeper than any output, records are looked at for a cycle.
+        if let Some(record) = left.as_record().filter(|_| depth > DEEPEST_OUTPUT) {
+            let pair = [left, right].map(|it| it.as_record().map(std::ptr::from_ref));
+            if !deep_pairs.insert(pair) {
+                let problem =
+                    Problem::new(Code::Cycle, "`==` cannot compare a record that contains itself");
+                return Err(self.fail(problem, left.site(), "this has no end", self.top));
+            }
+            if deep_pairs.len() == 1
+                && self.instance(record).is_ok()
+                && let Some(fault) = self.nested_in_copies(record)
+            {
+                return Err(fault);
+            }
         }
-        self.deeper(left.site(), || {
+        let outer_pairs = deep_pairs.len().saturating_sub(usize::from(left.as_record().is_some()));
+        let is_equal = self.deeper(left.site(), || {
             if let Some((left, right)) = left.as_list().zip(right.as_list()) {
                 for (first, second) in left.iter().zip(right).filter(|_| left.len() == right.len())
                 {
                     self.charge(1);
                     let (first, second) = self.both(self.force(first), self.force(second))?;
-                    if !self.equal_deeply(first, second, depth + 1)? {
+                    if !self.equal_deeply(first, second, depth + 1, deep_pairs)? {
                         return Ok(false);
                     }
                 }
@@ -168,12 +192,19 @@ impl<'a> Machine<'a> {
                 self.charge(1);
                 match self.lookup(right, member.name)? {
                     Some(other)
-                        if self.equal_deeply(self.force(&member.value)?, other, depth + 1)? => {}
+                        if self.equal_deeply(
+                            self.force(&member.value)?,
+                            other,
+                            depth + 1,
+                            deep_pairs,
+                        )? => {}
                     _ => return Ok(false),
                 }
             }
             Ok(members.len() == others.len())
-        })
+        });
+        deep_pairs.truncate(outer_pairs);
+        is_equal
     }
 
     #[inline(never)]

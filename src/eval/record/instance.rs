@@ -217,7 +217,7 @@ impl<'a> Machine<'a> {
     fn instantiate(&self, record: &'a Record<'a>) -> Outcome<&'a Instance<'a>> {
         let mut flat = Flattened::default();
         self.flatten(record, &mut flat)?;
-        self.refuse_endless_growth(record, &flat)?;
+
         let layout = self.layout(&flat)?;
         self.spend(layout.fields.len() + layout.layers.len(), Site::NONE)?;
         let is_irregular = flat.unknown.is_some() || layout.has_strangers();

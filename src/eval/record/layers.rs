@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::{Part, Record, Source, Table};
+use super::{Part, Place, Record, Source, Table};
 use crate::eval::{Env, Fault, Machine, Outcome, State};
 use crate::resolve::ir::{Braces, Mode};
 use crate::resolve::synthetic;
@@ -65,6 +65,9 @@ pub struct Flattened<'a> {
     pub withs: Vec<With>,
     pub unknown: Option<Fault>,
     values: SmallVec<[Layer<'a>; 8]>,
+    /// The record around the one being flattened, and the steps that flattening has taken so far.
+    outer: Option<&'a Record<'a>>,
+    steps: usize,
     closed: SmallVec<[&'a Record<'a>; 4]>,
     /// The latest place of each evaluation of braces, kept only for long lists.
     places: FxHashMap<(Identity, bool), usize>,
@@ -77,6 +80,9 @@ pub struct Flattened<'a> {
 type Identity = (usize, usize);
 
 const SHORT_LIST: usize = 16;
+
+/// A record that takes so many steps to flatten may be one that holds copies of itself.
+const LARGE_RECORD: usize = 4096;
 /// With its layer. `r with r` doubles them, so they count as memory while they are gathered.
 const BYTES_PER_WITH: usize = 400;
 
@@ -166,6 +172,10 @@ impl<'a> Flattened<'a> {
 
 impl<'a> Machine<'a> {
     pub(super) fn flatten(&self, record: &'a Record<'a>, out: &mut Flattened<'a>) -> Outcome<()> {
+        out.outer = record.place.get().outwards().find_map(|place| match place {
+            Place::Field(outer, _) => Some(outer),
+            _ => None,
+        });
         self.flatten_into(record, Context::default(), out)?;
         out.finish();
         self.release(out.withs.len() * BYTES_PER_WITH);
@@ -180,6 +190,14 @@ impl<'a> Machine<'a> {
     ) -> Outcome<()> {
         let nesting = nesting(&out.withs, context.right_of);
         self.spend(nesting, Site::NONE)?;
+        let was_large = out.steps >= LARGE_RECORD;
+        out.steps += 1 + nesting;
+        if !was_large
+            && out.steps >= LARGE_RECORD
+            && let Some(outer) = out.outer
+        {
+            self.nested_in_copies(outer).map_or(Ok(()), Err)?;
+        }
         match record.source {
             Source::Braces(braces, env) => out.add(braces, env, context),
             Source::Table(table) => {
