@@ -165,7 +165,6 @@ impl<'a> Machine<'a> {
                 return Err(self.fail(problem, left.site(), "this has no end", self.top));
             }
             if deep_pairs.len() == 1
-                && self.instance(record).is_ok()
                 && let Some(fault) = self.nested_in_copies(record)
             {
                 return Err(fault);

@@ -136,8 +136,7 @@ impl<'a> Machine<'a> {
     pub(super) fn too_deep(&self, value: Value<'a>) -> Fault {
         let limit =
             || self.halt(format!("the output nests more than {DEEPEST_OUTPUT} deep"), value.site());
-        let record = value.as_record().filter(|record| self.instance(record).is_ok());
-        record.and_then(|record| self.nested_in_copies(record)).unwrap_or_else(limit)
+        value.as_record().and_then(|record| self.nested_in_copies(record)).unwrap_or_else(limit)
     }
 
     pub(super) fn not_data(&self, value: Value<'a>, place: Place<'a>) -> Fault {

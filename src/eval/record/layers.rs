@@ -196,7 +196,7 @@ impl<'a> Machine<'a> {
             && out.steps >= LARGE_RECORD
             && let Some(outer) = out.outer
         {
-            self.nested_in_copies(outer).map_or(Ok(()), Err)?;
+            self.copies_around(outer, true).map_or(Ok(()), Err)?;
         }
         match record.source {
             Source::Braces(braces, env) => out.add(braces, env, context),

@@ -12,12 +12,21 @@ use crate::eval::{Fault, Machine};
 const FEWEST_COPIES: usize = 2;
 
 impl<'a> Machine<'a> {
-    /// Halts if several of the records around this one share braces with it.
+    /// The error for a record that nests too deep, if copies of itself are the reason.
     pub(in crate::eval) fn nested_in_copies(&self, record: &'a Record<'a>) -> Option<Fault> {
-        let instance = record.known_instance()?;
         // Data under a schema that refers to itself shares only that schema.
-        let has_data = instance.layers().any(|layer| !layer.flags.is_schema);
-        let own = instance.layers().filter(|layer| !(has_data && layer.flags.is_schema));
+        let has_data = self.instance(record).ok()?.layers().any(|layer| !layer.flags.is_schema);
+        self.copies_around(record, !has_data)
+    }
+
+    /// Halts if several of the records around this one share braces with it.
+    pub(super) fn copies_around(
+        &self,
+        record: &'a Record<'a>,
+        counts_schemas: bool,
+    ) -> Option<Fault> {
+        let own =
+            record.known_instance()?.layers().filter(|it| counts_schemas || !it.flags.is_schema);
         let own: FxHashSet<_> = own.map(|layer| layer.identity()).collect();
         let is_in_a_copy = |place: &Place<'a>| {
             let Place::Field(outer, _) = place else { return false };
