@@ -30,6 +30,11 @@ fn secrets_are_masked_on_both_sides() {
     }
 }
 
+#[test]
+fn credentials_in_json_are_masked_with_no_secret_to_mark_them() {
+    assert!(!replay("tests/diff", "credentials.txt").contains("hunter"));
+}
+
 fn compiler() -> Compiler<MemoryLoader> {
     let program = r#"var.password: Secret
 job.db.group.db = {

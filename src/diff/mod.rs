@@ -5,6 +5,7 @@
 //! the tasks that run. All that is known of Nomad comes from `stdlib/nomad/diff/`.
 
 mod compare;
+mod guesses;
 mod lines;
 mod read;
 mod report;

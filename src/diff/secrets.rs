@@ -39,6 +39,11 @@ impl Secrets {
         Secrets(texts.filter(|text| text.len() >= SHORTEST_TELLING).cloned().collect())
     }
 
+    pub fn and(mut self, more: &Secrets) -> Secrets {
+        self.0.extend_from_slice(&more.0);
+        self
+    }
+
     pub fn mask(&self, text: &str) -> String {
         let places = self.0.iter().flat_map(|secret| text.match_indices(secret.as_str()));
         let mut places: Vec<_> = places.map(|(at, found)| (at, at + found.len())).collect();

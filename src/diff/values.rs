@@ -4,7 +4,7 @@ use super::tree::{Content, Node, Scalar};
 use super::{Change, Secrets, lines};
 use crate::eval::MASK;
 
-fn scalars(node: Option<&Node>) -> &[Scalar] {
+pub fn scalars(node: Option<&Node>) -> &[Scalar] {
     match node.map(|node| &node.content) {
         Some(Content::Scalar(scalar)) => std::slice::from_ref(scalar),
         Some(Content::Scalars(scalars)) => scalars,
@@ -60,8 +60,8 @@ pub fn segment(name: &str, secrets: &Secrets) -> String {
     crate::diagnostic::words::segment(&secrets.mask(name))
 }
 
-/// Fills in the values of a change.
-pub fn show(change: &mut Change, old: Option<&Node>, new: Option<&Node>, secrets: &Secrets) {
+/// Fills in the values of a change. `secrets` are those to hide in the old and in the new value.
+pub fn show(change: &mut Change, old: Option<&Node>, new: Option<&Node>, secrets: [&Secrets; 2]) {
     fn text(node: Option<&Node>) -> Option<Option<&Scalar>> {
         match node.map(|node| &node.content) {
             Some(Content::Scalar(scalar)) if scalar.is_string => Some(Some(scalar)),
@@ -79,6 +79,6 @@ pub fn show(change: &mut Change, old: Option<&Node>, new: Option<&Node>, secrets
         }
         return;
     }
-    change.old = old.map(|node| spelled(node, new, secrets));
-    change.new = new.map(|node| spelled(node, old, secrets));
+    change.old = old.map(|node| spelled(node, new, secrets[0]));
+    change.new = new.map(|node| spelled(node, old, secrets[1]));
 }

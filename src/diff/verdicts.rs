@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use super::compare::{self, Found, Step};
 use super::rules::Rules;
 use super::tree::{Node, RECEIVED};
-use super::{Change, ChangeKind, Definition, Diff, Effect, GroupDiff, Secrets, values};
+use super::{Change, ChangeKind, Definition, Diff, Effect, GroupDiff, Secrets, guesses, values};
 
 const GROUP: &str = "group";
 
@@ -15,10 +15,12 @@ impl Diff {
     /// [`Definition::is_same_job`].
     pub fn between(old: Option<&Definition>, new: Option<&Definition>) -> Option<Diff> {
         let job = new.or(old)?;
+        let unmarked = old.filter(|old| !old.knows_secrets);
+        let guessed = unmarked.map(|old| guesses::in_job(&old.root, new.map(|new| &new.root)));
         let judge = Judge {
             rules: &job.rules,
             secrets: Secrets::telling(old.into_iter().chain(new).map(|side| &side.secrets)),
-            shows_removed: old.is_some_and(|old| old.knows_secrets),
+            guessed: guessed.map(|guessed| Secrets::telling([&guessed])),
             is_launcher: job.is_launcher,
             is_stored: [old, new].map(|side| side.is_some_and(|side| side.is_stored)),
         };
@@ -85,8 +87,8 @@ struct Group<'t> {
 struct Judge<'d> {
     rules: &'d Rules,
     secrets: Secrets,
-    /// What is removed from JSON may have been a Secret, and nothing is left to say so.
-    shows_removed: bool,
+    /// If the old job is JSON, which marks no Secret: the texts in it that are likely to be one.
+    guessed: Option<Secrets>,
     is_launcher: bool,
     /// For the old side and the new: whether a server gave it.
     is_stored: [bool; 2],
@@ -224,12 +226,25 @@ impl Judge<'_> {
         let mut change =
             Change { path, kind, old: None, new: None, lines, fields, effect, location };
         match found.block() {
-            _ if kind == ChangeKind::Removed && !self.shows_removed => {}
+            // What is removed from JSON may have been a Secret, and nothing is left to say so.
+            _ if kind == ChangeKind::Removed && self.guessed.is_some() => {}
             Some(_) => {
                 change.fields = self.contents(&compare::inside(found.old, found.new), effect)
             }
-            None => values::show(&mut change, found.old, found.new, &self.secrets),
+            None => {
+                let secrets = [&self.hidden_in_old(found), &self.secrets];
+                values::show(&mut change, found.old, found.new, secrets);
+            }
         }
         change
+    }
+
+    /// Guesses apply to old values alone, as a password such as `postgres` may also be a name.
+    fn hidden_in_old(&self, found: &Found) -> Secrets {
+        let Some((guessed, old)) = self.guessed.as_ref().zip(found.old) else {
+            return self.secrets.clone();
+        };
+        let name = found.path.iter().rev().find_map(|step| step.field()).unwrap_or_default();
+        guesses::in_field(name, old).and(guessed).and(&self.secrets)
     }
 }

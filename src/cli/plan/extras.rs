@@ -43,6 +43,13 @@ fn is_same_member(server_name: &str, path: &str) -> bool {
     server_name.to_lowercase().starts_with(stem)
 }
 
+/// Whether a live value is one word in a field of Nomad's own. Any other may have been a Secret.
+fn is_setting(path: &str, value: &str) -> bool {
+    let is_in_word = |letter: char| letter.is_alphanumeric() || "._-${}".contains(letter);
+    !["[", " Config.", "Header", "Token"].iter().any(|part| path.contains(part))
+        && value.chars().all(is_in_word)
+}
+
 struct Extras<'j> {
     job: &'j Job,
     lines: Vec<String>,
@@ -79,7 +86,8 @@ impl Extras<'_> {
             (Kind::Added, ..) => self.note(part.kind, path, &format!(" = {}", self.value(part))),
             (_, Some(old), Some(_)) => {
                 let new = self.value(part);
-                let old = if new == SECRET { new.clone() } else { self.text(old) };
+                let is_shown = new != SECRET && is_setting(path, old);
+                let old = if is_shown { self.text(old) } else { SECRET.to_owned() };
                 self.note(part.kind, path, &format!(": {old} -> {new}"));
             }
             _ => self.members(&format!("{path}."), part, &[]),

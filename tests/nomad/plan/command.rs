@@ -59,6 +59,7 @@ fn plan_tells_what_would_happen() {
     the_command_carries_the_plan_out(&cluster);
     counts_are_kept_or_called_out(&cluster);
     both_sides_add_what_they_alone_see(&cluster);
+    a_value_that_stops_being_a_secret_stays_hidden(&cluster);
 }
 
 fn no_kind_of_job_changes_by_itself(cluster: &Cluster) {
@@ -128,6 +129,13 @@ fn counts_are_kept_or_called_out(cluster: &Cluster) {
     cluster.register([&scaled]);
     let kinds = project("tests/nomad/plan/kinds.jl");
     cluster.plan(&[kinds.to_str().unwrap(), "--job", "scaling"], 0, &[]);
+}
+
+fn a_value_that_stops_being_a_secret_stays_hidden(cluster: &Cluster) {
+    let file = cluster.deploy("moved", "");
+    let moved = WEB.replace("job.web", "job.moved").replace("= var.password", "= \"in-vault\"");
+    cluster.write(&file, &moved);
+    cluster.plan(&[&file], 3, &["env.PASSWORD: (secret) -> \"in-vault\""]);
 }
 
 fn both_sides_add_what_they_alone_see(cluster: &Cluster) {
