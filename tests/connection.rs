@@ -21,7 +21,7 @@ enum Answer {
 use Answer::{HangUp, Raw, Status};
 
 const LIVE: Answer = Status(200, r#"{"ID":"web"}"#);
-const DONE: Answer = Status(200, "{}");
+const DONE: Answer = Status(200, r#"{"JobModifyIndex":7}"#);
 
 /// The head of each request, in lower case.
 #[derive(Clone, Default)]
@@ -116,7 +116,13 @@ fn a_write_whose_answer_is_lost_is_not_sent_again() {
         HangUp,
         Status(502, "Bad Gateway"),
         Status(500, "leadership lost while committing log"),
+        Status(500, "rpc error: read tcp: connection reset by peer"),
+        Status(500, "rpc error: something new"),
+        Status(500, "session shutdown"),
+        Status(500, "stream closed"),
         Status(200, "{\"Eval"),
+        Status(200, "{}"),
+        Status(200, "null"),
     ] {
         let (status, printed, log) = stop(&[LIVE, lost.clone(), LIVE]);
         assert_eq!((status, log.starting_with("delete").len()), (4, 1));
@@ -128,9 +134,11 @@ fn a_write_whose_answer_is_lost_is_not_sent_again() {
 }
 
 #[test]
-fn a_write_is_sent_again_after_429_but_not_after_500() {
-    let (status, _, log) = stop(&[LIVE, Status(429, ""), DONE]);
-    assert_eq!((status, log.starting_with("delete").len()), (0, 2));
+fn a_write_is_sent_again_only_if_it_was_not_carried_out() {
+    for answer in [Status(429, ""), Status(500, "rpc error: No cluster leader")] {
+        let (status, _, log) = stop(&[LIVE, answer, DONE]);
+        assert_eq!((status, log.starting_with("delete").len()), (0, 2));
+    }
     let (status, printed, log) = stop(&[LIVE, Status(500, "it broke"), DONE]);
     assert_eq!((status, log.starting_with("delete").len()), (4, 1));
     assert!(printed.ends_with("error: Nomad refused (500): it broke\n"), "{printed}");
@@ -145,6 +153,24 @@ fn stop_waits_for_allocations_even_if_no_read_blocks() {
     assert!(status == 0 && printed.ends_with(end), "{printed}");
     let reads = log.starting_with("get /v1/job/web/allocations");
     assert_eq!(Vec::from_iter(reads.iter().map(|it| it.contains("&wait="))), [false, true, true]);
+}
+
+#[test]
+fn an_allocation_on_a_disconnected_node_is_not_called_stopped() {
+    let (address, _) = mock(&[LIVE, DONE, Status(200, r#"[{"ClientStatus":"unknown"}]"#)]);
+    let (status, printed) = jobc(&address, JOB, "stop", &[]);
+    assert!(status == 4 && printed.contains("1 allocation may still run"), "{printed}");
+}
+
+#[test]
+fn an_id_that_the_api_could_not_read_back_is_refused() {
+    let (address, log) = mock(&[LIVE]);
+    for (verb, ending) in [("run", "/services"), ("plan", "/tag"), ("stop", "/periodic/force")] {
+        let (status, printed) =
+            jobc(&address, &format!("{JOB}\njob.web.id = \"a{ending}\""), verb, &[]);
+        assert!(status == 2 && printed.contains(&format!("ends in `{ending}`")), "{printed}");
+    }
+    assert!(log.starting_with("").is_empty());
 }
 
 #[test]

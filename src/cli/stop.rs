@@ -1,11 +1,13 @@
 //! `jobc stop`.
 
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use clap::Args;
+use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::cluster::{Cluster, ClusterArguments, Target, Trouble, Wait};
+use crate::cluster::{Cluster, ClusterArguments, Patience, Target, Trouble, Wait, announce};
 use crate::failure::Failure;
 use crate::options::ResultFormat;
 use crate::output;
@@ -31,7 +33,7 @@ pub fn stop(arguments: &StopArguments) -> Result<(), Failure> {
     let is_text = arguments.shared.format == ResultFormat::Text;
     let (mut results, mut failures) = (Vec::new(), Vec::new());
     for target in &targets {
-        cluster.announce(target);
+        announce(&cluster, target);
         let outcome = stop_one(&cluster, target, arguments);
         let status = *outcome.as_ref().unwrap_or(&"failed");
         if is_text && outcome.is_ok() {
@@ -53,14 +55,15 @@ fn stop_one(
     arguments: &StopArguments,
 ) -> Result<&'static str, String> {
     let in_words = |trouble: Trouble| trouble.to_string();
-    if cluster.live_job(target).map_err(in_words)?.is_none() {
-        let Target { id, namespace, .. } = target;
+    let Target { id, namespace, .. } = target;
+    let Some(live) = cluster.live_job(target, 0).map_err(in_words)? else {
         return Err(format!("there is no job {id:?} in the namespace {namespace:?}"));
-    }
+    };
     match cluster.deregister(target, arguments.purge) {
         Err(lost @ Trouble::Uncertain(_)) => {
+            let since = live["ModifyIndex"].as_u64().unwrap_or(0);
             let is_done = |job: Value| job["Stop"] == true && !arguments.purge;
-            if !cluster.live_job(target).is_ok_and(|job| job.is_none_or(is_done)) {
+            if !cluster.live_job(target, since).is_ok_and(|job| job.is_none_or(is_done)) {
                 return Err(lost.to_string());
             }
         }
@@ -69,36 +72,45 @@ fn stop_one(
     if arguments.detach {
         return Ok("stopping");
     }
-    match wait_for_allocations(cluster, target).map_err(in_words)? {
-        0 if arguments.purge => Ok("purged"),
-        0 => Ok("stopped"),
-        left => Err(format!(
-            "the job {:?} is told to stop, but after {} seconds {left} of its allocations still run",
-            target.id,
-            LONGEST_WAIT.as_secs()
-        )),
-    }
+    wait_for_allocations(cluster, target)
+        .map_err(|why| format!("the job {id:?} is told to stop, but {why}"))?;
+    Ok(if arguments.purge { "purged" } else { "stopped" })
 }
 
-/// Gives how many have not ended in time.
-fn wait_for_allocations(cluster: &Cluster, target: &Target) -> Result<usize, Trouble> {
-    let deadline = Instant::now() + LONGEST_WAIT;
-    let is_live = |allocation: &&Value| {
-        matches!(allocation["ClientStatus"].as_str(), Some("pending" | "running"))
-    };
-    let (mut index, mut shown) = (None, 0);
+#[derive(Deserialize)]
+struct Allocation {
+    #[serde(rename = "ClientStatus")]
+    status: String,
+}
+
+/// Succeeds once Nomad says of each allocation that it has ended.
+fn wait_for_allocations(cluster: &Cluster, target: &Target) -> Result<(), String> {
+    let cluster = cluster.with(Patience {
+        deadline: Some(Instant::now() + LONGEST_WAIT),
+        on_outage: Some(Rc::new(|trouble| say(&format!("Still trying: {trouble}")))),
+        ..Patience::default()
+    });
+    let (mut wait, mut left) = (None, 0);
     loop {
-        let at_most = deadline.saturating_duration_since(Instant::now());
-        let wait = index.map(|index| Wait { index, at_most: at_most.min(Duration::from_secs(5)) });
-        let reply = cluster.read(target, &["job", &target.id, "allocations"], wait)?;
-        let Some(reply) = reply else { return Ok(0) };
-        let left = reply.value.as_array().into_iter().flatten().filter(is_live).count();
-        if left == 0 || at_most.is_zero() {
-            return Ok(left);
+        let (mut live, index) = match cluster.list::<Allocation>(target, "allocations", wait) {
+            Ok(list) => list,
+            Err(Trouble::OutOfTime(_)) if left > 0 => {
+                let (seconds, left) = (LONGEST_WAIT.as_secs(), counted(left, "allocation"));
+                return Err(format!("after {seconds} seconds {left} may still run"));
+            }
+            Err(trouble) => return Err(format!("its allocations could not be read: {trouble}")),
+        };
+        live.retain(|it| !matches!(&*it.status, "complete" | "failed" | "lost"));
+        let before = std::mem::replace(&mut left, live.len() as u64);
+        let count = counted(left, "allocation");
+        match left {
+            0 => return Ok(()),
+            _ if live.iter().all(|it| it.status == "unknown") => {
+                return Err(format!("{count} may still run where a node is disconnected"));
+            }
+            _ if left != before => say(&format!("Waiting for {count} to end")),
+            _ => {}
         }
-        if std::mem::replace(&mut shown, left) != left {
-            say(&format!("Waiting for {} to end", counted(left as u64, "allocation")));
-        }
-        index = Some(reply.index);
+        wait = Some(Wait { index, at_most: Duration::from_secs(5) });
     }
 }

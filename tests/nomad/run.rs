@@ -1,13 +1,15 @@
 //! `jobc run` on a real node. The scenarios share one agent and run at once; `SCENARIO=canary`
 //! chooses by name.
 
+mod faults;
 mod harness;
-
-use std::process::Command;
+mod proxy;
 
 use serde_json::{Value, json};
 
-use self::harness::{Job, Ran, Relay};
+use self::faults::*;
+use self::harness::{Job, Ran, press_ctrl_c};
+use self::proxy::Answer;
 use crate::binary::project;
 use crate::cluster::Cluster;
 
@@ -37,6 +39,19 @@ fn jobs_run_on_a_real_node() {
         lost_answer,
         secret,
         several_jobs,
+        stopped_batch,
+        broken_batch,
+        missing_lists,
+        stale_lists,
+        stale_job,
+        unconfirmed_stop,
+        early_interrupt,
+        unknown_field,
+        outage,
+        stalled_reads,
+        leaderless,
+        broken_forwarding,
+        no_datacenter,
     ];
     let chosen = std::env::var("SCENARIO").unwrap_or_default();
     let cluster = Cluster::start();
@@ -70,7 +85,7 @@ fn updates(job: Job) {
     let report = again.is(0, "unchanged");
     assert_eq!((&report["changed"], &report["deployment"]), (&json!(false), &Value::Null));
     assert_eq!(report["index"], job.read("")["JobModifyIndex"]);
-    let text = job.command("").output().unwrap().stdout;
+    let text = job.command("run", "").output().unwrap().stdout;
     assert_eq!(String::from_utf8_lossy(&text), "Job \"updates\" is unchanged at version 0.\n");
 
     assert_eq!(job.run("note=second").is(0, "deployed")["version"], 1);
@@ -166,11 +181,11 @@ fn kept_count(job: Job) {
     assert_eq!(job.run("scaled=true, parallel=0").code, 0);
     assert_eq!(count(), 2);
 
-    let (ran, sent) = job.run_relayed("scaled=true, parallel=0, note=b, --detach", |number| {
-        if number == 1 {
+    let (ran, sent) = job.run_relayed("scaled=true, parallel=0, note=b, --detach", |request| {
+        if request.number == 1 {
             scale(3);
         }
-        Relay::Pass
+        request.pass()
     });
     ran.is(0, "registered");
     assert_eq!((sent, count()), (2, json!(3)));
@@ -187,29 +202,28 @@ fn time_out(job: Job) {
 }
 
 fn interrupt(job: Job) {
-    let ran = job.run_while("healthy_after=4m", |child| {
-        let kill = format!("kill -INT {}", child.id());
-        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
-    });
+    let ran = job.run_until("healthy_after=4m", "Watching", press_ctrl_c);
     ran.says("the deployment goes on").is(130, "interrupted");
     assert_eq!(job.read("/deployment")["Status"], "running");
 }
 
 fn superseded(job: Job) {
-    let ran = job.run_while("healthy_after=4m", |_| drop(job.run("note=theirs, --detach")));
+    let ran =
+        job.run_until("healthy_after=4m", "Watching", |_| drop(job.run("note=theirs, --detach")));
     ran.says("version 1 has replaced version 0").is(4, "superseded");
-    let stop = |_: &_| drop(job.request("DELETE", "", &Value::Null));
-    job.run_while("healthy_after=4m, memory=17", stop).says("was stopped").is(4, "superseded");
+    let stop = |_| drop(job.request("DELETE", "", &Value::Null));
+    let ran = job.run_until("healthy_after=4m, memory=17", "Watching", stop);
+    ran.says("was stopped").is(4, "superseded");
 }
 
 fn lost_answer(job: Job) {
-    let (ran, sent) = job.run_relayed("", |_| Relay::LoseAnswer);
+    let (ran, sent) = job.run_relayed("", |request| request.pass_but(Answer::HangUp));
     ran.says("answer was lost").is(0, "deployed");
     assert_eq!(sent, 1);
 
     let (ran, sent) = job.run_relayed("note=mine", |_| {
         job.run("note=theirs, --detach").is(0, "registered");
-        Relay::LoseRequest
+        Answer::HangUp
     });
     ran.says("was not sent again").is(4, "error");
     assert_eq!(sent, 1);

@@ -24,7 +24,7 @@ const POLICY_STATE: &[&str] = &["ID", "CreateIndex", "ModifyIndex"];
 /// A running server. Dropping it stops the process and removes its files.
 pub struct Server {
     process: Child,
-    address: String,
+    pub address: String,
     client: ureq::Agent,
     folder: TempDir,
     /// With ACLs, the management token.

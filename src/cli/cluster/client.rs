@@ -1,41 +1,58 @@
-//! Requests to Nomad's HTTP API: what is retried, and what a failure is called.
+//! Requests to Nomad's HTTP API: which answers are believed, what is retried, and for how long.
 
+use std::rc::Rc;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
-use ureq::http::{Method, Request, Response};
-use ureq::unversioned::resolver::DefaultResolver;
+use ureq::http::{Method, Request};
 
 use super::Target;
+use super::exchange::{Answer, Exchange};
 use super::settings::{Address, Connection, Credentials};
 use super::tls::Tls;
 use super::transport::Dialer;
+use super::trouble::{Fate, Trouble};
 use crate::failure::Failure;
-use crate::terminal::{plain, say};
+use crate::terminal::plain;
 
 const LONGEST_REQUEST: Duration = Duration::from_secs(30);
 const FIRST_PAUSE: Duration = Duration::from_millis(200);
-const LONGEST_PAUSE: Duration = Duration::from_secs(10);
+const LONGEST_PAUSE: Duration = Duration::from_millis(3200);
+const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(10);
+/// How late an interruption may be noticed.
+const TICK: Duration = Duration::from_millis(20);
 /// A proxy may drop the index, and a read that should wait would then return at once, every time.
 const SHORTEST_WAIT: Duration = Duration::from_millis(200);
 const MOST_ATTEMPTS: u32 = 6;
-const LARGEST_ANSWER: u64 = 512 << 20;
+/// Wrong answers that go on for about 20 seconds come from a proxy's settings, and not an outage.
+const MOST_UNEXPECTED: u32 = 10;
 const LONGEST_MESSAGE: usize = 4000;
-
-/// What an agent says when it has passed a request on, and does not know what became of it.
-const LOST_ON_THE_WAY: [&str; 3] = ["leadership lost", "rpc error: EOF", "i/o deadline reached"];
 
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 
+#[derive(Clone)]
 pub struct Cluster {
-    agent: ureq::Agent,
-    address: Address,
-    credentials: Credentials,
-    has_connected: Arc<AtomicBool>,
+    dialer: Arc<Dialer>,
+    address: Rc<Address>,
+    credentials: Rc<Credentials>,
+    patience: Patience,
 }
+
+/// When requests are given up. By default, that is after a few attempts.
+#[derive(Clone, Default)]
+pub struct Patience {
+    pub deadline: Option<Instant>,
+    /// Once this gives true, nothing more is sent. Only a write that has gone out is waited for.
+    pub is_interrupted: Option<fn() -> bool>,
+    /// With this, requests are tried until the deadline, and it is told when one keeps failing.
+    pub on_outage: Option<Rc<OutageListener>>,
+}
+
+type OutageListener = dyn Fn(&Trouble);
 
 /// Makes a read wait until what it reads is newer than `index`.
 #[derive(Clone, Copy)]
@@ -44,20 +61,11 @@ pub struct Wait {
     pub at_most: Duration,
 }
 
-pub struct Reply {
-    pub value: Value,
-    pub index: u64,
-}
-
-/// Its words hold no token, and none of the job's secrets.
-pub enum Trouble {
-    Refused {
-        status: u16,
-        message: String,
-    },
-    Unreachable(String),
-    /// A write whose answer was lost. It may or may not have been carried out.
-    Uncertain(String),
+/// An answer with a status of success, or the 404 that a read may get.
+struct Reply {
+    /// None for a 404.
+    value: Option<Value>,
+    index: u64,
 }
 
 struct Call<'c> {
@@ -77,30 +85,20 @@ struct Setback {
     retry_after: Option<Duration>,
 }
 
-impl std::fmt::Display for Trouble {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        match self {
-            Trouble::Refused { status: status @ (401 | 403), message } => write!(
-                out,
-                "Nomad refused ({status}): {message}; NOMAD_TOKEN must hold a token that may do this in the job's namespace"
-            ),
-            Trouble::Refused { status, message } => {
-                write!(out, "Nomad refused ({status}): {message}")
-            }
-            Trouble::Unreachable(message) => out.write_str(message),
-            Trouble::Uncertain(message) => {
-                write!(
-                    out,
-                    "{message}; the change may or may not have been made, and was not sent again"
-                )
-            }
-        }
+impl Patience {
+    fn is_interrupted(&self) -> bool {
+        self.is_interrupted.is_some_and(|is_interrupted| is_interrupted())
     }
-}
 
-impl From<Trouble> for Failure {
-    fn from(trouble: Trouble) -> Failure {
-        Failure::Cluster(trouble.to_string())
+    fn is_over(&self) -> bool {
+        self.is_interrupted() || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    fn pause(&self, time: Duration) {
+        let start = Instant::now();
+        while start.elapsed() < time && !self.is_over() {
+            std::thread::sleep(TICK);
+        }
     }
 }
 
@@ -125,27 +123,26 @@ impl Cluster {
         let address = connection.address()?;
         let credentials = connection.credentials(&address)?;
         let tls = address.is_tls().then(|| Tls::new(connection)).transpose()?;
-        let has_connected = Arc::<AtomicBool>::default();
-        let dialer =
-            Dialer { socket: address.socket.clone(), tls, has_connected: has_connected.clone() };
-        let config = ureq::Agent::config_builder()
-            .http_status_as_error(false)
-            .max_redirects(0)
-            .proxy(None)
-            .user_agent(concat!("jobc/", env!("CARGO_PKG_VERSION")))
-            .build();
-        let agent = ureq::Agent::with_parts(config, dialer, DefaultResolver::default());
-        Ok(Cluster { agent, address, credentials, has_connected })
+        Ok(Cluster {
+            dialer: Arc::new(Dialer { socket: address.socket.clone(), tls }),
+            address: Rc::new(address),
+            credentials: Rc::new(credentials),
+            patience: Patience::default(),
+        })
     }
 
-    /// Says where a job is about to go.
-    pub fn announce(&self, target: &Target) {
+    pub fn with(&self, patience: Patience) -> Cluster {
+        Cluster { patience, ..self.clone() }
+    }
+
+    /// The address, region and namespace that a job goes to, in words.
+    pub fn place_of(&self, target: &Target) -> String {
         let only_region = || {
             let call = Call {
                 time: Duration::from_secs(3),
                 ..Call::new(Method::GET, target, &["regions"])
             };
-            match &self.attempt(&call).ok()?.value.as_array()?[..] {
+            match &self.attempt(&call).ok()?.value?.as_array()?[..] {
                 [Value::String(only)] => Some(only.clone()),
                 _ => None,
             }
@@ -153,18 +150,19 @@ impl Cluster {
         let region = target.region.clone().or_else(only_region);
         let region =
             region.map_or("the agent's region".to_owned(), |name| format!("region {name}"));
-        let Target { id, namespace, .. } = target;
-        say(&format!("Job {id:?} at {}, {region}, namespace {namespace}", self.address));
+        format!("{}, {region}, namespace {}", self.address, target.namespace)
     }
 
-    /// None if there is no such thing.
-    pub fn read(
+    /// One of a job's lists, and its index. Nomad gives `[]` for an empty one, even of a job that
+    /// it does not have, so a 404 or a null is never taken for that.
+    pub fn list<T: DeserializeOwned>(
         &self,
         target: &Target,
-        path: &[&str],
+        list: &str,
         wait: Option<Wait>,
-    ) -> Result<Option<Reply>, Trouble> {
-        let mut call = Call::new(Method::GET, target, path);
+    ) -> Result<(Vec<T>, u64), Trouble> {
+        let path = ["job", &target.id, list];
+        let mut call = Call::new(Method::GET, target, &path);
         if let Some(Wait { index, at_most }) = wait {
             // With no time given, Nomad would wait for minutes. It adds up to a sixteenth itself.
             let wait = format!("{}ms", at_most.as_millis().max(1));
@@ -172,83 +170,134 @@ impl Cluster {
             call.time = at_most + at_most / 16 + LONGEST_REQUEST / 3;
         }
         let start = Instant::now();
-        let outcome = self.send(&call);
+        let outcome = self.send(&call, &format!("a list of the job's {list}"), |reply| {
+            Some((serde_json::from_value(reply.value?).ok()?, reply.index))
+        });
         if wait.is_some() {
-            std::thread::sleep(SHORTEST_WAIT.saturating_sub(start.elapsed()));
+            self.patience.pause(SHORTEST_WAIT.saturating_sub(start.elapsed()));
         }
-        match outcome {
-            Err(Trouble::Refused { status: 404, .. }) => Ok(None),
-            outcome => outcome.map(Some),
-        }
+        outcome
     }
 
-    /// The job that the cluster has under the target's ID.
-    pub fn live_job(&self, target: &Target) -> Result<Option<Value>, Trouble> {
-        match self.read(target, &["job", &target.id], None)? {
-            // Nomad reads an ID such as `web/summary` as a question about `web`.
-            Some(Reply { value, .. }) if value["ID"] != *target.id => Err(Trouble::Unreachable(
-                format!("what {} answered for {:?} is not that job", self.address, target.id),
-            )),
-            reply => Ok(reply.map(|reply| reply.value)),
-        }
+    /// The job that the cluster has under the target's ID, as of the index `since` or later. A
+    /// cache or a lagging server may still give an older one, or deny that there is any.
+    pub fn live_job(&self, target: &Target, since: u64) -> Result<Option<Value>, Trouble> {
+        let path = ["job", &target.id];
+        let wanted = if since == 0 { "the job" } else { "the job as it is now" };
+        self.send(&Call::new(Method::GET, target, &path), wanted, |reply| match reply.value {
+            Some(job) => {
+                let index = job["ModifyIndex"].as_u64().max(job["JobModifyIndex"].as_u64());
+                (job["ID"] == *target.id && index.unwrap_or(0) >= since).then_some(Some(job))
+            }
+            None => (reply.index >= since).then_some(None),
+        })
+    }
+
+    /// The newest version of the job that suits, which the caller knows to exist.
+    pub fn version<T: DeserializeOwned>(
+        &self,
+        target: &Target,
+        suits: impl Fn(&T) -> bool,
+    ) -> Result<T, Trouble> {
+        let path = ["job", &target.id, "versions"];
+        self.send(&Call::new(Method::GET, target, &path), "the job's versions", |reply| {
+            Vec::<T>::deserialize(&reply.value?["Versions"]).ok()?.into_iter().find(&suits)
+        })
     }
 
     /// A request with a body that changes nothing.
     pub fn ask(&self, target: &Target, path: &[&str], body: &Value) -> Result<Value, Trouble> {
-        Ok(self.send(&Call { body: Some(body), ..Call::new(Method::PUT, target, path) })?.value)
+        let call = Call { body: Some(body), ..Call::new(Method::PUT, target, path) };
+        self.send(&call, "a result", |reply| reply.value)
     }
 
-    pub fn write(&self, target: &Target, path: &[&str], body: &Value) -> Result<Value, Trouble> {
-        let call =
-            Call { body: Some(body), is_write: true, ..Call::new(Method::PUT, target, path) };
-        Ok(self.send(&call)?.value)
+    /// Nomad confirms a write with the index that it was given, under the key `receipt`.
+    pub fn write(
+        &self,
+        target: &Target,
+        path: &[&str],
+        body: &Value,
+        receipt: &str,
+    ) -> Result<Value, Trouble> {
+        self.confirmed(Call { body: Some(body), ..Call::new(Method::PUT, target, path) }, receipt)
     }
 
     pub fn deregister(&self, target: &Target, purge: bool) -> Result<Value, Trouble> {
         let path = ["job", &target.id];
-        let mut call = Call { is_write: true, ..Call::new(Method::DELETE, target, &path) };
+        let mut call = Call::new(Method::DELETE, target, &path);
         call.query.push(("purge", purge.to_string()));
-        Ok(self.send(&call)?.value)
+        self.confirmed(call, "JobModifyIndex")
     }
 
-    fn send(&self, call: &Call) -> Result<Reply, Trouble> {
-        let (start, mut attempts) = (Instant::now(), 1);
-        loop {
-            match self.attempt(call) {
-                Ok(reply) => return Ok(reply),
-                Err(Setback { retry_after: Some(least), .. })
-                    if attempts < MOST_ATTEMPTS && start.elapsed() < LONGEST_REQUEST =>
-                {
-                    std::thread::sleep(
-                        least.max(FIRST_PAUSE * (1 << (attempts - 1))).min(LONGEST_PAUSE),
-                    );
-                    attempts += 1;
+    fn confirmed(&self, call: Call, receipt: &str) -> Result<Value, Trouble> {
+        self.send(&Call { is_write: true, ..call }, "a confirmation", |reply| {
+            reply.value.filter(|answer| answer[receipt].as_u64().is_some_and(|index| index > 0))
+        })
+    }
+
+    /// Tries until `accept` takes an answer. `wanted` says in words what it takes.
+    fn send<T>(
+        &self,
+        call: &Call,
+        wanted: &str,
+        accept: impl Fn(Reply) -> Option<T>,
+    ) -> Result<T, Trouble> {
+        let (start, mut pause) = (Instant::now(), FIRST_PAUSE);
+        let (mut attempts, mut unexpected) = (0, 0);
+        let mut last_setback = format!("no time was left to ask {}", self.address);
+        // Nomad answers some faulty jobs as it does in an outage, so a plan gets few attempts.
+        let is_question = call.body.is_some() && !call.is_write;
+        let on_outage = self.patience.on_outage.as_ref().filter(|_| !is_question);
+        while !self.patience.is_over() {
+            let Setback { trouble, retry_after } = match self.attempt(call).map(&accept) {
+                Ok(Some(value)) => return Ok(value),
+                Ok(None) => {
+                    unexpected += 1;
+                    let message = format!("{} did not answer with {wanted}", self.address);
+                    self.lost(call, message)
                 }
-                Err(setback) => return Err(setback.trouble),
+                Err(setback) => setback,
+            };
+            attempts += 1;
+            let may_go_on = match on_outage {
+                Some(_) => unexpected < MOST_UNEXPECTED,
+                None => attempts < MOST_ATTEMPTS && start.elapsed() < LONGEST_REQUEST,
+            };
+            let Some(least) = retry_after.filter(|_| may_go_on || self.patience.is_over()) else {
+                return Err(trouble);
+            };
+            if let (Some(tell), 3) = (on_outage, attempts) {
+                tell(&trouble);
             }
+            last_setback = trouble.to_string();
+            self.patience.pause(least.min(LONGEST_RETRY_AFTER).max(pause));
+            pause = (pause * 2).min(LONGEST_PAUSE);
         }
+        Err(match self.patience.is_interrupted() {
+            true => Trouble::Interrupted,
+            false => Trouble::OutOfTime(last_setback),
+        })
     }
 
     fn attempt(&self, call: &Call) -> Result<Reply, Setback> {
-        self.has_connected.store(false, Ordering::Relaxed);
-        let (answer, bytes) =
-            self.exchange(call).map_err(|error| self.without_answer(call, &error))?;
+        let (answer, is_sent) = self.exchange(call);
+        let answer = answer.map_err(|error| self.without_answer(call, &error, is_sent))?;
         let header = |name| answer.headers().get(name)?.to_str().ok()?.parse::<u64>().ok();
-        let status = answer.status().as_u16();
+        let (status, index) = (answer.status().as_u16(), header("X-Nomad-Index").unwrap_or(0));
         if answer.status().is_success() {
-            let index = header("X-Nomad-Index").unwrap_or(0);
-            let value = serde_json::from_slice(&bytes).map_err(|_| {
+            let value = serde_json::from_slice(answer.body()).map_err(|_| {
                 self.lost(
                     call,
                     format!("{} answered with something that is not Nomad's JSON", self.address),
                 )
             })?;
-            return Ok(Reply { value, index });
+            return Ok(Reply { value: Some(value), index });
         }
 
-        let message = self.discreet(call, String::from_utf8_lossy(&bytes).trim());
-        let retry_after = match status {
-            300..400 => {
+        let text = String::from_utf8_lossy(answer.body());
+        let message = self.discreet(call, text.trim());
+        let retry_after = match (status, Fate::of(&text)) {
+            (300..400, _) => {
                 let message =
                     "a redirect, which jobc does not follow; set NOMAD_ADDR to the agent itself";
                 return Err(Setback {
@@ -256,50 +305,53 @@ impl Cluster {
                     retry_after: None,
                 });
             }
-            // It was turned away at the door, so even a write can be sent again.
-            429 => Some(Duration::from_secs(header("Retry-After").unwrap_or(0))),
-            502.. => {
+            (404, _) if call.method == Method::GET => return Ok(Reply { value: None, index }),
+            // These were not carried out, so even a write can be sent again.
+            (408 | 429, _) | (500.., Some(Fate::Undelivered)) => {
+                Some(Duration::from_secs(header("Retry-After").unwrap_or(0)))
+            }
+            (502.., _) | (500, Some(Fate::Lost)) => {
                 return Err(
                     self.lost(call, format!("{} answered {status}: {message}", self.address))
                 );
             }
-            500 if LOST_ON_THE_WAY.iter().any(|words| message.contains(words)) => {
-                return Err(self.lost(call, format!("{} answered 500: {message}", self.address)));
+            (500, fate) if call.method == Method::GET || fate.is_none() && !call.is_write => {
+                Some(Duration::ZERO)
             }
-            // Nomad also answers 500 for a job that it finds invalid.
-            500 if !call.is_write && !message.contains(" occurred:") => Some(Duration::ZERO),
             _ => None,
         };
         Err(Setback { trouble: Trouble::Refused { status, message }, retry_after })
     }
 
-    fn exchange(&self, call: &Call) -> Result<(Response<ureq::Body>, Vec<u8>), ureq::Error> {
+    /// Also gives whether the request may have gone out.
+    fn exchange(&self, call: &Call) -> (Answer, bool) {
         let mut request =
             Request::builder().method(&call.method).uri(call.url(&self.address.origin));
         for (name, value) in &self.credentials.headers {
             request = request.header(*name, value);
         }
-        let mut answer = match call.body {
-            Some(body) => self.run(
-                request.header("Content-Type", "application/json").body(body.to_string())?,
-                call,
-            ),
-            None => self.run(request.body(())?, call),
-        }?;
-        let bytes = answer.body_mut().with_config().limit(LARGEST_ANSWER).read_to_vec()?;
-        Ok((answer, bytes))
+        if call.body.is_some() {
+            request = request.header("Content-Type", "application/json");
+        }
+        let exchange = match request.body(call.body.map(Value::to_string).unwrap_or_default()) {
+            Ok(request) => Exchange::start(self.dialer.clone(), request, call.time),
+            Err(error) => return (Err(error.into()), false),
+        };
+        let answer = loop {
+            if let Some(answer) = exchange.answer_within(TICK) {
+                break answer;
+            }
+            // After an interruption, the answer to a write still tells what was done.
+            if self.patience.is_over()
+                && (exchange.withdraw() || !call.is_write || !self.patience.is_interrupted())
+            {
+                break Err(ureq::Error::Timeout(ureq::Timeout::Global));
+            }
+        };
+        (answer, !exchange.withdraw())
     }
 
-    fn run(
-        &self,
-        request: Request<impl ureq::AsSendBody>,
-        call: &Call,
-    ) -> Result<Response<ureq::Body>, ureq::Error> {
-        self.agent
-            .run(self.agent.configure_request(request).timeout_global(Some(call.time)).build())
-    }
-
-    fn without_answer(&self, call: &Call, error: &ureq::Error) -> Setback {
+    fn without_answer(&self, call: &Call, error: &ureq::Error, is_sent: bool) -> Setback {
         let address = &self.address;
         let io = if let ureq::Error::Io(error) = error { Some(error) } else { None };
         if let Some(tls) = io.and_then(|error| error.get_ref()?.downcast_ref::<rustls::Error>()) {
@@ -308,10 +360,11 @@ impl Cluster {
             return Setback { trouble: Trouble::Unreachable(message), retry_after: None };
         }
         let reason = match error {
+            ureq::Error::Timeout(_) if self.patience.is_over() => "the time ran out".to_owned(),
             ureq::Error::Timeout(_) => format!("nothing came in {} seconds", call.time.as_secs()),
             _ => self.discreet(call, &io.map_or_else(|| error.to_string(), ToString::to_string)),
         };
-        if self.has_connected.load(Ordering::Relaxed) {
+        if is_sent {
             return self.lost(call, format!("{address} gave no whole answer: {reason}"));
         }
         let message = format!("cannot reach Nomad at {address}: {reason}; is NOMAD_ADDR right?");

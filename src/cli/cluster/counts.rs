@@ -2,6 +2,11 @@
 
 use serde_json::Value;
 
+/// Whether the group leaves its count to the autoscaler.
+pub fn follows_scaling(group: &Value) -> bool {
+    group["Scaling"].is_object() && group["Count"].is_null()
+}
+
 /// Gives the live count to each group that has `scaling` and no `count`, or to every group.
 /// Both jobs are the API's `Job` object.
 pub fn keep_counts(body: &mut Value, live: Option<&Value>, preserve_all: bool) {
@@ -9,7 +14,7 @@ pub fn keep_counts(body: &mut Value, live: Option<&Value>, preserve_all: bool) {
     let groups = body.get_mut("TaskGroups").and_then(Value::as_array_mut);
     for group in groups.into_iter().flatten() {
         let is_scaled = group["Scaling"].is_object();
-        if !(preserve_all || is_scaled && group["Count"].is_null()) {
+        if !(preserve_all || follows_scaling(group)) {
             continue;
         }
         let live_group = live_groups.iter().find(|live| live["Name"] == group["Name"]);

@@ -2,25 +2,35 @@
 
 mod client;
 pub mod counts;
+pub mod dropped;
+mod exchange;
 pub mod placement;
 mod settings;
 mod target;
 mod tls;
 mod transport;
+mod trouble;
 
 use std::path::PathBuf;
 
 use clap::Args;
 use jobc::Compiler;
 
-pub use self::client::{Cluster, Trouble, Wait};
+pub use self::client::{Cluster, Patience, Wait};
 pub use self::settings::Connection;
 pub use self::target::Target;
+pub use self::trouble::Trouble;
 
 use crate::build::chosen_jobs;
 use crate::failure::Failure;
 use crate::files::CommandLoader;
 use crate::options::{Options, ResultFormat};
+use crate::terminal::say;
+
+/// Says where a job is about to go.
+pub fn announce(cluster: &Cluster, target: &Target) {
+    say(&format!("Job {:?} at {}", target.id, cluster.place_of(target)));
+}
 
 #[derive(Args)]
 pub struct ClusterArguments {

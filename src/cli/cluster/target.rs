@@ -6,6 +6,11 @@ use serde_json::Value;
 use super::settings::{Connection, setting};
 use crate::failure::Failure;
 
+/// Nomad's API reads `job/web/plan` as a request about the job `web`, even if the slash is escaped.
+const ROUTE_ENDINGS: &str = "/action /actions /allocations /deployment /deployments /dispatch \
+    /dispatch/payload /evaluate /evaluations /periodic/force /plan /revert /scale /services \
+    /stable /submission /summary /tag /versions";
+
 pub struct Target {
     pub job: Job,
     pub id: String,
@@ -21,6 +26,11 @@ impl Target {
         let mut body = job.json.to_value()["Job"].take();
         let own = |key: &str| body[key].as_str().filter(|text| !text.is_empty());
         let id = own("ID").or(own("Name")).unwrap_or(&job.name).to_owned();
+        if let Some(ending) = ROUTE_ENDINGS.split(' ').find(|ending| id.ends_with(ending)) {
+            return Err(Failure::Usage(job.mask(&format!(
+                "the ID {id:?} ends in `{ending}`, which Nomad's API takes for a request about another job, so this one could never be read or stopped; choose another ID"
+            ))));
+        }
         let place = |what: &str, own: Option<&str>, flag: &Option<String>, variable| match (
             own,
             flag.as_deref().filter(|flag| !flag.is_empty()),

@@ -3,8 +3,6 @@
 use std::io::{self, Read, Write};
 use std::net::TcpStream;
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use rustls::pki_types::ServerName;
@@ -22,8 +20,6 @@ const LONGEST_CONNECT: Duration = Duration::from_secs(10);
 pub struct Dialer {
     pub socket: Option<PathBuf>,
     pub tls: Option<Tls>,
-    /// Set once a connection is open. Until then, no request can have arrived.
-    pub has_connected: Arc<AtomicBool>,
 }
 
 trait Stream: Read + Write + Send + Sync + std::fmt::Debug {
@@ -81,7 +77,6 @@ impl Connector for Dialer {
 
     fn connect(&self, details: &ConnectionDetails, _: Option<()>) -> Result<Option<Line>, Error> {
         let stream = self.dial(details)?;
-        self.has_connected.store(true, Ordering::Relaxed);
         let config = details.config;
         let buffers = LazyBuffers::new(config.input_buffer_size(), config.output_buffer_size());
         Ok(Some(Line { stream, buffers, is_tls: self.tls.is_some() }))

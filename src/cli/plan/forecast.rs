@@ -1,12 +1,13 @@
 //! One job's plan: jobc's comparison says what differs and where, and the server what comes of it.
 
 use jobc::{Change, Compiler, Definition, Diff, Effect};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::answer::{Allocations, Answer, Kind};
 use super::{PlanArguments, extras};
 use crate::cluster::counts::keep_counts;
-use crate::cluster::{Cluster, Target};
+use crate::cluster::{Cluster, Target, dropped};
 
 const ATTEMPTS: usize = 3;
 
@@ -14,6 +15,8 @@ pub struct Forecast {
     pub diff: Diff,
     /// The changes that only the server sees.
     pub extras: Vec<String>,
+    /// Warnings of the fields that the server does not know.
+    pub dropped: Vec<String>,
     pub answer: Answer,
     pub is_stopped: bool,
     /// Periodic or parameterized. The server plans it as if it were launched now.
@@ -28,18 +31,26 @@ impl Forecast {
         arguments: &PlanArguments,
     ) -> Result<Forecast, String> {
         for _ in 0..ATTEMPTS {
-            let live = cluster.live_job(target).map_err(|trouble| trouble.to_string())?;
+            let live = cluster.live_job(target, 0).map_err(|trouble| trouble.to_string())?;
             let mut body = target.body.clone();
             keep_counts(&mut body, live.as_ref(), arguments.preserve_counts);
             let request =
                 json!({ "Job": body, "Diff": true, "PolicyOverride": arguments.policy_override });
-            let answer = cluster.ask(target, &["job", &target.id, "plan"], &request);
-            let answer: Answer = serde_json::from_value(answer.map_err(|it| it.to_string())?)
+            let plan = cluster.ask(target, &["job", &target.id, "plan"], &request);
+            let plan = plan.map_err(|trouble| trouble.to_string())?;
+            let answer = Answer::deserialize(&plan)
                 .map_err(|_| "Nomad's answer is not a plan".to_owned())?;
             // The index must vouch for the very version that is shown as the old one.
             let index = live.as_ref().and_then(|live| live["JobModifyIndex"].as_u64());
             if index.unwrap_or(0) == answer.job_modify_index {
-                return Ok(Forecast::new(target, definition.clone(), &body, live.as_ref(), answer));
+                let stored = live.as_ref().unwrap_or(&Value::Null);
+                let dropped = dropped::warnings(cluster, target, stored, &plan["Diff"]);
+                if arguments.shared.options.deny_warnings && !dropped.is_empty() {
+                    return Err(dropped.join("; "));
+                }
+                let forecast =
+                    Forecast::new(target, definition.clone(), &body, live.as_ref(), answer);
+                return Ok(Forecast { dropped, ..forecast });
             }
         }
         Err("something else changed it during each attempt; try again".to_owned())
@@ -77,6 +88,7 @@ impl Forecast {
         let mut forecast = Forecast {
             extras: live.map_or_else(Vec::new, |_| extras::lines(&answer.diff, &diff, &target.job)),
             diff,
+            dropped: Vec::new(),
             answer,
             is_stopped: live.is_some_and(|live| live["Stop"] == true),
             is_launcher: body["Periodic"].is_object() || body["ParameterizedJob"].is_object(),

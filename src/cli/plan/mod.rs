@@ -13,7 +13,7 @@ use serde_json::json;
 use self::command::RunCommand;
 use self::forecast::Forecast;
 use self::page::Page;
-use crate::cluster::ClusterArguments;
+use crate::cluster::{ClusterArguments, announce};
 use crate::failure::Failure;
 use crate::options::ResultFormat;
 use crate::report::accept;
@@ -55,7 +55,7 @@ pub fn plan(arguments: &PlanArguments) -> Result<(), Failure> {
         if is_text && number > 0 {
             output::write_out("\n")?;
         }
-        cluster.announce(target);
+        announce(&cluster, target);
         match Forecast::ask(&cluster, target, definition, arguments) {
             Ok(forecast) => {
                 differs |= forecast.is_change();

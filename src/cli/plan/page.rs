@@ -113,7 +113,7 @@ impl Page<'_> {
     }
 
     fn warnings(&self) -> Vec<String> {
-        let Forecast { diff, answer, .. } = &self.forecast;
+        let Forecast { diff, answer, dropped, .. } = &self.forecast;
         let falls = diff.groups.iter().filter_map(|group| {
             let (old, new) = group.old_count.zip(group.new_count).filter(|(old, new)| new < old)?;
             Some(format!("the count of group {:?} falls from {old} to {new}", group.name))
@@ -122,6 +122,7 @@ impl Page<'_> {
             format!("{} of the job {job:?} would be evicted", counted(count, "allocation"))
         });
         let of_server = evictions.chain(answer.warnings().into_iter().map(str::to_owned));
-        falls.chain(of_server.map(|line| self.target.job.mask(&line))).collect()
+        let of_server = of_server.map(|line| self.target.job.mask(&line));
+        dropped.iter().cloned().chain(falls).chain(of_server).collect()
     }
 }

@@ -10,37 +10,57 @@ use crate::terminal::counted;
 const MOST_ALLOCATIONS: usize = 3;
 const MOST_EVENTS: usize = 5;
 
-/// Those of one version of a job, newest first.
-pub struct Allocations {
+/// The states of an allocation that will not do its work. See [`Allocation::state`].
+const BROKEN: [&str; 6] = ["failed", "stopped", "evicted", "killed", "lost", "unknown"];
+
+/// Those of one version of a job: first those at their goal, then the active, then the newest.
+pub struct Allocations<'j> {
     all: Vec<Allocation>,
-    is_batch: bool,
-    is_on_every_node: bool,
+    job: &'j Job,
 }
 
-impl Allocations {
-    pub fn of(job: &Job, mut all: Vec<Allocation>) -> Allocations {
+/// The state in which an allocation counts as a success.
+fn goal(job: &Job) -> &'static str {
+    if job.is_batch() { "complete" } else { "running" }
+}
+
+impl<'j> Allocations<'j> {
+    pub fn of(job: &'j Job, mut all: Vec<Allocation>) -> Allocations<'j> {
         all.retain(|allocation| allocation.job_version == job.version);
-        all.sort_by_key(|allocation| Reverse(allocation.create_index));
-        Allocations { all, is_batch: job.is_batch(), is_on_every_node: job.is_on_every_node() }
+        all.sort_by_key(|it| Reverse((it.state() == goal(job), it.is_active(), it.create_index)));
+        Allocations { all, job }
     }
 
-    /// Those that are neither stopped nor replaced.
+    /// Those that run, and for each other place in a group, the one that says most about it.
+    /// A batch job's stopped allocation stays, as its work is not done.
     fn current(&self) -> impl Iterator<Item = &Allocation> {
         let mut places = BTreeSet::new();
-        self.all.iter().filter(move |allocation| {
-            let node = self.is_on_every_node.then_some(&allocation.node_id);
-            allocation.desired_status == "run"
-                && allocation.next_allocation.is_empty()
-                && places.insert((&allocation.name, node))
+        self.all.iter().filter(move |it| {
+            let node = self.job.is_on_every_node().then_some(&it.node_id);
+            let counts = self.job.is_batch() || it.is_wanted() && it.next_allocation.is_empty();
+            let is_running = it.state() == "running";
+            (counts || is_running) && (places.insert((&it.name, node)) || is_running)
         })
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.current().next().is_none()
+    /// Whether each group has all its allocations, and each of them is at its goal.
+    pub fn are_at_goal(&self) -> bool {
+        let count = |name: &str| self.current().filter(|it| it.task_group == name).count();
+        self.current().next().is_some()
+            && self.current().all(|it| it.state() == goal(self.job))
+            && self.job.active_groups().all(|group| count(&group.name) >= group.count)
     }
 
-    pub fn any_is(&self, status: &str) -> bool {
-        self.current().any(|allocation| allocation.client_status == status)
+    pub fn any_is(&self, state: &str) -> bool {
+        self.current().any(|allocation| allocation.state() == state)
+    }
+
+    pub fn any_is_broken(&self) -> bool {
+        self.current().any(|allocation| BROKEN.contains(&allocation.state()))
+    }
+
+    pub fn any_since(&self, index: u64) -> bool {
+        self.all.iter().any(|allocation| allocation.create_index >= index)
     }
 
     pub fn has_group(&self, group: &str) -> bool {
@@ -48,14 +68,14 @@ impl Allocations {
     }
 
     pub fn progress(&self) -> Vec<Progress> {
-        let goal = if self.is_batch { "complete" } else { "running" };
+        let goal = goal(self.job);
         let mut groups = BTreeMap::<&str, Vec<&str>>::new();
         for allocation in self.current() {
-            groups.entry(&allocation.task_group).or_default().push(&allocation.client_status);
+            groups.entry(&allocation.task_group).or_default().push(allocation.state());
         }
         let progress = |(group, statuses): (&str, Vec<&str>)| {
             let count = |wanted| statuses.iter().filter(|status| **status == wanted).count() as u64;
-            let others = ["running", "failed"].into_iter().filter(|status| *status != goal);
+            let others = ["running"].into_iter().chain(BROKEN).filter(|status| *status != goal);
             let words = tally(goal, others.map(|status| (count(status), status)));
             let total = statuses.len() as u64;
             Progress { group: group.to_owned(), done: count(goal), total, words }
@@ -67,7 +87,9 @@ impl Allocations {
     pub fn troubles(&self, is_deploying: bool) -> Vec<String> {
         let health = |allocation: &Allocation| allocation.deployment_status.as_ref()?.healthy;
         let has_failed = |allocation: &&Allocation| {
-            allocation.client_status == "failed" || health(allocation) == Some(false)
+            // A deployment stops allocations in the normal course of its work.
+            let states = if is_deploying { &["failed"][..] } else { &BROKEN };
+            states.contains(&allocation.state()) || health(allocation) == Some(false)
         };
         let is_late = |allocation: &&Allocation| {
             allocation.client_status == "pending" || is_deploying && health(allocation).is_none()
@@ -96,7 +118,7 @@ pub fn tally<'w>(first: &str, counts: impl IntoIterator<Item = (u64, &'w str)>) 
 }
 
 fn last_events(allocation: &Allocation) -> Vec<String> {
-    let Allocation { id, task_group, node_name, client_description, .. } = allocation;
+    let Allocation { id, task_group, node_name, .. } = allocation;
     let (id, tasks) = (short(id), || allocation.task_states.iter().flatten());
     let is_culprit = |task: &TaskState| task.failed || task.restarts > 0;
     let has_culprit = tasks().any(|(_, task)| is_culprit(task));
@@ -109,9 +131,14 @@ fn last_events(allocation: &Allocation) -> Vec<String> {
         let line = |event: &TaskEvent| format!("  {}: {}", event.r#type, event.display_message);
         lines.extend(events[events.len().saturating_sub(MOST_EVENTS)..].iter().map(line));
     }
-    if lines.is_empty() {
-        let line = format!("{place} is {}: {client_description}", allocation.client_status);
-        lines.push(line.trim_end_matches([':', ' ']).to_owned());
+    let state = allocation.state();
+    if lines.is_empty() || state != "failed" && BROKEN.contains(&state) {
+        let why = match allocation.is_wanted() {
+            true => &allocation.client_description,
+            false => &allocation.desired_description,
+        };
+        let line = format!("{place} is {state}: {why}");
+        lines.insert(0, line.trim_end_matches([':', ' ']).to_owned());
     }
     lines
 }

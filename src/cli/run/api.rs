@@ -23,31 +23,18 @@ pub struct Position {
 }
 
 impl Remote<'_> {
-    pub fn job(self) -> Result<Option<Job>, Trouble> {
-        self.cluster.live_job(self.target)?.as_ref().map(|job| decode(job, "job")).transpose()
-    }
-
-    /// The versions that the server still has, newest first.
-    pub fn versions(self) -> Result<Vec<Job>, Trouble> {
-        let reply = self.cluster.read(self.target, &["job", &self.target.id, "versions"], None)?;
-        reply.map_or(Ok(Vec::new()), |reply| decode(&reply.value["Versions"], "versions"))
+    /// The job as of the index `since`, or later.
+    pub fn job(self, since: u64) -> Result<Option<Job>, Trouble> {
+        self.cluster.live_job(self.target, since)?.as_ref().map(Job::read).transpose()
     }
 
     pub fn list<T: DeserializeOwned>(
         self,
         list: &'static str,
     ) -> Result<(Vec<T>, Position), Trouble> {
-        let reply = self.cluster.read(self.target, &["job", &self.target.id, list], None)?;
-        let (value, index) = reply.map_or((Value::Null, 0), |reply| (reply.value, reply.index));
-        let items: Option<Vec<T>> = decode(&value, list)?;
-        Ok((items.unwrap_or_default(), Position { list, index }))
+        let (items, index) = self.cluster.list(self.target, list, None)?;
+        Ok((items, Position { list, index }))
     }
-}
-
-/// serde's own message is left out, since it quotes the value, which may be a secret.
-pub fn decode<T: DeserializeOwned>(value: &Value, what: &str) -> Result<T, Trouble> {
-    T::deserialize(value)
-        .map_err(|_| Trouble::Unreachable(format!("the answer about the {what} is not Nomad's")))
 }
 
 /// An ID as Nomad's own command shows and takes it.
@@ -66,9 +53,40 @@ pub struct Job {
     r#type: String,
     periodic: Option<IgnoredAny>,
     parameterized_job: Option<IgnoredAny>,
+    task_groups: Vec<Group>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+pub struct Group {
+    pub name: String,
+    /// For a job that runs on every node, the count on each.
+    pub count: usize,
+    #[serde(default)]
+    update: Value,
 }
 
 impl Job {
+    /// serde's own message is left out, since it quotes the value, which may be a secret.
+    pub fn read(value: &Value) -> Result<Job, Trouble> {
+        Job::deserialize(value)
+            .map_err(|_| Trouble::Unreachable("the answer about the job is not Nomad's".to_owned()))
+    }
+
+    /// The groups that should have allocations.
+    pub fn active_groups(&self) -> impl Iterator<Item = &Group> {
+        self.task_groups.iter().filter(|group| group.count > 0)
+    }
+
+    pub fn has_nothing_to_run(&self) -> bool {
+        !self.task_groups.is_empty() && self.active_groups().next().is_none()
+    }
+
+    /// Whether it asks for its versions to be rolled out by a deployment.
+    pub fn has_rolling_updates(&self) -> bool {
+        self.active_groups().any(|group| group.update["MaxParallel"].as_u64() > Some(0))
+    }
+
     /// Why registering it starts nothing, if that is so.
     pub fn idle_reason(&self) -> Option<&'static str> {
         if self.stop {
@@ -99,6 +117,8 @@ impl Job {
 pub struct Evaluation {
     #[serde(rename = "ID")]
     pub id: String,
+    #[serde(rename = "DeploymentID")]
+    pub deployment_id: String,
     pub status: String,
     pub status_description: String,
     pub create_index: u64,
@@ -190,9 +210,34 @@ pub struct Allocation {
     pub client_status: String,
     pub client_description: String,
     pub desired_status: String,
+    pub desired_description: String,
     pub next_allocation: String,
     pub deployment_status: Option<Health>,
     pub task_states: Option<BTreeMap<String, TaskState>>,
+}
+
+impl Allocation {
+    /// Whether Nomad means it to run, and has not stopped or evicted it.
+    pub fn is_wanted(&self) -> bool {
+        self.desired_status == "run"
+    }
+
+    pub fn is_active(&self) -> bool {
+        self.is_wanted() && matches!(&*self.client_status, "pending" | "running")
+    }
+
+    /// Its client's status, corrected: Nomad also calls an allocation `complete` that it has killed.
+    pub fn state(&self) -> &str {
+        let has_failed_task = self.task_states.iter().flatten().any(|(_, task)| task.failed);
+        match &*self.client_status {
+            status @ ("failed" | "lost" | "unknown") => status,
+            _ if self.desired_status == "evict" => "evicted",
+            _ if !self.is_wanted() => "stopped",
+            "complete" if self.client_description.contains("max_run_duration") => "killed",
+            "complete" if has_failed_task => "failed",
+            status => status,
+        }
+    }
 }
 
 #[derive(Default, Deserialize)]

@@ -1,18 +1,20 @@
 //! Progress on standard error, as bars on a terminal and as lines in a log; and Ctrl-C.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 use jobc::Job;
 
+use crate::cluster::Trouble;
 use crate::failure::INTERRUPTED;
 use crate::terminal::{plain, say};
 
 static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
-/// The first Ctrl-C lets the request under way end, so that what was done is known.
+/// The first Ctrl-C lets a write that has gone out end, so that what was done is known.
 pub fn catch_interrupt() {
     // Without a handler, Ctrl-C still ends the process.
     _ = ctrlc::set_handler(|| {
@@ -57,6 +59,12 @@ impl<'j> Console<'j> {
 
     pub fn say(&self, line: &str) {
         self.screen.suspend(|| say(&self.job.mask(line)));
+    }
+
+    /// Says why nothing moves during an outage.
+    pub fn outage_listener(&self) -> Rc<dyn Fn(&Trouble)> {
+        let screen = self.screen.clone();
+        Rc::new(move |trouble| screen.suspend(|| say(&format!("Still trying: {trouble}"))))
     }
 
     pub fn show(&mut self, groups: Vec<Progress>) {

@@ -10,16 +10,19 @@ mod watch;
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use self::api::Remote;
 use self::console::Console;
 use self::outcome::{Outcome, Report, Status};
 use self::watch::Watch;
-use crate::cluster::{ClusterArguments, Trouble};
+use crate::cluster::{Cluster, ClusterArguments, Patience, Target, Trouble, announce, dropped};
 use crate::failure::Failure;
 use crate::options::ResultFormat;
 use crate::output;
+
+/// Requests may pass the time-out by this much, so that a last look can say why it was reached.
+const GRACE: Duration = Duration::from_secs(1);
 
 #[derive(Args)]
 pub struct RunArguments {
@@ -67,9 +70,7 @@ pub fn run(arguments: &RunArguments) -> Result<(), Failure> {
     for target in &targets {
         let mut report = Report::new(target);
         if failure.is_none() {
-            cluster.announce(target);
-            let remote = Remote { cluster: &cluster, target };
-            let outcome = run_one(remote, arguments, &mut report).unwrap_or_else(Outcome::from);
+            let (Ok(outcome) | Err(outcome)) = run_one(&cluster, target, arguments, &mut report);
             report.conclude(outcome, &target.job);
         }
         match report.status {
@@ -88,16 +89,50 @@ pub fn run(arguments: &RunArguments) -> Result<(), Failure> {
     failure.map_or(Ok(()), Err)
 }
 
+impl RunArguments {
+    /// When a wait that starts now must end.
+    fn deadline(&self) -> Option<Instant> {
+        Instant::now().checked_add(self.timeout).filter(|_| !self.timeout.is_zero())
+    }
+}
+
+fn patience(deadline: Option<Instant>) -> Patience {
+    Patience {
+        deadline: deadline.and_then(|deadline| deadline.checked_add(GRACE)),
+        is_interrupted: Some(console::is_interrupted),
+        on_outage: None,
+    }
+}
+
+/// An `Err` is an outcome that was reached before the watching began.
 fn run_one(
-    remote: Remote,
+    cluster: &Cluster,
+    target: &Target,
     arguments: &RunArguments,
     report: &mut Report,
-) -> Result<Outcome, Trouble> {
+) -> Result<Outcome, Outcome> {
     if console::is_interrupted() {
-        return Ok(Outcome::new(Status::Interrupted, "was not sent"));
+        return Err(Outcome::not_registered(Trouble::Interrupted));
     }
-    let mut console = Console::new(&remote.target.job);
-    let registered = register::register(remote, arguments, &console, report)?;
+    let mut console = Console::new(&target.job);
+    let cluster = &cluster.with(patience(arguments.deadline()));
+    announce(cluster, target);
+    if arguments.shared.options.deny_warnings {
+        let live = cluster.live_job(target, 0).map_err(Outcome::not_registered)?;
+        let warnings = dropped::warnings(cluster, target, &live.unwrap_or_default(), &Value::Null);
+        if !warnings.is_empty() && !console::is_interrupted() {
+            return Err(Outcome::new(Status::Error, "was not sent").because(warnings));
+        }
+    }
+    let sent = register::send(Remote { cluster, target }, arguments, &console);
+    let sent = sent.map_err(Outcome::not_registered)?;
+
+    // The job goes on during an outage, so the watching does too.
+    let deadline = arguments.deadline();
+    let on_outage = (!arguments.detach).then(|| console.outage_listener());
+    let cluster = &cluster.with(Patience { on_outage, ..patience(deadline) });
+    let remote = Remote { cluster, target };
+    let registered = register::confirm(remote, sent, &console, report)?;
     let (job, is_changed) = (&registered.job, registered.is_changed);
     let version = job.version;
     (report.changed, report.version) = (Some(is_changed), Some(version));
@@ -117,8 +152,6 @@ fn run_one(
         false => format!("No change from version {version}"),
     });
 
-    let limit = Some(arguments.timeout).filter(|timeout| !timeout.is_zero());
-    let deadline = limit.and_then(|limit| Instant::now().checked_add(limit));
     let mut watch = Watch::new(remote, &mut console, &registered, deadline, arguments.promote);
     let mut outcome = watch.until_the_end();
     report.deployment = watch.deployment_id();

@@ -3,6 +3,7 @@
 use jobc::Job;
 use serde::Serialize;
 
+use super::console::is_interrupted;
 use crate::cluster::{Target, Trouble};
 use crate::terminal::plain;
 
@@ -43,11 +44,33 @@ impl Outcome {
         self.reasons.extend(reasons);
         self
     }
-}
 
-impl From<Trouble> for Outcome {
-    fn from(trouble: Trouble) -> Outcome {
-        Outcome::new(Status::Error, format!("could not be run: {trouble}"))
+    /// For trouble before the job is known to be registered.
+    pub fn not_registered(trouble: Trouble) -> Outcome {
+        match trouble {
+            Trouble::Interrupted => Outcome::new(Status::Interrupted, "was not sent"),
+            Trouble::OutOfTime(why) => {
+                Outcome::new(Status::TimedOut, "timed out, and was not sent").because([why])
+            }
+            _ if is_interrupted() => {
+                Outcome::new(Status::Interrupted, format!("was interrupted: {trouble}"))
+            }
+            _ => Outcome::new(Status::Error, format!("could not be run: {trouble}")),
+        }
+    }
+
+    /// For trouble after that.
+    pub fn not_watched(trouble: Trouble) -> Outcome {
+        let (status, rest) = match trouble {
+            Trouble::Interrupted => (Status::Interrupted, "is no longer watched".to_owned()),
+            Trouble::OutOfTime(why) => (Status::TimedOut, format!("watching it timed out: {why}")),
+            _ => (Status::Error, format!("could not be watched: {trouble}")),
+        };
+        Outcome::new(status, format!("is registered, but {rest}"))
+    }
+
+    pub fn purged() -> Outcome {
+        Outcome::new(Status::Superseded, "was purged meanwhile")
     }
 }
 
@@ -65,7 +88,7 @@ pub struct Report {
     pub evaluation: Option<String>,
     pub deployment: Option<String>,
     rollback: Option<Rollback>,
-    pub warnings: Option<String>,
+    warnings: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -82,6 +105,11 @@ impl Report {
             message: format!("Job {:?} was not sent", target.id),
             ..Report::default()
         }
+    }
+
+    pub fn note_warning(&mut self, warning: String) {
+        let earlier = self.warnings.take().map(|earlier| earlier + "\n");
+        self.warnings = Some(earlier.unwrap_or_default() + &warning);
     }
 
     pub fn note_rollback(&mut self, to_version: u64, outcome: &Outcome) {

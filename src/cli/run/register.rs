@@ -5,37 +5,44 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::RunArguments;
-use super::api::{Job, Remote, decode};
+use super::api::{Job, Remote};
 use super::console::Console;
-use super::outcome::Report;
-use crate::cluster::Trouble;
-use crate::cluster::counts::keep_counts;
+use super::outcome::{Outcome, Report};
+use crate::cluster::counts::{follows_scaling, keep_counts};
+use crate::cluster::{Trouble, dropped};
 
 const STALE_INDEX: &str = "Enforcing job modify index";
 const MOST_ATTEMPTS: u32 = 3;
 const PAUSE: Duration = Duration::from_millis(500);
 
+/// A registration that has gone out.
+pub struct Sent {
+    request: Value,
+    /// The index of the live job before it, or 0.
+    before: u64,
+    /// The server's answer, or how that was lost.
+    answer: Result<Value, Trouble>,
+}
+
 pub struct Registered {
     pub job: Job,
     /// False if the cluster already had this very job.
     pub is_changed: bool,
+    /// The registration's evaluation has this index or a later one.
+    pub evaluation_index: u64,
 }
 
-pub fn register(
-    remote: Remote,
-    arguments: &RunArguments,
-    console: &Console,
-    report: &mut Report,
-) -> Result<Registered, Trouble> {
+pub fn send(remote: Remote, arguments: &RunArguments, console: &Console) -> Result<Sent, Trouble> {
     let Remote { cluster, target } = remote;
     let mut attempts = 1;
     loop {
-        let live = cluster.live_job(target)?;
+        let live = cluster.live_job(target, 0)?;
         let before = live.as_ref().and_then(|job| job["JobModifyIndex"].as_u64()).unwrap_or(0);
         let mut body = target.body.clone();
         keep_counts(&mut body, live.as_ref(), arguments.preserve_counts);
         // Counts hold only for the job that they were read from.
-        let keeps_counts = arguments.preserve_counts || body != target.body;
+        let mut groups = target.body["TaskGroups"].as_array().into_iter().flatten();
+        let keeps_counts = arguments.preserve_counts || groups.any(follows_scaling);
         let index = arguments.check_index.or(keeps_counts.then_some(before));
         let request = json!({
             "Job": body,
@@ -44,8 +51,7 @@ pub fn register(
             "PolicyOverride": arguments.policy_override,
         });
 
-        let job = match cluster.write(target, &["jobs"], &request) {
-            Ok(answer) => answered(remote, &answer, console, report)?,
+        match cluster.write(target, &["jobs"], &request, "JobModifyIndex") {
             Err(Trouble::Refused { status, message }) if message.contains(STALE_INDEX) => {
                 let advice = match arguments.check_index {
                     Some(_) => "the job has changed since it was planned, so run `jobc plan` again",
@@ -58,57 +64,87 @@ pub fn register(
                 };
                 return Err(Trouble::Refused { status, message: format!("{message}; {advice}") });
             }
-            Err(lost @ Trouble::Uncertain(_)) => {
-                console.say("The answer was lost; looking whether the job arrived");
-                arrived(remote, &request).ok_or(lost)?
+            answer @ (Ok(_) | Err(Trouble::Uncertain(_))) => {
+                return Ok(Sent { request, before, answer });
             }
             Err(trouble) => return Err(trouble),
-        };
-        return Ok(Registered { is_changed: job.job_modify_index != before, job });
+        }
     }
 }
 
+/// Reads the job back. If no version is found to watch, the run ends with the outcome given.
+pub fn confirm(
+    remote: Remote,
+    Sent { request, before, answer }: Sent,
+    console: &Console,
+    report: &mut Report,
+) -> Result<Registered, Outcome> {
+    let (stored, answer) = match answer {
+        Ok(answer) => (answered(remote, &answer, console, report)?, answer),
+        Err(lost) => {
+            console.say("The answer was lost; looking whether the job arrived");
+            let stored = arrived(remote, &request, before);
+            (stored.ok_or_else(|| Outcome::not_registered(lost))?, Value::Null)
+        }
+    };
+    for warning in dropped::warnings(remote.cluster, remote.target, &stored, &Value::Null) {
+        console.say(&format!("warning: {warning}"));
+        report.note_warning(warning);
+    }
+    let job = Job::read(&stored).map_err(Outcome::not_watched)?;
+    // `before` may come from a stale read. The two indexes agree if this write stored the job.
+    let is_stored = answer["Index"].is_null() || answer["Index"] == answer["JobModifyIndex"];
+    Ok(Registered {
+        is_changed: is_stored && job.job_modify_index != before,
+        evaluation_index: answer["EvalCreateIndex"].as_u64().unwrap_or(0).max(job.job_modify_index),
+        job,
+    })
+}
+
+/// The version that the answer is about.
 fn answered(
     remote: Remote,
     answer: &Value,
     console: &Console,
     report: &mut Report,
-) -> Result<Job, Trouble> {
+) -> Result<Value, Outcome> {
+    let Remote { cluster, target } = remote;
     let text = |key: &str| answer[key].as_str().map(str::trim).filter(|text| !text.is_empty());
     report.evaluation = text("EvalID").map(str::to_owned);
-    report.warnings = text("Warnings").map(|warnings| remote.target.job.mask(warnings));
-    if let Some(warnings) = &report.warnings {
+    if let Some(warnings) = text("Warnings") {
         console.say(&format!("warning: Nomad says: {warnings}"));
+        report.note_warning(target.job.mask(warnings));
     }
-    let index = decode(&answer["JobModifyIndex"], "registration")?;
-    let unread = |why| Trouble::Unreachable(format!("it was registered, but then {why}"));
-    version_at(remote, index)
-        .map_err(|trouble| unread(trouble.to_string()))?
-        .ok_or_else(|| unread("someone purged it".to_owned()))
-}
-
-/// For an unchanged job, the answer's `JobModifyIndex` is really its `ModifyIndex`, which may be
-/// later. And someone else may have registered since.
-fn version_at(remote: Remote, index: u64) -> Result<Option<Job>, Trouble> {
-    let is_old_enough = |job: &Job| job.job_modify_index <= index;
-    match remote.job()? {
-        Some(job) if !is_old_enough(&job) => Ok(remote.versions()?.into_iter().find(is_old_enough)),
-        job => Ok(job),
+    // For an unchanged job, the answer's `JobModifyIndex` is really its `ModifyIndex`, which may be
+    // later. And someone else may have registered since.
+    let index = answer["JobModifyIndex"].as_u64().unwrap_or(0);
+    let is_old_enough = |job: &Value| job["JobModifyIndex"].as_u64().is_some_and(|it| it <= index);
+    match cluster.live_job(target, index).map_err(Outcome::not_watched)? {
+        None => Err(Outcome::purged()),
+        Some(job) if is_old_enough(&job) => Ok(job),
+        Some(_) => cluster.version(target, is_old_enough).map_err(Outcome::not_watched),
     }
 }
 
 /// The live job, if it is the one sent. A new index would not prove that: it may be someone
 /// else's. So the server's plan compares the two.
-fn arrived(remote: Remote, request: &Value) -> Option<Job> {
+fn arrived(remote: Remote, request: &Value, before: u64) -> Option<Value> {
     let Remote { cluster, target } = remote;
     let question =
         json!({ "Job": request["Job"], "Diff": true, "PolicyOverride": request["PolicyOverride"] });
     for _ in 0..MOST_ATTEMPTS {
         // The write may still be on its way.
         std::thread::sleep(PAUSE);
-        let Some(job) = remote.job().ok()? else { continue };
+        let Some(job) = cluster.live_job(target, 0).ok()? else { continue };
         let plan = cluster.ask(target, &["job", &target.id, "plan"], &question).ok()?;
-        if plan["Diff"]["Type"] == "None" && plan["JobModifyIndex"] == job.job_modify_index {
+        // The diff passes over blocks such as `migrate`, but the scheduler would update for them.
+        let mut groups = plan["Annotations"]["DesiredTGUpdates"].as_object().into_iter().flatten();
+        let is_behind = job["JobModifyIndex"] == before
+            && groups.any(|(_, group)| group["InPlaceUpdate"].as_u64() > Some(0));
+        if plan["Diff"]["Type"] == "None"
+            && plan["JobModifyIndex"] == job["JobModifyIndex"]
+            && !is_behind
+        {
             return Some(job);
         }
     }

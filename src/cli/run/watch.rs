@@ -4,19 +4,23 @@
 //! so that a newer version is never missed. The whole list of evaluations stands in for the
 //! `NextEval` and `BlockedEval` links, which break: Nomad cancels a blocked evaluation when a newer
 //! one blocks, and a rollback or a lost answer gives no first link.
+//!
+//! Any list may be out of date, so what is missing from one proves nothing. Success takes an
+//! evaluation of this version, and then a successful deployment or every allocation at its goal.
 
 use std::time::{Duration, Instant};
 
+use serde::de::IgnoredAny;
 use serde_json::{Map, Value, json};
 
 use super::allocations::{Allocations, tally};
 use super::api::{Deployment, Evaluation, Job, Position, Remote, Rollout, short};
-use super::console::{Console, Progress, is_interrupted};
+use super::console::{Console, Progress};
 use super::outcome::{Outcome, Status};
 use super::register::Registered;
 use crate::cluster::{Trouble, Wait, placement};
 
-/// A blocking query covers one list; this is how late the others, and Ctrl-C, may be noticed.
+/// A blocking query covers one list; this is how late the others may be noticed.
 const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 /// For a node that is still starting its drivers, or a volume that is being released.
 const PATIENCE_WITH_FILTERS: Duration = Duration::from_secs(10);
@@ -31,6 +35,10 @@ pub struct Watch<'w, 'j> {
     remote: Remote<'w>,
     console: &'w mut Console<'j>,
     job: &'w Job,
+    is_changed: bool,
+    evaluation_index: u64,
+    /// Whether the registration's evaluation was ever listed. Nomad may collect it later.
+    is_evaluated: bool,
     deadline: Option<Instant>,
     may_promote: bool,
     /// Whether this run changed the job or saw it at work. If not, any result is an older one.
@@ -50,22 +58,14 @@ pub fn rollback(
     deadline: Option<Instant>,
 ) -> Outcome {
     let is_next = |job: &Job| job.version.checked_sub(1) == Some(failed);
-    match remote.versions().map(|versions| versions.into_iter().find(is_next)) {
-        Ok(Some(job)) => {
-            let registered = Registered { job, is_changed: true };
+    match remote.cluster.version(remote.target, is_next) {
+        Ok(job) => {
+            let evaluation_index = job.job_modify_index;
+            let registered = Registered { job, is_changed: true, evaluation_index };
             Watch::new(remote, console, &registered, deadline, false).until_the_end()
         }
-        Ok(None) => purged(),
-        Err(trouble) => out_of_sight(&trouble),
+        Err(trouble) => Outcome::not_watched(trouble),
     }
-}
-
-fn purged() -> Outcome {
-    Outcome::new(Status::Superseded, "was purged meanwhile")
-}
-
-fn out_of_sight(trouble: &Trouble) -> Outcome {
-    Outcome::new(Status::Error, format!("is registered, but could not be watched: {trouble}"))
 }
 
 impl<'w, 'j> Watch<'w, 'j> {
@@ -80,12 +80,17 @@ impl<'w, 'j> Watch<'w, 'j> {
             remote,
             console,
             job: &registered.job,
+            is_changed: registered.is_changed,
+            evaluation_index: registered.evaluation_index,
+            // An unchanged job may get no new evaluation, and its old ones may be gone.
+            is_evaluated: !registered.is_changed
+                && registered.evaluation_index == registered.job.job_modify_index,
             deadline,
             may_promote,
             is_fresh: registered.is_changed,
             deployment: None,
             unplaced: None,
-            awaited: String::new(),
+            awaited: "Nomad to answer".to_owned(),
         }
     }
 
@@ -94,9 +99,28 @@ impl<'w, 'j> Watch<'w, 'j> {
     }
 
     pub fn until_the_end(&mut self) -> Outcome {
-        let outcome = self.follow().unwrap_or_else(|trouble| out_of_sight(&trouble));
+        let outcome = self.follow().unwrap_or_else(|trouble| match trouble {
+            Trouble::Interrupted => {
+                let summary = format!("is no longer watched, but {}", self.what_goes_on());
+                Outcome::new(Status::Interrupted, summary)
+            }
+            Trouble::OutOfTime(why) => self.timed_out().because([why]).because(self.why_unplaced()),
+            trouble => Outcome::not_watched(trouble),
+        });
         self.console.settle();
         outcome
+    }
+
+    fn what_goes_on(&self) -> &'static str {
+        match &self.deployment {
+            Some(deployment) if !deployment.has_ended() => "the deployment goes on",
+            _ => "the job goes on",
+        }
+    }
+
+    fn timed_out(&self) -> Outcome {
+        let summary = format!("timed out waiting for {}; {}", self.awaited, self.what_goes_on());
+        Outcome::new(Status::TimedOut, summary)
     }
 
     fn follow(&mut self) -> Result<Outcome, Trouble> {
@@ -106,28 +130,33 @@ impl<'w, 'j> Watch<'w, 'j> {
                 Step::End(outcome) => return Ok(outcome),
                 Step::Await(position) => position,
             };
-            let goes_on = match &self.deployment {
-                Some(deployment) if !deployment.has_ended() => "the deployment goes on",
-                _ => "the job goes on",
-            };
-            if is_interrupted() {
-                let summary = format!("is no longer watched, but {goes_on}");
-                return Ok(Outcome::new(Status::Interrupted, summary));
-            }
             let now = Instant::now();
             let left = self.deadline.map(|deadline| deadline.saturating_duration_since(now));
             if left == Some(Duration::ZERO) {
-                let summary = format!("timed out waiting for {}; {goes_on}", self.awaited);
-                return Ok(Outcome::new(Status::TimedOut, summary).because(self.reasons()));
+                return Ok(self.timed_out().because(self.reasons()));
             }
             let at_most = left.map_or(LONGEST_PAUSE, |left| left.min(LONGEST_PAUSE));
-            cluster.read(target, &["job", &target.id, list], Some(Wait { index, at_most }))?;
+            cluster.list::<IgnoredAny>(target, list, Some(Wait { index, at_most }))?;
         }
+    }
+
+    fn live_job(&self) -> Result<Option<Job>, Trouble> {
+        self.remote.job(self.job.job_modify_index)
+    }
+
+    /// Waits for what a list does not show yet, unless the job has been replaced.
+    fn await_missing(&mut self, what: &str, position: Position) -> Result<Step, Trouble> {
+        what.clone_into(&mut self.awaited);
+        Ok(self.supplanted(self.live_job()?.as_ref()).map_or(Step::Await(position), Step::End))
     }
 
     fn look(&mut self) -> Result<Step, Trouble> {
         let (mut evaluations, position) = self.remote.list::<Evaluation>("evaluations")?;
         evaluations.retain(|evaluation| evaluation.create_index >= self.job.job_modify_index);
+        self.is_evaluated |= evaluations.iter().any(|it| it.create_index >= self.evaluation_index);
+        if !self.is_evaluated {
+            return self.await_missing("its evaluation to be listed", position);
+        }
         if let Some(due) = evaluations.iter().find(|evaluation| evaluation.is_due()) {
             self.awaited = format!("the scheduler to take up evaluation {}", short(&due.id));
             return Ok(Step::Await(position));
@@ -149,12 +178,20 @@ impl<'w, 'j> Watch<'w, 'j> {
             return Ok(Step::End(outcome.because([reason])));
         }
 
-        let position = self.read_deployment()?;
+        let (listed, position) = self.read_deployment()?;
+        let is_unlisted = |id: &String| !id.is_empty() && !listed.contains(id);
+        if self.deployment.is_none()
+            && self.is_changed
+            && self.job.has_rolling_updates()
+            && evaluations.iter().any(|evaluation| is_unlisted(&evaluation.deployment_id))
+        {
+            return self.await_missing("its deployment to be listed", position);
+        }
         match self.deployment.as_ref().map(|deployment| &*deployment.status) {
             None | Some("successful") => self.look_at_allocations(unplaced, is_queued),
             Some("failed") => Ok(Step::End(self.failed_deployment())),
             Some("cancelled") => {
-                let outcome = self.supplanted(self.remote.job()?.as_ref());
+                let outcome = self.supplanted(self.live_job()?.as_ref());
                 let cancelled = || Outcome::new(Status::Superseded, "had its deployment cancelled");
                 Ok(Step::End(outcome.unwrap_or_else(cancelled)))
             }
@@ -162,12 +199,15 @@ impl<'w, 'j> Watch<'w, 'j> {
         }
     }
 
-    fn read_deployment(&mut self) -> Result<Position, Trouble> {
+    /// Also gives the IDs of the deployments of every version.
+    fn read_deployment(&mut self) -> Result<(Vec<String>, Position), Trouble> {
         let (deployments, position) = self.remote.list::<Deployment>("deployments")?;
+        let listed = deployments.iter().map(|deployment| deployment.id.clone()).collect();
         let own = deployments.into_iter().filter(|one| one.job_version == self.job.version);
         let newest = own.max_by_key(|deployment| deployment.create_index);
-        let before = std::mem::replace(&mut self.deployment, newest);
-        let Some(deployment) = &self.deployment else { return Ok(position) };
+        // A deployment that a stale list leaves out is still there.
+        let Some(deployment) = newest else { return Ok((listed, position)) };
+        let before = self.deployment.take();
         self.is_fresh |= !deployment.has_ended();
         if self.is_fresh {
             let id = short(&deployment.id);
@@ -181,7 +221,8 @@ impl<'w, 'j> Watch<'w, 'j> {
             }
             self.awaited = format!("deployment {id}");
         }
-        Ok(position)
+        self.deployment = Some(deployment);
+        Ok((listed, position))
     }
 
     fn look_at_rollout(
@@ -191,8 +232,8 @@ impl<'w, 'j> Watch<'w, 'j> {
         position: Position,
     ) -> Result<Step, Trouble> {
         // A newer version cancels the deployment, but a purge may leave it running.
-        if self.remote.job()?.is_none() {
-            return Ok(Step::End(purged()));
+        if self.live_job()?.is_none() {
+            return Ok(Step::End(Outcome::purged()));
         }
         // A system job's deployment leaves out the nodes that it does not fit on.
         if !self.job.is_on_every_node()
@@ -210,14 +251,12 @@ impl<'w, 'j> Watch<'w, 'j> {
             );
             return Ok(Step::End(Outcome::new(Status::AwaitingPromotion, summary)));
         }
-        if is_interrupted() {
-            return Ok(Step::Await(position));
-        }
 
         self.console.say("Promoting the canaries");
         let Remote { cluster, target } = self.remote;
         let request = json!({ "DeploymentID": deployment.id, "All": true });
-        let answer = cluster.write(target, &["deployment", "promote", &deployment.id], &request);
+        let path = ["deployment", "promote", &deployment.id];
+        let answer = cluster.write(target, &path, &request, "DeploymentModifyIndex");
         // Whatever the answer, someone may have promoted it.
         if let Err(trouble) = answer {
             self.read_deployment()?;
@@ -232,22 +271,24 @@ impl<'w, 'j> Watch<'w, 'j> {
     fn look_at_allocations(
         &mut self,
         mut unplaced: Map<String, Value>,
-        is_queued: bool,
+        mut is_queued: bool,
     ) -> Result<Step, Trouble> {
         let (allocations, position) = self.allocations()?;
-        let live = self.remote.job()?;
+        let live = self.live_job()?;
         let is_deployed = self.is_fresh && self.deployment.is_some();
         if let Some(outcome) = self.supplanted(live.as_ref()) {
-            let outcome = if is_deployed { self.success(true, false) } else { outcome };
+            let outcome = if is_deployed { self.success(true) } else { outcome };
             return Ok(Step::End(outcome));
         }
 
         let is_batch = self.job.is_batch();
         let is_busy = allocations.any_is("pending") || is_batch && allocations.any_is("running");
-        let has_failed = allocations.any_is("failed");
-        // A batch job's failed allocation may yet be replaced by one that completes.
-        let may_retry = is_batch && has_failed && !live.is_some_and(|job| job.is_dead());
-        self.is_fresh |= self.deployment.is_none() && (is_busy || may_retry);
+        let is_broken =
+            if is_batch { allocations.any_is_broken() } else { allocations.any_is("failed") };
+        // A batch job's broken allocation may yet be replaced by one that completes.
+        let may_retry = is_batch && is_broken && !live.is_some_and(|job| job.is_dead());
+        let is_at_work = is_busy || may_retry || allocations.any_since(self.evaluation_index);
+        self.is_fresh |= self.deployment.is_none() && is_at_work;
         if self.is_fresh && self.deployment.is_none() {
             self.console.show(allocations.progress());
         }
@@ -256,16 +297,23 @@ impl<'w, 'j> Watch<'w, 'j> {
         if self.job.is_on_every_node() {
             // Its constraints are meant to rule out nodes, though not all of them.
             unplaced.retain(|group, why| lacks_room(why) || !allocations.has_group(group));
+            // With no node to try, Nomad reports no failure. But the list may also be late.
+            for group in self.job.active_groups() {
+                if !allocations.has_group(&group.name) && !unplaced.contains_key(&group.name) {
+                    unplaced.insert(group.name.clone(), json!({}));
+                    is_queued = true;
+                }
+            }
         }
+        let is_done = self.job.has_nothing_to_run()
+            || allocations.are_at_goal()
+            || is_deployed && !is_busy && !self.job.is_on_every_node();
         let outcome = match self.judge_placement(unplaced, is_queued, is_busy) {
             Some(outcome) => outcome,
-            None if has_failed && !(is_batch && (is_busy || may_retry)) => {
-                self.failure("has failed")
-            }
-            None if is_busy || may_retry || self.unplaced.is_some() => {
-                return Ok(Step::Await(position));
-            }
-            None => self.success(is_deployed, allocations.is_empty()),
+            None if is_broken && !(is_batch && (is_busy || may_retry)) => self
+                .failure(if allocations.any_is("failed") { "has failed" } else { "was cut short" }),
+            None if is_done && self.unplaced.is_none() => self.success(is_deployed),
+            None => return Ok(Step::Await(position)),
         };
         Ok(Step::End(outcome))
     }
@@ -301,7 +349,7 @@ impl<'w, 'j> Watch<'w, 'j> {
 
     fn supplanted(&self, live: Option<&Job>) -> Option<Outcome> {
         let summary = match live.filter(|live| live.create_index == self.job.create_index) {
-            None => return Some(purged()),
+            None => return Some(Outcome::purged()),
             Some(live) if live.version == self.job.version => return None,
             Some(live) if live.stop => "was stopped meanwhile".to_owned(),
             Some(live) => format!(
@@ -312,7 +360,8 @@ impl<'w, 'j> Watch<'w, 'j> {
         Some(Outcome::new(Status::Superseded, summary))
     }
 
-    fn success(&self, is_deployed: bool, is_empty: bool) -> Outcome {
+    fn success(&self, is_deployed: bool) -> Outcome {
+        let is_empty = self.job.has_nothing_to_run();
         let (status, state) = match (self.is_fresh, self.job.is_batch()) {
             (false, _) => (Status::Unchanged, "is unchanged"),
             _ if is_deployed => (Status::Deployed, "is deployed"),
@@ -347,9 +396,13 @@ impl<'w, 'j> Watch<'w, 'j> {
         outcome
     }
 
+    fn why_unplaced(&self) -> Vec<String> {
+        self.unplaced.clone().map(|(reasons, _)| reasons).unwrap_or_default()
+    }
+
     /// Not being able to read the allocations must not hide the outcome that they would explain.
     fn reasons(&self) -> Vec<String> {
-        let mut reasons = self.unplaced.clone().map(|(reasons, _)| reasons).unwrap_or_default();
+        let mut reasons = self.why_unplaced();
         let is_deploying = self.deployment.as_ref().is_some_and(|one| one.status != "successful");
         match self.allocations() {
             Ok((allocations, _)) => reasons.extend(allocations.troubles(is_deploying)),
@@ -358,7 +411,7 @@ impl<'w, 'j> Watch<'w, 'j> {
         reasons
     }
 
-    fn allocations(&self) -> Result<(Allocations, Position), Trouble> {
+    fn allocations(&self) -> Result<(Allocations<'w>, Position), Trouble> {
         let (all, position) = self.remote.list("allocations")?;
         Ok((Allocations::of(self.job, all), position))
     }

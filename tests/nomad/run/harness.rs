@@ -1,12 +1,13 @@
-//! Running the command on one job, directly or through a relay that meddles.
+//! Running the command on one job, directly or through a proxy that meddles.
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::{TcpListener, TcpStream};
-use std::process::{Child, Command, Output, Stdio};
-use std::time::Duration;
+use std::io::{BufRead, BufReader, Read};
+use std::process::{Command, Output, Stdio};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
+use super::proxy::{self, Answer, Request};
 use crate::binary::project;
 use crate::server::Server;
 
@@ -21,14 +22,6 @@ pub struct Ran {
     pub code: i32,
     pub jobs: Value,
     pub log: String,
-}
-
-/// What the relay does with a registration.
-#[derive(PartialEq)]
-pub enum Relay {
-    Pass,
-    LoseRequest,
-    LoseAnswer,
 }
 
 impl Ran {
@@ -57,71 +50,80 @@ impl Ran {
 
 impl Job<'_> {
     /// A word with `=` is an input, and any other a flag. Commas part them.
-    pub fn command(self, words: &str) -> Command {
+    pub fn command(self, verb: &str, words: &str) -> Command {
         let mut command = self.server.jobc();
         command.current_dir(project("tests/nomad/run"));
-        command.args(["run", "jobs.jl", "--var", &format!("name={}", self.name)]);
+        command.args([verb, "jobs.jl", "--var", &format!("name={}", self.name)]);
         for word in words.split(", ").filter(|word| !word.is_empty()) {
             command.args((!word.starts_with("--")).then_some("--var")).arg(word);
         }
         command
     }
 
-    fn json_command(self, words: &str) -> Command {
-        let mut command = self.command(words);
-        command.args(["--format", "json"]);
+    fn json_command(self, verb: &str, words: &str) -> Command {
+        let mut command = self.command(verb, words);
+        command.args(["--format", "json"]).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }
 
     pub fn run(self, words: &str) -> Ran {
-        Ran::of(self.json_command(words).output().unwrap())
+        self.jobc("run", words)
     }
 
-    /// Calls `meddle` once the command is watching a deployment.
-    pub fn run_while(self, words: &str, meddle: impl FnOnce(&Child)) -> Ran {
-        let mut command = self.json_command(words);
-        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    pub fn jobc(self, verb: &str, words: &str) -> Ran {
+        Ran::of(self.json_command(verb, words).output().unwrap())
+    }
+
+    /// Calls `meddle` with the command's process ID, once it has printed `cue`.
+    pub fn run_until(self, words: &str, cue: &str, meddle: impl FnOnce(u32)) -> Ran {
+        let mut child = self.json_command("run", words).spawn().unwrap();
         let (mut log, mut stderr) = (String::new(), BufReader::new(child.stderr.take().unwrap()));
-        while !log.contains("Watching deployment") {
+        while !log.contains(cue) {
             assert_ne!(stderr.read_line(&mut log).unwrap(), 0, "{log}");
         }
-        meddle(&child);
+        meddle(child.id());
         stderr.read_to_string(&mut log).unwrap();
         Ran::of(Output { stderr: log.into(), ..child.wait_with_output().unwrap() })
     }
 
-    /// Gives `meddle` the number of each registration, from 1. Also gives how many there were.
-    pub fn run_relayed(self, words: &str, meddle: impl Fn(usize) -> Relay) -> (Ran, usize) {
-        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        listener.set_nonblocking(true).unwrap();
-        let mut command = self.json_command(words);
-        command.env("NOMAD_ADDR", format!("http://{}", listener.local_addr().unwrap()));
-        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        let mut registrations = 0;
-        while child.try_wait().unwrap().is_none() {
-            let Ok((mut stream, _)) = listener.accept() else {
-                std::thread::sleep(Duration::from_millis(5));
-                continue;
-            };
-            let (method, path, body) = read_request(&stream);
-            let mut relay = Relay::Pass;
-            if path.starts_with("jobs?") {
-                registrations += 1;
-                relay = meddle(registrations);
+    /// Runs a command through a proxy, at which `bend` answers each request.
+    pub fn bent(self, verb: &str, words: &str, bend: impl Fn(&Request) -> Answer + Sync) -> Ran {
+        Ran::of(proxy::between(self.json_command(verb, words), &self.server.address, bend))
+    }
+
+    /// Gives `bend` each registration. Also gives how many there were.
+    pub fn run_relayed(
+        self,
+        words: &str,
+        bend: impl Fn(&Request) -> Answer + Sync,
+    ) -> (Ran, usize) {
+        let registrations = AtomicUsize::new(0);
+        let ran = self.bent("run", words, |request| match request.is_registration() {
+            true => {
+                registrations.fetch_add(1, Ordering::Relaxed);
+                bend(request)
             }
-            if relay == Relay::LoseRequest {
-                continue;
+            false => request.pass(),
+        });
+        (ran, registrations.into_inner())
+    }
+
+    pub fn exists(self) -> bool {
+        self.server.request("GET", &format!("job/{}", self.name), &Value::Null).is_ok()
+    }
+
+    /// Waits for an allocation that runs, and gives its ID.
+    pub fn running_allocation(self) -> String {
+        let deadline = Instant::now() + Duration::from_secs(60);
+        loop {
+            let all = self.read("/allocations");
+            let mut all = all.as_array().unwrap().iter();
+            if let Some(one) = all.find(|one| one["ClientStatus"] == "running") {
+                return one["ID"].as_str().unwrap().to_owned();
             }
-            let (status, text) = match self.server.request(&method, &path, &body) {
-                Ok(value) => (200, value.to_string()),
-                Err(error) => (if error.contains("answered 404") { 404 } else { 500 }, error),
-            };
-            if relay == Relay::Pass {
-                let head = format!("Connection: close\r\nContent-Length: {}", text.len());
-                write!(stream, "HTTP/1.1 {status} Relayed\r\n{head}\r\n\r\n{text}").unwrap();
-            }
+            assert!(Instant::now() < deadline, "no allocation runs");
+            std::thread::sleep(Duration::from_millis(100));
         }
-        (Ran::of(child.wait_with_output().unwrap()), registrations)
     }
 
     /// `rest` follows the job's path in the API.
@@ -134,15 +136,7 @@ impl Job<'_> {
     }
 }
 
-fn read_request(stream: &TcpStream) -> (String, String, Value) {
-    stream.set_nonblocking(false).unwrap();
-    let mut reader = BufReader::new(stream);
-    let lines = reader.by_ref().lines().map(Result::unwrap);
-    let head: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
-    let length = |line: &String| line.to_lowercase().strip_prefix("content-length: ")?.parse().ok();
-    let mut body = vec![0; head.iter().find_map(length).unwrap_or(0)];
-    reader.read_exact(&mut body).unwrap();
-    let words: Vec<_> = head[0].split(' ').collect();
-    let path = words[1].trim_start_matches("/v1/");
-    (words[0].to_owned(), path.to_owned(), serde_json::from_slice(&body).unwrap_or_default())
+pub fn press_ctrl_c(process: u32) {
+    let kill = format!("kill -INT {process}");
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
 }

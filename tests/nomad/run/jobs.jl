@@ -6,6 +6,8 @@ var.count: Int ?= 1
 var.memory: Int ?= 16
 var.note: String ?= "first"
 var.kernel: String ?= ""
+var.datacenter: String ?= "*"
+var.future: Bool ?= false
 var.canary: Int ?= 0
 var.parallel: Int ?= 1
 var.healthy_after: String ?= "300ms"
@@ -17,9 +19,11 @@ var.command: "shell" | "password" ?= "shell"
 
 job."\(var.name)" = {
   type = var.type
+  datacenters = [var.datacenter]
   if var.launch == "periodic" { periodic.crons = ["0 0 1 1 *"] }
   if var.launch == "dispatch" { parameterized.payload = "optional" }
   group.main = {
+    if var.future { extra_json.NextYearsLimit = 5 }
     if var.scaled { scaling = { min = 1, max = 5 } }
     if !var.scaled { count = var.count }
     if var.kernel != "" { constraints = [{ attribute = "${attr.kernel.name}", value = var.kernel }] }
