@@ -9,7 +9,8 @@
 //! | `jobs/unregistered/` | pairs that need Consul or Enterprise, so only the parser is asked |
 //! | `jobs/v2/` | fields of Nomad 2.0, which are compared with a JSON file |
 
-#[path = "../binary/mod.rs"]
+#[allow(dead_code, reason = "the other tests use the rest")]
+#[path = "../suite/binary.rs"]
 mod binary;
 mod cluster;
 mod compare;

@@ -1,7 +1,7 @@
 #![no_main]
 
 #[allow(dead_code)]
-#[path = "../../laws/readers.rs"]
+#[path = "../../suite/laws/readers.rs"]
 mod readers;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {

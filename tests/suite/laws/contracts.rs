@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use crate::{agree, percent_of, pick};
+use super::{agree, percent_of, pick};
 
 const SCALARS: &[(&str, &str)] = &[
     ("Nat & <= 9", "3"),

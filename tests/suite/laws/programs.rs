@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use crate::{evaluate, percent_of, pick, readers};
+use super::{evaluate, percent_of, pick, readers};
 
 #[derive(Clone, PartialEq)]
 enum Type {

@@ -1,10 +1,8 @@
 //! What `jobc import` and HCL input promise a shell: exit status, streams, and the files written.
 
-mod binary;
-
 use std::fs;
 
-use binary::Folder;
+use crate::binary::Folder;
 
 fn job(user: &str) -> String {
     format!("job \"a\" {{\n  task \"t\" {{\n    driver = \"other\"\n    user = {user}\n  }}\n}}\n")

@@ -2,12 +2,10 @@
 
 #![cfg(unix)]
 
-mod binary;
-
 use std::os::unix::fs::symlink;
 use std::process::{Command, Stdio};
 
-use binary::{Folder, Run};
+use crate::binary::{Folder, Run};
 
 const OBEYED: &str = "\x1b[2J\u{9b}\u{202e}##[error]";
 const HCL: &str = "job \"a\" {\n  task \"t\" {\n    driver = \"other\"\n  }\n}\n";

@@ -1,16 +1,13 @@
 //! `jobc explain` and `jobc doc` against the transcripts in `tests/inspect/`, and `docs/reference/`
 //! against the stdlib. `UPDATE=1` writes both anew.
 
-mod binary;
-mod transcript;
-
 use std::fs;
 use std::path::Path;
 
 use jobc::{Compiler, MemoryLoader};
 
 use crate::binary::project;
-use crate::transcript::compare;
+use crate::transcript::{self, compare};
 
 const PAGES: [&str; 4] = ["driver", "hcl", "stanza", "std"];
 
@@ -66,7 +63,7 @@ fn endless_helpers_and_schemas_end() {
 fn the_reference_is_current() {
     for topic in PAGES {
         let page = Compiler::new().doc(None, topic).into_result().unwrap().to_markdown();
-        let notice = "<!-- Made from stdlib/ by `UPDATE=1 cargo test --test inspect`. -->";
+        let notice = "<!-- Made from stdlib/ by `UPDATE=1 cargo test --test suite inspect::`. -->";
         compare(&project(&format!("docs/reference/{topic}.md")), &format!("{notice}\n\n{page}\n"));
 
         // An item whose line does not go on has no doc.

@@ -1,12 +1,10 @@
 //! The way to a cluster, against a stand-in on loopback that misbehaves as it is told.
 
-mod binary;
-
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpListener;
 use std::sync::{Arc, Mutex};
 
-use binary::{Folder, Run};
+use crate::binary::{Folder, Run};
 
 const TOKEN: &str = "0b6f2a1c-token";
 const JOB: &str = r#"job.web.group.g.task.t = { driver = "exec", config.command = "x" }"#;
@@ -165,7 +163,13 @@ fn an_allocation_on_a_disconnected_node_is_not_called_stopped() {
 #[test]
 fn an_id_that_the_api_could_not_read_back_is_refused() {
     let (address, log) = mock(&[LIVE]);
-    for (verb, ending) in [("run", "/services"), ("plan", "/tag"), ("stop", "/periodic/force")] {
+    for (verb, ending) in [
+        ("run", "/services"),
+        ("run", "/plan"),
+        ("run", "/action"),
+        ("plan", "/tag"),
+        ("stop", "/periodic/force"),
+    ] {
         let (status, printed) =
             jobc(&address, &format!("{JOB}\njob.web.id = \"a{ending}\""), verb, &[]);
         assert!(status == 2 && printed.contains(&format!("ends in `{ending}`")), "{printed}");

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use crate::{percent_of, pick, readers};
+use super::{percent_of, pick, readers};
 
 fn value(random: &mut Rng, depth: u32) -> String {
     let leaves = ["self", "self", "x", "y", "1", "{}", "[]", "self.a", "x.b", "null"];

@@ -1,9 +1,8 @@
 //! `jobc check` as CI uses it: reports for programs, folders, `--matrix`, and the example policies.
 
-mod binary;
-
-use binary::{Folder, Run, project};
 use serde_json::{Value, json};
+
+use crate::binary::{Folder, Run, project};
 
 const TASK: &str = r#"task.app = { driver = "docker", config.image = "shop:1" }"#;
 

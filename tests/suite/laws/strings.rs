@@ -3,8 +3,8 @@
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use crate::readers::compiler;
-use crate::{percent_of, pick};
+use super::readers::compiler;
+use super::{percent_of, pick};
 
 const PIECES: &[&str] = &[
     "\n", "\n", "\n", "\n  ", " ", "\t", "\r", "\r\n", "\"", "\"\"\"", "'", "'''", "\\", "\\(",

@@ -1,9 +1,8 @@
 //! What the command promises a shell: exit status, which stream gets what, and files written.
 
-mod binary;
-
-use binary::Folder;
 use serde_json::json;
+
+use crate::binary::Folder;
 
 const WARNING: &str = "n = 1\nif n == 1 { warn \"only one\" at n }\n";
 

@@ -1,10 +1,8 @@
 //! What `jobc fmt` promises a shell: exit status, streams, and which files it touches.
 
-mod binary;
-
 use std::fs;
 
-use binary::Folder;
+use crate::binary::Folder;
 
 const UNTIDY: &str = "a={b=1}";
 const TIDY: &str = "a = { b = 1 }\n";

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use crate::{agree, percent_of, pick};
+use super::{agree, percent_of, pick};
 
 /// Fields and their usual values, so that parts overlap often and conflict seldom.
 const FIELDS: &[(&str, &str)] = &[

@@ -1,4 +1,4 @@
-use crate::{Project, hcl_task, task};
+use super::{Project, hcl_task, task};
 
 /// The hover's lines, less fences and blank ones, must be these.
 #[track_caller]

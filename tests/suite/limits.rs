@@ -324,10 +324,7 @@ fn one_yaml_anchor_may_serve_many_rows() {
     assert_eq!(value.as_str(), "10001");
 }
 
-#[cfg(all(unix, feature = "cli"))]
-mod binary;
-
-#[cfg(all(unix, feature = "cli"))]
+#[cfg(unix)]
 mod on_disk {
     use std::fs;
     use std::os::unix::fs::symlink;

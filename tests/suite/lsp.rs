@@ -1,8 +1,6 @@
 //! `jobc lsp`, through the protocol. `$0` marks the cursor, and each feature has one `check`.
 #![cfg(unix)]
 
-#[path = "../binary/mod.rs"]
-mod binary;
 mod client;
 mod completion;
 mod diagnostics;
@@ -16,7 +14,7 @@ use jobc::MemoryLoader;
 use lsp_server::ResponseError;
 use serde_json::{Value, json};
 
-use crate::client::{Client, cursor};
+use self::client::{Client, cursor};
 
 /// A project on disk, and a server for it. In its text, `--- NAME` starts a file; the first is `a.jl`.
 struct Project {

@@ -1,9 +1,8 @@
 //! Files as people save them: each way gives the same value, or an error that names the cause.
 
-mod binary;
-
-use binary::{Folder, Run};
 use serde_json::json;
+
+use crate::binary::{Folder, Run};
 
 const JL: &str = r#"# Café
 job.shop.group.web.task.app = {

@@ -4,12 +4,12 @@
 //!
 //! A first line `# jobc ARGUMENTS` replaces the folder's command; leading `NAME=VALUE` words are
 //! environment variables. Folders named `support` hold what the programs import.
-//! `UPDATE=1 cargo test --test programs` writes the expectations anew: read them before you commit.
-
-mod binary;
+//! `UPDATE=1 cargo test --test suite programs::` writes the expectations anew: read them before you commit.
 
 use std::fs;
 use std::path::{Path, PathBuf};
+
+use crate::binary;
 
 fn programs(folder: &Path) -> Vec<PathBuf> {
     let mut found = Vec::new();

@@ -9,8 +9,6 @@
 //! | `console` | `$ jobc …` lines, run among the page's files, each with all that it prints |
 //! | `sh` | `cargo` commands; `cargo run --release -- …` must succeed in the project's folder |
 
-mod binary;
-
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};

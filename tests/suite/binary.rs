@@ -1,7 +1,5 @@
 //! Runs the command: as it is, from a line of a transcript, or in a temporary folder.
 
-#![allow(dead_code, reason = "each test file uses a part")]
-
 use std::fs;
 use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
-use crate::client::edited;
-use crate::{Project, hcl_task, task};
+use super::client::edited;
+use super::{Project, hcl_task, task};
 
 fn items(project: &mut Project) -> Vec<Value> {
     project.answer("completion").as_array().cloned().unwrap_or_default()

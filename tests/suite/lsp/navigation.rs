@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::client::covered;
-use crate::{Project, hcl_task, path_of, task};
+use super::client::covered;
+use super::{Project, hcl_task, path_of, task};
 
 /// `FILE:LINE:TEXT`, with no line for the stdlib.
 fn shown(project: &Project, location: &Value) -> String {

@@ -1,8 +1,8 @@
 //! What a newcomer meets first: `init`, `--help` and completions.
 
-mod binary;
-
 use std::path::Path;
+
+use crate::binary;
 
 fn jobc(folder: &Path, arguments: &str) -> (i32, String) {
     let run = binary::run_line(&format!("jobc {arguments}"), folder).unwrap();

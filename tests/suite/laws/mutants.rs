@@ -4,7 +4,7 @@ use std::fs;
 
 use fastrand::Rng;
 
-use crate::{percent_of, pick, readers};
+use super::{percent_of, pick, readers};
 
 #[rustfmt::skip]
 const INSERTS: &[&str] = &[

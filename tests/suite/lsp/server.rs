@@ -8,8 +8,8 @@ use jobc::{Loader, MemoryLoader};
 use lsp_server::ErrorCode;
 use serde_json::{Value, json};
 
-use crate::client::Client;
-use crate::{Project, in_memory};
+use super::client::Client;
+use super::{Project, in_memory};
 
 /// Tells when `begun.txt` is read, and panics at `panic.jl`.
 struct Tripwires(MemoryLoader, Sender<()>);
@@ -104,7 +104,7 @@ fn oversized_files_are_marked_and_every_request_is_answered() {
         // A helper is computed only as far as it is read.
         (format!("{endless}x = f(0)"), None),
         (
-            format!("{endless}{}\njob.j.extra_json.X = f(0)", crate::task("")),
+            format!("{endless}{}\njob.j.extra_json.X = f(0)", super::task("")),
             Some("nests more than"),
         ),
         (format!("x = [\"{}\", nope]", "é".repeat(100_000)), Some("unknown name")),
@@ -114,7 +114,7 @@ fn oversized_files_are_marked_and_every_request_is_answered() {
         assert_eq!(found.is_empty(), words.is_none(), "{words:?}: {found:?}");
         if let Some(words) = words {
             assert!(found[0]["message"].as_str().unwrap().contains(words), "{found:?}");
-            let marked = crate::client::covered(&text, &found[0]["range"]);
+            let marked = super::client::covered(&text, &found[0]["range"]);
             assert!(!marked.is_empty() && (marked == "nope") == text.contains("nope"), "{words}");
         }
         let at = json!({ "line": text.matches('\n').count(), "character": 4 });
@@ -142,7 +142,7 @@ fn no_cursor_in_a_file_that_is_cut_short_makes_a_request_fail() {
     let mut client = Client::with_loader(in_memory(&[]));
     for (name, text) in [("a.jl", jl), ("a.hcl", hcl)] {
         for (end, _) in text.char_indices() {
-            let (cut, position) = crate::client::cursor(&format!("{}$0", &text[..end]));
+            let (cut, position) = super::client::cursor(&format!("{}$0", &text[..end]));
             for version in [&cut, text] {
                 client.open(name, version);
                 for method in ["completion", "hover", "signatureHelp", "definition"] {

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use crate::client::{covered, edited, uri};
-use crate::{Project, hcl_task, task};
+use super::client::{covered, edited, uri};
+use super::{Project, hcl_task, task};
 
 /// For each diagnostic of the file with the cursor: the text that it marks, and a part of its message.
 #[track_caller]

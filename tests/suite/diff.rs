@@ -1,8 +1,5 @@
 //! `jobc diff` against the transcripts in `tests/diff/`; `UPDATE=1` writes them anew.
 
-mod binary;
-mod transcript;
-
 use jobc::{Compiler, Diff, Effect, MemoryLoader};
 
 use crate::transcript::replay;

@@ -1,0 +1,24 @@
+//! Every test that needs no server. They are one binary, since each binary takes long to link.
+//!
+//! `cargo test --test suite programs::` runs one module. `binary` and `transcript` hold the helpers.
+
+mod binary;
+mod command;
+mod connection;
+mod diff;
+mod docs;
+mod fmt;
+mod format;
+mod import;
+mod inspect;
+mod laws;
+mod library;
+mod limits;
+mod lsp;
+mod output;
+mod primitives;
+mod programs;
+mod reports;
+mod saved;
+mod start;
+mod transcript;
