@@ -88,6 +88,8 @@ inherited = ["restart"]
 
 ## Only older servers keep these, so it is no change that a job from a server lacks one.
 retired = [
-  ["max_client_disconnect"], ["stop_after_client_disconnect"], ["prevent_reschedule_on_lost"]
+  ["max_client_disconnect"]
+  ["stop_after_client_disconnect"]
+  ["prevent_reschedule_on_lost"]
   ["vault", "policies"]
 ]

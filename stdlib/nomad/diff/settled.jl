@@ -69,7 +69,7 @@ job = fn(j, _, _parent) => {
 
 group = fn(g, around, _) => in_force.of_group(around[0], g) & with_networks(g) & {
   volume = [for v in g.volume => if v.type in ["host", "csi"] => v]
-  }
+}
 
 scaling = fn(s, around, parent) => {
   min = s.min ?? (if parent == "group" then inheritance.count(around[0]) else 0)
@@ -116,7 +116,7 @@ identity = fn(id, around, parent) => {
   }
 }
 
-vault = fn(v, _, _parent) => { change_signal = capitals(v.change_signal)}
+vault = fn(v, _, _parent) => { change_signal = capitals(v.change_signal) }
 
 template = fn(t, _, _parent) => {
   change_signal = capitals(or(t.change_signal, if t.change_mode == "signal" then "SIGHUP" else null))
