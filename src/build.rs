@@ -1,33 +1,35 @@
 //! Embeds `stdlib/**/*.jl`, and resolves each file with the crate's own front end, so that no run has to.
 
-#[allow(dead_code)]
-mod stack;
-
 #[allow(dead_code, unused_imports)]
-mod source {
-    mod extensions;
-    mod files;
-    mod loader;
-    mod span;
+mod lang {
+    pub mod stack;
 
-    pub use self::{extensions::*, files::*, loader::*, span::*};
+    pub mod source {
+        mod extensions;
+        mod files;
+        mod loader;
+        mod span;
+
+        pub use self::{extensions::*, files::*, loader::*, span::*};
+    }
+
+    pub mod diagnostic {
+        mod lookalikes;
+        mod problem;
+        mod report;
+        pub mod words;
+
+        pub use self::{lookalikes::*, problem::*, report::*};
+    }
+
+    pub mod syntax;
+
+    pub mod resolve;
 }
 
-#[allow(dead_code, unused_imports)]
-mod diagnostic {
-    mod lookalikes;
-    mod problem;
-    mod report;
-    pub mod words;
-
-    pub use self::{lookalikes::*, problem::*, report::*};
+mod nomad {
+    pub mod prelude;
 }
-
-#[allow(dead_code, unused_imports)]
-mod syntax;
-
-#[allow(dead_code, unused_imports)]
-mod resolve;
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
@@ -35,9 +37,11 @@ use std::{env, fs, io};
 use bumpalo::Bump;
 use indexmap::IndexMap;
 
-use crate::resolve::packed::Writer;
-use crate::resolve::{Global, Meaning, Names, PRELUDE, Resolver, Visibility};
-use crate::source::{FileId, Role, Sources, Span};
+use crate::lang::resolve::packed::Writer;
+use crate::lang::resolve::{Global, Globals, Meaning, Names, Resolver, Visibility};
+use crate::lang::source::{FileId, Role, Sources, Span};
+use crate::lang::syntax;
+use crate::nomad::prelude::PRELUDE;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=stdlib");
@@ -109,8 +113,8 @@ impl Stdlib {
     }
 
     /// The primitives are out of reach here, so any name that a file does not define is taken for one.
-    fn globals(&mut self, arena: &Bump, file: FileId, text: &'static str) -> Vec<Global> {
-        let mut globals = Vec::from(PRELUDE);
+    fn globals(&mut self, arena: &Bump, file: FileId, text: &'static str) -> Globals {
+        let mut globals = Vec::from_iter(PRELUDE.globals());
         let tokens = syntax::lex(arena, file, text).tokens;
         let words = tokens.iter().filter(|token| token.kind == syntax::Kind::Name);
         let words: indexmap::IndexSet<_> = words.map(|token| &text[token.span.range()]).collect();
@@ -125,7 +129,7 @@ impl Stdlib {
                 entry.or_default();
             }
         }
-        globals
+        Globals { names: globals, prelude: Some(&PRELUDE) }
     }
 
     /// A `Library` as Rust. rustc finds each primitive's number, or refuses its name.

@@ -23,48 +23,22 @@
 //! assert_eq!(json["Job"]["TaskGroups"][0]["Tasks"][0]["Config"]["image"], "shop:1.10");
 //! ```
 
-// The pipeline, in order. Each module uses only those above it.
-mod stack;
+// The layers, in order. Each uses only those above it.
+mod lang;
 
-mod source;
+mod nomad;
 
-mod diagnostic;
-
-mod syntax;
-
-mod format;
-
-mod data;
-
-mod pattern;
-
-mod resolve;
-
-mod eval;
-
-mod types;
-
-mod inspect;
-
-mod mapping;
-
-mod builtins;
-
-mod convert;
-
-mod diff;
-
-mod compile;
+mod project;
 
 #[cfg(feature = "lsp")]
-mod editor;
+mod ide;
 
 #[cfg(feature = "lsp")]
 mod lsp;
 
-pub use compile::{Compiled, Compiler, Job, Json};
-pub use diagnostic::{Diagnostic, Format, Label, Position, Severity, printable};
-pub use diff::{Change, ChangeKind, Definition, Diff, Effect, GroupDiff, Line, Location};
-pub use eval::Limits;
-pub use inspect::{Documentation, Explanation};
-pub use source::{DiskLoader, FolderLoader, Loader, MemoryLoader};
+pub use lang::diagnostic::{Diagnostic, Format, Label, Position, Severity, printable};
+pub use lang::eval::Limits;
+pub use lang::inspect::{Documentation, Explanation};
+pub use lang::source::{DiskLoader, FolderLoader, Loader, MemoryLoader};
+pub use nomad::diff::{Change, ChangeKind, Definition, Diff, Effect, GroupDiff, Line, Location};
+pub use project::{Compiled, Compiler, Job, Json};

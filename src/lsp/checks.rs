@@ -8,7 +8,7 @@ use gen_lsp_types::{
 };
 
 use super::documents::Translator;
-use crate::editor::diagnostics::Finding;
+use crate::ide::diagnostics::Finding;
 
 /// A finding as the editor gets it.
 #[derive(Clone)]

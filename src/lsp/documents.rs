@@ -12,7 +12,7 @@ use gen_lsp_types::{
 
 use super::lines::Lines;
 use super::uris;
-use crate::editor::{Edit, Place, Workspace};
+use crate::ide::{Edit, Place, Workspace};
 
 #[derive(Clone)]
 pub struct Document {

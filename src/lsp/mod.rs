@@ -47,7 +47,7 @@ impl<L: Loader + Sync> Compiler<L> {
                 }
             }
         })?;
-        let settings = self.reading(crate::editor::Workspace::new(&self.loader));
+        let settings = self.reading(crate::ide::Workspace::new(&self.loader));
         std::thread::scope(|threads| Server::new(settings, threads, events, output).run(&inbox))
     }
 }

@@ -10,9 +10,9 @@ use serde_json::{Value, json};
 
 use super::documents::Translator;
 use super::{shapes, uris};
-use crate::editor::rename::{self, Refusable};
-use crate::editor::{Analysis, completion, definition, hcl, hover, outline, references, signature};
-use crate::source::is_program;
+use crate::ide::rename::{self, Refusable};
+use crate::ide::{Analysis, completion, definition, hcl, hover, outline, references, signature};
+use crate::lang::source::is_program;
 
 pub type Answer = Result<Value, ResponseError>;
 

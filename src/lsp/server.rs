@@ -20,8 +20,8 @@ use super::checks::{self, Checks, Report};
 use super::documents::{self, Document, Documents, Translator};
 use super::requests::{self, Answer, refuse};
 use super::uris;
-use crate::editor::diagnostics::{self, Finding};
-use crate::editor::{Analysis, Place};
+use crate::ide::diagnostics::{self, Finding};
+use crate::ide::{Analysis, Place};
 
 /// As much as the command's own main thread has.
 const STACK_SIZE: usize = 8 << 20;

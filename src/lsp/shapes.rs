@@ -3,10 +3,10 @@
 use gen_lsp_types::{self as protocol, CompletionItemKind, MarkupContent, MarkupKind};
 
 use super::lines::Lines;
-use crate::editor::completion::{Completion, CompletionKind, Completions};
-use crate::editor::hover::Hover;
-use crate::editor::outline::{Symbol, SymbolKind};
-use crate::editor::{About, Signature};
+use crate::ide::completion::{Completion, CompletionKind, Completions};
+use crate::ide::hover::Hover;
+use crate::ide::outline::{Symbol, SymbolKind};
+use crate::ide::{About, Signature};
 
 pub fn symbols(found: Vec<Symbol>, lines: &Lines) -> Vec<protocol::DocumentSymbol> {
     let symbol = |symbol: Symbol| {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::{env, fs};
 
-use crate::source::stdlib::{FILES, ROOT, read};
+use crate::lang::source::stdlib::{FILES, ROOT, read};
 
 /// Named for its content, so that two builds of jobc do not share a folder.
 static FOLDER: LazyLock<Option<PathBuf>> = LazyLock::new(|| {

@@ -29,7 +29,7 @@ pub fn to_path(uri: &Uri) -> PathBuf {
 
 /// None for a file that an editor cannot open.
 pub fn from_path(path: &Path) -> Option<Uri> {
-    let path = match path.strip_prefix(crate::source::stdlib::ROOT) {
+    let path = match path.strip_prefix(crate::lang::source::stdlib::ROOT) {
         Ok(name) => stdlib::copy(name).ok()?,
         Err(_) => path.to_owned(),
     };

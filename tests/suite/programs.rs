@@ -112,7 +112,7 @@ fn hcl_mistakes() {
 
 #[test]
 fn each_kind_of_error_has_its_rendered_text() {
-    let source = fs::read_to_string(binary::project("src/diagnostic/problem.rs")).unwrap();
+    let source = fs::read_to_string(binary::project("src/lang/diagnostic/problem.rs")).unwrap();
     let table = source.split("\ncodes! {").nth(1).unwrap().split('}').next().unwrap();
     let codes: Vec<&str> = table.split('"').skip(1).step_by(2).collect();
     assert!(codes.contains(&"syntax"));

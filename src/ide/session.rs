@@ -1,0 +1,107 @@
+//! The evaluation behind one question, and the files that it has parsed.
+
+use std::cell::OnceCell;
+use std::path::{Path, PathBuf};
+
+use super::tree::{self, Node};
+use super::{Analysis, Place, Workspace};
+use crate::lang::eval::{Machine, Value};
+use crate::lang::resolve::Resolver;
+use crate::lang::resolve::index::Index;
+use crate::lang::resolve::ir::{Import, ImportKind};
+use crate::lang::source::{FileId, Role, Site, Span, stdlib};
+use crate::lang::syntax::{self, ast};
+use crate::project::examine::Examined;
+
+/// Someone is waiting for the answer, and a part of it is better than none.
+const MOST_STEPS: u64 = 20_000_000;
+
+pub struct Session<'e, 'a> {
+    pub workspace: &'e Workspace<'e>,
+    pub machine: &'e Machine<'a>,
+    pub examined: Examined<'e, 'a>,
+    root: OnceCell<Option<Value<'a>>>,
+}
+
+pub struct Source<'a> {
+    pub text: &'a str,
+    pub tree: ast::File<'a>,
+    pub has_syntax_errors: bool,
+}
+
+impl<'a> Session<'_, 'a> {
+    pub fn run<T>(analysis: &Analysis, path: &Path, work: impl FnOnce(&Session) -> T) -> T {
+        let workspace = &analysis.loader;
+        analysis.reading(workspace).step_limit(MOST_STEPS).examine(path, |examined| {
+            work(&Session { workspace, machine: examined.machine, examined, root: OnceCell::new() })
+        })
+    }
+
+    /// The file's value as a build sees it. Its fields are computed only when they are read.
+    pub fn root(&self) -> Option<Value<'a>> {
+        *self.root.get_or_init(|| (self.examined.root)().ok())
+    }
+
+    pub fn read(&self, path: &Path) -> Option<FileId> {
+        let role = if path.starts_with(stdlib::ROOT) { Role::Stdlib } else { Role::User };
+        self.machine.read(path, role, Site::NONE).ok()
+    }
+
+    pub fn source(&self, path: &Path) -> Option<Source<'a>> {
+        self.read(path).map(|file| self.parse(file))
+    }
+
+    /// A file as it would be with another text.
+    pub fn draft(&self, path: &Path, text: &str) -> Source<'a> {
+        let text = self.machine.arena.alloc_str(text);
+        self.parse(self.machine.sources.add(path.to_owned(), text, Role::User))
+    }
+
+    pub fn parse(&self, file: FileId) -> Source<'a> {
+        let text = self.machine.sources.file(file).text;
+        let (tree, problems) = syntax::parse(self.machine.arena, file, text);
+        Source { text, tree, has_syntax_errors: !problems.is_empty() }
+    }
+
+    /// What the names mean, and how many mistakes the resolver found.
+    pub fn index(&self, source: &Source<'a>, cursor: Option<usize>) -> (Index<'a>, usize) {
+        let Machine { arena, sources, names, globals, .. } = self.machine;
+        let resolver = Resolver::new(arena, sources, names, globals);
+        let (index, findings) = resolver.index(&source.tree, cursor);
+        (index, findings.problems.len())
+    }
+
+    pub fn path(&self, file: FileId) -> PathBuf {
+        self.machine.sources.file(file).path.clone()
+    }
+
+    /// A file can be read twice in one evaluation, so places are compared, and not spans.
+    pub fn place(&self, span: Span) -> Place {
+        Place { path: self.workspace.key(&self.path(span.file)), range: span.range() }
+    }
+
+    /// The file or folder that an import at a span names.
+    pub fn locate(&self, path: &str, span: Span) -> Option<PathBuf> {
+        let (import, site) =
+            (Import { path, kind: ImportKind::Value }, self.machine.sources.site(span));
+        self.machine.locate_import(&import, site).ok().map(|(path, _)| path)
+    }
+
+    pub fn imports(&self, source: &Source) -> Vec<(Span, PathBuf)> {
+        let import = |node| match node {
+            Node::Expr(&ast::Expr { kind: ast::ExprKind::Import { path, .. }, span }) => {
+                Some((span, self.locate(path, span)?))
+            }
+            _ => None,
+        };
+        tree::descendants(&source.tree).filter_map(import).collect()
+    }
+
+    pub fn stdlib(&self, name: &str) -> Option<Value<'a>> {
+        self.machine.load(&Path::new(stdlib::ROOT).join(name), Role::Stdlib).ok()
+    }
+
+    pub fn field(&self, record: Value<'a>, name: &'a str) -> Option<Value<'a>> {
+        self.machine.lookup(record.as_record()?, self.machine.names.intern(name)).ok()?
+    }
+}

@@ -1,0 +1,140 @@
+//! The values that a field or a `let` ends up with. One in a template has a value in each use.
+
+use rustc_hash::FxHashSet;
+
+use super::session::Session;
+use super::{Place, lets};
+use crate::lang::eval::{Data, Instance, Value};
+use crate::lang::inspect::Printer;
+use crate::lang::source::{Role, Site, Span};
+
+/// A helper can be endless, since only what is read is computed.
+const DEEPEST_SEARCH: usize = 24;
+const LARGEST_HELPER: usize = 2_000;
+const MOST_SHOWN: usize = 5;
+
+/// Each value with its path in the file's value.
+pub type Values<'a> = Vec<(String, Value<'a>)>;
+
+/// Of the field or the `let` whose name is written at a span.
+pub fn written_at<'a>(session: &Session<'_, 'a>, name: &str, span: Span) -> Values<'a> {
+    let Some(root) = session.root() else { return Vec::new() };
+    let mut search = Search::new(session, Some((name, session.place(span))));
+    search.value(root, "", 0);
+    if search.found.is_empty() {
+        let machine = session.machine;
+        for (binding, cell) in lets::of_file(machine, &session.path(span.file), Role::User) {
+            let (path, Ok(value)) = (binding.name.as_str(), machine.force(cell)) else { continue };
+            if search.is_sought(binding.name_site) {
+                search.found.push((path.to_owned(), value));
+            }
+            search.value(value, path, 1);
+        }
+    }
+    search.found
+}
+
+/// The program's inputs. All is computed first, to learn which of them go into secrets.
+pub fn inputs<'a>(session: &Session<'_, 'a>) -> Values<'a> {
+    let Some(root) = session.root() else { return Vec::new() };
+    Search::new(session, None).value(root, "", 0);
+    field(session, vec![(String::new(), root)], "var")
+}
+
+pub fn field<'a>(session: &Session<'_, 'a>, records: Values<'a>, name: &'a str) -> Values<'a> {
+    let inner = |(path, record): (String, Value<'a>)| {
+        Some((below(&path, session.machine.names.intern(name)), session.field(record, name)?))
+    };
+    records.into_iter().filter_map(inner).collect()
+}
+
+/// `path = value` for each, with secrets masked. Functions and large records would say nothing.
+pub fn lines<'a>(session: &Session<'_, 'a>, values: Values<'a>) -> Vec<String> {
+    let printer = Printer::new(session.machine);
+    let line = |(path, value): (String, Value<'a>)| {
+        let is_data =
+            !matches!(value.data, Data::Closure(_) | Data::Primitive(_) | Data::Contract(_));
+        let shown = printer.brief(value);
+        (is_data && shown != "{ … }").then(|| format!("{path} = {shown}"))
+    };
+    let mut lines: Vec<String> = values.into_iter().filter_map(line).collect();
+    if lines.len() > MOST_SHOWN + 1 {
+        let rest = lines.split_off(MOST_SHOWN).len();
+        lines.push(format!("# and {rest} more"));
+    }
+    lines
+}
+
+fn below(path: &str, name: impl std::fmt::Display) -> String {
+    format!("{path}{}{name}", if path.is_empty() { "" } else { "." })
+}
+
+struct Search<'s, 'a> {
+    session: &'s Session<'s, 'a>,
+    /// A name, and where it is written.
+    sought: Option<(&'s str, Place)>,
+    /// Records, by address.
+    seen: FxHashSet<usize>,
+    /// How many more lists and records to look into, below the current top-level name.
+    room: usize,
+    found: Values<'a>,
+}
+
+impl<'s, 'a> Search<'s, 'a> {
+    fn new(session: &'s Session<'s, 'a>, sought: Option<(&'s str, Place)>) -> Self {
+        Search { session, sought, seen: FxHashSet::default(), room: 1, found: Vec::new() }
+    }
+
+    fn value(&mut self, value: Value<'a>, path: &str, depth: usize) {
+        let machine = self.session.machine;
+        if depth == 1 {
+            self.room = if path == "job" { usize::MAX } else { LARGEST_HELPER };
+        }
+        if depth > DEEPEST_SEARCH || self.room == 0 || machine.spend(1, Site::NONE).is_err() {
+            return;
+        }
+        self.room -= usize::from(matches!(value.data, Data::List(_) | Data::Record(_)));
+        match value.data {
+            Data::List(elements) => {
+                for (index, element) in elements.iter().enumerate() {
+                    if let Ok(element) = machine.force(element) {
+                        self.value(element, &format!("{path}[{index}]"), depth + 1);
+                    }
+                }
+            }
+            Data::Record(record) if self.seen.insert(std::ptr::from_ref(record).addr()) => {
+                machine.instance(record).into_iter().for_each(|it| self.record(it, path, depth));
+            }
+            _ => {}
+        }
+    }
+
+    fn record(&mut self, instance: &'a Instance<'a>, path: &str, depth: usize) {
+        let machine = self.session.machine;
+        for (binding, cell) in lets::of_record(instance) {
+            if self.is_sought(binding.name_site) {
+                let value = machine.force(cell).ok();
+                self.found.extend(value.map(|value| (below(path, binding.name), value)));
+            }
+        }
+        for id in instance.ids() {
+            let Ok(Some(value)) = machine.field(instance, id) else { continue };
+            let name = instance.name(id);
+            if self.sought.as_ref().is_some_and(|(sought, _)| name.as_str() == *sought)
+                && machine.history(instance, id).iter().any(|it| self.is_sought(it.write.site))
+            {
+                self.found.push((below(path, name), value));
+            }
+            if matches!(value.data, Data::List(_) | Data::Record(_)) {
+                self.value(value, &below(path, name), depth + 1);
+            }
+        }
+    }
+
+    fn is_sought(&self, site: Site) -> bool {
+        let pair = self.session.machine.span(site).zip(self.sought.as_ref());
+        pair.is_some_and(|(span, (_, place))| {
+            span.range() == place.range && self.session.place(span) == *place
+        })
+    }
+}

@@ -1,0 +1,172 @@
+//! A field that a schema does not name: was it misspelt, or does it belong somewhere else?
+
+use std::collections::BTreeSet;
+
+use crate::lang::diagnostic::{Code, Problem, words};
+use crate::lang::eval::faults::Finding;
+use crate::lang::eval::{Instance, Machine, Place, Record};
+use crate::lang::resolve::Name;
+use crate::lang::source::Site;
+
+/// A better home for a field.
+struct Home {
+    help: String,
+    /// The path that the field would have there, if it is one path.
+    path: Option<String>,
+}
+
+impl<'a> Machine<'a> {
+    /// `schema` is the bit of the schema that refuses the field.
+    #[cold]
+    pub(in crate::lang::eval) fn unknown_field(
+        &self,
+        instance: &'a Instance<'a>,
+        id: u32,
+        schema: u64,
+    ) -> Finding {
+        let (name, place) = (instance.name(id), instance.record.place.get());
+        let may_search = self.afford_hint(instance.layout.fields.len());
+        if may_search && let Some(finding) = self.forgotten_key(place, instance.record) {
+            return finding;
+        }
+        let names: Vec<&str> =
+            instance.layout.names_in(schema).take_while(|_| may_search).map(Name::as_str).collect();
+        let sibling = |meant: &'a str, help: String| Home {
+            help,
+            path: Some(Place::Field(instance.record, self.names.intern(meant)).path()),
+        };
+        let near = words::nearest(name.as_str(), names.iter().copied());
+        let is_close = near.is_some_and(|near| strsim::osa_distance(near, name.as_str()) <= 1);
+        let near =
+            || near.map(|near| sibling(near, format!("did you mean `{}`?", words::segment(near))));
+        let home = match names.contains(&name.as_str()) {
+            _ if !may_search => None,
+            true => Some(Home {
+                help: "the schema has it only under a condition that does not hold here".to_owned(),
+                path: None,
+            }),
+            false => near()
+                .filter(|_| is_close)
+                .or_else(|| {
+                    self.field_with_json_key(instance, name).map(|meant| {
+                        sibling(
+                            meant.as_str(),
+                            format!("that is its name in JSON; write `{meant}`"),
+                        )
+                    })
+                })
+                .or_else(|| self.home_outside(place, name))
+                .or_else(|| self.home_inside(instance, schema, name))
+                .or_else(near),
+        };
+        let help = home
+            .as_ref()
+            .map(|home| home.help.clone())
+            .or_else(|| words::suggest("", &names, "it takes"));
+
+        let write = self.main_write(instance, id).or(self.writes_of(instance, id).first().copied());
+        let subject =
+            if place.path().is_empty() { "this record".to_owned() } else { self.subject(place) };
+        let problem =
+            Problem::new(Code::UnknownField, format!("`{name}` is not a field of {subject}"))
+                .maybe_help(help);
+        let site = write
+            .map(|found| found.site)
+            .filter(|site| !site.is_stdlib())
+            .unwrap_or_else(|| self.record_site(instance.record));
+        let problem =
+            self.locate(problem, site, "unknown field", write.map_or(self.top, |found| found.env));
+        let rule = instance
+            .layout
+            .layers
+            .iter()
+            .find(|layer| layer.schemas & schema != 0)
+            .map_or(Site::NONE, |layer| layer.braces.site);
+        Finding {
+            meant_for: home
+                .and_then(|home| home.path)
+                .filter(|_| instance.is_written(id))
+                .or(Some(Place::Field(instance.record, name).path())),
+            ..self.also_elsewhere(problem, rule, "the schema").into()
+        }
+    }
+
+    /// `template.data = …` for `template.NAME.data = …`: what stands as a key is a field of the schema.
+    pub(super) fn forgotten_key(
+        &self,
+        place: Place<'a>,
+        schema: &'a Record<'a>,
+    ) -> Option<Finding> {
+        let Place::Field(keyed, key) = place else { return None };
+        let is_field =
+            self.declarations(schema).ok()?.iter().any(|declared| declared.name == Some(key));
+        let is_keyed = || {
+            self.afford_hint(keyed.known_instance().map_or(0, |keyed| keyed.layout.fields.len()))
+                && self
+                    .declarations(keyed)
+                    .is_ok_and(|all| all.iter().any(|declared| declared.name.is_none()))
+        };
+        let outer @ Place::Field(_, name) = keyed.place.get() else { return None };
+        let problem = Problem::new(
+            Code::UnknownField,
+            format!("each block in `{}` needs a name", outer.path()),
+        );
+        let problem = problem.at(self.span(self.place_site(outer)), "a name must follow this");
+        let problem =
+            problem.help(format!("write `{name}.NAME.{key}`, or `{name}.NAME = {{ … }}`"));
+        (is_field && name != key && is_keyed())
+            .then(|| Finding { meant_for: Some(place.path()), ..problem.into() })
+    }
+
+    fn field_with_json_key(&self, instance: &'a Instance<'a>, name: Name<'a>) -> Option<Name<'a>> {
+        let fields = self.describe(instance.record).ok()?.fields;
+        Some(
+            fields.iter().find(|field| field.outlets.iter().any(|outlet| outlet.key == name))?.name,
+        )
+    }
+
+    fn home_outside(&self, place: Place<'a>, name: Name<'a>) -> Option<Home> {
+        place.outwards().find_map(|place| {
+            let Place::Field(outer, _) = place else { return None };
+            outer.known_instance()?.layout.names_in(u64::MAX).find(|other| *other == name)?;
+            let path = Place::Field(outer, name).path();
+            Some(Home { help: format!("it belongs further out: `{path}`"), path: Some(path) })
+        })
+    }
+
+    /// Looks in the schemas of the record's own fields, and of their elements.
+    fn home_inside(&self, instance: &'a Instance<'a>, schema: u64, name: Name<'a>) -> Option<Home> {
+        let mut homes: Vec<(Name, bool)> = Vec::new();
+        let named = instance.layout.names_in(schema).filter_map(|name| instance.id_of(name));
+        for id in BTreeSet::from_iter(named) {
+            let names_it = |schema: &'a Record<'a>| {
+                self.instance(schema).is_ok_and(|schema| schema.id_of(name).is_some())
+            };
+            let has = |contract, test: &dyn Fn(&'a Record<'a>) -> bool| {
+                self.any_conjunct(contract, true, &|part| part.as_record().is_some_and(test))
+            };
+            let elements_name_it = |schema: &'a Record<'a>| {
+                let declarations = self.declarations(schema).unwrap_or_default();
+                declarations
+                    .iter()
+                    .any(|declared| declared.name.is_none() && has(declared.contract, &names_it))
+            };
+            let contracts = self.contracts_of(instance, id);
+            if contracts.iter().any(|contract| has(*contract, &names_it)) {
+                homes.push((instance.name(id), false));
+            } else if contracts.iter().any(|contract| has(*contract, &elements_name_it)) {
+                homes.push((instance.name(id), true));
+            }
+        }
+        let paths = homes.iter().map(|(field, is_keyed)| {
+            format!("`{field}{}.{name}`", if *is_keyed { ".NAME" } else { "" })
+        });
+        let help = format!("it belongs further in: {}", words::series(paths, "or"));
+        let (first, is_keyed) = *homes.first()?;
+        Some(Home {
+            help,
+            path: (!is_keyed)
+                .then(|| format!("{}.{name}", Place::Field(instance.record, first).path())),
+        })
+    }
+}

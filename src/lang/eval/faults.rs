@@ -1,0 +1,272 @@
+//! Errors as values.
+
+use rustc_hash::FxHashSet;
+
+use super::{Machine, Origin};
+use crate::lang::diagnostic::{Code, Problem, Severity};
+use crate::lang::source::{Role, Site, Span};
+
+/// With its labels, and the copies that reporting it makes.
+const BYTES_PER_FINDING: usize = 1024;
+
+/// An error that has happened, and that nobody need hear of unless it reaches the output.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Fault(u32);
+
+pub type Outcome<T> = Result<T, Fault>;
+
+impl Fault {
+    /// Follows from an error that was reported before evaluation.
+    pub const REPORTED: Fault = Fault(u32::MAX);
+}
+
+/// A problem, and what tells whether another is the same mistake.
+pub struct Finding {
+    pub problem: Problem,
+    /// What was broken. Problems of one kind, in one place, about one rule are one mistake.
+    pub rule: Site,
+    /// The value at fault, if the main label is on it.
+    pub value: Option<Origin>,
+    /// The path of a field that lacks something.
+    pub lacking: Option<String>,
+    /// The path that a misplaced field was meant for. Nothing is reported as lacking at or below it.
+    pub meant_for: Option<String>,
+    /// Whose demand it is. `# jobc: ignore` waives the stdlib's, and never a policy's.
+    pub demanded_by: Role,
+    /// It counts only if the read of a field at this site does, or does not, succeed elsewhere.
+    pub only_if_read_succeeds: Option<(Site, bool)>,
+}
+
+impl From<Problem> for Finding {
+    fn from(problem: Problem) -> Finding {
+        Finding {
+            problem,
+            rule: Site::NONE,
+            value: None,
+            lacking: None,
+            meant_for: None,
+            demanded_by: Role::User,
+            only_if_read_succeeds: None,
+        }
+    }
+}
+
+impl Finding {
+    fn is_error(&self) -> bool {
+        self.problem.severity == Severity::Error
+    }
+}
+
+enum Entry {
+    One(Box<Finding>),
+    Both(Fault, Fault),
+    Reported,
+}
+
+#[derive(Default)]
+pub struct Faults {
+    entries: Vec<Entry>,
+    pub reported: Vec<Finding>,
+    /// What the checker found.
+    pub foreseen: Vec<(Finding, [Site; 3])>,
+    /// How often anything was reported, repeats included.
+    reports: usize,
+    /// How many of the reported are errors.
+    errors: usize,
+    /// Each computed value that has an operand from elsewhere.
+    pub derivations: Vec<Origin>,
+    pub secrets: FxHashSet<Site>,
+    pub successful_reads: FxHashSet<Site>,
+    /// The kinds of error that are only warnings in this run.
+    softened: Vec<Code>,
+    /// One that was waived or taken back counts too.
+    has_met_an_error: bool,
+}
+
+impl Faults {
+    /// Leaves the faults themselves, which cells still hold.
+    pub fn take_reports(&mut self) -> Faults {
+        let (entries, has_met_an_error) =
+            (std::mem::take(&mut self.entries), self.has_met_an_error);
+        std::mem::replace(self, Faults { entries, has_met_an_error, ..Faults::default() })
+    }
+}
+
+impl Machine<'_> {
+    #[cold]
+    pub fn fault(&self, finding: impl Into<Finding>) -> Fault {
+        let finding: Finding = finding.into();
+        let Problem { message, help, .. } = &finding.problem;
+        self.hold(BYTES_PER_FINDING + message.len() + help.as_ref().map_or(0, String::len));
+        let entries = &mut self.faults.borrow_mut().entries;
+        entries.push(Entry::One(Box::new(finding)));
+        Fault(entries.len() as u32 - 1)
+    }
+
+    #[cold]
+    pub fn join(&self, first: Option<Fault>, second: Fault) -> Fault {
+        let Some(first) = first.filter(|first| *first != second) else { return second };
+        let entries = &mut self.faults.borrow_mut().entries;
+        entries.push(Entry::Both(first, second));
+        Fault(entries.len() as u32 - 1)
+    }
+
+    #[inline]
+    pub fn keep_fault(&self, faults: &mut Option<Fault>, outcome: Outcome<()>) {
+        if let Err(fault) = outcome {
+            *faults = Some(self.join(*faults, fault));
+        }
+    }
+
+    /// Both results, or the faults of both.
+    #[inline]
+    pub fn both<A, B>(&self, first: Outcome<A>, second: Outcome<B>) -> Outcome<(A, B)> {
+        match (first, second) {
+            (Ok(first), Ok(second)) => Ok((first, second)),
+            (Err(fault), Ok(_)) => Err(fault),
+            (first, Err(fault)) => Err(self.join(first.err(), fault)),
+        }
+    }
+
+    /// Every result, or the faults of all that have one.
+    pub fn all<T, C: FromIterator<T>>(
+        &self,
+        outcomes: impl Iterator<Item = Outcome<T>>,
+    ) -> Outcome<C> {
+        let mut faults = None;
+        let results = outcomes.filter_map(|outcome| {
+            outcome.map_err(|fault| faults = Some(self.join(faults, fault))).ok()
+        });
+        let results = results.collect();
+        faults.map_or(Ok(results), Err)
+    }
+
+    pub fn report(&self, fault: Fault) {
+        self.report_if(fault, |_| true);
+    }
+
+    /// Reports the parts of a fault that are of the chosen kinds.
+    #[cold]
+    pub fn report_if(&self, fault: Fault, is_wanted: impl Fn(Code) -> bool) {
+        let faults = &mut *self.faults.borrow_mut();
+        faults.reports += 1;
+        let (mut pending, mut seen) = (vec![fault], FxHashSet::default());
+        while let Some(Fault(index)) = pending.pop() {
+            match faults.entries.get_mut(index as usize) {
+                Some(Entry::Both(first, second)) if seen.insert(index) => {
+                    pending.extend([*second, *first])
+                }
+                Some(entry) if matches!(&*entry, Entry::One(finding) if is_wanted(finding.problem.code)) => {
+                    if let Entry::One(mut finding) = std::mem::replace(entry, Entry::Reported) {
+                        if faults.softened.contains(&finding.problem.code) {
+                            finding.problem.severity = Severity::Warning;
+                        }
+                        faults.has_met_an_error |= finding.is_error();
+                        faults.errors += usize::from(finding.is_error());
+                        faults.reported.push(*finding);
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Whether every part of a fault is of the chosen kinds, and still to be reported.
+    pub fn is_unreported_and_only(&self, fault: Fault, is_chosen: impl Fn(Code) -> bool) -> bool {
+        let entries = &self.faults.borrow().entries;
+        let (mut pending, mut seen) = (vec![fault], FxHashSet::default());
+        while let Some(Fault(index)) = pending.pop() {
+            match entries.get(index as usize) {
+                _ if !seen.insert(index) => {}
+                Some(Entry::Both(first, second)) => pending.extend([*first, *second]),
+                Some(Entry::One(finding)) if is_chosen(finding.problem.code) => {}
+                _ => return false,
+            }
+        }
+        true
+    }
+
+    pub fn complain(&self, finding: impl Into<Finding>) {
+        self.report(self.fault(finding));
+    }
+
+    /// Fails, unless the host would take the value and the run is lenient: then it warns.
+    pub fn refuse(&self, finding: impl Into<Finding>, is_late: bool) -> Outcome<()> {
+        match self.weigh(finding.into(), is_late) {
+            Some(finding) if is_late && self.settings.lenient => self.complain(finding),
+            Some(finding) => return Err(self.fault(finding)),
+            None => {}
+        }
+        Ok(())
+    }
+
+    /// Keeps what the checker found, for the case that evaluation does not come upon it.
+    /// `keys` are the names of the field and of those around it, where evaluation may point instead.
+    pub fn foresee(&self, finding: Finding, is_late: bool, keys: [Site; 3]) {
+        let finding = self.weigh(finding, is_late);
+        self.faults.borrow_mut().foreseen.extend(finding.map(|finding| (finding, keys)));
+    }
+
+    /// None if it is waived.
+    fn weigh(&self, finding: Finding, is_late: bool) -> Option<Finding> {
+        if (is_late || finding.demanded_by == Role::Stdlib) && self.is_waived(&finding) {
+            self.faults.borrow_mut().has_met_an_error = true;
+            return None;
+        }
+        let is_warning = is_late && self.settings.lenient;
+        Some(if is_warning {
+            Finding { problem: finding.problem.warning(), ..finding }
+        } else {
+            finding
+        })
+    }
+
+    /// A fault is reported only once, so after this the machine must serve no other program.
+    pub fn has_met_an_error(&self) -> bool {
+        self.faults.borrow().has_met_an_error
+    }
+
+    pub fn error_count(&self) -> usize {
+        self.faults.borrow().errors
+    }
+
+    /// Makes a kind of error a warning when it is reported. What depends on it stays uncomputed.
+    pub fn soften(&self, code: Code) {
+        self.faults.borrow_mut().softened.push(code);
+    }
+
+    /// Does the work, and takes back what it reported of the kinds that are not wanted.
+    pub fn reporting_only(&self, is_wanted: impl Fn(Code) -> bool, work: impl FnOnce()) {
+        let before = self.faults.borrow().reported.len();
+        work();
+        let faults = &mut *self.faults.borrow_mut();
+        let unwanted =
+            faults.reported.extract_if(before.., |finding| !is_wanted(finding.problem.code));
+        faults.errors -= unwanted.filter(Finding::is_error).count();
+    }
+
+    /// Does the work, and tells whether it reported nothing.
+    pub(super) fn is_quiet(&self, work: impl FnOnce()) -> bool {
+        let before = self.faults.borrow().reports;
+        work();
+        self.faults.borrow().reports == before
+    }
+
+    pub(super) fn note_derivation(&self, origin: Origin) {
+        self.faults.borrow_mut().derivations.push(origin);
+    }
+
+    pub(super) fn note_successful_read(&self, site: Site) {
+        self.faults.borrow_mut().successful_reads.insert(site);
+    }
+
+    /// Where the secrets that have been met are written.
+    pub fn hidden(&self) -> Vec<Span> {
+        self.faults.borrow().secrets.iter().filter_map(|site| self.span(*site)).collect()
+    }
+
+    /// Keeps the text at a secret's origin out of excerpts.
+    pub fn hide(&self, origin: Origin) {
+        self.faults.borrow_mut().secrets.extend([origin.at, origin.from]);
+    }
+}

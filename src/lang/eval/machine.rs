@@ -1,0 +1,125 @@
+//! The state of one evaluation.
+
+use std::cell::{Cell, RefCell};
+use std::ops::Range;
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::sync::atomic::AtomicBool;
+
+use bumpalo::Bump;
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
+
+use super::budget::Budget;
+use super::calls::Passed;
+use super::faults::Faults;
+use super::frame::{Activity, Frame};
+use super::imports::Modules;
+use super::input_reads::InputReads;
+use super::limits::Limits;
+use super::record::Layouts;
+use super::waivers::Waivers;
+use super::{Block, Env, Host, Thunk, Value};
+use crate::lang::pattern::Pattern;
+use crate::lang::resolve::{Findings, Globals, Name, Names};
+use crate::lang::source::{Loader, Site, Sources, Span};
+
+pub struct Settings<'a> {
+    pub loader: &'a dyn Loader,
+    pub host: &'static Host,
+    /// The folders that `import "@name/…"` looks in.
+    pub libraries: IndexMap<String, PathBuf>,
+    /// Whether what the stdlib marks as `late` is only a warning.
+    pub lenient: bool,
+    pub limits: Limits,
+    /// Set by another thread, once the result is no longer wanted.
+    pub cancelled: &'a AtomicBool,
+}
+
+pub struct Machine<'a> {
+    pub arena: &'a Bump,
+    pub sources: Sources<'a>,
+    pub names: Names<'a>,
+    pub settings: Settings<'a>,
+    pub globals: Globals,
+    pub findings: RefCell<Findings<'a>>,
+    /// The program with its policies and inputs. The prelude's `var` is a field of it.
+    pub root: &'a Thunk<'a>,
+    /// The name `var`.
+    pub var: Name<'a>,
+    pub top: Env<'a>,
+    pub(super) empty_list: &'a &'a [Thunk<'a>],
+
+    pub(super) faults: RefCell<Faults>,
+    pub(super) waivers: RefCell<Waivers>,
+    pub(super) modules: RefCell<Modules<'a>>,
+    pub(super) input_reads: RefCell<InputReads<'a>>,
+    pub(super) layouts: Layouts<'a>,
+    /// Schemas that have been described, by address.
+    pub(super) blocks: RefCell<FxHashMap<usize, &'a Block<'a>>>,
+    /// Each with the most memory that it can take.
+    pub(super) regexes: RefCell<FxHashMap<&'a str, (Rc<Pattern>, usize)>>,
+    /// Contracts that have been computed, each with the frame that it came from.
+    pub(super) memos: RefCell<Vec<(Env<'a>, Value<'a>)>>,
+    /// Lists that `+` made, each with the longer run of cells that it is the start of.
+    pub(super) roomy_lists: RefCell<FxHashMap<Range<*const Thunk<'a>>, &'a [Thunk<'a>]>>,
+    /// The fields and `let`s being computed, for the path of a cycle.
+    pub(super) activities: RefCell<Vec<Activity<'a>>>,
+    /// Arguments whose fields are still to be checked. None once that has begun.
+    pub(super) passed: RefCell<Option<Vec<Passed<'a>>>>,
+    /// The innermost call outside the stdlib, which takes the blame for what fails in there.
+    /// Then the call around that one.
+    pub(super) callers: Cell<[Site; 2]>,
+    pub(super) calls: Cell<u32>,
+    /// The size of the user's programs and data, which earns them memory.
+    pub(super) source_sites: Cell<usize>,
+    pub(super) budget: Budget,
+}
+
+impl<'a> Machine<'a> {
+    pub fn new(arena: &'a Bump, settings: Settings<'a>) -> Machine<'a> {
+        let names = Names::new(arena);
+        Machine {
+            arena,
+            sources: Sources::default(),
+            findings: RefCell::default(),
+            root: arena.alloc(Thunk::default()),
+            var: names.intern("var"),
+            top: arena.alloc(Frame::TOP),
+            empty_list: arena.alloc(&[][..]),
+            faults: RefCell::default(),
+            waivers: RefCell::default(),
+            modules: RefCell::default(),
+            input_reads: RefCell::default(),
+            layouts: Layouts::new(arena),
+            blocks: RefCell::default(),
+            regexes: RefCell::default(),
+            memos: RefCell::default(),
+            roomy_lists: RefCell::default(),
+            activities: RefCell::default(),
+            passed: RefCell::new(Some(Vec::new())),
+            callers: Cell::new([Site::NONE; 2]),
+            calls: Cell::new(0),
+            source_sites: Cell::new(0),
+
+            budget: Budget::new(&settings.limits, arena),
+            globals: settings.host.globals(),
+            names,
+            settings,
+        }
+    }
+
+    /// Makes way for another program, once the diagnostics are taken. What was computed from the
+    /// stdlib alone is kept, and so its steps stay spent: no program gets further than it would alone.
+    pub fn forget_program(&mut self) {
+        self.root = self.arena.alloc(Thunk::default());
+        self.modules.get_mut().keep_only_stdlib();
+        self.source_sites.set(0);
+        self.input_reads.take();
+        *self.passed.get_mut() = Some(Vec::new());
+    }
+
+    pub fn span(&self, site: Site) -> Option<Span> {
+        self.sources.span(site)
+    }
+}

@@ -1,0 +1,48 @@
+//! Runs a resolved program, lazily.
+//!
+//! Values are `Copy` and live in one arena, so an evaluation frees everything at once, cycles
+//! included. An error is a value too, a [`Fault`], until something reports it.
+
+mod access;
+mod arena;
+mod arithmetic;
+mod blame;
+mod budget;
+mod calls;
+mod contract;
+mod expression;
+mod faults;
+mod frame;
+mod host;
+mod imports;
+mod indented;
+mod input_reads;
+mod joining;
+mod json;
+mod limits;
+mod machine;
+mod operators;
+mod patterns;
+mod primitive;
+mod programs;
+mod record;
+mod schema;
+mod value;
+mod verify;
+mod waivers;
+
+pub use arena::new_arena;
+pub use blame::operands_due;
+pub use calls::{bad_argument, missing_argument, wrong_count};
+pub use contract::{Contract, Kind};
+pub use faults::{Fault, Finding, Outcome};
+pub use frame::{Env, State, Thunk};
+pub use host::{Host, HostFormat};
+pub use json::{Seen, Serialized};
+pub use limits::Limits;
+pub use machine::{Machine, Settings};
+pub use operators::order;
+pub use primitive::{Call, Primitive, Run};
+pub use record::{Fate, Instance, Member, Place, Record, Touch};
+pub use schema::{Block, Described, Form, Shape, Type};
+pub use value::{Data, MASK, Origin, Value};

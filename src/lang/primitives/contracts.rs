@@ -1,0 +1,79 @@
+//! Contracts, and what reads schemas.
+
+use super::collections::elements;
+use crate::lang::diagnostic::{Code, Problem};
+use crate::lang::encoding;
+use crate::lang::eval::{Call, Contract, Data, Kind, Outcome, Primitive, Run, Value};
+use crate::lang::resolve::Visibility;
+
+const fn kind(name: &'static str, kind: Kind) -> Primitive {
+    Primitive {
+        name,
+        visibility: Visibility::Everywhere,
+        run: Run::Contract(kind),
+        catches_errors: false,
+    }
+}
+
+pub const ALL: &[Primitive] = &[
+    kind("String", Kind::String),
+    kind("Bool", Kind::Bool),
+    kind("Int", Kind::Int),
+    kind("Nat", Kind::Nat),
+    kind("Duration", Kind::Duration),
+    kind("Number", Kind::Number),
+    kind("Secret", Kind::Secret),
+    kind("Any", Kind::Any),
+    Primitive::prelude("List", 1..=1, |call| give(call, Contract::List(&call.arguments[0]))),
+    Primitive::prelude("Map", 1..=1, |call| {
+        Ok(Data::Record(call.machine.map_of(&call.arguments[0])).at(call.own_site))
+    }),
+    Primitive::prelude("one_of", 1..=1, one_of),
+    Primitive::prelude("satisfies", 2..=2, satisfies),
+    Primitive {
+        visibility: Visibility::Stdlib,
+        ..Primitive::builtin("late", 1, |call| give(call, Contract::Late(call.value(0)?)))
+    },
+    Primitive::builtin("note", 1, |call| give(call, Contract::Note(call.value(0)?))),
+    Primitive::builtin("accepts", 2, |call| {
+        call.give(Data::Bool(call.machine.accepts(call.value(0)?, call.value(1)?)?))
+    }),
+    Primitive::builtin("describe", 1, |call| {
+        encoding::reflect(call.machine, call.record(0)?, call.site)
+    }),
+    Primitive::builtin("encoded_schema", 1, |call| {
+        encoding::json_schema(call.machine, call.record(0)?, call.site)
+    }),
+    Primitive::builtin("encode", 2, encode),
+];
+
+/// A contract is shown where it is written, even when a user's call is what first needed it.
+fn give<'a>(call: &Call<'_, 'a>, contract: Contract<'a>) -> Outcome<Value<'a>> {
+    Ok(call.machine.contract(contract).at(call.own_site))
+}
+
+fn one_of<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
+    let choices = elements(call, 0)?;
+    if choices.is_empty() {
+        return Err(call.refuse(
+            Problem::new(Code::BadContract, "`one_of` needs at least one choice"),
+            call.value(0)?,
+        ));
+    }
+    Ok(call.machine.union(&choices, call.own_site)?.at(call.own_site))
+}
+
+fn satisfies<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
+    let (description, test) = (call.value(0)?, call.value(1)?);
+    call.read_string(description)?;
+    if !matches!(test.data, Data::Closure(_) | Data::Primitive(_)) {
+        return Err(call.expected("a function", test));
+    }
+    give(call, Contract::Satisfies(description, test))
+}
+
+/// JSON is output, so the block is checked whole first.
+fn encode<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
+    call.machine.verify_for_output(call.value(1)?)?;
+    encoding::encode(call.machine, call.record(0)?, call.record(1)?, call.site)
+}

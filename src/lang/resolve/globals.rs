@@ -1,0 +1,52 @@
+//! The names that need no definition.
+
+#[derive(Default)]
+pub struct Globals {
+    pub names: Vec<Global>,
+    /// None for data, which reads no names.
+    pub prelude: Option<&'static Prelude>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Global {
+    pub name: &'static str,
+    pub meaning: Meaning,
+    pub visibility: Visibility,
+}
+
+#[derive(Clone, Copy)]
+pub enum Meaning {
+    /// The evaluator's primitive with this number.
+    Primitive(usize),
+    /// The value of this stdlib file.
+    Module(&'static str),
+    Inputs,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Visibility {
+    Everywhere,
+    Stdlib,
+    /// As `builtin.NAME`, in the stdlib.
+    Builtin,
+}
+
+/// What the host adds to the names of every file.
+pub struct Prelude {
+    /// Each name, and the stdlib file whose value it has.
+    pub modules: &'static [(&'static str, &'static str)],
+    /// The first names of the `${…}` that the host fills in later, which are no mistake.
+    pub placeholders: &'static [&'static str],
+    /// Help for an unknown name, given the character after it and the help for a near miss.
+    pub hint: fn(&str, Option<char>, Option<String>) -> Option<String>,
+}
+
+impl Prelude {
+    /// The globals that are not primitives.
+    pub fn globals(&self) -> impl Iterator<Item = Global> {
+        let global = |name, meaning| Global { name, meaning, visibility: Visibility::Everywhere };
+        let modules = [("std", "std.jl")].iter().chain(self.modules);
+        let modules = modules.map(move |(name, path)| global(*name, Meaning::Module(path)));
+        [global("var", Meaning::Inputs)].into_iter().chain(modules)
+    }
+}

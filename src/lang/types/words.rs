@@ -1,0 +1,302 @@
+//! The checker's errors, in words.
+
+use super::Checker;
+use super::conform::Expected;
+use super::contracts::{Refusal, Schema};
+use super::layers::Shape;
+use super::members::Lack;
+use super::model::{Kinds, Type};
+use super::operators::{Operands, choices};
+use crate::lang::diagnostic::{Code, Problem, words};
+use crate::lang::eval::{Contract, Data, Finding, Kind, Value, operands_due};
+use crate::lang::resolve::Name;
+use crate::lang::resolve::ir::Expr;
+use crate::lang::source::{Site, Span};
+
+const LONGEST_QUOTE: usize = 60;
+
+/// What a value is for.
+#[derive(Clone, Copy)]
+pub enum Subject<'a> {
+    Root,
+    /// With no name, it is computed or a pattern.
+    Field(Option<&'a Subject<'a>>, Option<Name<'a>>, Site),
+    Element(Option<&'a Subject<'a>>),
+    Variable(Name<'a>),
+    Parameter(Name<'a>),
+    Default(Name<'a>),
+    /// With its contract.
+    Result(Site),
+}
+
+fn path(subject: Option<&Subject>) -> String {
+    match subject {
+        None | Some(Subject::Root | Subject::Result(_)) => String::new(),
+        Some(Subject::Variable(name) | Subject::Parameter(name) | Subject::Default(name)) => {
+            name.to_string()
+        }
+        Some(Subject::Element(list)) => path(*list) + "[…]",
+        Some(Subject::Field(record, name, _)) => {
+            let (outer, name) = (path(*record), name.map_or("*".to_owned(), |x| x.to_string()));
+            if outer.is_empty() { name } else { format!("{outer}.{name}") }
+        }
+    }
+}
+
+fn describe_subject(subject: Option<&Subject>) -> String {
+    match subject {
+        Some(Subject::Result(_)) => "the function's result".to_owned(),
+        Some(Subject::Default(name)) => format!("the default of `{name}`"),
+        Some(Subject::Element(list)) => format!("each element of {}", describe_subject(*list)),
+        Some(Subject::Parameter(name)) => format!("the argument `{name}`"),
+        _ if path(subject).is_empty() => "this record".to_owned(),
+        _ => format!("`{}`", path(subject)),
+    }
+}
+
+/// Where the names of a field and of the two around it are written.
+fn keys(subject: Option<&Subject>) -> [Site; 3] {
+    match subject {
+        Some(Subject::Field(record, _, site)) => {
+            let [outer, outermost, _] = keys(*record);
+            [*site, outer, outermost]
+        }
+        Some(Subject::Result(contract)) => [*contract, Site::NONE, Site::NONE],
+        _ => [Site::NONE; 3],
+    }
+}
+
+pub fn kinds_in_words(kinds: Kinds) -> String {
+    let all = [
+        (Kinds::STRING, "a string"),
+        (Kinds::NUMBER, "a number"),
+        (Kinds::BOOL, "a Bool"),
+        (Kinds::LIST, "a list"),
+        (Kinds::RECORD, "a record"),
+        (Kinds::FUNCTION, "a function"),
+        (Kinds::CONTRACT, "a contract"),
+        (Kinds::NULL, "null"),
+    ];
+    let met = all.into_iter().filter(|(kind, _)| kinds.meets(*kind));
+    if kinds == Kinds::ANY {
+        "a value".to_owned()
+    } else {
+        words::series(met.map(|x| x.1.into()), "or")
+    }
+}
+
+/// Where a contract that gives the type is written.
+fn rule_site(known: Type) -> Site {
+    let site = known.find(&|part| match part {
+        Type::Kind(_, site) if site != Site::NONE => Some(site),
+        Type::Choice(value) | Type::Bound(_, value) => Some(value.site()),
+        _ => None,
+    });
+    site.unwrap_or(Site::NONE)
+}
+
+impl<'a> Checker<'_, 'a> {
+    fn span(&self, site: Site) -> Option<Span> {
+        self.machine.span(site)
+    }
+
+    /// Adds the contract that says what a value is, if the user wrote it.
+    fn because(&self, problem: Problem, rule: Site, label: &str) -> Problem {
+        problem.also(self.span(rule).filter(|_| !rule.is_stdlib()), label)
+    }
+
+    /// A name or a path as it is written. Anything else might hold a secret.
+    fn quote(&self, expression: &'a Expr<'a>, otherwise: &str) -> String {
+        let text = self.span(expression.site).map(|span| self.machine.sources.text(span));
+        let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-.?".contains(c);
+        let text = text.filter(|text| text.len() <= LONGEST_QUOTE && text.chars().all(is_plain));
+        text.map_or(otherwise.to_owned(), |text| format!("`{text}`"))
+    }
+
+    pub(super) fn wrong_kind(&self, due: &str, known: Type<'a>, site: Site) {
+        let kinds = kinds_in_words(known.kinds());
+        let problem = Problem::new(Code::Kind, format!("{due}, but this is {kinds}"))
+            .at(self.span(site), format!("this is {kinds}"));
+        self.complain(self.because(problem, rule_site(known), "because of this"));
+    }
+
+    pub(super) fn not_a_record(&self, known: Type<'a>, record: &'a Expr<'a>, name: Name<'a>) {
+        self.wrong_kind(&format!("only a record can have a field `{name}`"), known, record.site);
+    }
+
+    pub(super) fn mismatch(
+        &self,
+        symbol: &str,
+        operands: Operands<'a>,
+        types: [Type<'a>; 2],
+        culprit: usize,
+    ) {
+        let kinds = types.map(|known| kinds_in_words(known.kinds()));
+        let message =
+            format!("`{symbol}` takes {}, not {} and {}", operands_due(symbol), kinds[0], kinds[1]);
+        let help = match types[0].kinds() | types[1].kinds() {
+            kinds if symbol == "+" && kinds == Kinds::STRING | Kinds::NUMBER => {
+                Some("to put a value in a string, write \"…\\(x)\"".to_owned())
+            }
+            _ => None,
+        };
+        let problem = Problem::new(Code::Kind, message)
+            .maybe_help(help)
+            .at(self.span(operands[culprit].site), format!("this is {}", kinds[culprit]))
+            .also(self.span(operands[1 - culprit].site), format!("this is {}", kinds[1 - culprit]));
+        self.complain(self.because(problem, rule_site(types[culprit]), "because of this"));
+    }
+
+    fn null_problem(&self, operand: &'a Expr<'a>, rule: Site) -> Problem {
+        let subject = self.quote(operand, "this");
+        let problem = Problem::new(Code::MayBeNull, format!("{subject} may be null"));
+        self.because(problem.at(self.span(operand.site), "here"), rule, "this allows null")
+    }
+
+    pub(super) fn may_be_null(&self, operand: &'a Expr<'a>, rule: Site) {
+        let help = "give it a fallback with `??`, or test it with `!= null` first";
+        self.complain(self.null_problem(operand, rule).help(help));
+    }
+
+    pub(super) fn read_from_null(
+        &self,
+        record: &'a Expr<'a>,
+        name: Name<'a>,
+        at: Site,
+        rule: Site,
+    ) {
+        let help = format!("write `?.{name}`, or test it with `!= null` first");
+        let problem = self.null_problem(record, rule).also(self.span(at), "so this cannot be read");
+        self.complain(problem.help(help));
+    }
+
+    pub(super) fn never_equal(
+        &self,
+        subject: &'a Expr<'a>,
+        choices: &[Value<'a>],
+        value: Value<'a>,
+    ) {
+        let machine = self.machine;
+        let subject = self.quote(subject, "this");
+        let offered = choices.iter().filter(|choice| choice.as_str() != Some(""));
+        let listed = words::series(offered.map(|choice| machine.show(*choice)), "or");
+        let near = value
+            .as_str()
+            .and_then(|text| words::nearest(text, choices.iter().filter_map(|x| x.as_str())));
+        let message = format!("{subject} is never {}: it is {listed}", machine.show(value));
+        let problem = Problem::new(Code::NeverEqual, message)
+            .at(self.span(value.site()), "not one of its values")
+            .maybe_help(near.map(|near| format!("did you mean {}?", words::quoted(near))));
+        self.complain(self.because(problem, choices[0].site(), "its contract"));
+    }
+
+    fn about_fields(
+        &self,
+        problem: Problem,
+        name: Name,
+        shape: &'a Shape<'a>,
+        verb: &str,
+    ) -> Problem {
+        let names: Vec<_> = self.candidates(shape).into_iter().map(Name::as_str).collect();
+        problem.maybe_help(words::suggest(name.as_str(), &names, verb))
+    }
+
+    fn site_of(&self, shape: &'a Shape<'a>) -> Site {
+        self.flat(shape).layers.first().map_or(Site::NONE, |layer| layer.braces.site)
+    }
+
+    pub(super) fn no_such_field(
+        &self,
+        record: &'a Expr<'a>,
+        name: Name<'a>,
+        at: Site,
+        lack: Lack<'a>,
+    ) {
+        let subject = self.quote(record, "this record");
+        let problem = Problem::new(Code::NoSuchField, format!("{subject} has no field `{name}`"));
+        let problem = self.about_fields(problem, name, lack.shape, "it has");
+        self.complain(problem.at(self.span(at), "read here"));
+    }
+
+    pub(super) fn unknown_field(
+        &self,
+        name: Name<'a>,
+        site: Site,
+        schema: Schema<'a>,
+        record: &Expected<'a>,
+    ) {
+        let message = format!("`{name}` is not a field of {}", describe_subject(record.subject));
+        let problem =
+            Problem::new(Code::UnknownField, message).at(self.span(site), "unknown field");
+        let problem = self.about_fields(problem, name, schema.schema, "it takes");
+        let finding = self.because(problem, self.site_of(schema.schema), "the schema").into();
+        let subject = Subject::Field(record.subject, Some(name), site);
+        self.complain_of(finding, schema.is_late, keys(Some(&subject)));
+    }
+
+    pub(super) fn violation(
+        &self,
+        refusal: Refusal<'a>,
+        known: Type<'a>,
+        site: Site,
+        expected: &Expected<'a>,
+        is_secret: bool,
+    ) {
+        let machine = self.machine;
+        let contract = self.as_value(refusal.part);
+        let value = if let Type::Literal(value) = known { Some(*value) } else { None };
+        let value = value.filter(|_| !is_secret);
+        let values =
+            value.map(|value| vec![value]).or_else(|| choices(known).filter(|_| !is_secret));
+        let actual = values.map_or_else(
+            || kinds_in_words(known.kinds()),
+            |values| words::series(values.into_iter().map(|value| machine.show(value)), "or"),
+        );
+        let subject = describe_subject(expected.subject);
+        let message = format!("{subject} must be {}, but it is {actual}", machine.phrase(contract));
+        let written = value.map_or(site, |value| value.site().or(site));
+        let rule = match self.schema_of(refusal.part) {
+            Some(schema) => self.site_of(schema.schema),
+            None => rule_site(refusal.part),
+        };
+        let problem = Problem::new(Code::Contract, message)
+            .maybe_help(value.and_then(|value| machine.advice_for(contract, value)))
+            .at(self.span(written), format!("this is {actual}"));
+        let problem =
+            self.because(problem, site, "it is used here").also(self.span(rule), "the rule");
+        // Where two contracts disagree, the value that shows it is not to blame.
+        let is_between_contracts = rule_site(known) != Site::NONE;
+        let finding = Finding {
+            demanded_by: rule.role(),
+            rule: if is_between_contracts { rule } else { Site::NONE },
+            ..problem.into()
+        };
+        self.complain_of(finding, refusal.is_late, keys(expected.subject));
+    }
+
+    /// The contract as the evaluator has it, one level deep, so that both use the same words.
+    fn as_value(&self, contract: Type<'a>) -> Value<'a> {
+        let machine = self.machine;
+        let cell = |value| {
+            self.alloc(crate::lang::eval::Thunk::new(crate::lang::eval::State::Done(value)))
+        };
+        let contract = match contract {
+            Type::Choice(value) => return *value,
+            Type::Record(_) => return Data::Record(machine.merge(&[])).at(Site::NONE),
+            Type::Late(inner) => return self.as_value(*inner),
+            Type::All(parts) => return self.as_value(parts.types[0]),
+            Type::Kind(kind, _) => Contract::Kind(kind),
+            Type::Bound(test, limit) => Contract::Bound(test, cell(*limit).clone()),
+            Type::List(_) => Contract::List(cell(self.as_value(Type::ANY))),
+            Type::Either(parts) => {
+                let offered = parts.types.iter().filter(|part| part.kinds() != Kinds::NULL);
+                match offered.map(|part| self.as_value(*part)).collect::<Vec<_>>()[..] {
+                    [only] => return only,
+                    ref several => Contract::Either(self.keep(several)),
+                }
+            }
+            _ => Contract::Kind(Kind::Any),
+        };
+        machine.contract(contract).at(Site::NONE)
+    }
+}

@@ -1,0 +1,66 @@
+//! Long texts, line by line.
+
+use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices, group_diff_ops};
+
+use super::tree::Scalar;
+use super::{Line, Secrets};
+use crate::lang::eval::MASK;
+
+const CONTEXT: usize = 2;
+
+/// The lines to compare, and those to show in their place.
+struct Side<'t> {
+    compared: Vec<&'t str>,
+    shown: Vec<&'t str>,
+    /// Whether the other side holds a Secret and this does not say where its own is.
+    is_suspect: bool,
+    secrets: &'t Secrets,
+}
+
+fn lines_of(text: &str) -> Vec<&str> {
+    text.split_inclusive('\n').collect()
+}
+
+fn side<'t>(own: Option<&'t Scalar>, other: Option<&Scalar>, secrets: &'t Secrets) -> Side<'t> {
+    let real = lines_of(own.map_or("", |own| &own.text));
+    let shown = lines_of(own.map_or("", Scalar::shown));
+    let is_marked = |side: Option<&Scalar>| side.is_some_and(|side| side.masked.is_some());
+    // A Secret of several lines has a mask of one.
+    let compared = if real.len() == shown.len() { real } else { shown.clone() };
+    Side { compared, shown, is_suspect: is_marked(other) && !is_marked(own), secrets }
+}
+
+pub fn between(old: Option<&Scalar>, new: Option<&Scalar>, secrets: [&Secrets; 2]) -> Vec<Line> {
+    let has_both = old.is_some() && new.is_some();
+    let (old, new) = (side(old, new, secrets[0]), side(new, old, secrets[1]));
+    let show = |side: &Side, line: &str| side.secrets.mask(line.strip_suffix('\n').unwrap_or(line));
+    // Where two lines differ in nothing else, their ends have to be seen.
+    let lacks_break = |side: &Side| side.compared.last().is_some_and(|it| !it.ends_with('\n'));
+    let marks_end = has_both && lacks_break(&old) != lacks_break(&new);
+    // A line that takes the place of one with a Secret may hold the same, unmarked.
+    let alone = |side: &Side, index: usize, faces_secret: bool| match side.shown[index] {
+        _ if side.is_suspect || faces_secret => MASK.text.into(),
+        line if marks_end && !line.ends_with('\n') => show(side, line) + " (no final line break)",
+        line => show(side, line),
+    };
+
+    let steps = capture_diff_slices(Algorithm::Myers, &old.compared, &new.compared);
+    let mut lines = Vec::new();
+    for group in group_diff_ops(steps, CONTEXT) {
+        lines.extend((!lines.is_empty()).then_some(Line::Gap));
+        for (tag, from, to) in group.iter().map(DiffOp::as_tag_tuple) {
+            if tag == DiffTag::Equal {
+                lines.extend(from.zip(to).map(|(from, to)| {
+                    let is_plain = old.shown[from] == old.compared[from];
+                    Line::Same(show(&old, if is_plain { new.shown[to] } else { old.shown[from] }))
+                }));
+                continue;
+            }
+            let [in_old, in_new] = [&old.shown[from.clone()], &new.shown[to.clone()]]
+                .map(|lines| lines.iter().any(|line| line.contains(MASK.text)));
+            lines.extend(from.map(|at| Line::Removed(alone(&old, at, in_new && !in_old))));
+            lines.extend(to.map(|at| Line::Added(alone(&new, at, in_old && !in_new))));
+        }
+    }
+    lines
+}

@@ -1,0 +1,10 @@
+//! Nomad's HCL: the [`reader`] turns it into the language's tree, which calls on the [`runtime`].
+
+mod inputs;
+mod reader;
+mod runtime;
+
+pub use inputs::convert_input;
+pub use reader::{has_job, parses, read, read_values};
+pub use runtime::GROUPS as PRIMITIVES;
+use runtime::find_file;

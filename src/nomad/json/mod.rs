@@ -1,0 +1,44 @@
+//! Nomad's JSON as a job: the mapping of `src/lang/encoding/`, run backwards.
+//!
+//! [`decode`] sorts the JSON's keys into the fields of a [`draft`]. [`tidy`] takes out what
+//! `stdlib/nomad/reading/` says that the server would put back, and [`emit`] writes the rest.
+
+mod decode;
+mod draft;
+mod emit;
+mod free_form;
+mod node;
+mod scalars;
+mod tidy;
+
+use std::path::Path;
+
+use super::convert::tree::Tree;
+use super::convert::{Converted, job_schema};
+use crate::lang::data::DataFormat;
+use crate::lang::eval::{Fault, Machine, Outcome, Value};
+use crate::lang::source::{FileId, Role, stdlib};
+
+pub fn read<'a>(machine: &Machine<'a>, file: FileId) -> Outcome<Converted<'a>> {
+    let document = DataFormat::Json
+        .parse(machine.arena, file, machine.sources.file(file).text)
+        .map_err(|problem| machine.fault(problem))?;
+    let mut draft = decode::job(machine, job_schema(machine)?, document)?;
+    tidy::tidy(machine, &mut draft)?;
+    let job = emit::job(machine, &draft)?;
+    let file = Tree { arena: machine.arena }.file(&[job], document.span);
+    Ok(Converted { file, comments: Vec::new(), keeps_layout: false })
+}
+
+/// The value of a file in `stdlib/nomad/reading/`.
+fn knowledge<'a>(machine: &Machine<'a>, name: &str) -> Outcome<Value<'a>> {
+    machine.load(&Path::new(stdlib::ROOT).join("nomad/reading").join(name), Role::Stdlib)
+}
+
+fn field_of<'a>(
+    machine: &Machine<'a>,
+    record: Value<'a>,
+    name: &'a str,
+) -> Outcome<Option<Value<'a>>> {
+    machine.lookup(record.as_record().ok_or(Fault::REPORTED)?, machine.names.intern(name))
+}

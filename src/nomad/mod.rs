@@ -1,0 +1,21 @@
+//! What jobc knows of Nomad that cannot be written in `stdlib/`: its formats and its API.
+
+// Each module uses only those above it.
+mod prelude;
+
+pub mod schema;
+
+mod text;
+
+pub mod convert;
+
+pub mod hcl;
+
+pub mod json;
+
+pub mod diff;
+
+mod host;
+
+pub use host::HOST;
+pub use prelude::TO_JSON;

@@ -1,0 +1,193 @@
+//! Parsers for the strings that only a node reads, when it starts a task.
+//!
+//! They say what a string holds and where. Which names exist is for the stdlib to say.
+
+mod cron;
+mod env_file;
+pub mod go_dialect;
+mod go_lexer;
+mod go_patterns;
+mod go_template;
+mod image;
+mod interpolation;
+mod versions;
+
+use std::ops::Range;
+
+use crate::lang::eval::{Call, Data, Outcome, Primitive, State, Value};
+
+pub const GROUPS: &[&[Primitive]] = &[ALL, cron::ALL, go_patterns::ALL, versions::ALL];
+
+const ALL: &[Primitive] = &[
+    Primitive::builtin("go_template", 3, template),
+    Primitive::builtin("env_template", 3, env_template),
+    Primitive::builtin("interpolations", 1, interpolations),
+    Primitive::builtin("is_image_reference", 1, |call| {
+        call.give(Data::Bool(image::is_reference(call.parsed_string(0)?)))
+    }),
+];
+
+/// More would bury the first, and each costs a search of its file.
+const MOST_FLAWS: usize = 20;
+
+/// For a token of a template, or a name in a `${…}`.
+const BYTES_PER_WORD: usize = 96;
+
+/// Pays for one word and so many steps more. False past a limit, when the reader must stop.
+type Afford<'f> = &'f dyn Fn(usize) -> bool;
+
+/// Runs a reader that pays as it goes.
+fn metered<T>(call: &Call, read: impl FnOnce(Afford) -> T) -> Outcome<T> {
+    let read = read(&|steps| call.hold(BYTES_PER_WORD).and(call.spend(4 + steps)).is_ok());
+    // After a limit every step fails, so what was read in part is dropped.
+    call.spend(1).map(|()| read)
+}
+
+/// What is wrong with a part of a string. The words never quote it, as it may be a secret.
+struct Flaw {
+    message: &'static str,
+    help: &'static str,
+    bytes: Range<usize>,
+}
+
+impl Flaw {
+    fn new(message: &'static str, help: &'static str, bytes: Range<usize>) -> Flaw {
+        Flaw { message, help, bytes }
+    }
+}
+
+fn record<'a>(call: &Call<'_, 'a>, fields: &[(&'static str, Data<'a>)]) -> Value<'a> {
+    let members = fields.iter().map(|(name, data)| {
+        (call.machine.names.intern(name), call.site, State::Done(data.at(call.site)))
+    });
+    call.machine.table(members, call.site)
+}
+
+fn bounds<'a>(call: &Call<'_, 'a>, bytes: &Range<usize>) -> Data<'a> {
+    call.machine.list([bytes.start, bytes.end].map(|end| Data::Int(end as i64).at(call.site)))
+}
+
+/// A rule's message.
+fn message<'a>(call: &Call<'_, 'a>, flaw: &Flaw, below: Data<'a>) -> Value<'a> {
+    let fields = [
+        ("message", call.machine.text(flaw.message)),
+        ("help", call.machine.text(flaw.help)),
+        ("bytes", bounds(call, &flaw.bytes)),
+        ("below", below),
+    ];
+    record(call, &fields)
+}
+
+fn messages<'a>(call: &Call<'_, 'a>, flaws: &[Flaw]) -> Data<'a> {
+    call.machine.list(flaws.iter().take(MOST_FLAWS).map(|flaw| message(call, flaw, Data::Null)))
+}
+
+fn parse<'a>(call: &Call<'_, 'a>) -> Outcome<go_template::Template<'a>> {
+    let delimiter =
+        |index, usual| call.string(index).map(|given| if given.is_empty() { usual } else { given });
+    let (text, left, right) = (call.scanned_string(0)?, delimiter(1, "{{")?, delimiter(2, "}}")?);
+    // Inside an action, both are looked for at each character.
+    call.spend(text.len().saturating_mul((left.len() + right.len()) / 64))?;
+    metered(call, |afford| go_template::parse(text, left, right, afford))
+}
+
+/// `{ flaws, calls }`, with the first call of each function as `{ name, bytes }`.
+fn template<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
+    let template = parse(call)?;
+    let calls = template.calls.iter().map(|(name, bytes)| {
+        Ok(record(call, &[("name", call.text(name)?.data), ("bytes", bounds(call, bytes))]))
+    });
+    let calls = call.machine.list(calls.collect::<Outcome<Vec<_>>>()?);
+    Ok(record(call, &[("flaws", messages(call, &template.flaws)), ("calls", calls)]))
+}
+
+/// `{ flaws, names }`, where `names` is null if the template may set others than it shows.
+fn env_template<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
+    let text = call.scanned_string(0)?;
+    call.hold(text.lines().count() * BYTES_PER_WORD)?;
+    let file = env_file::read(text, &parse(call)?);
+    let names = match file.is_open {
+        true => Data::Null,
+        false => crate::lang::primitives::strings::texts(call, file.names.into_iter())?.data,
+    };
+    Ok(record(call, &[("flaws", messages(call, &file.flaws)), ("names", names)]))
+}
+
+/// `{ flaws, variables, calls }` for all the strings in a value. A variable or a call is
+/// `{ name, path, bytes, below }`, where `name` is the first segment of `path`.
+fn interpolations<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
+    let mut search = Search { call, path: Vec::new(), found: Default::default() };
+    search.visit(call.value(0)?)?;
+    let [flaws, variables, calls] = search.found.map(|found| call.machine.list(found));
+    Ok(record(call, &[("flaws", flaws), ("variables", variables), ("calls", calls)]))
+}
+
+struct Search<'s, 'c, 'a> {
+    call: &'s Call<'c, 'a>,
+    path: Vec<Value<'a>>,
+    found: [Vec<Value<'a>>; 3],
+}
+
+impl<'a> Search<'_, '_, 'a> {
+    /// What cannot be computed is passed over: it has an error of its own.
+    fn visit(&mut self, value: Value<'a>) -> Outcome<()> {
+        let (machine, site) = (self.call.machine, self.call.site);
+        match value.data {
+            Data::Text(text) => {
+                self.call.spend(text.text.len() / 64)?;
+                if text.text.contains('{') {
+                    self.scan(text.text, value.is_secret())?;
+                }
+            }
+            Data::List(elements) => {
+                for (index, element) in elements.iter().enumerate() {
+                    self.enter(Data::Int(index as i64).at(site), machine.force(element).ok())?;
+                }
+            }
+            Data::Record(record) => {
+                let instance = machine.instance(record)?;
+                for id in instance.ids().filter(|id| instance.is_written(*id)) {
+                    let field = machine.field(instance, id).ok().flatten();
+                    self.enter(machine.key(instance.name(id), site), field)?;
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn enter(&mut self, key: Value<'a>, value: Option<Value<'a>>) -> Outcome<()> {
+        let Some(value) = value else { return Ok(()) };
+        let call = self.call;
+        call.machine.spend(1, call.site)?;
+        self.path.push(key);
+        call.machine.deeper(call.site, || self.visit(value))?;
+        self.path.pop();
+        Ok(())
+    }
+
+    fn scan(&mut self, text: &str, is_secret: bool) -> Outcome<()> {
+        let (call, machine) = (self.call, self.call.machine);
+        call.spend(text.len() / 4 + self.path.len())?;
+        let scan = metered(call, |afford| interpolation::scan(text, afford))?;
+        let below = machine.list(self.path.iter().copied());
+        let word = |word: &str| {
+            let value = machine.text(word).at(call.site);
+            if is_secret { machine.conceal(value).data } else { value.data }
+        };
+        let mention = |(path, bytes): &(String, Range<usize>)| {
+            let name = word(path.split('.').next().unwrap_or_default());
+            let bytes = bounds(call, bytes);
+            record(
+                call,
+                &[("name", name), ("path", word(path)), ("bytes", bytes), ("below", below)],
+            )
+        };
+        let [flaws, variables, calls] = &mut self.found;
+        flaws.extend(scan.flaws.iter().map(|flaw| message(call, flaw, below)));
+        for (list, names) in [(variables, &scan.variables), (calls, &scan.calls)] {
+            names.iter().try_for_each(|name| call.push(list, mention(name)))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,184 @@
+//! Checks many files, on all cores, and reports each mistake once.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::variants::{self, Variant};
+use super::{Compiler, jobs, kinds, run_on, types};
+use crate::lang::diagnostic::{Code, Diagnostic, Position};
+use crate::lang::eval::Machine;
+use crate::lang::source::{Loader, Role};
+
+/// As much as the main thread has, so that a file seldom has to grow it.
+const THREAD_STACK: usize = 8 << 20;
+/// A machine frees nothing, so past this size it takes no other file.
+const MOST_KEPT_MEMORY: usize = 8 << 20;
+
+/// What tells one mistake from another across evaluations: its kind, and its place or else its words.
+type Mistake = (&'static str, Result<(PathBuf, Position, Position), String>);
+
+fn mistake(diagnostic: &Diagnostic) -> Mistake {
+    let place =
+        diagnostic.location.as_ref().map(|label| (label.path.clone(), label.start, label.end));
+    (diagnostic.code, place.ok_or_else(|| diagnostic.message.clone()))
+}
+
+/// What checking a file as one of jobs has found.
+struct Checked {
+    diagnostics: Vec<Diagnostic>,
+    is_library: bool,
+    /// The other inputs to try, if a matrix is asked for.
+    variants: Vec<Variant>,
+}
+
+/// Each thread's `work` takes items for as long as there are any, and gives a result for each.
+/// The results are in the order of the items.
+fn in_parallel<'i, T: Sync, U: Send>(
+    items: &'i [T],
+    work: impl Fn(&mut dyn Iterator<Item = &'i T>) -> Vec<U> + Sync,
+) -> Vec<U> {
+    let next = AtomicUsize::new(0);
+    let take_turns = || {
+        let mut taken = Vec::new();
+        let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        let results =
+            work(&mut turns.map_while(|index| items.get(index).inspect(|_| taken.push(index))));
+        taken.into_iter().zip(results).collect::<Vec<_>>()
+    };
+    let threads = if items.len() > 1 {
+        std::thread::available_parallelism().map_or(1, usize::from)
+    } else {
+        1
+    };
+    let mut results = std::thread::scope(|scope| {
+        // If a thread cannot be had, the others do its share.
+        let thread = || std::thread::Builder::new().stack_size(THREAD_STACK);
+        let spawn = |_| thread().spawn_scoped(scope, take_turns).ok();
+        let others: Vec<_> = (1..threads.min(items.len())).filter_map(spawn).collect();
+        let mut results = take_turns();
+        results.extend(others.into_iter().flat_map(|other| {
+            other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        }));
+        results
+    });
+    results.sort_by_key(|(index, _)| *index);
+    results.into_iter().map(|(_, result)| result).collect()
+}
+
+impl<L: Loader + Sync> Compiler<L> {
+    /// The errors and warnings of some files, each once, in the order of the files.
+    ///
+    /// A `.jl` file with no job is checked as a library, and an input with no value is only a warning.
+    pub fn check(&self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Vec<Diagnostic> {
+        let paths: Vec<PathBuf> = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
+        let reports = in_parallel(&paths, |paths| self.check_in_turn(paths));
+        let is_declared_somewhere = |diagnostic: &Diagnostic| {
+            let lacks_it = |report: &Vec<Diagnostic>| {
+                report.iter().any(|other| mistake(other) == mistake(diagnostic))
+            };
+            diagnostic.code == Code::UndeclaredInput.name() && !reports.iter().all(lacks_it)
+        };
+
+        // One mistake in a library is one error, however many of the files use the library.
+        let mut seen = HashSet::new();
+        let mut diagnostics = Vec::new();
+        for report in &reports {
+            let is_new = |diagnostic: &&Diagnostic| {
+                !seen.contains(&mistake(diagnostic)) && !is_declared_somewhere(diagnostic)
+            };
+            diagnostics.extend(report.iter().filter(is_new).cloned());
+            seen.extend(report.iter().map(mistake));
+        }
+        diagnostics
+    }
+}
+
+impl<L: Loader> Compiler<L> {
+    /// Whether a file is there to be checked: a `.jl` file, or Nomad's HCL or JSON that is meant as a job.
+    pub fn is_checkable(&self, path: impl AsRef<Path>) -> bool {
+        kinds::is_checkable(&self.loader, path.as_ref())
+    }
+
+    /// Loading the stdlib costs more than checking a small job, so a machine serves one file after
+    /// another. But an error is always reported from a new machine, as if its file were the only one.
+    fn check_in_turn(&self, paths: &mut dyn Iterator<Item = &PathBuf>) -> Vec<Vec<Diagnostic>> {
+        let (mut paths, mut reports) = (paths.peekable(), Vec::new());
+        while paths.peek().is_some() {
+            self.with_machine(self.lenient, |machine| {
+                let first = reports.len();
+                while let Some(path) = paths.peek() {
+                    let checked = self.check_jobs(machine, path);
+                    let is_clean = !machine.has_met_an_error()
+                        && !checked.diagnostics.iter().any(Diagnostic::is_error);
+                    if is_clean || reports.len() == first {
+                        reports.push(self.check_other_ways(path, checked));
+                        paths.next();
+                    }
+                    if !is_clean || machine.memory_in_use() > MOST_KEPT_MEMORY {
+                        break;
+                    }
+                    machine.forget_program();
+                }
+            });
+        }
+        reports
+    }
+
+    fn check_other_ways(&self, path: &Path, mut checked: Checked) -> Vec<Diagnostic> {
+        let variants = std::mem::take(&mut checked.variants);
+        let mut diagnostics = self.or_as_library(path, checked);
+        let usual: HashSet<Mistake> = diagnostics.iter().map(mistake).collect();
+        let first_extra = diagnostics.len();
+        for variant in variants {
+            let compiler = self.reading(&self.loader).matrix(false);
+            let compiler = compiler.var_value(&variant.name, &variant.value);
+            let checked =
+                compiler.with_machine(self.lenient, |machine| compiler.check_jobs(machine, path));
+            let found = compiler.or_as_library(path, checked);
+            for diagnostic in
+                found.into_iter().filter(|diagnostic| !usual.contains(&mistake(diagnostic)))
+            {
+                let is_same = |known: &Diagnostic| {
+                    mistake(known) == mistake(&diagnostic)
+                        && !known.inputs.contains(&variant.to_string())
+                };
+                match diagnostics[first_extra..].iter_mut().find(|known| is_same(known)) {
+                    Some(known) => known.inputs.push(variant.to_string()),
+                    None => diagnostics
+                        .push(Diagnostic { inputs: vec![variant.to_string()], ..diagnostic }),
+                }
+            }
+        }
+        diagnostics
+    }
+
+    fn check_jobs(&self, machine: &mut Machine, path: &Path) -> Checked {
+        let (mut is_library, mut variants) = (false, Vec::new());
+        let checked = run_on(machine, path, |machine, project| {
+            machine.soften(Code::MissingInput);
+            let root = self.job_file(machine, project, path)?;
+            if self.matrix {
+                variants = variants::of(machine, root);
+            }
+            is_library = !jobs::check(machine, root)?;
+            Ok(())
+        });
+        Checked { diagnostics: checked.diagnostics, is_library, variants }
+    }
+
+    /// Policies are about jobs, and that there are none shows only once all is merged.
+    fn or_as_library(&self, path: &Path, checked: Checked) -> Vec<Diagnostic> {
+        if !checked.is_library {
+            return checked.diagnostics;
+        }
+        let checked = self.run(path, |machine, _| {
+            machine.soften(Code::MissingInput);
+            let root = self.root(machine, || machine.load(path, Role::User), None, &[])?;
+            types::check(machine, path, &[], types::Purpose::Library);
+            jobs::check_library(machine, root);
+            Ok(())
+        });
+        checked.diagnostics
+    }
+}

@@ -1,0 +1,80 @@
+//! Jobs in the form in which they are compared.
+
+use std::path::Path;
+
+use super::{Compiled, Compiler, job_files, jobs};
+use crate::lang::diagnostic::{Code, Diagnostic};
+use crate::lang::eval::{Machine, Outcome, Value};
+use crate::lang::source::{Loader, Role, Span, read_text};
+use crate::nomad::diff::{self, Definition};
+
+impl<L: Loader> Compiler<L> {
+    /// The jobs of a file, for [`Diff::between`](crate::Diff::between). A library has none.
+    ///
+    /// The file is read as by `build`, but always leniently, and an input that it does not declare
+    /// is only a warning, since the same inputs are given for both sides.
+    pub fn definitions(&self, path: impl AsRef<Path>) -> Compiled<Vec<Definition>> {
+        let (path, mut is_library) = (path.as_ref(), false);
+        let compiled = self.run_as(path, true, |machine, project| {
+            machine.soften(Code::UndeclaredInput);
+            let root = self.job_file(machine, project, path)?;
+            let is_json = job_files::is_json(&self.loader, path);
+            let mut found = definitions(machine, root, !is_json)?;
+            let is_stored = is_json && read_text(&self.loader, path).is_ok_and(|it| is_stored(&it));
+            found.iter_mut().for_each(|job| job.is_stored = is_stored);
+            is_library = found.is_empty();
+            Ok(found)
+        });
+        // What a library lacks may come later. But a broken file may have lost its jobs.
+        let is_lack = |it: &Diagnostic| {
+            !it.is_error()
+                || [Code::MissingInput, Code::Assert].iter().any(|code| code.name() == it.code)
+        };
+        if is_library && compiled.diagnostics.iter().all(is_lack) {
+            return Compiled { value: Some(Vec::new()), diagnostics: Vec::new() };
+        }
+        compiled
+    }
+
+    /// A job that Nomad's API gave, with or without `{"Job": …}` around it. No inputs or policies
+    /// apply, and diagnostics do not show its text, any of which may be a Secret.
+    pub fn stored_definition(&self, job: &serde_json::Value) -> Compiled<Definition> {
+        self.with_machine(true, |machine| {
+            let text = machine.arena.alloc_str(&format!("{job:#}"));
+            let file = machine.sources.add("<the server's job>".into(), text, Role::User);
+            machine.hide(machine.sources.site(Span::new(file, 0..text.len())).into());
+            let bare = Compiler::with_loader(&self.loader);
+            let load = || machine.evaluate_tree(&crate::nomad::json::read(machine, file)?.file);
+            let found = jobs::schema(machine)
+                .and_then(|schema| bare.root(machine, load, schema.as_record(), &[]))
+                .and_then(|root| definitions(machine, root, false))
+                .and_then(|mut all| all.pop().ok_or(crate::lang::eval::Fault::REPORTED));
+            super::finish(
+                machine,
+                found.map(|mut job| {
+                    job.is_stored = true;
+                    job
+                }),
+            )
+        })
+    }
+}
+
+/// Only a server gives a job an index.
+fn is_stored(json: &str) -> bool {
+    serde_json::from_str(json).is_ok_and(|json: serde_json::Value| {
+        json.get("Job").unwrap_or(&json)["CreateIndex"].as_u64().is_some_and(|index| index > 0)
+    })
+}
+
+fn definitions<'a>(
+    machine: &Machine<'a>,
+    file: Value<'a>,
+    knows_secrets: bool,
+) -> Outcome<Vec<Definition>> {
+    machine.all(jobs::verified_jobs(machine, file)?.unwrap_or_default().iter().map(|job| {
+        let built = jobs::build_one(machine, job)?;
+        let value = machine.force(&job.value)?;
+        diff::definition(machine, &built.name, value, built.secrets, knows_secrets)
+    }))
+}

@@ -1,0 +1,54 @@
+//! An evaluation that has not begun, for an editor to take only as far as its question needs.
+
+use std::path::{Path, PathBuf};
+
+use super::project::Project;
+use super::types::{self, Purpose};
+use super::{Compiler, job_files, jobs, load_policy};
+use crate::lang::eval::{Machine, Outcome, Value};
+use crate::lang::resolve::ir::Program;
+use crate::lang::source::Loader;
+use crate::lang::types::Whole;
+
+#[derive(Clone, Copy)]
+pub struct Examined<'e, 'a> {
+    pub machine: &'e Machine<'a>,
+    /// The folder of `jobc.toml`.
+    pub project: Option<&'e Path>,
+    pub policies: &'e [PathBuf],
+    /// Starts on the file with its policies and inputs, as a build does, but checks no types.
+    pub root: &'e dyn Fn() -> Outcome<Value<'a>>,
+}
+
+impl<L: Loader> Compiler<L> {
+    /// Errors are dropped, those of `jobc.toml` included.
+    pub(crate) fn examine<T>(&self, path: &Path, work: impl FnOnce(Examined) -> T) -> T {
+        self.with_machine(self.lenient, |machine| {
+            let project = Project::find(machine, path).unwrap_or_default();
+            machine.settings.libraries = project.libraries.clone();
+            let (machine, policies) = (&*machine, [&project.policies[..], &self.policies].concat());
+            let root = || {
+                let schema = jobs::schema(machine)?.as_record();
+                self.root(machine, || job_files::load(machine, path), schema, &policies)
+            };
+            work(Examined {
+                machine,
+                project: project.folder.as_deref(),
+                policies: &policies,
+                root: &root,
+            })
+        })
+    }
+}
+
+impl<'a> Examined<'_, 'a> {
+    /// What the checker would be given, were this the file's program.
+    pub fn whole(&self, file: &'a Program<'a>) -> Whole<'a> {
+        let _ = jobs::schema(self.machine);
+        self.policies.iter().for_each(|policy| _ = load_policy(self.machine, policy));
+        Whole {
+            file: Some(file),
+            ..types::whole(self.machine, Path::new(""), self.policies, Purpose::Jobs)
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! Tells which of its formats a job file is in, and loads it.
+
+use std::path::Path;
+
+use super::kinds::{after_comments, is_json_job};
+use crate::lang::data::DataFormat;
+use crate::lang::diagnostic::{Code, Problem};
+use crate::lang::eval::{Machine, Outcome, Value};
+use crate::lang::source::{FileId, Loader, Role, Site, Span, extension, is_program, read_text};
+use crate::nomad::convert::Converted;
+use crate::nomad::{hcl, json};
+
+/// A job file's own value. JSON is Nomad's here, and not plain data.
+pub fn load<'a>(machine: &Machine<'a>, path: &Path) -> Outcome<Value<'a>> {
+    if is_program(path) {
+        return machine.load(path, Role::User);
+    }
+    if let Some(format) = DataFormat::of(path).filter(|format| *format != DataFormat::Json) {
+        let message = format!("cannot read `{}` as a job: it is {}", path.display(), format.name());
+        return Err(machine.fault(
+            Problem::new(Code::Read, message).help("a job is a `.jl` file, or Nomad's HCL or JSON"),
+        ));
+    }
+    match convert(machine, machine.read(path, Role::User, Site::NONE)?) {
+        Some(converted) => machine.evaluate_tree(&converted?.file),
+        None => machine.load(path, Role::User),
+    }
+}
+
+pub fn is_json(loader: &dyn Loader, path: &Path) -> bool {
+    !is_program(path) && read_text(loader, path).is_ok_and(|text| is_json_job(&text))
+}
+
+/// The file as a tree, if it is in one of Nomad's formats. Where its name does not tell, its text does.
+pub fn convert<'a>(machine: &Machine<'a>, file: FileId) -> Option<Outcome<Converted<'a>>> {
+    let source = machine.sources.file(file);
+    let is_json = match &*extension(&source.path) {
+        "jl" => return None,
+        "json" => true,
+        _ if is_json_job(source.text) => true,
+        "hcl" | "nomad" => false,
+        _ if hcl::has_job(source.text) => false,
+        _ if after_comments(source.text).is_empty() => {
+            let problem = Problem::new(Code::Job, format!("`{}` is empty", source.path.display()))
+                .at(Span::new(file, 0..0), "a job was expected")
+                .help("if a command writes it, see whether that command failed");
+            return Some(Err(machine.fault(problem)));
+        }
+        _ => return None,
+    };
+    Some(if is_json { json::read(machine, file) } else { hcl::read(machine, file, false) })
+}

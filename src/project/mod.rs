@@ -1,0 +1,294 @@
+//! The public entry: a file, its policies and its inputs in; JSON or diagnostics out.
+
+mod check;
+mod definitions;
+#[cfg(feature = "lsp")]
+pub(crate) mod examine;
+mod format;
+mod import;
+mod inputs;
+mod inspect;
+mod job_files;
+mod jobs;
+mod kinds;
+mod output;
+mod project;
+mod types;
+mod variants;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+pub use output::{Compiled, Job, Json};
+
+use self::inputs::Inputs;
+use self::project::Project;
+use self::types::Purpose;
+use crate::lang::diagnostic::{Code, Diagnostic, Problem};
+use crate::lang::eval::{
+    Data, Limits, Machine, Outcome, Place, Record, Settings, State, Value, new_arena,
+};
+use crate::lang::source::{DiskLoader, Loader, Role};
+use crate::lang::stack::with_room;
+use crate::nomad::HOST;
+
+/// Builds, checks and evaluates files.
+///
+/// It holds only settings: each call frees all its memory when it returns.
+#[derive(Clone, Debug)]
+pub struct Compiler<L = DiskLoader> {
+    pub(crate) loader: L,
+    inputs: Inputs,
+    policies: Vec<PathBuf>,
+    lenient: bool,
+    matrix: bool,
+    limits: Limits,
+    pub(crate) cancelled: Arc<AtomicBool>,
+}
+
+impl Compiler {
+    /// A compiler that reads files from disk.
+    pub fn new() -> Compiler {
+        Compiler::with_loader(DiskLoader)
+    }
+}
+
+impl Default for Compiler {
+    fn default() -> Compiler {
+        Compiler::new()
+    }
+}
+
+impl<L: Loader> Compiler<L> {
+    /// A compiler that reads every file through this loader.
+    pub fn with_loader(loader: L) -> Compiler<L> {
+        Compiler {
+            loader,
+            inputs: Inputs::default(),
+            policies: Vec::new(),
+            lenient: false,
+            matrix: false,
+            limits: Limits::default(),
+            cancelled: Arc::default(),
+        }
+    }
+
+    /// The same settings, over other files.
+    pub(crate) fn reading<M>(&self, loader: M) -> Compiler<M> {
+        Compiler {
+            loader,
+            inputs: self.inputs.clone(),
+            policies: self.policies.clone(),
+            lenient: self.lenient,
+            matrix: self.matrix,
+            limits: self.limits,
+            cancelled: self.cancelled.clone(),
+        }
+    }
+
+    /// Sets an input as `--var NAME=TEXT` does. The name may be a path, such as `db.port`.
+    #[must_use]
+    pub fn var(mut self, name: impl Into<String>, text: impl Into<String>) -> Self {
+        self.inputs.add_typed(name.into(), text.into());
+        self
+    }
+
+    /// Sets an input to exactly this value.
+    #[must_use]
+    pub fn var_value(mut self, name: impl Into<String>, value: &serde_json::Value) -> Self {
+        self.inputs.add_value(name.into(), value);
+        self
+    }
+
+    /// Sets inputs from a JSON, YAML, TOML or HCL file. Later files win, and single inputs win over all.
+    #[must_use]
+    pub fn var_file(mut self, path: impl Into<PathBuf>) -> Self {
+        self.inputs.add_file(path.into());
+        self
+    }
+
+    /// Takes the `NOMAD_VAR_…` among these variables as inputs that replace only defaults.
+    #[must_use]
+    pub fn environment(mut self, variables: impl IntoIterator<Item = (String, String)>) -> Self {
+        self.inputs.add_environment(variables);
+        self
+    }
+
+    /// Merges a file into the program with `&`, after the policies of `jobc.toml`.
+    #[must_use]
+    pub fn policy(mut self, path: impl Into<PathBuf>) -> Self {
+        self.policies.push(path.into());
+        self
+    }
+
+    /// Turns into warnings the errors that Nomad's server would not raise.
+    #[must_use]
+    pub fn lenient(mut self, lenient: bool) -> Self {
+        self.lenient = lenient;
+        self
+    }
+
+    /// Makes `check` also try each value of each enum and Bool input, one input at a time.
+    #[must_use]
+    pub fn matrix(mut self, matrix: bool) -> Self {
+        self.matrix = matrix;
+        self
+    }
+
+    /// Stops each evaluation, with an error, after this many steps.
+    #[must_use]
+    pub fn step_limit(mut self, steps: u64) -> Self {
+        self.limits.steps = steps;
+        self
+    }
+
+    /// Sets every limit, that of [`Compiler::step_limit`] included.
+    #[must_use]
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.limits = limits;
+        self
+    }
+
+    /// Checks every job in a file, and gives each as Nomad's JSON. There is at least one.
+    pub fn build(&self, path: impl AsRef<Path>) -> Compiled<Vec<Job>> {
+        let path = path.as_ref();
+        self.run(path, |machine, project| {
+            jobs::build(machine, self.job_file(machine, project, path)?)
+        })
+    }
+
+    /// A file's value with no Nomad schema, or that of an expression which sees the file's fields.
+    ///
+    /// The policies of `jobc.toml` are about jobs, and do not apply.
+    pub fn eval(&self, path: impl AsRef<Path>, expression: Option<&str>) -> Compiled<Json> {
+        self.run(path.as_ref(), |machine, _| {
+            let root = self.root(
+                machine,
+                || machine.load(path.as_ref(), Role::User),
+                None,
+                &self.policies,
+            );
+            types::check(machine, path.as_ref(), &self.policies, Purpose::Value);
+            let root = root?;
+            let value = expression.map_or(Ok(root), |expression| {
+                let text = machine.arena.alloc_str(expression);
+                let file = machine.sources.add("<expression>".into(), text, Role::User);
+                machine.evaluate_within(file, root.as_record().unwrap_or(machine.merge(&[])))
+            });
+            machine.verify(value, Place::Nowhere);
+            let json = value.and_then(|value| machine.to_json(value));
+            // Last, since what this passes over can no longer be reported.
+            if expression.is_some() {
+                inputs::check_declared(machine, root);
+            }
+            json.map(Json::new)
+        })
+    }
+
+    fn job_file<'a>(
+        &self,
+        machine: &Machine<'a>,
+        project: &Project,
+        path: &Path,
+    ) -> Outcome<Value<'a>> {
+        let policies: Vec<PathBuf> =
+            project.policies.iter().chain(&self.policies).cloned().collect();
+        let schema = jobs::schema(machine)?.as_record();
+        let root = self.root(machine, || job_files::load(machine, path), schema, &policies);
+        types::check(machine, path, &policies, Purpose::Jobs);
+        root
+    }
+
+    /// `(schema & file & policies) with inputs`
+    fn root<'a>(
+        &self,
+        machine: &Machine<'a>,
+        load: impl FnOnce() -> Outcome<Value<'a>>,
+        schema: Option<&'a Record<'a>>,
+        policies: &[PathBuf],
+    ) -> Outcome<Value<'a>> {
+        machine.root.set(State::Busy);
+        let root = load().map(|file| {
+            let Some(record) = file.as_record() else { return file };
+            let policies = policies.iter().map(|policy| load_policy(machine, policy));
+            let parts: Vec<&Record> = schema.into_iter().chain([record]).chain(policies).collect();
+            let root = self.inputs.apply(machine, machine.merge(&parts));
+            root.place.set(Place::Root);
+            Data::Record(root).at(file.origin)
+        });
+        machine.root.set(root.into());
+        root
+    }
+
+    fn run<T>(
+        &self,
+        path: &Path,
+        work: impl for<'a> FnOnce(&Machine<'a>, &Project) -> Outcome<T>,
+    ) -> Compiled<T> {
+        self.run_as(path, self.lenient, work)
+    }
+
+    fn run_as<T>(
+        &self,
+        path: &Path,
+        lenient: bool,
+        work: impl for<'a> FnOnce(&Machine<'a>, &Project) -> Outcome<T>,
+    ) -> Compiled<T> {
+        self.with_machine(lenient, |machine| run_on(machine, path, work))
+    }
+
+    fn with_machine<T>(
+        &self,
+        lenient: bool,
+        work: impl for<'a> FnOnce(&mut Machine<'a>) -> T,
+    ) -> T {
+        let arena = new_arena();
+        let settings = Settings {
+            loader: &self.loader,
+            host: &HOST,
+            libraries: Default::default(),
+            lenient,
+            limits: self.limits,
+            cancelled: &self.cancelled,
+        };
+        with_room(|| work(&mut Machine::new(&arena, settings)))
+    }
+}
+
+fn run_on<'a, T>(
+    machine: &mut Machine<'a>,
+    path: &Path,
+    work: impl FnOnce(&Machine<'a>, &Project) -> Outcome<T>,
+) -> Compiled<T> {
+    let value = Project::find(machine, path).and_then(|project| {
+        machine.settings.libraries = project.libraries.clone();
+        work(machine, &project)
+    });
+    finish(machine, value)
+}
+
+fn finish<T>(machine: &Machine, value: Outcome<T>) -> Compiled<T> {
+    let value = value.map_err(|fault| machine.report(fault)).ok();
+    machine.verify_arguments();
+    machine.check_input_reads();
+    let diagnostics = machine.diagnostics();
+    Compiled { value: value.filter(|_| !diagnostics.iter().any(Diagnostic::is_error)), diagnostics }
+}
+
+/// A policy that cannot be read is reported, and the rest is still checked.
+fn load_policy<'a>(machine: &Machine<'a>, path: &Path) -> &'a Record<'a> {
+    let policy = machine.load(path, Role::Policy).and_then(|policy| {
+        let problem = Problem::new(
+            Code::Kind,
+            format!("a policy must be a record, but this is {}", policy.kind()),
+        );
+        policy
+            .as_record()
+            .ok_or_else(|| machine.fault(problem.at(machine.span(policy.site()), "here")))
+    });
+    policy.unwrap_or_else(|fault| {
+        machine.report(fault);
+        machine.merge(&[])
+    })
+}

@@ -1,0 +1,67 @@
+//! What a compiler gives back.
+
+use std::fmt;
+
+use crate::lang::diagnostic::Diagnostic;
+use crate::nomad::diff::Secrets;
+
+/// The result of one evaluation.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Compiled<T> {
+    /// None if there are errors, except from [`Compiler::explain`](crate::Compiler::explain).
+    pub value: Option<T>,
+    /// Every error and warning, in the order of the files and their lines.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl<T> Compiled<T> {
+    /// The value without its warnings, or else the diagnostics.
+    pub fn into_result(self) -> Result<T, Vec<Diagnostic>> {
+        self.value.ok_or(self.diagnostics)
+    }
+}
+
+/// One built job.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Job {
+    /// The `NAME` of `job.NAME`.
+    pub name: String,
+    /// `{"Job": …}`, which `nomad job run -json` takes.
+    pub json: Json,
+    pub(super) secrets: Secrets,
+}
+
+impl Job {
+    /// A text, such as a server's message, with `(secret)` in place of each of the job's Secrets.
+    pub fn mask(&self, text: &str) -> String {
+        self.secrets.mask(text)
+    }
+}
+
+/// A JSON document. It is kept as text, since most callers only pass it on.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Json(String);
+
+impl Json {
+    pub(super) fn new(text: String) -> Json {
+        Json(text)
+    }
+
+    /// The text, indented, with no final newline.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// The document as a tree, with its keys in order.
+    pub fn to_value(&self) -> serde_json::Value {
+        serde_json::from_str(&self.0).expect("written by serde_json, within its depth limit")
+    }
+}
+
+impl fmt::Display for Json {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.0)
+    }
+}
