@@ -15,11 +15,13 @@ mod lang {
 
     pub mod diagnostic {
         mod lookalikes;
+        pub mod path;
         mod problem;
         mod report;
+        mod rules;
         pub mod words;
 
-        pub use self::{lookalikes::*, problem::*, report::*};
+        pub use self::{lookalikes::*, problem::*, report::*, rules::*};
     }
 
     pub mod syntax;
@@ -65,6 +67,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     fs::write(folder.join("stdlib.rs"), format!("&[\n{texts}]"))?;
     fs::write(folder.join("starts.rs"), format!("&{starts:?}"))?;
     fs::write(folder.join("library.rs"), stdlib.library())?;
+    fs::write(
+        folder.join("rules.rs"),
+        format!("&[\n{}]", stdlib.rules.into_values().collect::<String>()),
+    )?;
     fs::write(folder.join("strings"), stdlib.writer.strings)?;
     fs::write(folder.join("code"), stdlib.writer.code)?;
     fs::write(folder.join("spans"), stdlib.spans)?;
@@ -90,6 +96,8 @@ struct Stdlib {
     spans: Vec<u8>,
     /// Each name that may be a primitive's, whether it follows `builtin.`, and a file that uses it.
     candidates: IndexMap<(&'static str, bool), String>,
+    /// Each rule by its name, as Rust.
+    rules: IndexMap<&'static str, String>,
 }
 
 impl Stdlib {
@@ -110,6 +118,31 @@ impl Stdlib {
             self.candidates[*number] = name.to_owned();
         }
         self.spans.extend(sources.packed_spans());
+        for (at, _) in text.match_indices("= rule(\"") {
+            if let Err(mistake) = self.add_rule(text, at) {
+                let line = line_of(Span::new(file, at..at), text);
+                println!("cargo::error=stdlib/{name}:{line}: {mistake}");
+            }
+        }
+    }
+
+    /// Lists the rule whose `= rule("name", "level")` is at an offset.
+    fn add_rule(&mut self, text: &'static str, at: usize) -> Result<(), &'static str> {
+        let quoted: Vec<&str> = text[at..].split('"').skip(1).step_by(2).take(2).collect();
+        let (name, level, code) = match quoted[..] {
+            [name, "error"] => (name, "Error", "assert"),
+            [name, "late"] => (name, "Late", "assert"),
+            [name, "warn"] => (name, "Warning", "warn"),
+            _ => return Err("a rule's level is \"error\", \"late\" or \"warn\""),
+        };
+        let line = text[..at].rfind('\n').map_or(0, |end| end + 1);
+        let explanation =
+            syntax::doc_above(text, line).ok_or("a rule needs a `##` comment")?.replace('\n', " ");
+        let rule = format!(
+            "&Rule {{ name: {name:?}, level: crate::Level::{level}, code: {code:?}, \
+         explanation: {explanation:?} }},\n"
+        );
+        self.rules.insert(name, rule).map_or(Ok(()), |_| Err("this rule is declared twice"))
     }
 
     /// The primitives are out of reach here, so any name that a file does not define is taken for one.

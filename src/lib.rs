@@ -36,9 +36,9 @@ mod ide;
 #[cfg(feature = "lsp")]
 mod lsp;
 
-pub use lang::diagnostic::{Diagnostic, Format, Label, Position, Severity, printable};
+pub use lang::diagnostic::{Diagnostic, Format, Label, Level, Position, Rule, Severity, printable};
 pub use lang::eval::Limits;
 pub use lang::inspect::{Documentation, Explanation};
 pub use lang::source::{DiskLoader, FolderLoader, Loader, MemoryLoader};
 pub use nomad::diff::{Change, ChangeKind, Definition, Diff, Effect, GroupDiff, Line, Location};
-pub use project::{Compiled, Compiler, Job, Json};
+pub use project::{Compiled, Compiler, Job, Json, rules};

@@ -2,6 +2,7 @@
 
 use super::prelude::PRELUDE;
 use super::{hcl, text};
+use crate::lang::diagnostic::Rule;
 use crate::lang::eval::{Host, HostFormat, Primitive};
 use crate::lang::primitives;
 use crate::lang::resolve::Visibility;
@@ -22,6 +23,9 @@ pub static HOST: Host = Host {
 
 /// The build script writes this, with calls of [`number_of`].
 static LIBRARY: Library = include!(concat!(env!("OUT_DIR"), "/library.rs"));
+
+/// The rules that the stdlib declares, as the build script found them.
+pub static STDLIB_RULES: &[&Rule] = include!(concat!(env!("OUT_DIR"), "/rules.rs"));
 
 const SOURCES: [&[&[Primitive]]; 3] = [primitives::GROUPS, text::GROUPS, hcl::PRIMITIVES];
 

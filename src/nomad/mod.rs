@@ -3,6 +3,8 @@
 // Each module uses only those above it.
 mod prelude;
 
+pub mod problems;
+
 pub mod schema;
 
 mod text;
@@ -17,5 +19,5 @@ pub mod diff;
 
 mod host;
 
-pub use host::HOST;
+pub use host::{HOST, STDLIB_RULES};
 pub use prelude::TO_JSON;

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde_json::Value as Tree;
 
+use super::rules::{IMPORT_DIFFERS, IMPORT_MOVES_PATH};
 use super::{Compiled, Compiler, job_files, jobs};
 use crate::lang::diagnostic::{Code, Diagnostic, Problem};
 use crate::lang::eval::{Data, Fault, Machine, Outcome, Value};
@@ -53,7 +54,7 @@ impl<L: Loader> Compiler<L> {
                     path.display()
                 );
                 let help = "move the files that it reads there too, or change the path";
-                machine.complain(Problem::new(Code::Import, message).help(help).warning());
+                machine.complain(Problem::new(IMPORT_MOVES_PATH, message).help(help).warning());
             }
             let moved = way_back.map(|way| {
                 print(&|import| normalize(&way.join(import)).to_string_lossy().replace('\\', "/"))
@@ -136,7 +137,7 @@ fn compare(machine: &Machine, path: &Path, original: &Tree, imported: &Tree) -> 
     let Some(place) = difference(original, imported) else { return Ok(()) };
     let message = format!("the imported job would differ from `{}` at `{place}`", path.display());
     let help = "this is a fault in jobc; the job still builds from its own file";
-    Err(machine.fault(Problem::new(Code::Import, message).help(help)))
+    Err(machine.fault(Problem::new(IMPORT_DIFFERS, message).help(help)))
 }
 
 /// The path of the first place where two trees differ.
@@ -195,7 +196,7 @@ mod tests {
         assert_eq!(
             refused.diagnostics[0].render(Format::Short),
             "error: the imported job would differ from `shop.nomad.hcl` at `Priority`; \
-             this is a fault in jobc; the job still builds from its own file"
+             this is a fault in jobc; the job still builds from its own file [import-differs]"
         );
     }
 }

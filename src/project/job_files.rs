@@ -8,6 +8,7 @@ use crate::lang::diagnostic::{Code, Problem};
 use crate::lang::eval::{Machine, Outcome, Value};
 use crate::lang::source::{FileId, Loader, Role, Site, Span, extension, is_program, read_text};
 use crate::nomad::convert::Converted;
+use crate::nomad::problems::NO_JOB;
 use crate::nomad::{hcl, json};
 
 /// A job file's own value. JSON is Nomad's here, and not plain data.
@@ -41,7 +42,7 @@ pub fn convert<'a>(machine: &Machine<'a>, file: FileId) -> Option<Outcome<Conver
         "hcl" | "nomad" => false,
         _ if hcl::has_job(source.text) => false,
         _ if after_comments(source.text).is_empty() => {
-            let problem = Problem::new(Code::Job, format!("`{}` is empty", source.path.display()))
+            let problem = Problem::new(NO_JOB, format!("`{}` is empty", source.path.display()))
                 .at(Span::new(file, 0..0), "a job was expected")
                 .help("if a command writes it, see whether that command failed");
             return Some(Err(machine.fault(problem)));

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::{Job, Json};
 use crate::nomad::TO_JSON;
+use crate::nomad::problems::{HCL_INTERPOLATION, NO_JOB};
 
 use crate::lang::diagnostic::{Code, Problem, words};
 use crate::lang::eval::{Machine, Member, Outcome, Place, Record, Seen, State, Value};
@@ -25,7 +26,8 @@ pub fn schema_path() -> std::path::PathBuf {
 
 pub fn build<'a>(machine: &Machine<'a>, file: Value<'a>) -> Outcome<Vec<Job>> {
     let Some(jobs) = verified_jobs(machine, file)? else {
-        let problem = Problem::new(Code::Job, "this file has no job")
+        has_all_items(machine)?;
+        let problem = Problem::new(NO_JOB, "this file has no job")
             .help("write one as `job.NAME = { … }`; `jobc eval` prints any file");
         return Err(
             machine.fault(problem.at(start_of(machine, file.site()), "no field is named `job`"))
@@ -63,6 +65,15 @@ pub fn check_library<'a>(machine: &Machine<'a>, file: Value<'a>) {
 
 fn to_json<'a>(machine: &Machine<'a>, job: &'a Member<'a>) -> Outcome<Value<'a>> {
     machine.invoke(load_stdlib(machine, TO_JSON)?, &[machine.force(&job.value)?], Site::NONE)
+}
+
+/// Fails if a syntax error hides an item, which may be the job.
+fn has_all_items(machine: &Machine) -> Outcome<()> {
+    if machine.findings.borrow().has_lost_items {
+        Err(crate::lang::eval::Fault::REPORTED)
+    } else {
+        Ok(())
+    }
 }
 
 fn start_of(machine: &Machine, site: Site) -> Option<Span> {
@@ -113,7 +124,8 @@ fn find_near_miss<'a>(machine: &Machine<'a>, root: &'a Record<'a>) -> Outcome<()
     let Some(slip) = machine.members(root)?.iter().filter(is_near).find(holds_jobs) else {
         return Ok(());
     };
-    let problem = Problem::new(Code::Job, format!("this file has `{}`, but no `job`", slip.name));
+    has_all_items(machine)?;
+    let problem = Problem::new(NO_JOB, format!("this file has `{}`, but no `job`", slip.name));
     Err(machine.fault(problem.at(machine.span(slip.site), "here").help("did you mean `job`?")))
 }
 
@@ -124,10 +136,9 @@ fn report_placeholders<'a>(machine: &Machine<'a>, root: &'a Record<'a>) {
     let found = std::mem::take(&mut machine.findings.borrow_mut().placeholders);
     for (span, path) in found {
         let meant = path.strip_prefix("local.").unwrap_or(path);
-        let problem =
-            Problem::new(Code::HclInterpolation, format!("`${{{path}}}` is not filled in"))
-                .at(span, "this stays as it is")
-                .help(format!("write `\\({meant})`; if the text is meant, use a raw '…' string"));
+        let problem = Problem::new(HCL_INTERPOLATION, format!("`${{{path}}}` is not filled in"))
+            .at(span, "this stays as it is")
+            .help(format!("write `\\({meant})`; if the text is meant, use a raw '…' string"));
         let is_declared = meant != path
             || path
                 .strip_prefix("var.")

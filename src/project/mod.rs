@@ -13,6 +13,7 @@ mod jobs;
 mod kinds;
 mod output;
 mod project;
+mod rules;
 mod types;
 mod variants;
 
@@ -21,6 +22,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 pub use output::{Compiled, Job, Json};
+pub use rules::rules;
 
 use self::inputs::Inputs;
 use self::project::Project;

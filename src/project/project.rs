@@ -7,7 +7,8 @@ use indexmap::IndexMap;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::lang::diagnostic::{Code, Problem, lookalike, words};
+use super::rules::{INVALID_SETTINGS, SETTINGS_OUTSIDE_ROOT};
+use crate::lang::diagnostic::{Problem, lookalike, words};
 use crate::lang::eval::{Machine, Outcome};
 use crate::lang::source::{Loader, Role, Site, Span, is_cut_off, is_outside, normalize};
 
@@ -20,7 +21,7 @@ fn cut_off(folder: &Path) -> Problem {
     let help = format!(
         "give `--root` that folder, or write `root = true` in a `{FILE_NAME}` inside the root"
     );
-    Problem::new(Code::Settings, message).help(help).warning()
+    Problem::new(SETTINGS_OUTSIDE_ROOT, message).help(help).warning()
 }
 
 #[derive(Default)]
@@ -84,7 +85,7 @@ impl Project {
         let file = machine.read(&folder.join(FILE_NAME), Role::User, Site::NONE)?;
         let refuse = |range, message: String, help: Option<String>| {
             machine.fault(
-                Problem::new(Code::Settings, message)
+                Problem::new(INVALID_SETTINGS, message)
                     .at(Span::new(file, range), "here")
                     .maybe_help(help),
             )

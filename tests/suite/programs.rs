@@ -111,18 +111,22 @@ fn hcl_mistakes() {
 }
 
 #[test]
-fn each_kind_of_error_has_its_rendered_text() {
-    let source = fs::read_to_string(binary::project("src/lang/diagnostic/problem.rs")).unwrap();
-    let table = source.split("\ncodes! {").nth(1).unwrap().split('}').next().unwrap();
-    let codes: Vec<&str> = table.split('"').skip(1).step_by(2).collect();
-    assert!(codes.contains(&"syntax"));
-    let has_text = |code: &&str| {
-        [format!("{code}.errors"), format!("{code}/{code}.errors")]
-            .iter()
-            .any(|file| binary::project("tests/errors").join(file).exists())
-    };
-    // Only a fault in jobc makes an import differ, so src/compile/import.rs tests that text.
-    let untested: Vec<&str> =
-        codes.into_iter().filter(|code| *code != "import" && !has_text(code)).collect();
-    assert!(untested.is_empty(), "tests/errors has no program for {untested:?}");
+fn each_rule_has_its_rendered_text() {
+    let mut shown = String::new();
+    let mut folders = vec![binary::project("tests")];
+    while let Some(folder) = folders.pop() {
+        for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+            if path.is_dir() {
+                folders.push(path);
+            } else if path.extension().is_some_and(|it| it == "errors" || it == "rs") {
+                shown += &fs::read_to_string(path).unwrap();
+            }
+        }
+    }
+    let rules = jobc::rules();
+    assert!(rules.is_sorted_by(|first, second| first.name < second.name), "a name is used twice");
+    // Only a fault in jobc makes an import differ, so src/project/import.rs tests that text.
+    let names = rules.iter().map(|rule| rule.name).filter(|name| *name != "import-differs");
+    let untested: Vec<&str> = names.filter(|name| !shown.contains(&format!("[{name}]"))).collect();
+    assert!(untested.is_empty(), "no test shows {untested:?}");
 }

@@ -32,7 +32,7 @@ fn annotation(diagnostic: &Diagnostic) -> String {
             ));
         }
     }
-    properties.push(format!("title=jobc {}", diagnostic.code));
+    properties.push(format!("title=jobc {}", diagnostic.rule));
     let mut message = full_message(diagnostic);
     message.extend(diagnostic.fix.iter().map(|fix| format!("\nFix: {fix}")));
     for label in &diagnostic.related {

@@ -14,6 +14,7 @@ pub fn json(diagnostics: &[Diagnostic]) -> String {
     let each = diagnostics.iter().map(|diagnostic| {
         json!({
             "severity": severity(diagnostic),
+            "rule": diagnostic.rule,
             "code": diagnostic.code,
             "message": diagnostic.message,
             "location": diagnostic.location.as_ref().map(label),

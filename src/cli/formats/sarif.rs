@@ -43,7 +43,7 @@ fn result(diagnostic: &Diagnostic) -> Value {
         })
     });
     json!({
-        "ruleId": diagnostic.code,
+        "ruleId": diagnostic.rule,
         "level": severity(diagnostic),
         "message": message(&full_message(diagnostic)),
         "locations": diagnostic.location.iter().map(location).collect::<Value>(),
@@ -53,8 +53,13 @@ fn result(diagnostic: &Diagnostic) -> Value {
 }
 
 pub fn sarif(diagnostics: &[Diagnostic]) -> String {
-    let codes: BTreeSet<&str> = diagnostics.iter().map(|diagnostic| diagnostic.code).collect();
-    let rules: Value = codes.into_iter().map(|code| json!({ "id": code })).collect();
+    let names: BTreeSet<&str> = diagnostics.iter().map(|diagnostic| &*diagnostic.rule).collect();
+    let known = jobc::rules();
+    let describe = |name| match known.iter().find(|rule| rule.name == name) {
+        Some(rule) => json!({ "id": name, "fullDescription": message(rule.explanation) }),
+        None => json!({ "id": name }),
+    };
+    let rules: Value = names.into_iter().map(describe).collect();
     let log = json!({
         "$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
         "version": "2.1.0",

@@ -73,6 +73,7 @@ impl<'s, 'a> Publisher<'s, 'a> {
             }),
             inputs: Vec::new(),
             severity: problem.severity,
+            rule: problem.rule().to_owned(),
             code: problem.code.name(),
             message: abridged(problem.message),
             location: problem.main.map(|label| self.label(label)),

@@ -33,7 +33,9 @@ pub fn replacement(code: Code, help: &str, labelled: &str) -> Option<String> {
         |text: &str| serde_json::from_str::<serde_json::Value>(text).is_ok() && !text.contains('…');
     match code {
         Code::Contract if is_literal(labelled) && is_literal(value) => Some(value.to_owned()),
-        Code::HclInterpolation => Some(value.trim_matches('`').to_owned()),
+        Code::Other(rule) if rule.name.ends_with("interpolation") => {
+            Some(value.trim_matches('`').to_owned())
+        }
         _ => None,
     }
 }

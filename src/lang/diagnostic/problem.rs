@@ -1,59 +1,7 @@
 //! An error or a warning as the stages raise it.
 
-use super::Severity;
+use super::{Code, Severity};
 use crate::lang::source::Span;
-
-macro_rules! codes {
-    ($($code:ident = $name:literal,)*) => {
-        /// The kinds of problem. Each has a test that holds its rendered text.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub enum Code { $($code,)* }
-
-        impl Code {
-            pub fn name(self) -> &'static str {
-                match self { $(Code::$code => $name,)* }
-            }
-        }
-    };
-}
-
-codes! {
-    Argument = "argument",
-    Arithmetic = "arithmetic",
-    Assert = "assert",
-    BadContract = "bad-contract",
-    Conflict = "conflict",
-    Contract = "contract",
-    Cycle = "cycle",
-    Data = "data",
-    DuplicateName = "duplicate-name",
-    Failed = "failed",
-    Hcl = "hcl",
-    HclInterpolation = "hcl-interpolation",
-    Import = "import",
-    ImportedVar = "imported-var",
-    Index = "index",
-    Input = "input",
-    Job = "job",
-    Kind = "kind",
-    Limit = "limit",
-    MayBeNull = "may-be-null",
-    MissingField = "missing-field",
-    MissingInput = "missing-input",
-    NeverEqual = "never-equal",
-    NoSuchField = "no-such-field",
-    NotData = "not-data",
-    Read = "read",
-    Settings = "settings",
-    SharedInput = "shared-input",
-    Syntax = "syntax",
-    UndeclaredInput = "undeclared-input",
-    UnknownField = "unknown-field",
-    UnknownKey = "unknown-key",
-    UnknownName = "unknown-name",
-    Unset = "unset",
-    Warn = "warn",
-}
 
 /// A stage gives up on a file with more than so many.
 pub const MOST_PROBLEMS: usize = 100_000;
@@ -61,6 +9,8 @@ pub const MOST_PROBLEMS: usize = 100_000;
 #[derive(Clone, Debug)]
 pub struct Problem {
     pub code: Code,
+    /// The name that an `assert` or a `warn` gives its rule.
+    pub rule: Option<String>,
     pub severity: Severity,
     pub message: String,
     /// The line that the user must change.
@@ -72,10 +22,11 @@ pub struct Problem {
 }
 
 impl Problem {
-    pub fn new(code: Code, message: impl Into<String>) -> Problem {
+    pub fn new(code: impl Into<Code>, message: impl Into<String>) -> Problem {
         let (severity, message) = (Severity::Error, message.into());
         Problem {
-            code,
+            code: code.into(),
+            rule: None,
             severity,
             message,
             main: None,
@@ -117,6 +68,10 @@ impl Problem {
     pub fn warning(mut self) -> Problem {
         self.severity = Severity::Warning;
         self
+    }
+
+    pub fn rule(&self) -> &str {
+        self.rule.as_deref().unwrap_or(self.code.rule().name)
     }
 
     pub fn span(&self) -> Option<Span> {

@@ -15,7 +15,7 @@ pub enum Format {
     Human,
     /// The same, in a terminal's colours.
     HumanColored,
-    /// One line: `FILE:LINE:COLUMN: error: message`.
+    /// One line: `FILE:LINE:COLUMN: error: message [rule]`.
     Short,
 }
 
@@ -53,7 +53,7 @@ impl Diagnostic {
             (true, Severity::Error) => ("\x1b[1;31m", "\x1b[0m"),
             (true, Severity::Warning) => ("\x1b[1;33m", "\x1b[0m"),
         };
-        let title = format!("{bold}{}:{reset} {}", self.word(), self.title());
+        let title = format!("{bold}{}:{reset} {} [{}]", self.word(), self.title(), self.rule);
         let help = self.help.as_deref().map(visible);
         let Some(main) = &self.location else {
             return help.into_iter().fold(title, |title, help| format!("{title}\n  Help: {help}"));
@@ -114,7 +114,8 @@ impl fmt::Display for Diagnostic {
             write!(out, "{path}:{}:{}: ", start.line, start.column)?;
         }
         write!(out, "{}: {}", self.word(), self.title())?;
-        self.help.iter().try_for_each(|help| write!(out, "; {}", visible(help)))
+        self.help.iter().try_for_each(|help| write!(out, "; {}", visible(help)))?;
+        write!(out, " [{}]", self.rule)
     }
 }
 

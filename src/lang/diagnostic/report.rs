@@ -19,7 +19,9 @@ pub enum Severity {
 pub struct Diagnostic {
     /// Error or warning.
     pub severity: Severity,
-    /// The kind of mistake, such as `unknown-field`.
+    /// The name of the check that found it: one of [`rules`](crate::rules), or a program's own.
+    pub rule: String,
+    /// The broad kind of mistake, such as `unknown-field` or `assert`.
     pub code: &'static str,
     /// What is wrong, in one line.
     pub message: String,

@@ -47,6 +47,10 @@ impl Prelude {
         let global = |name, meaning| Global { name, meaning, visibility: Visibility::Everywhere };
         let modules = [("std", "std.jl")].iter().chain(self.modules);
         let modules = modules.map(move |(name, path)| global(*name, Meaning::Module(path)));
-        [global("var", Meaning::Inputs)].into_iter().chain(modules)
+        let rule = Global {
+            visibility: Visibility::Stdlib,
+            ..global("rule", Meaning::Module("std/rule.jl"))
+        };
+        [global("var", Meaning::Inputs), rule].into_iter().chain(modules)
     }
 }

@@ -11,6 +11,7 @@ use crate::lang::eval::{Block, Data, Described, Form, Machine, Outcome, Value};
 use crate::lang::source::Span;
 use crate::nomad::convert::tree::{Node, Tree};
 use crate::nomad::convert::{blocks_of, spend, steps_to_suggest};
+use crate::nomad::problems::{NO_JOB, UNKNOWN_KEY};
 
 /// A file earns memory only once it is read, so a draft counts only where it far outgrows its text.
 const FREE_BYTES_PER_SOURCE_BYTE: usize = 16;
@@ -40,7 +41,7 @@ pub fn job<'a>(
         }
         None if ["ID", "TaskGroups"].iter().any(|key| find(&members, key).is_some()) => document,
         None => {
-            let problem = Problem::new(Code::Job, "this JSON is not a Nomad job")
+            let problem = Problem::new(NO_JOB, "this JSON is not a Nomad job")
                 .at(first_byte(document.span), "this has no `Job`, `ID` or `TaskGroups`")
                 .help("`nomad job inspect NAME` prints a job as JSON");
             return Err(machine.fault(problem));
@@ -73,10 +74,9 @@ impl<'a> Decoder<'_, 'a> {
             if !known.iter().any(|key| key.eq_ignore_ascii_case(member.key)) {
                 spend(self.machine, steps_to_suggest(known.len()), member.key_span)?;
                 let key = words::segment(member.key);
-                let problem =
-                    Problem::new(Code::UnknownKey, format!("`{block}` has no key `{key}`"))
-                        .at(member.key_span, "Nomad would ignore this")
-                        .maybe_help(words::did_you_mean(member.key, known.iter().copied()));
+                let problem = Problem::new(UNKNOWN_KEY, format!("`{block}` has no key `{key}`"))
+                    .at(member.key_span, "Nomad would ignore this")
+                    .maybe_help(words::did_you_mean(member.key, known.iter().copied()));
                 self.machine.complain(problem.warning());
             }
         }

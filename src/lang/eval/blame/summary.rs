@@ -62,7 +62,6 @@ impl Machine<'_> {
                 Code::MissingField
                     | Code::NoSuchField
                     | Code::Assert
-                    | Code::Job
                     | Code::UndeclaredInput
                     | Code::Unset
             );

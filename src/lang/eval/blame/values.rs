@@ -1,12 +1,10 @@
 //! Errors about values: the wrong kind, a broken contract or rule, two definitions.
 
-use std::ops::Range;
-
 use crate::lang::data::{DataFormat, value_on_line};
 use crate::lang::diagnostic::{Code, Problem};
 use crate::lang::eval::contract::Applied;
 use crate::lang::eval::faults::Finding;
-use crate::lang::eval::record::Found;
+use crate::lang::eval::record::{Found, Message};
 use crate::lang::eval::{Contract, Data, Env, Fault, Instance, Kind, Machine, Place, Value};
 use crate::lang::resolve::ir::{Comparison, Expr, ExprKind, Key, Mode, Rule};
 use crate::lang::source::{Site, Span};
@@ -281,12 +279,10 @@ impl<'a> Machine<'a> {
     #[cold]
     pub(in crate::lang::eval) fn broken_rule(
         &self,
-        mut problem: Problem,
+        Message { mut problem, below, bytes, .. }: Message<'a>,
         instance: &'a Instance<'a>,
         rule: &'a Rule<'a>,
         env: Env<'a>,
-        below: &[Value<'a>],
-        bytes: Option<Range<usize>>,
     ) -> Finding {
         let own = Data::Record(instance.record).at(Site::NONE);
         let mut value =

@@ -22,6 +22,7 @@ pub use field::{Fate, Touch};
 pub use instance::{Instance, Progress};
 pub use layers::Flags;
 pub use layout::Layouts;
+pub use rules::Message;
 pub use writes::Found;
 
 use super::{Data, Env, Fault, Machine, Outcome, State, Thunk, Value};

@@ -1,10 +1,25 @@
 //! `assert` and `warn`.
 
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
 use super::Instance;
 use super::writes::Met;
 use crate::lang::diagnostic::{Code, Problem};
 use crate::lang::eval::{Contract, Data, Env, Machine, Outcome, Value};
 use crate::lang::resolve::ir::Rule;
+
+/// What a rule says when it is broken.
+pub struct Message<'a> {
+    pub problem: Problem,
+    /// Keys that lead on from the rule's `at`, and the part of the string there that is at fault.
+    pub below: Vec<Value<'a>>,
+    pub bytes: Option<Range<usize>>,
+    /// The value that would mend it.
+    pub fix: Option<Value<'a>>,
+    is_late: bool,
+}
 
 impl<'a> Machine<'a> {
     pub fn run_rules(&self, instance: &'a Instance<'a>) {
@@ -37,51 +52,77 @@ impl<'a> Machine<'a> {
         instance: &'a Instance<'a>,
         rule: &'a Rule<'a>,
         env: Env<'a>,
-        mut is_late: bool,
+        is_late: bool,
     ) -> Outcome<()> {
         if rule.condition.map_or(Ok(false), |condition| self.condition(condition, env))? {
             return Ok(());
         }
-        let mut message = self.evaluate(rule.message, env)?;
-        if let Data::Contract(Contract::Late(inner)) = message.data {
-            (message, is_late) = (*inner, true);
+        let message = self.message(rule, env)?;
+        let is_late = is_late || message.is_late;
+        self.refuse(self.broken_rule(message, instance, rule, env), is_late)
+    }
+
+    /// A message is a string, or a record whose `message` is one in turn. Outer fields win.
+    #[cold]
+    fn message(&self, rule: &'a Rule<'a>, env: Env<'a>) -> Outcome<Message<'a>> {
+        let (mut text, mut records) =
+            (self.evaluate(rule.message, env)?, SmallVec::<[_; 2]>::new());
+        let mut is_late = false;
+        loop {
+            self.spend(1, rule.site)?;
+            text = match text.data {
+                Data::Contract(Contract::Late(inner)) => {
+                    is_late = true;
+                    *inner
+                }
+                Data::Record(record)
+                    if let Some(inner) = self.lookup(record, self.names.intern("message"))? =>
+                {
+                    records.push(record);
+                    inner
+                }
+                _ => break,
+            };
         }
-        let (text, help) = match message.as_record() {
-            Some(record) => {
-                let part = |name| self.lookup(record, self.names.intern(name));
-                (part("message")?.unwrap_or(message), part("help")?.filter(|help| !help.is_null()))
-            }
-            None => (message, None),
+        let field = |name| {
+            let values = records.iter().map(|record| self.lookup(record, self.names.intern(name)));
+            let values: Vec<Option<Value>> = self.all(values)?;
+            Ok(values.into_iter().flatten().find(|value| !value.is_null()))
         };
+        let list = |name| self.elements(field(name)?.and_then(Value::as_list).unwrap_or_default());
         let words = |value: Value<'a>| match value.data {
             Data::Text(text) => Ok(text.masked.unwrap_or(text).text.to_owned()),
-            _ => Err(self.wrong_kind(
-                "a message must be a string, or `{ message, help }`",
-                value,
-                rule.message.site,
-                env,
-                None,
-            )),
+            _ => {
+                let due = "a message must be a string, or `{ message, help }`";
+                Err(self.wrong_kind(due, value, rule.message.site, env, None))
+            }
         };
-        let problem = match rule.condition {
+        let mut problem = match rule.condition {
             Some(_) => Problem::new(Code::Assert, words(text)?),
             None => Problem::new(Code::Warn, words(text)?).warning(),
         };
-        let problem = problem.maybe_help(help.map(words).transpose()?);
-        let below = self.list_in(message, "below")?;
-        let bytes = match self.list_in(message, "bytes")?[..] {
-            [Value { data: Data::Int(from), .. }, Value { data: Data::Int(to), .. }] => {
-                usize::try_from(from).ok().zip(usize::try_from(to).ok()).map(|(from, to)| from..to)
-            }
-            _ => None,
+        // Before rules had names, a message could hold any `rule`, so another value is passed over.
+        let name = field("rule")?.filter(|name| !name.is_secret()).and_then(Value::as_str);
+        problem.rule = name.filter(|name| is_rule_name(name)).map(str::to_owned);
+        let offset = |value: Value| {
+            if let Data::Int(at) = value.data { usize::try_from(at).ok() } else { None }
         };
-        self.refuse(self.broken_rule(problem, instance, rule, env, &below, bytes), is_late)
+        Ok(Message {
+            problem: problem.maybe_help(field("help")?.map(words).transpose()?),
+            below: list("below")?,
+            bytes: match list("bytes")?[..] {
+                [from, to] => offset(from).zip(offset(to)).map(|(from, to)| from..to),
+                _ => None,
+            },
+            fix: field("fix")?,
+            is_late: is_late
+                || rule.site.is_stdlib() && field("level")?.and_then(Value::as_str) == Some("late"),
+        })
     }
+}
 
-    /// The elements of one of a message's optional fields.
-    fn list_in(&self, message: Value<'a>, name: &'static str) -> Outcome<Vec<Value<'a>>> {
-        let Some(record) = message.as_record() else { return Ok(Vec::new()) };
-        let field = self.lookup(record, self.names.intern(name))?;
-        self.elements(field.and_then(Value::as_list).unwrap_or_default())
-    }
+/// A name goes into `jobc.toml`, comments and CI annotations as it is.
+fn is_rule_name(name: &str) -> bool {
+    let is_plain = |letter: char| letter.is_ascii_alphanumeric() || "-_./".contains(letter);
+    (1..=100).contains(&name.len()) && name.chars().all(is_plain)
 }

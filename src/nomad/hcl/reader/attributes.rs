@@ -6,9 +6,10 @@ use hcl_edit::structure::{Attribute, Body};
 use super::Translator;
 use super::blocks::Heading;
 use super::types::{Type, Typed};
-use crate::lang::diagnostic::{Code, Problem};
+use crate::lang::diagnostic::Problem;
 use crate::lang::eval::{Block, Described, Outcome, Shape};
 use crate::lang::syntax::ast::{Comparison, ExprKind, Item, ItemKind, Operator};
+use crate::nomad::problems::MISREAD_HCL;
 use crate::nomad::schema::{HclForm, blocks_named};
 
 /// The attributes that stand for an operator and its value. Of several, the last here wins.
@@ -144,7 +145,7 @@ impl<'t, 'a> Translator<'t, 'a> {
             return value;
         }
         let problem =
-            Problem::new(Code::Hcl, format!("Nomad reads the weight {digits} as {wrapped}"))
+            Problem::new(MISREAD_HCL, format!("Nomad reads the weight {digits} as {wrapped}"))
                 .help("a weight is from -100 to 100");
         self.machine.complain(problem.at(value.node.span, "here").warning());
         Typed { node: self.tree.number(wrapped, value.node.span), ..value }
@@ -166,7 +167,7 @@ impl<'t, 'a> Translator<'t, 'a> {
         };
         if kind == "constraint" && IGNORED_SHORTHANDS.contains(&name) {
             let problem =
-                Problem::new(Code::Hcl, format!("Nomad ignores `{name}` in a constraint"))
+                Problem::new(MISREAD_HCL, format!("Nomad ignores `{name}` in a constraint"))
                     .at(span, "here");
             self.machine.complain(problem.help(format!("write `operator = \"{name}\"`")).warning());
             return true;

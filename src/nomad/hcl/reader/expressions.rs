@@ -5,11 +5,12 @@ use hcl_edit::expr::{BinaryOp, BinaryOperator, Conditional, Expression, ForExpr,
 use super::Translator;
 use super::conversions::canonical_number;
 use super::types::{Type, Typed};
-use crate::lang::diagnostic::{Code, Problem};
+use crate::lang::diagnostic::Problem;
 use crate::lang::source::Span;
 use crate::lang::stack::with_stack;
 use crate::lang::syntax::ast::*;
 use crate::nomad::convert::tree::Node;
+use crate::nomad::problems::MISREAD_HCL;
 
 impl<'t, 'a> Translator<'t, 'a> {
     pub(super) fn expression(&mut self, expression: &'t Expression) -> Typed<'a> {
@@ -136,7 +137,7 @@ impl<'t, 'a> Translator<'t, 'a> {
         let operands = [&operation.lhs_expr, &operation.rhs_expr];
         if wanted == Type::Unknown && self.never_equal(operands) {
             let problem = Problem::new(
-                Code::Hcl,
+                MISREAD_HCL,
                 "to Nomad, a `list`, `set` or `map` variable never equals a literal",
             );
             self.machine.complain(

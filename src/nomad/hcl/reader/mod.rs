@@ -34,6 +34,7 @@ use crate::lang::source::{FileId, Site, Span};
 use crate::lang::syntax::ast::{Assignment, ExprKind, Item};
 use crate::nomad::convert::tree::{Node, Tree};
 use crate::nomad::convert::{self, Comment, Converted, job_schema};
+use crate::nomad::problems::{INVALID_HCL, NO_JOB};
 
 struct Translator<'t, 'a> {
     machine: &'t Machine<'a>,
@@ -160,7 +161,7 @@ impl<'t, 'a> Translator<'t, 'a> {
 
     /// Reports a mistake, and gives the node that stands in for it.
     fn refuse(&self, span: Span, message: impl Into<String>, help: Option<String>) -> Node<'a> {
-        self.machine.complain(Problem::new(Code::Hcl, message).at(span, "here").maybe_help(help));
+        self.machine.complain(Problem::new(INVALID_HCL, message).at(span, "here").maybe_help(help));
         self.tree.node(ExprKind::Error, span)
     }
 
@@ -221,7 +222,7 @@ impl<'t, 'a> Translator<'t, 'a> {
             }
         }
         let missing = || {
-            let problem = Problem::new(Code::Job, "this file has no `job` block");
+            let problem = Problem::new(NO_JOB, "this file has no `job` block");
             self.machine
                 .fault(problem.at(Span::new(self.file, 0..0), "a job is `job \"NAME\" { … }`"))
         };
@@ -284,7 +285,7 @@ impl<'t, 'a> Translator<'t, 'a> {
     }
 
     fn repeated(&self, name: &str, span: Span, first: Span) {
-        let problem = Problem::new(Code::Hcl, format!("`{name}` may be written only once here"));
+        let problem = Problem::new(INVALID_HCL, format!("`{name}` may be written only once here"));
         self.machine.complain(
             problem
                 .at(span, "again here")
