@@ -2,16 +2,20 @@
 
 let lists = import "../std/lists.jl"
 
+## Two jobs have the same ID, namespace and region. Nomad takes them for one job, so the later would
+## replace the earlier.
+let duplicate_job = rule("duplicate-job", "error")
+
 {
   job: {
     *: import "blocks/job.jl"
     [key] = { id ?= key, name ?= key }
 
     for again in lists.duplicates(values(self), fn(job) => [job.region, job.namespace, job.id]) {
-      assert false else {
-        message = "is that of an earlier job too, which this one would replace"
+      assert false else duplicate_job(
+        "is that of an earlier job too, which this one would replace",
         help = "give it another `id` or `namespace`"
-      } at again.id
+      ) at again.id
     }
   }
 }

@@ -3,6 +3,18 @@
 let lists = import "../std/lists.jl"
 let strings = import "../std/strings.jl"
 
+## A constraint or affinity has an attribute or value that its operator cannot use, or an operator
+## that is not allowed where it stands. Nomad refuses the job.
+invalid_constraint = rule("invalid-constraint", "error")
+
+## An attribute is not a property that the scheduler can look up, often because it lacks its `${…}`.
+## It is then the same on every node, and tells none apart.
+unknown_node_property = rule("unknown-node-property", "warn")
+
+## A regular expression may not be valid in Go's syntax, which Nomad uses. jobc cannot tell for
+## certain whether the server takes it.
+suspicious_regex = rule("suspicious-regex", "warn")
+
 let node_properties = [
   "${node.class}", "${node.datacenter}", "${node.pool}", "${node.unique.id}", "${node.unique.name}"
 ]
@@ -48,6 +60,7 @@ not_a_property = fn(attribute) => {
     if lacks_braces(attribute) then "write \"${\(attribute)}\", or Nomad takes it as plain text"
     else "write \"${attr.…}\", \"${meta.…}\", \"${device.…}\", or \"${node.…}\" with " +
       "class, datacenter, pool, unique.id or unique.name"
+  fix = if is_property("${\(attribute)}") then "${\(attribute)}" else null
 }
 
 ## Why the server refuses this value for the operator, or null.
@@ -59,7 +72,7 @@ value_error = fn(operator, value) =>
   else null
 
 ## Why the server may refuse this value for the operator, or null.
-value_doubt = fn(operator, value) =>
+value_warning = fn(operator, value) =>
   if operator == "regexp" && builtin.go_regex_doubt(value) != null
   then "may not be a regular expression in Go's syntax: \(builtin.go_regex_doubt(value))"
   else null

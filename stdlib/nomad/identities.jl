@@ -2,8 +2,15 @@
 
 let rules = import "rules.jl"
 
+## A workload identity has several audiences. Each of them can use the token to pose as the workload
+## with the others.
+identity_with_many_audiences = rule("identity-with-many-audiences", "warn")
+
+## A workload identity has no `ttl`, so a token that leaks never expires.
+let identity_never_expires = rule("identity-never-expires", "warn")
+
 ## Whether it is the one for Nomad itself.
 is_default = fn(identity) => !rules.is_set(identity.name) || identity.name == "default"
 
 ## The message for one with no `ttl`.
-never_expires = { message = "never expires", help = "add a `ttl`, such as \"1h\"" }
+never_expires = identity_never_expires("never expires", help = "add a `ttl`, such as \"1h\"")

@@ -3,6 +3,9 @@
 let lists = import "../std/lists.jl"
 let strings = import "../std/strings.jl"
 
+## A destination leads out of the allocation's folder with `..`. Nomad refuses to write files there.
+let escaping_path = rule("escaping-path", "error")
+
 # How far below the allocation's folder a step leads. There is no way back from above it.
 let descend = fn(depth, step) =>
   if depth < 0 || step == "" || step == "." then depth
@@ -16,10 +19,10 @@ escapes = fn(path, depth) =>
   && lists.fold(strings.split(path, "/"), depth, descend) < 0
 
 ## The message for a path that `escapes`.
-escaping = fn(path) => {
-  message = "must stay within the allocation's folder, but it is \"\(path)\""
+escaping = fn(path) => escaping_path(
+  "must stay within the allocation's folder, but it is \"\(path)\"",
   help = "to put a file elsewhere in the task, write it under `local/` and mount it there"
-}
+)
 
 ## Whether a path in the task's folder lies under one that is seen from inside the task.
 is_under = fn(path, folder) =>

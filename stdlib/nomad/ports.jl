@@ -5,6 +5,10 @@ let numbers = import "../std/numbers.jl"
 let strings = import "../std/strings.jl"
 let rules = import "rules.jl"
 
+## A group's service, a check, an exposed path or a driver's `ports` names a port that the group
+## does not declare. Nomad's server takes the job, and the allocation fails on the node.
+unknown_port_label = rule("unknown-port-label", "late")
+
 let proxy_labels = fn(name) =>
   ["connect-proxy-\(name)", "connect-terminating-\(name)", "connect-mesh-\(name)-lan"]
 

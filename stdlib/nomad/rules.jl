@@ -1,4 +1,4 @@
-# Helpers for writing rules and their messages.
+# Helpers for writing rules and their messages, and the rules that several kinds of block share.
 
 let lists = import "../std/lists.jl"
 let patterns = import "../std/patterns.jl"
@@ -35,13 +35,59 @@ as_key = fn(name) =>
 did_you_mean = fn(near) => if near == null then null else "did you mean \"\(near)\"?"
 
 ## The message for a `word` that should have been one of `known`. It offers the nearest of them, or
-## all of them; `otherwise` is the help when there are none.
+## all of them; `otherwise` is the help when there are none. The nearest is also the fix.
 unknown = fn(due, word, known, otherwise) => {
+  let near = strings.nearest(word, known)
   message = "must be \(due), but it is \"\(word)\""
-  help = did_you_mean(strings.nearest(word, known))
+  help = did_you_mean(near)
     ?? if len(known) > 0 then "choose from \(quoted(lists.unique(known)))" else otherwise
+  fix = near
 }
 
 ## Strings that match the pattern, which errors call by the description.
 matching = fn(description, pattern) =>
   String & satisfies(description, fn(text) => patterns.matches(text, pattern))
+
+## Two blocks that Nomad tells apart by name have the same one: groups, tasks, regions, checks,
+## actions, secrets or default identities. Each needs a name of its own.
+duplicate_block_name = rule("duplicate-block-name", "error")
+
+## Two of a group's ports have the same label or the same static number, or two upstreams listen at
+## one address. Only one of them could have it, so Nomad refuses the job.
+duplicate_port = rule("duplicate-port", "error")
+
+## A group or a task has no name, and Nomad refuses the job. One written under a key, as in
+## `group.web`, takes the key as its name.
+missing_name = rule("missing-name", "error")
+
+## A group's `scaling` has no `max` or the wrong type, or its bounds leave out the group's count.
+## Nomad refuses the job.
+invalid_scaling = rule("invalid-scaling", "error")
+
+## A task or proxy asks for less than Nomad's minimum, or for resources that contradict each other,
+## such as `memory_max` below `memory`. Nomad refuses the job.
+invalid_resources = rule("invalid-resources", "error")
+
+## A `secret` block has options that its provider does not take, or reads from Vault in a task with
+## no `vault` block. Nomad refuses the job.
+invalid_secret = rule("invalid-secret", "error")
+
+## A task does not fit its group: it is a second leader, names another Consul partition, or is a
+## sidecar with a name that no task can have. Nomad refuses the job.
+invalid_task = rule("invalid-task", "error")
+
+## A template lacks its text, its destination or what its `change_mode` needs, or has settings that
+## contradict each other. Nomad refuses the job.
+invalid_template = rule("invalid-template", "error")
+
+## A volume lacks a field that its type needs, or has settings that contradict each other or the
+## group's count and canaries. Nomad refuses the job.
+invalid_volume = rule("invalid-volume", "error")
+
+## A workload identity lacks an audience that it needs, or has settings that contradict each other.
+## Nomad refuses the job.
+invalid_identity = rule("invalid-identity", "error")
+
+## A driver's `config` lacks an option that it needs, or has two that exclude each other. Nomad's
+## server does not read `config`, and the driver refuses to start the task.
+invalid_driver_config = rule("invalid-driver-config", "late")

@@ -6,6 +6,38 @@ let strings = import "../std/strings.jl"
 let ports = import "ports.jl"
 let rules = import "rules.jl"
 
+## Two services of one group or task have the same name and the same port. Nomad cannot tell them
+## apart, and refuses the job.
+let duplicate_service = rule("duplicate-service", "error")
+
+## A health check lacks a field that its type needs, or has one that does not work for its type or
+## where it stands. Nomad refuses the job.
+invalid_check = rule("invalid-check", "error")
+
+## A `check_restart` has a negative value, or contradicts the `on_update` of its check. Nomad
+## refuses the job.
+invalid_check_restart = rule("invalid-check-restart", "error")
+
+## A `connect` block is incomplete, or does not fit the network, the names or the tasks of its
+## group. Nomad cannot set up the proxy, and refuses the job.
+invalid_connect = rule("invalid-connect", "error")
+
+## A Connect gateway lacks a part that its kind needs, or has parts that exclude each other. Nomad
+## refuses the job.
+invalid_gateway = rule("invalid-gateway", "error")
+
+## A service's fields contradict each other, or do not suit the group or task that holds it. Nomad
+## refuses the job.
+invalid_service = rule("invalid-service", "error")
+
+## A service's name becomes a label in DNS, so it can have at most 63 letters, digits and inner
+## dashes. Nomad refuses any other.
+invalid_service_name = rule("invalid-service-name", "error")
+
+## A service or check lacks the port that it needs, or one in a task names a port that it cannot
+## use. Nomad refuses the job.
+invalid_service_port = rule("invalid-service-port", "error")
+
 let repaired = fn(name) =>
   patterns.regex_replace(patterns.regex_replace(name, '[^a-zA-Z0-9]+', "-"), '^-|-$', "")
 
@@ -18,10 +50,11 @@ is_valid_name = fn(name) =>
   && !builtin.ends_with(name, "-")
 
 ## The message for a name that cannot be a label in DNS.
-invalid_name = fn(name) => {
-  message = "must be at most 63 letters, digits and inner dashes, but it is \"\(name)\""
-  help = if is_valid_name(repaired(name)) then "write `name = \"\(repaired(name))\"`" else null
-}
+invalid_name = fn(name) => invalid_service_name(
+  "must be at most 63 letters, digits and inner dashes, but it is \"\(name)\"",
+  help = if is_valid_name(repaired(name)) then "write `name = \"\(repaired(name))\"`" else null,
+  fix = if is_valid_name(repaired(name)) then repaired(name) else null
+)
 
 ## The name that the server stores, for a service in the given job, group and task (or null).
 expanded_name = fn(service, job, group, task) =>
@@ -52,7 +85,8 @@ repeated = fn(services) =>
   else lists.duplicates(values(services), fn(s) => "\(s.name ?? "") \(ports.label_of(s))")
 
 ## The message for each of the `repeated`.
-repeated_message = "must differ from the other services here in its name or its port"
+repeated_message =
+  duplicate_service("must differ from the other services here in its name or its port")
 
 ## Whether the check connects to a port.
 needs_port = fn(check) => check.type in ["http", "tcp", "grpc"]

@@ -5,6 +5,13 @@ let lists = import "../std/lists.jl"
 let strings = import "../std/strings.jl"
 let rules = import "rules.jl"
 
+## `change_mode` is "signal", but no `change_signal` says which one to send. Nomad refuses the job.
+let missing_signal = rule("missing-signal", "error")
+
+## A signal's name is not one that Nomad can send. The server takes the job, and then finds no node
+## that has the signal, or the node fails the task.
+let unknown_signal = rule("unknown-signal", "late")
+
 let names = [
   "SIGABRT", "SIGALRM", "SIGBUS", "SIGCHLD", "SIGCONT", "SIGFPE", "SIGHUP", "SIGILL", "SIGINT"
   "SIGIO", "SIGIOT", "SIGKILL", "SIGNULL", "SIGPIPE", "SIGPROF", "SIGQUIT", "SIGSEGV", "SIGSTOP"
@@ -25,14 +32,15 @@ can_notify = fn(name) =>
   name == null || is_known(strings.upper(name)) || rules.is_interpolated(name)
 
 ## The message for a name that will not do.
-unknown = fn(name) => {
-  message = "must be a signal that Nomad can send, but it is \"\(name)\""
+unknown = fn(name) => unknown_signal(
+  "must be a signal that Nomad can send, but it is \"\(name)\"",
   help = rules.did_you_mean(nearest(strings.upper(name)))
-    ?? "the usual ones are \"SIGHUP\", \"SIGINT\", \"SIGQUIT\", \"SIGTERM\" and \"SIGUSR1\""
-}
+    ?? "the usual ones are \"SIGHUP\", \"SIGINT\", \"SIGQUIT\", \"SIGTERM\" and \"SIGUSR1\"",
+  fix = nearest(strings.upper(name))
+)
 
 ## The message for a `change_signal` that is missing.
-required = {
-  message = "must name a signal where `change_mode` is \"signal\""
+required = missing_signal(
+  "must name a signal where `change_mode` is \"signal\"",
   help = "write `change_signal = \"SIGHUP\"`, or whichever the task reloads on"
-}
+)

@@ -3,6 +3,10 @@
 let strings = import "../std/strings.jl"
 let rules = import "rules.jl"
 
+## A time zone is not in the IANA database, where case counts. Nomad cannot work out the times, and
+## refuses the job.
+let unknown_time_zone = rule("unknown-time-zone", "error")
+
 let zones = builtin.time_zones()
 
 ## Whether a server can load the zone. It looks for a file, so the case must be exact.
@@ -11,10 +15,12 @@ is_time_zone = fn(name) =>
   || strings.trim_prefix(strings.trim_prefix(name, "posix/"), "right/") in zones
 
 ## The message for a name that is no time zone.
-unknown_time_zone = fn(name) => {
-  message = "must be a time zone, but it is \"\(name)\""
-  help = rules.did_you_mean(strings.nearest(name, zones)) ?? "write a name such as \"Europe/Paris\""
-}
+not_a_time_zone = fn(name) => unknown_time_zone(
+  "must be a time zone, but it is \"\(name)\"",
+  help = rules.did_you_mean(strings.nearest(name, zones))
+    ?? "write a name such as \"Europe/Paris\"",
+  fix = strings.nearest(name, zones)
+)
 
 ## Why the server refuses the expression, or null.
 cron_error = fn(expression) =>

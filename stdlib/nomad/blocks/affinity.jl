@@ -15,12 +15,12 @@ let types = import "../types.jl"
 
   let text = str(value ?? "")
   let error = comparisons.value_error(operator, text)
-  let doubt = comparisons.value_doubt(operator, text)
-  assert error == null else error at value
-  if doubt != null { warn doubt at value }
+  let warning = comparisons.value_warning(operator, text)
+  assert error == null else comparisons.invalid_constraint(error) at value
+  if warning != null { warn comparisons.suspicious_regex(warning) at value }
 
   # The server takes any attribute here, and one that it cannot look up tells no nodes apart.
   if !comparisons.is_property(attribute) && !rules.is_interpolated(text) {
-    warn comparisons.not_a_property(attribute) at attribute
+    warn comparisons.unknown_node_property(comparisons.not_a_property(attribute)) at attribute
   }
 }

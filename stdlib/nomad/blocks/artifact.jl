@@ -4,10 +4,18 @@ let paths = import "../paths.jl"
 let rules = import "../rules.jl"
 let types = import "../types.jl"
 
+## An artifact's checksum is not the name of a known hash, a colon and a digest of the right length.
+## Nomad refuses the job.
+let invalid_checksum = rule("invalid-checksum", "error")
+
 let hex_digits = { md5 = 32, sha1 = 40, sha256 = 64, sha512 = 128 }
 
+# The nearest hash is only a part of the checksum, so it cannot replace the whole as a fix.
+let unknown_hash = fn(hash) =>
+  rules.unknown("made by a known hash", hash, keys(hex_digits), null) with { fix = null }
+
 let fault_in_digest = fn(hash, digest) =>
-  if !(hash in hex_digits) then rules.unknown("made by a known hash", hash, keys(hex_digits), null)
+  if !(hash in hex_digits) then unknown_hash(hash)
   else if digest !~ '^[0-9a-fA-F]*$' then "must have only hex digits after \"\(hash):\""
   else if len(digest) == hex_digits[hash] then null
   else "must have \(hex_digits[hash]) hex digits for \(hash), but it has \(len(digest))"
@@ -43,6 +51,6 @@ let fault_in_checksum = fn(text) =>
 
   if options?.checksum != null {
     let fault = fault_in_checksum(str(options.checksum))
-    assert fault == null else fault at options.checksum
+    assert fault == null else invalid_checksum(fault) at options.checksum
   }
 }

@@ -1,6 +1,7 @@
 let strings = import "../../std/strings.jl"
 let api = import "../api.jl"
 let rules = import "../rules.jl"
+let services = import "../services.jl"
 let types = import "../types.jl"
 let CheckRestart = import "check_restart.jl"
 
@@ -69,29 +70,36 @@ let not_for_scripts = "does not work for a script check"
 
   # The server takes a type in any case, and the node only in lower case.
   let probe = strings.lower(type)
-  assert probe in probes else rules.unknown("a type of check", type, probes, null) at type
+  assert probe in probes
+  else services.invalid_check(rules.unknown("a type of check", type, probes, null)) at type
 
   if probe == "http" {
-    assert rules.is_set(path) else {
-      message = "is required for an HTTP check"
+    assert rules.is_set(path) else services.invalid_check(
+      "is required for an HTTP check",
       help = "add the path to ask for, such as `path = \"/health\"`"
-    } at path
+    ) at path
     if path != null {
-      assert strings.starts_with(path, "/") || path !~ '^[^/?#]*:' else {
-        message = "must be a path with no scheme or host, but it is \"\(path)\""
+      assert strings.starts_with(path, "/") || path !~ '^[^/?#]*:' else services.invalid_check(
+        "must be a path with no scheme or host, but it is \"\(path)\"",
         help = "Nomad supplies the host and port, and `protocol` the scheme"
-      } at path
+      ) at path
       assert rules.is_plain(path, "/_.?=&")
         || path !~ '^[^#]*[\x00-\x1f\x7f]|^[^?]*%([0-9a-fA-F]?([^0-9a-fA-F]|$))'
-      else "must have no control characters, and two hex digits after each `%`" at path
+      else services.invalid_check(
+        "must have no control characters, and two hex digits after each `%`"
+      ) at path
     }
   } else if probe == "script" {
-    assert rules.is_set(command) else "is required for a script check" at command
-    assert (success_before_passing ?? 0) <= 0 else not_for_scripts at success_before_passing
-    assert (failures_before_warning ?? 0) <= 0 else not_for_scripts at failures_before_warning
-    assert (failures_before_critical ?? 0) <= 0 else not_for_scripts at failures_before_critical
+    assert rules.is_set(command)
+    else services.invalid_check("is required for a script check") at command
+    assert (success_before_passing ?? 0) <= 0
+    else services.invalid_check(not_for_scripts) at success_before_passing
+    assert (failures_before_warning ?? 0) <= 0
+    else services.invalid_check(not_for_scripts) at failures_before_warning
+    assert (failures_before_critical ?? 0) <= 0
+    else services.invalid_check(not_for_scripts) at failures_before_critical
   }
 
   assert !expose || probe == "http" || probe == "grpc"
-  else "works only for HTTP and gRPC checks" at expose
+  else services.invalid_check("works only for HTTP and gRPC checks") at expose
 }

@@ -1,3 +1,4 @@
+let services = import "../services.jl"
 let Gateway = import "gateway.jl"
 let SidecarService = import "sidecar_service.jl"
 let SidecarTask = import "sidecar_task.jl"
@@ -13,5 +14,7 @@ let SidecarTask = import "sidecar_task.jl"
   sidecar_task: SidecarTask?
 
   assert len([if sidecar_service != null => 1, if gateway != null => 1, if native => 1]) == 1
-  else "must have exactly one of `sidecar_service`, `gateway` and `native = true`"
+  else services.invalid_connect(
+    "must have exactly one of `sidecar_service`, `gateway` and `native = true`"
+  )
 }

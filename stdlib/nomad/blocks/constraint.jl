@@ -5,6 +5,10 @@ let comparisons = import "../comparisons.jl"
 let rules = import "../rules.jl"
 let types = import "../types.jl"
 
+## A constraint's attribute is plain text and not a property such as `${attr.kernel.name}`, so it
+## fails on every node. Nomad's server takes the job, and never places it.
+let impossible_constraint = rule("impossible-constraint", "late")
+
 let Operator =
   comparisons.Operator | "is_set" | "is_not_set" | "distinct_hosts" | "distinct_property"
 
@@ -27,27 +31,31 @@ let never_holds = fn(attribute, operator, text) =>
 
   if operator != "distinct_hosts" {
     if !rules.is_set(attribute) {
-      assert false else "is required by the operator \"\(operator)\"" at attribute
+      assert false
+      else comparisons.invalid_constraint("is required by the operator \"\(operator)\"")
+      at attribute
     } else if strings.starts_with(attribute, "$") {
       assert comparisons.is_property(attribute)
-      else comparisons.not_a_property(attribute) at attribute
+      else comparisons.invalid_constraint(comparisons.not_a_property(attribute)) at attribute
     } else if never_holds(attribute, operator, text) {
-      assert false else late(comparisons.not_a_property(attribute)) at attribute
+      assert false else impossible_constraint(comparisons.not_a_property(attribute)) at attribute
     } else if comparisons.lacks_braces(attribute) {
-      warn comparisons.not_a_property(attribute) at attribute
+      warn comparisons.unknown_node_property(comparisons.not_a_property(attribute)) at attribute
     }
 
     if operator == "is_set" || operator == "is_not_set" {
-      assert text == "" else "must be left out, since \"\(operator)\" compares nothing" at value
+      assert text == "" else comparisons.invalid_constraint(
+        "must be left out, since \"\(operator)\" compares nothing"
+      ) at value
     } else if operator == "distinct_property" {
-      assert text == "" || is_count(text)
-      else "must be how many allocations may share a value, 1 or more, but it is \"\(text)\""
-      at value
+      assert text == "" || is_count(text) else comparisons.invalid_constraint(
+        "must be how many allocations may share a value, 1 or more, but it is \"\(text)\""
+      ) at value
     } else {
       let error = comparisons.value_error(operator, text)
-      let doubt = comparisons.value_doubt(operator, text)
-      assert error == null else error at value
-      if doubt != null { warn doubt at value }
+      let warning = comparisons.value_warning(operator, text)
+      assert error == null else comparisons.invalid_constraint(error) at value
+      if warning != null { warn comparisons.suspicious_regex(warning) at value }
     }
   }
 }

@@ -3,6 +3,10 @@ let api = import "../api.jl"
 let rules = import "../rules.jl"
 let types = import "../types.jl"
 
+## A CSI plugin's staging folder starts with the folder of its socket, so one mount would cover the
+## other. Nomad refuses the job.
+let invalid_csi_plugin = rule("invalid-csi-plugin", "error")
+
 let or_default = fn(folder, default) => if rules.is_set(folder) then folder else default
 
 {
@@ -21,10 +25,12 @@ let or_default = fn(folder, default) => if rules.is_set(folder) then folder else
   let socket_dir = or_default(mount_dir, "/csi")
   let stage_dir = or_default(stage_publish_base_dir, "/local/csi")
   if stage_dir == "/local/csi" {
-    assert !strings.starts_with(stage_dir, socket_dir)
-    else "must not be the start of `stage_publish_base_dir`, which is \"\(stage_dir)\"" at mount_dir
+    assert !strings.starts_with(stage_dir, socket_dir) else invalid_csi_plugin(
+      "must not be the start of `stage_publish_base_dir`, which is \"\(stage_dir)\""
+    ) at mount_dir
   } else {
     assert !strings.starts_with(stage_dir, socket_dir)
-    else "must not start with `mount_dir`, which is \"\(socket_dir)\"" at stage_publish_base_dir
+    else invalid_csi_plugin("must not start with `mount_dir`, which is \"\(socket_dir)\"")
+    at stage_publish_base_dir
   }
 }

@@ -1,5 +1,6 @@
 let strings = import "../../std/strings.jl"
 let api = import "../api.jl"
+let comparisons = import "../comparisons.jl"
 let types = import "../types.jl"
 let Affinity = import "affinity.jl"
 let Constraint = import "constraint.jl"
@@ -16,6 +17,6 @@ let Constraint = import "constraint.jl"
 
   for c in constraints {
     assert !strings.starts_with(c.operator, "distinct_")
-    else "must not be \"\(c.operator)\" for a device" at c.operator
+    else comparisons.invalid_constraint("must not be \"\(c.operator)\" for a device") at c.operator
   }
 }

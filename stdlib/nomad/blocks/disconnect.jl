@@ -1,5 +1,9 @@
 let types = import "../types.jl"
 
+## A `disconnect` block has both `lost_after`, which keeps allocations running, and
+## `stop_on_client_after`, which stops them. Nomad refuses the job.
+let invalid_disconnect = rule("invalid-disconnect", "error")
+
 let Reconcile = "best_score" | "keep_original" | "keep_replacement" | "longest_running" | ""
 
 {
@@ -12,8 +16,8 @@ let Reconcile = "best_score" | "keep_original" | "keep_replacement" | "longest_r
   ## Which allocation stays when the node comes back.
   reconcile: Reconcile ?= "best_score"
 
-  assert stop_on_client_after == null || (lost_after ?? "0s") <= "0s" else {
-    message = "cannot be set together with `lost_after`"
+  assert stop_on_client_after == null || (lost_after ?? "0s") <= "0s" else invalid_disconnect(
+    "cannot be set together with `lost_after`",
     help = "keep `lost_after` for allocations that should run on, or this for those that must stop"
-  } at stop_on_client_after
+  ) at stop_on_client_after
 }

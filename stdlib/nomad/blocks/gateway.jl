@@ -1,4 +1,5 @@
 let api = import "../api.jl"
+let services = import "../services.jl"
 let types = import "../types.jl"
 let Ingress = import "ingress.jl"
 let Terminating = import "terminating.jl"
@@ -46,5 +47,5 @@ let Mesh = {}
   proxy: Proxy?
 
   assert len([for role in [ingress, terminating, mesh] => if role != null => role]) == 1
-  else "must have exactly one of `ingress`, `terminating` and `mesh`"
+  else services.invalid_gateway("must have exactly one of `ingress`, `terminating` and `mesh`")
 }

@@ -23,6 +23,20 @@ let Update = import "update.jl"
 let Vault = import "vault.jl"
 let Volume = import "volume.jl"
 
+## A service or a check names a task that its group does not have. Nomad refuses the job.
+let unknown_task = rule("unknown-task", "error")
+
+## A `volume_mount` names a volume that its group does not declare. Nomad refuses the job.
+let unknown_volume = rule("unknown-volume", "error")
+
+## The services of one group use both Consul and Nomad as their provider. Nomad allows one provider
+## in a group.
+let mixed_service_providers = rule("mixed-service-providers", "error")
+
+## A check of a group's service has `address_mode = "driver"`, but belongs to no task whose driver
+## could give an address. Nomad's server takes the job, and the node cannot register the check.
+let driver_address_in_group = rule("driver-address-in-group", "late")
+
 let is_lower_case = fn(text) => text == strings.lower(text)
 
 let has_dns = fn(network) =>
@@ -33,21 +47,23 @@ let is_native = fn(task, connected) =>
 
 let driver_mode = "must not be \"driver\" in a group, which has no driver to ask"
 
-let unknown_task = fn(name, known) =>
-  rules.unknown("the name of a task in the group", name, known, null)
+let no_such_task = fn(name, known) =>
+  unknown_task(rules.unknown("the name of a task in the group", name, known, null))
 
-let unknown_volume = fn(name, known) => rules.unknown(
-  "the name of one of the group's volumes",
-  name,
-  known,
-  "declare it in the group: " +
-  "`volume.\(rules.as_key(name)) = { type = \"host\", source = \"\(name)\" }`"
+let no_such_volume = fn(name, known) => unknown_volume(
+  rules.unknown(
+    "the name of one of the group's volumes",
+    name,
+    known,
+    "declare it in the group: " +
+    "`volume.\(rules.as_key(name)) = { type = \"host\", source = \"\(name)\" }`"
+  )
 )
 
-let numeric_port = fn(label) => {
-  message = "must be a port's label in a task, but it is the number \(label)"
+let numeric_port = fn(label) => services.invalid_service_port(
+  "must be a port's label in a task, but it is the number \(label)",
   help = "declare a port with `to = \(label)` in the group, or set `address_mode = \"driver\"`"
-}
+)
 
 {
   ## The group's name. Its key by default.
@@ -112,9 +128,12 @@ let numeric_port = fn(label) => {
   restart = { delay ?= "15s", mode ?= "fail", render_templates ?= false }
 
   if scaling != null {
-    assert scaling.max != null else "is required in a group's `scaling`" at scaling.max
-    assert !rules.is_set(scaling.type) || scaling.type == "horizontal"
-    else "must be \"horizontal\" in a group, but it is \"\(scaling.type)\"" at scaling.type
+    assert scaling.max != null
+    else rules.invalid_scaling("is required in a group's `scaling`") at scaling.max
+    assert !rules.is_set(scaling.type) || scaling.type == "horizontal" else rules.invalid_scaling(
+      "must be \"horizontal\" in a group, but it is \"\(scaling.type)\"",
+      fix = "horizontal"
+    ) at scaling.type
   }
 
   let all_networks = ports.networks_of(self)
@@ -129,32 +148,34 @@ let numeric_port = fn(label) => {
   }
 
   for s in service {
-    assert s.address_mode != "driver" else driver_mode at s.address_mode
+    assert s.address_mode != "driver" else services.invalid_service(driver_mode) at s.address_mode
     assert ports.resolves(ports.label_of(s), labels, service)
-    else late(ports.undeclared(ports.label_of(s), labels)) at s.port
+    else ports.unknown_port_label(ports.undeclared(ports.label_of(s), labels)) at s.port
 
     if rules.is_set(s.task) {
       let is_used =
         s.connect?.native == true || lists.any(values(s.check), fn(c) => !rules.is_set(c.task))
-      assert !is_used || has_task(s.task) else unknown_task(s.task, task_names) at s.task
+      assert !is_used || has_task(s.task) else no_such_task(s.task, task_names) at s.task
     }
 
     for c in s.check {
       if c.port != null && services.needs_port(c) {
         assert ports.resolves(str(c.port), labels, service)
-        else late(ports.undeclared(str(c.port), labels)) at c.port
+        else ports.unknown_port_label(ports.undeclared(str(c.port), labels)) at c.port
       }
 
       if rules.is_set(c.task) || rules.is_set(s.task) {
         assert !rules.is_set(c.task) || has_task(c.task)
-        else unknown_task(c.task, task_names) at c.task
-        assert c.address_mode != "driver" else driver_mode at c.address_mode
+        else no_such_task(c.task, task_names) at c.task
+        assert c.address_mode != "driver" else services.invalid_check(driver_mode) at c.address_mode
       } else {
-        assert c.type != "script" || s.provider == "nomad" || s.connect?.native == true else {
-          message = "is required for a script check in a group, to say where the script runs"
+        assert c.type != "script" || s.provider == "nomad" || s.connect?.native == true
+        else services.invalid_check(
+          "is required for a script check in a group, to say where the script runs",
           help = "set `task` on the check or on its service"
-        } at c.task
-        assert c.address_mode != "driver" else late(driver_mode) at c.address_mode
+        ) at c.task
+        assert c.address_mode != "driver"
+        else driver_address_in_group(driver_mode) at c.address_mode
       }
     }
   }
@@ -164,7 +185,8 @@ let numeric_port = fn(label) => {
     let provider = services.provider_of(all_services[0])
     for s in all_services {
       assert services.provider_of(s) == provider
-      else "must be \"\(provider)\", as for the group's first service" at s.provider
+      else mixed_service_providers("must be \"\(provider)\", as for the group's first service")
+      at s.provider
     }
   }
 
@@ -176,37 +198,45 @@ let numeric_port = fn(label) => {
 
     for s in connected {
       if s.connect.sidecar_service != null {
-        assert services.is_isolated(mode) else {
-          message = "needs the group to have one network, in mode \"bridge\" or \"cni/…\""
+        assert services.is_isolated(mode) else services.invalid_connect(
+          "needs the group to have one network, in mode \"bridge\" or \"cni/…\"",
           help = "write `network.mode = \"bridge\"` in the group"
-        } at s.connect.sidecar_service
-        assert is_lower_case(rules.with_stand_ins(s.name ?? "", ""))
-        else "must be in lower case for a Connect sidecar, but it is \"\(s.name)\"" at s.name
+        ) at s.connect.sidecar_service
+        assert is_lower_case(rules.with_stand_ins(s.name ?? "", "")) else services.invalid_connect(
+          "must be in lower case for a Connect sidecar, but it is \"\(s.name)\""
+        ) at s.name
 
-        assert !(s.connect.sidecar_service.port in ports.static_labels(all_networks)) else {
-          message = "must not be a static port's label, as Nomad adds a dynamic port with it"
+        assert !(s.connect.sidecar_service.port in ports.static_labels(all_networks))
+        else services.invalid_connect(
+          "must not be a static port's label, as Nomad adds a dynamic port with it",
           help = "leave it out, or name a port that has no `static`"
-        } at s.connect.sidecar_service.port
+        ) at s.connect.sidecar_service.port
 
         let proxy = s.connect.sidecar_service.proxy
         for p in proxy?.expose?.path ?? {} {
           assert ports.resolves(p.listener_port ?? "", labels, service)
-          else late(ports.undeclared(p.listener_port, labels)) at p.listener_port
+          else ports.unknown_port_label(ports.undeclared(p.listener_port, labels))
+          at p.listener_port
         }
 
         let transparent = proxy?.transparent_proxy
         if transparent != null {
-          assert len(connected) == 1
-          else "needs its service to be the group's only one with `connect`" at transparent
-          assert transparent.no_dns || !lists.any(all_networks, has_dns) else {
-            message = "cannot use Consul's DNS while the group sets `network.dns`"
+          assert len(connected) == 1 else services.invalid_connect(
+            "needs its service to be the group's only one with `connect`"
+          ) at transparent
+          assert transparent.no_dns || !lists.any(all_networks, has_dns)
+          else services.invalid_connect(
+            "cannot use Consul's DNS while the group sets `network.dns`",
             help = "set `no_dns = true`, or remove `network.dns`"
-          } at transparent
+          ) at transparent
 
           let static_labels = ports.static_labels(all_networks)
           for i, port in transparent.exclude_inbound_ports {
-            assert ports.is_in_range(str(port)) || port in static_labels else rules.unknown(
-              "a port number, or the label of a static port", port, static_labels, null
+            assert ports.is_in_range(str(port)) || port in static_labels
+            else services.invalid_connect(
+              rules.unknown(
+                "a port number, or the label of a static port", port, static_labels, null
+              )
             ) at transparent.exclude_inbound_ports[i]
           }
         }
@@ -215,36 +245,40 @@ let numeric_port = fn(label) => {
           let has_port = rules.is_set(s.port) || rules.is_set(c.port)
           if c.expose && has_port && strings.starts_with(c.path ?? "", "/") {
             assert ports.is_number(ports.label_of(s)) || s.port in ports.static_labels(all_networks)
-            else {
-              message = "needs the service's `port` to be a number, or the label of a static port"
+            else services.invalid_connect(
+              "needs the service's `port` to be a number, or the label of a static port",
               help = "set the service's `port` to the number that the task listens on"
-            } at c.expose
+            ) at c.expose
           }
         }
       } else if s.connect.gateway != null {
-        assert mode == "host" || services.is_isolated(mode) else {
-          message = "needs the group to have one network, in mode \"bridge\", \"host\" or \"cni/…\""
+        assert mode == "host" || services.is_isolated(mode) else services.invalid_gateway(
+          "needs the group to have one network, in mode \"bridge\", \"host\" or \"cni/…\"",
           help = "write `network.mode = \"bridge\"` in the group"
-        } at s.connect.gateway
+        ) at s.connect.gateway
       } else if s.connect.native {
         assert rules.is_set(s.task) || len(task) == 1 && len(all_networks) > 0
-        else "is required for native Connect unless the group has one task and a network" at s.task
+        else services.invalid_connect(
+          "is required for native Connect unless the group has one task and a network"
+        ) at s.task
       }
 
       for m in s.connect.sidecar_task?.volume_mount ?? {} {
         assert m.volume == null || m.volume in rules.names(volume)
-        else unknown_volume(m.volume, rules.names(volume)) at m.volume
+        else no_such_volume(m.volume, rules.names(volume)) at m.volume
       }
     }
 
     assert !lists.any(connected, services.has_sidecar) || is_lower_case(name ?? "")
-    else "must be in lower case for a group with a Connect sidecar, but it is \"\(name)\"" at name
+    else services.invalid_connect(
+      "must be in lower case for a group with a Connect sidecar, but it is \"\(name)\""
+    ) at name
 
     for u in lists.duplicates(services.upstreams(connected), services.listener_of) {
-      assert false else {
-        message = "must listen at an address of its own, but another upstream has this one"
+      assert false else rules.duplicate_port(
+        "must listen at an address of its own, but another upstream has this one",
         help = "give it another `local_bind_port`"
-      } at u[services.listener_field(u)]
+      ) at u[services.listener_field(u)]
     }
   }
 
@@ -253,7 +287,7 @@ let numeric_port = fn(label) => {
   for t in task {
     for m in t.volume_mount {
       assert m.volume == null || m.volume in rules.names(volume)
-      else unknown_volume(m.volume, rules.names(volume)) at m.volume
+      else no_such_volume(m.volume, rules.names(volume)) at m.volume
     }
 
     if len(t.service) > 0 {
@@ -268,7 +302,7 @@ let numeric_port = fn(label) => {
             else numeric_port(label) at user.port
           } else if label != "" {
             assert ports.exists(label, visible, service)
-            else ports.undeclared(label, visible) at user.port
+            else services.invalid_service_port(ports.undeclared(label, visible)) at user.port
           }
         }
       }
@@ -279,7 +313,9 @@ let numeric_port = fn(label) => {
       let proxied = [for s in connected => if services.has_sidecar(s) => s]
       let wanted = strings.trim_prefix(t.kind, "connect-proxy:")
       assert lists.any(proxied, fn(s) => s.name == wanted || !rules.is_final(s.name))
-      else "must name one of the group's services with a sidecar, but names \"\(wanted)\"" at t.kind
+      else services.invalid_connect(
+        "must name one of the group's services with a sidecar, but names \"\(wanted)\""
+      ) at t.kind
     }
   }
 }

@@ -1,5 +1,6 @@
 let api = import "../api.jl"
 let rules = import "../rules.jl"
+let services = import "../services.jl"
 let types = import "../types.jl"
 
 let TlsVersion = String & late("TLS_AUTO" | "TLSv1_0" | "TLSv1_1" | "TLSv1_2" | "TLSv1_3" | "")
@@ -53,13 +54,14 @@ let Service = {
   ## The most requests under way at one time.
   max_concurrent_requests: Limit?
 
-  assert rules.is_set(name) else "is required for a service behind a gateway" at name
+  assert rules.is_set(name)
+  else services.invalid_gateway("is required for a service behind a gateway") at name
 }
 
-let needs_http = fn(clause) => {
-  message = "\(clause) on a TCP listener, which cannot tell requests apart"
+let needs_http = fn(clause) => services.invalid_gateway(
+  "\(clause) on a TCP listener, which cannot tell requests apart",
   help = "set the listener's `protocol` to \"http\", \"http2\" or \"grpc\""
-}
+)
 
 let Listener = {
   ## The port to listen on.
@@ -71,14 +73,14 @@ let Listener = {
 
   service.[key].name ?= key
 
-  assert len(service) > 0 else "must hold at least one service" at service
+  assert len(service) > 0 else services.invalid_gateway("must hold at least one service") at service
   for s in service {
     if protocol == "tcp" || protocol == "" {
       assert s.name != "*" else needs_http("must not be \"*\"") at s.name
       assert len(s.hosts) == 0 else needs_http("must be empty") at s.hosts
     } else {
       assert s.name != "*" || len(s.hosts) == 0
-      else "must be empty for the service \"*\"" at s.hosts
+      else services.invalid_gateway("must be empty for the service \"*\"") at s.hosts
     }
   }
 }
@@ -89,5 +91,6 @@ let Listener = {
   ## TLS for all the listeners.
   tls: Tls? & api.key("TLS")
 
-  assert len(listener) > 0 else "must hold at least one listener" at listener
+  assert len(listener) > 0
+  else services.invalid_gateway("must hold at least one listener") at listener
 }

@@ -18,25 +18,32 @@ let Ui = import "ui.jl"
 let Update = import "update.jl"
 let Vault = import "vault.jl"
 
+## A setting does not apply to the job's `type`, such as `periodic` in a service job or `spread` in
+## a system job. Nomad refuses the job or has no use for the setting.
+let wrong_job_type = rule("wrong-job-type", "error")
+
+## The job's priority is above 100, which servers refuse unless their `job_max_priority` is raised.
+let priority_too_high = rule("priority-too-high", "error")
+
 let Id = String & satisfies(
   "a name without spaces",
   fn(id) => id != "" && !strings.contains(id, " ") && !strings.contains(id, "\u0000")
 )
 
-let only_in = fn(allowed, actual) => {
-  message = "is only for \(allowed) jobs, but this is a \(actual) job"
+let only_in = fn(allowed, actual) => wrong_job_type(
+  "is only for \(allowed) jobs, but this is a \(actual) job",
   help = "remove it, or change the job's `type`"
-}
+)
 
-let not_in_system = {
-  message = "must be empty in a system job, which runs on every node that it can"
+let not_in_system = wrong_job_type(
+  "must be empty in a system job, which runs on every node that it can",
   help = "narrow the nodes with `constraints`"
-}
+)
 
-let invalid_full_name = fn(full) => {
-  message = "must come to at most 63 letters, digits and inner dashes, but comes to \"\(full)\""
+let invalid_full_name = fn(full) => services.invalid_service_name(
+  "must come to at most 63 letters, digits and inner dashes, but comes to \"\(full)\"",
   help = "give the service a name that does not depend on the job's, the group's or the task's"
-}
+)
 
 {
   ## What identifies the job in its namespace. The job's key by default.
@@ -93,10 +100,10 @@ let invalid_full_name = fn(full) => {
   group.[key].name ?= key
   secret.[key].name ?= key
 
-  assert (priority ?? 0) <= 100 else {
-    message = "must be at most 100, but it is \(priority)"
+  assert (priority ?? 0) <= 100 else priority_too_high(
+    "must be at most 100, but it is \(priority)",
     help = "if your servers raise `job_max_priority`, end the line with `# jobc: ignore`"
-  } at priority
+  ) at priority
 
   # What depends on the job's type.
 
@@ -142,7 +149,7 @@ let invalid_full_name = fn(full) => {
     assert len(spreads) == 0 else not_in_system at spreads
     for g in group {
       assert (g.count ?? 1) <= 1
-      else "must be 0 or 1 in a system job, but it is \(g.count)" at g.count
+      else wrong_job_type("must be 0 or 1 in a system job, but it is \(g.count)") at g.count
       assert g.scaling == null else only_in("service, batch and sysbatch", type) at g.scaling
       assert len(g.affinities) == 0 else not_in_system at g.affinities
       assert len(g.spreads) == 0 else not_in_system at g.spreads

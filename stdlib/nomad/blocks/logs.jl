@@ -1,5 +1,8 @@
 let api = import "../api.jl"
 
+## Nomad ignores `logs.enabled`, so it cannot turn logs off. `disabled = true` does.
+let ignored_logs_enabled = rule("ignored-logs-enabled", "warn")
+
 {
   ## How many files are kept, for each of standard output and standard error.
   max_files: Int & >= 1 ?= 10
@@ -11,9 +14,9 @@ let api = import "../api.jl"
   enabled: Bool?
 
   if enabled != null {
-    warn {
-      message = "is ignored"
+    warn ignored_logs_enabled(
+      "is ignored",
       help = if enabled then "remove it" else "write `disabled = true` instead"
-    } at enabled
+    ) at enabled
   }
 }

@@ -1,5 +1,6 @@
 let lists = import "../../std/lists.jl"
 let api = import "../api.jl"
+let rules = import "../rules.jl"
 let types = import "../types.jl"
 
 let Strategy = {
@@ -31,6 +32,7 @@ let Region = {
   region.[key].name ?= key
 
   for again in lists.duplicates(values(region), fn(r) => r.name) {
-    assert false else "must name another region than those before it" at again
+    assert false
+    else rules.duplicate_block_name("must name another region than those before it") at again
   }
 }

@@ -1,3 +1,6 @@
+## A key is in both `meta_required` and `meta_optional`. Nomad refuses the job.
+let invalid_parameterized = rule("invalid-parameterized", "error")
+
 {
   ## Whether a dispatch brings a payload.
   payload: "optional" | "required" | "forbidden" | "" ?= "optional"
@@ -7,9 +10,9 @@
   meta_optional: List(String)
 
   for i, key in meta_optional {
-    assert !(key in meta_required) else {
-      message = "cannot be optional, since \"\(key)\" is in `meta_required` too"
+    assert !(key in meta_required) else invalid_parameterized(
+      "cannot be optional, since \"\(key)\" is in `meta_required` too",
       help = "remove it from one of the lists"
-    } at meta_optional[i]
+    ) at meta_optional[i]
   }
 }

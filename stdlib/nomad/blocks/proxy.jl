@@ -5,6 +5,10 @@ let types = import "../types.jl"
 let TransparentProxy = import "transparent_proxy.jl"
 let Upstream = import "upstream.jl"
 
+## An exposed path has no path, no listener port, or a protocol other than HTTP. Nomad's server
+## takes the job, and Consul refuses to register the sidecar.
+let invalid_expose_path = rule("invalid-expose-path", "late")
+
 let Path = {
   ## The HTTP path to let through. Its key by default.
   path: String?
@@ -16,11 +20,11 @@ let Path = {
   listener_port: String?
 
   # The server takes these, and then Consul refuses to register the sidecar.
-  assert path != "" else late("must not be empty") at path
+  assert path != "" else invalid_expose_path("must not be empty") at path
   assert rules.is_set(listener_port)
-  else late("is required, to say where callers reach the path") at listener_port
+  else invalid_expose_path("is required, to say where callers reach the path") at listener_port
   assert strings.lower(protocol ?? "") in ["", "http", "http2"] || rules.is_interpolated(protocol)
-  else late("must be \"http\" or \"http2\", but it is \"\(protocol)\"") at protocol
+  else invalid_expose_path("must be \"http\" or \"http2\", but it is \"\(protocol)\"") at protocol
 }
 
 let Expose = {

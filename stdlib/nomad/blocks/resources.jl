@@ -1,6 +1,17 @@
 let api = import "../api.jl"
+let rules = import "../rules.jl"
 let Device = import "device.jl"
 let Network = import "network.jl"
+
+## A `network` under a task's `resources` is deprecated. The group's `network` replaces it.
+let deprecated_task_network = rule("deprecated-task-network", "warn")
+
+## Nomad ignores `disk` in a task's resources. The group's `ephemeral_disk.size` sets disk space
+## aside.
+let ignored_disk = rule("ignored-disk", "warn")
+
+## Nomad no longer schedules by `iops`, so the field has no effect.
+let ignored_iops = rule("ignored-iops", "warn")
 
 let Numa = {
   ## How firmly the task's cores must share one NUMA node.
@@ -12,10 +23,10 @@ let Numa = {
 # Only a Connect proxy may ask for no memory, and it then gets what Nomad chooses.
 let granted = fn(memory) => if memory == 0 then 128 else memory
 
-let network_in_task = {
-  message = "is deprecated in a task"
+let network_in_task = deprecated_task_network(
+  "is deprecated in a task",
   help = "move it to the group's `network`, where a port's `to` replaces the driver's `port_map`"
-}
+)
 
 # The least that may be asked for differs between a task and a proxy: see `rules/amounts.jl`.
 {
@@ -45,17 +56,19 @@ let network_in_task = {
   device.[key].name ?= key
 
   assert memory_max == null || memory_max >= granted(memory) || memory_max == 0 || memory_max == -1
-  else "must be at least `memory`, which is \(granted(memory)), but it is \(memory_max)"
-  at memory_max
+  else rules.invalid_resources(
+    "must be at least `memory`, which is \(granted(memory)), but it is \(memory_max)"
+  ) at memory_max
 
-  assert secrets == null || secrets <= granted(memory)
-  else "must be at most `memory`, which is \(granted(memory)), but it is \(secrets)" at secrets
+  assert secrets == null || secrets <= granted(memory) else rules.invalid_resources(
+    "must be at most `memory`, which is \(granted(memory)), but it is \(secrets)"
+  ) at secrets
 
   if (disk ?? 0) != 0 {
-    warn { message = "is ignored", help = "set the group's `ephemeral_disk.size` instead" } at disk
+    warn ignored_disk("is ignored", help = "set the group's `ephemeral_disk.size` instead") at disk
   }
   if (iops ?? 0) != 0 {
-    warn { message = "has no effect", help = "remove it" } at iops
+    warn ignored_iops("has no effect", help = "remove it") at iops
   }
   if network != null {
     warn network_in_task at network

@@ -16,14 +16,14 @@ let types = import "../types.jl"
   env: types.Pairs
 
   if provider == "nomad" || provider == "vault" {
-    assert len(records.compact(env)) == 0 else {
-      message = "is only for plugins"
+    assert len(records.compact(env)) == 0 else rules.invalid_secret(
+      "is only for plugins",
       help = "\"\(provider)\" takes its options in `config`"
-    } at env
+    ) at env
   } else {
-    assert len(config) == 0 else {
-      message = "is only for \"nomad\" and \"vault\""
+    assert len(config) == 0 else rules.invalid_secret(
+      "is only for \"nomad\" and \"vault\"",
       help = "a plugin takes its options in `env`"
-    } at config
+    ) at config
   }
 }

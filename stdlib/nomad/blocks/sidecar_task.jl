@@ -1,5 +1,6 @@
 let api = import "../api.jl"
 let paths = import "../paths.jl"
+let rules = import "../rules.jl"
 let signals = import "../signals.jl"
 let types = import "../types.jl"
 let amounts = import "../rules/amounts.jl"
@@ -41,7 +42,8 @@ let VolumeMount = import "volume_mount.jl"
   volume_mount.[key].volume ?= key
   identity.[key].name ?= key
 
-  assert name == null || name == "" || paths.can_name_task(name)
-  else "must be a name without slashes, other than \"alloc\", but it is \"\(name)\"" at name
-  assert signals.can_kill(kill_signal) else late(signals.unknown(kill_signal)) at kill_signal
+  assert name == null || name == "" || paths.can_name_task(name) else rules.invalid_task(
+    "must be a name without slashes, other than \"alloc\", but it is \"\(name)\""
+  ) at name
+  assert signals.can_kill(kill_signal) else signals.unknown(kill_signal) at kill_signal
 }

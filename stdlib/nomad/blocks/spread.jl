@@ -3,6 +3,10 @@ let api = import "../api.jl"
 let comparisons = import "../comparisons.jl"
 let types = import "../types.jl"
 
+## A spread has two targets for one value, or shares out more than 100 percent. Nomad refuses the
+## job.
+let invalid_spread = rule("invalid-spread", "error")
+
 let Target = {
   ## A value of the attribute. The target's key by default.
   name: String? & api.key("Value")
@@ -20,14 +24,19 @@ let Target = {
 
   target.[key].name ?= key
 
-  if !comparisons.is_property(attribute) { warn comparisons.not_a_property(attribute) at attribute }
+  if !comparisons.is_property(attribute) {
+    warn comparisons.unknown_node_property(comparisons.not_a_property(attribute)) at attribute
+  }
 
   if len(target) > 1 {
     for again in lists.duplicates(values(target), fn(t) => t.name ?? "") {
-      assert false else "must be for a value of its own, but an earlier target has this one" at again
+      assert false
+      else invalid_spread("must be for a value of its own, but an earlier target has this one")
+      at again
     }
 
     let total = lists.sum([for t in target => t.percent])
-    assert total <= 100 else "must share out at most 100 percent, but comes to \(total)" at target
+    assert total <= 100
+    else invalid_spread("must share out at most 100 percent, but comes to \(total)") at target
   }
 }

@@ -35,6 +35,18 @@ let Template = import "template.jl"
 let Vault = import "vault.jl"
 let VolumeMount = import "volume_mount.jl"
 
+## A task's scaling policy is for neither `cpu` nor `mem`, the only two things that can be scaled in
+## a task.
+let unknown_scaling_policy = rule("unknown-scaling-policy", "late")
+
+## A check in a task's service names another task. Nomad ignores that, since such a check always
+## belongs to the service's own task.
+let ignored_check_task = rule("ignored-check-task", "warn")
+
+## A driver's name is close to that of a common one. Unless a node has a plugin of that very name,
+## the job is never placed.
+let misspelled_driver = rule("misspelled-driver", "warn")
+
 let DispatchPayload = {
   ## The file to write the payload to, within the task's `local/`.
   file: String?
@@ -66,10 +78,10 @@ let all_secrets = fn(own, outer) =>
 
 let group_modes = ["alloc", "alloc_ipv6"]
 
-let for_groups = fn(what) => {
-  message = "\(what) only for a group's services"
+let for_groups = fn(what) => services.invalid_service(
+  "\(what) only for a group's services",
   help = "move the service to the group"
-}
+)
 
 {
   ## The task's name. Its key by default.
@@ -164,22 +176,25 @@ let for_groups = fn(what) => {
   }
 
   if meant_driver(driver) != null {
-    warn {
-      message = "is \"\(driver)\", so the task runs only on a node with a plugin of that name"
-      help = rules.did_you_mean(meant_driver(driver))
-    } at driver
+    warn misspelled_driver(
+      "is \"\(driver)\", so the task runs only on a node with a plugin of that name",
+      help = rules.did_you_mean(meant_driver(driver)),
+      fix = meant_driver(driver)
+    ) at driver
   }
 
-  assert signals.can_kill(kill_signal) else late(signals.unknown(kill_signal)) at kill_signal
+  assert signals.can_kill(kill_signal) else signals.unknown(kill_signal) at kill_signal
 
   for policy in scaling {
     assert policy.type in ["vertical_cpu", "vertical_mem"]
-    else late("must be `scaling.cpu` or `scaling.mem` in a task") at policy
+    else unknown_scaling_policy("must be `scaling.cpu` or `scaling.mem` in a task") at policy
   }
 
   if kind != null && strings.starts_with(kind, "connect-proxy:") {
-    assert len(service) == 0 else "must be empty in a Connect proxy's task" at service
-    assert !leader else "must be false in a Connect proxy's task" at leader
+    assert len(service) == 0
+    else services.invalid_connect("must be empty in a Connect proxy's task") at service
+    assert !leader
+    else services.invalid_connect("must be false in a Connect proxy's task", fix = false) at leader
   }
 
   # The task's services. Their ports are the group's business.
@@ -193,11 +208,15 @@ let for_groups = fn(what) => {
       assert s.connect == null else for_groups("is") at s.connect
       assert !(s.address_mode in group_modes)
       else for_groups("can be \"\(s.address_mode)\"") at s.address_mode
-      assert !rules.is_set(s.task) || s.task == (name ?? s.task)
-      else "must be the service's own task, \"\(name)\", but it is \"\(s.task)\"" at s.task
+      assert !rules.is_set(s.task) || s.task == (name ?? s.task) else services.invalid_service(
+        "must be the service's own task, \"\(name)\", but it is \"\(s.task)\"",
+        fix = name
+      ) at s.task
 
       for c in lists.duplicates(values(s.check), fn(c) => c.name ?? "") {
-        assert false else "must differ from the names of the service's other checks" at c.name
+        assert false
+        else rules.duplicate_block_name("must differ from the names of the service's other checks")
+        at c.name
       }
 
       for c in s.check {
@@ -205,18 +224,19 @@ let for_groups = fn(what) => {
         else for_groups("can be \"\(c.address_mode)\"") at c.address_mode
 
         if rules.is_set(c.task) && c.task != (name ?? c.task) {
-          warn {
-            message = "is ignored in a task's service, whose checks belong to that task"
+          warn ignored_check_task(
+            "is ignored in a task's service, whose checks belong to that task",
             help = "move the service to the group, or to the task \"\(c.task)\""
-          } at c.task
+          ) at c.task
         }
 
         if services.needs_port(c) && c.address_mode == "driver" {
           assert !(ports.label_of(c) =~ '^(0+|-[0-9]+)$')
-          else "must be at least 1, but it is \(c.port)" at c.port
+          else services.invalid_service_port("must be at least 1, but it is \(c.port)") at c.port
         } else if services.needs_port(c) && ports.label_of(c) == "" && s.address_mode == "driver" {
-          assert !ports.is_number(ports.label_of(s))
-          else "must be \"driver\" too, to use the service's port number" at c.address_mode
+          assert !ports.is_number(ports.label_of(s)) else services.invalid_service_port(
+            "must be \"driver\" too, to use the service's port number"
+          ) at c.address_mode
         }
       }
     }

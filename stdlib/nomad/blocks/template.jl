@@ -5,6 +5,17 @@ let rules = import "../rules.jl"
 let signals = import "../signals.jl"
 let types = import "../types.jl"
 
+## A template has both `data` and `source`. Nomad's server takes the job, and the node refuses to
+## render the template.
+let template_with_two_sources = rule("template-with-two-sources", "late")
+
+## A template's `perms` has the setuid, setgid or sticky bit. Nomad's server takes the job, and the
+## node cannot render the file.
+let special_permission_bits = rule("special-permission-bits", "late")
+
+## Nomad no longer reads a template's `vault_grace`, so the field has no effect.
+let ignored_vault_grace = rule("ignored-vault-grace", "warn")
+
 let is_octal_mode = fn(text) =>
   builtin.has_only(text, "01234567")
   && (len(text) <= 4 || builtin.has_only(builtin.substring(text, 0, -4), "0"))
@@ -34,7 +45,8 @@ let Wait = {
   max: Duration?
 
   assert min == null || max == null || min <= max
-  else "must be at most `max`, which is \"\(max)\", but it is \"\(min)\"" at min
+  else rules.invalid_template("must be at most `max`, which is \"\(max)\", but it is \"\(min)\"")
+  at min
 }
 
 {
@@ -73,40 +85,39 @@ let Wait = {
   ## Deprecated: it has no effect.
   vault_grace: Duration?
 
-  assert rules.is_set(data) || rules.is_set(source) else {
-    message = "must have something to render"
+  assert rules.is_set(data) || rules.is_set(source) else rules.invalid_template(
+    "must have something to render",
     help = "put the text in `data`, or the path of a file in `source`"
-  }
+  )
   assert !rules.is_set(data) || !rules.is_set(source)
-  else late("must be left out where `data` is set") at source
+  else template_with_two_sources("must be left out where `data` is set") at source
 
   assert !paths.escapes(destination, 1) else paths.escaping(destination) at destination
 
   if change_mode == "signal" {
     assert rules.is_set(change_signal) else signals.required at change_signal
-    assert !env else {
-      message = "must not be \"signal\" where `env` is true, as a process keeps its environment"
+    assert !env else rules.invalid_template(
+      "must not be \"signal\" where `env` is true, as a process keeps its environment",
       help = "use \"restart\" or \"noop\""
-    } at change_mode
+    ) at change_mode
   } else if change_mode == "script" {
-    assert change_script != null else {
-      message = "can be \"script\" only with a `change_script`"
+    assert change_script != null else rules.invalid_template(
+      "can be \"script\" only with a `change_script`",
       help = "add one, with the `command` to run"
-    } at change_mode
+    ) at change_mode
     assert change_script == null || rules.is_set(change_script.command)
-    else "is required, to say what to run" at change_script.command
+    else rules.invalid_template("is required, to say what to run") at change_script.command
   }
 
   # The node reads the signal in every mode.
-  assert signals.can_notify(change_signal)
-  else late(signals.unknown(change_signal)) at change_signal
+  assert signals.can_notify(change_signal) else signals.unknown(change_signal) at change_signal
 
-  assert (numbers.parse_int(perms, 8) ?? 0) < sticky_bit else late({
-    message = "must be at most \"0777\" for the node to render the file, but it is \"\(perms)\""
+  assert (numbers.parse_int(perms, 8) ?? 0) < sticky_bit else special_permission_bits(
+    "must be at most \"0777\" for the node to render the file, but it is \"\(perms)\"",
     help = "leave out the setuid, setgid and sticky bits"
-  }) at perms
+  ) at perms
 
   if vault_grace != null && (vault_grace > "0s" || vault_grace < "0s") {
-    warn { message = "has no effect", help = "remove it" } at vault_grace
+    warn ignored_vault_grace("has no effect", help = "remove it") at vault_grace
   }
 }

@@ -1,5 +1,6 @@
 let api = import "../api.jl"
 let rules = import "../rules.jl"
+let services = import "../services.jl"
 
 let Service = {
   ## The service outside the mesh. Its key by default.
@@ -13,14 +14,15 @@ let Service = {
   ## The host name to ask for in the TLS handshake.
   sni: String? & api.key("SNI")
 
-  assert rules.is_set(name) else "is required for a service behind a gateway" at name
+  assert rules.is_set(name)
+  else services.invalid_gateway("is required for a service behind a gateway") at name
   assert rules.is_set(key_file) || !rules.is_set(cert_file)
-  else "is required beside `cert_file`" at key_file
+  else services.invalid_gateway("is required beside `cert_file`") at key_file
   assert rules.is_set(cert_file) || !rules.is_set(key_file)
-  else "is required beside `key_file`" at cert_file
+  else services.invalid_gateway("is required beside `key_file`") at cert_file
   assert rules.is_set(ca_file)
     || !(rules.is_set(cert_file) || rules.is_set(key_file) || rules.is_set(sni))
-  else "is required beside `cert_file`, `key_file` or `sni`" at ca_file
+  else services.invalid_gateway("is required beside `cert_file`, `key_file` or `sni`") at ca_file
 }
 
 {
@@ -29,5 +31,5 @@ let Service = {
 
   service.[key].name ?= key
 
-  assert len(service) > 0 else "must hold at least one service" at service
+  assert len(service) > 0 else services.invalid_gateway("must hold at least one service") at service
 }

@@ -3,6 +3,10 @@ let api = import "../api.jl"
 let rules = import "../rules.jl"
 let types = import "../types.jl"
 
+## An upstream does not say what it reaches or where it listens, or says so in two ways. Nomad's
+## server takes the job, and Consul refuses to register the sidecar.
+let invalid_upstream = rule("invalid-upstream", "late")
+
 let MeshGateway = {
   ## Whether to go through this datacenter's gateway, the other's, or none.
   mode: (String & late("local" | "remote" | "none" | ""))?
@@ -37,17 +41,20 @@ let MeshGateway = {
   # The server takes these, and then Consul refuses to register the sidecar.
   if rules.is_set(local_bind_socket_path) {
     assert (local_bind_port ?? 0) == 0
-    else late("must be left out where `local_bind_socket_path` is set") at local_bind_port
+    else invalid_upstream("must be left out where `local_bind_socket_path` is set")
+    at local_bind_port
   } else {
     assert (local_bind_port ?? 0) != 0
-    else late("is required, to say where the tasks reach the service") at local_bind_port
+    else invalid_upstream("is required, to say where the tasks reach the service")
+    at local_bind_port
   }
   assert !rules.is_set(destination_peer) || !rules.is_set(datacenter)
-  else late("must be left out where `destination_peer` is set") at datacenter
-  assert destination_name != "" else late("must not be empty") at destination_name
+  else invalid_upstream("must be left out where `destination_peer` is set") at datacenter
+  assert destination_name != "" else invalid_upstream("must not be empty") at destination_name
   assert !rules.is_set(local_bind_socket_mode)
     || rules.is_interpolated(local_bind_socket_mode)
     || numbers.parse_int(local_bind_socket_mode, 8) != null
-  else late("must be in octal, such as \"0660\", but it is \"\(local_bind_socket_mode)\"")
-  at local_bind_socket_mode
+  else invalid_upstream(
+    "must be in octal, such as \"0660\", but it is \"\(local_bind_socket_mode)\""
+  ) at local_bind_socket_mode
 }

@@ -1,5 +1,9 @@
 let signals = import "../signals.jl"
 
+## Nomad no longer reads `vault.policies`, so the task does not get them. A task logs in with its
+## workload identity, and gets the policies of its `role`.
+let ignored_vault_policies = rule("ignored-vault-policies", "warn")
+
 {
   ## The role to log in with. Left out, the cluster decides.
   role: String?
@@ -22,14 +26,13 @@ let signals = import "../signals.jl"
 
   if change_mode == "signal" {
     assert change_signal != "" else signals.required at change_signal
-    assert signals.can_notify(change_signal)
-    else late(signals.unknown(change_signal)) at change_signal
+    assert signals.can_notify(change_signal) else signals.unknown(change_signal) at change_signal
   }
 
   if len(policies) > 0 {
-    warn {
-      message = "is ignored, so the task does not get these policies"
+    warn ignored_vault_policies(
+      "is ignored, so the task does not get these policies",
       help = "attach them to a role in Vault, and name that in `role`"
-    } at policies
+    ) at policies
   }
 }

@@ -9,10 +9,10 @@ let host_modes = [
   "single-node-reader-only", "single-node-writer", "single-node-single-writer", "single-node-multi-writer"
 ]
 
-let required_for_csi = fn(example) => {
-  message = "is required for a CSI volume"
+let required_for_csi = fn(example) => rules.invalid_volume(
+  "is required for a CSI volume",
   help = "write what the volume was registered with, such as \"\(example)\""
-}
+)
 
 let MountOptions = {
   ## The file system, such as `ext4`.
@@ -43,26 +43,31 @@ let MountOptions = {
 
   # Nomad drops a volume of any other type unread: see rules/volumes.jl.
   if type == "host" || type == "csi" {
-    assert rules.is_set(source) else "is required, to say which volume to use" at source
-    assert !(per_alloc && sticky) else "cannot be true together with `per_alloc`" at sticky
+    assert rules.is_set(source)
+    else rules.invalid_volume("is required, to say which volume to use") at source
+    assert !(per_alloc && sticky)
+    else rules.invalid_volume("cannot be true together with `per_alloc`") at sticky
 
     if access_mode == "single-node-reader-only"
       || access_mode == "multi-node-reader-only" && type == "csi" {
-      assert read_only else {
-        message = "allows only reading, but the volume is not `read_only`"
+      assert read_only else rules.invalid_volume(
+        "allows only reading, but the volume is not `read_only`",
         help = "set `read_only = true`"
-      } at access_mode
+      ) at access_mode
     }
   }
 
   if type == "host" {
-    assert mount_options == null else "is only for CSI volumes" at mount_options
-    assert !rules.is_set(access_mode) || access_mode in host_modes
-    else rules.unknown("a mode for a host volume", access_mode, host_modes, null) at access_mode
+    assert mount_options == null
+    else rules.invalid_volume("is only for CSI volumes") at mount_options
+    assert !rules.is_set(access_mode) || access_mode in host_modes else rules.invalid_volume(
+      rules.unknown("a mode for a host volume", access_mode, host_modes, null)
+    ) at access_mode
   } else if type == "csi" {
     assert rules.is_set(access_mode) else required_for_csi("single-node-writer") at access_mode
     assert rules.is_set(attachment_mode) else required_for_csi("file-system") at attachment_mode
     assert attachment_mode != "block-device" || mount_options == null
-    else "must be left out for a block device, which is not mounted" at mount_options
+    else rules.invalid_volume("must be left out for a block device, which is not mounted")
+    at mount_options
   }
 }

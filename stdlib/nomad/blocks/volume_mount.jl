@@ -1,5 +1,8 @@
 let api = import "../api.jl"
 
+## A `volume_mount` names no volume. Nomad drops the mount, so the task runs without it.
+let mount_without_volume = rule("mount-without-volume", "late")
+
 {
   ## The name of one of the group's volumes. The mount's key by default.
   volume: String?
@@ -12,5 +15,5 @@ let api = import "../api.jl"
   ## Relabels the files for SELinux: `z` to share them between tasks, `Z` for this task alone.
   selinux_label: ("z" | "Z" | "")? & api.key("SELinuxLabel")
 
-  assert volume != null else late("is required, or Nomad drops the mount") at volume
+  assert volume != null else mount_without_volume("is required, or Nomad drops the mount") at volume
 }

@@ -95,7 +95,8 @@ let Mount = {
   ## Options for a volume.
   volume_options: option.block(VolumeOptions)
 
-  assert type != "tmpfs" || !rules.is_set(source) else "must be left out of a mount in memory" at source
+  assert type != "tmpfs" || !rules.is_set(source)
+  else rules.invalid_driver_config("must be left out of a mount in memory") at source
 }
 
 {

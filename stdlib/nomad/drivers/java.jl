@@ -24,5 +24,6 @@ let Capabilities = import "capabilities.jl"
   ## Linux capabilities to take away.
   cap_drop: Capabilities
 
-  assert rules.is_set(jar_path) || rules.is_set(class) else "must have a `jar_path` or a `class`"
+  assert rules.is_set(jar_path) || rules.is_set(class)
+  else rules.invalid_driver_config("must have a `jar_path` or a `class`")
 }

@@ -19,5 +19,6 @@ let option = import "option.jl"
   cgroup_v1_override: option.Pairs
 
   assert !rules.is_set(cgroup_v2_override) || len(cgroup_v1_override ?? []) == 0
-  else "cannot be set together with `cgroup_v1_override`" at cgroup_v2_override
+  else rules.invalid_driver_config("cannot be set together with `cgroup_v1_override`")
+  at cgroup_v2_override
 }

@@ -6,6 +6,34 @@ let ports = import "../ports.jl"
 let rules = import "../rules.jl"
 let variables = import "../variables.jl"
 
+## A `${…}` in a driver's `config` cannot be parsed. Nomad's server takes the job, and the node
+## fails the task before it starts.
+let interpolation_syntax = rule("interpolation-syntax", "late")
+
+## A `${…}` in a driver's `config` calls a function that nodes do not have. Nomad's server takes the
+## job, and the node fails the task before it starts.
+let unknown_runtime_function = rule("unknown-runtime-function", "late")
+
+## A `${…}` in a driver's `config` reads a variable that neither the job nor the node sets. Nomad's
+## server takes the job, and the node fails the task before it starts.
+let unknown_runtime_variable = rule("unknown-runtime-variable", "late")
+
+## A driver's `port_map` maps the ports of a task's own network, and the task has none. Nomad's
+## server takes the job, and the driver refuses to start the task.
+let port_map_without_network = rule("port-map-without-network", "late")
+
+## Docker's `ports` names a port that the group does not declare. The task starts only because its
+## container joins another network, where Docker publishes no ports.
+let ignored_port_label = rule("ignored-port-label", "warn")
+
+## Docker's `port_map` is set beside `ports`, in a task with no network of its own. The driver
+## ignores it, so nothing is mapped.
+let ignored_port_map = rule("ignored-port-map", "warn")
+
+## A `${…}` in a driver's `config` reads a variable that nothing in the job sets. The task starts
+## only if the node's own environment has it, which its name makes unlikely.
+let unlikely_runtime_variable = rule("unlikely-runtime-variable", "warn")
+
 let functions = [
   "abs", "coalesce", "concat", "hasindex", "int", "jsondecode", "jsonencode", "length", "lower"
   "max", "min", "reverse", "strlen", "substr", "upper"
@@ -70,20 +98,22 @@ let no_network_to_map = {
       let found = builtin.interpolations(t.config)
 
       for flaw in found.flaws {
-        assert false else late(flaw) at t.config
+        assert false else interpolation_syntax(flaw) at t.config
       }
       for call in found.calls {
-        assert call.name in functions else late(unknown_function(call)) at t.config
+        assert call.name in functions
+        else unknown_runtime_function(unknown_function(call)) at t.config
       }
       for v in found.variables {
         if v.name == "node" {
-          assert is_node_field(v.path) else late(unknown_node_field(v)) at t.config
+          assert is_node_field(v.path)
+          else unknown_runtime_variable(unknown_node_field(v)) at t.config
         } else if !variables.is_standard(v.name) && !variables.may_exist(v.name, job, g, t) {
           let missing = placed(variables.missing(v.name, job, g, t), v)
           if !variables.may_be_inherited(v.name, t) {
-            assert false else late(missing) at t.config
+            assert false else unknown_runtime_variable(missing) at t.config
           } else if is_unlikely_on_a_node(v.name) {
-            warn missing at t.config
+            warn unlikely_runtime_variable(missing) at t.config
           }
         }
       }
@@ -93,9 +123,11 @@ let no_network_to_map = {
           for i, port in t.config.ports {
             if !is_declared(str(port), labels, g, t) {
               if ignores_ports(g, t) {
-                warn ports.undeclared(str(port), labels) at t.config.ports[i]
+                warn ignored_port_label(ports.undeclared(str(port), labels)) at t.config.ports[i]
               } else {
-                assert false else late(ports.undeclared(str(port), labels)) at t.config.ports[i]
+                assert false
+                else ports.unknown_port_label(ports.undeclared(str(port), labels))
+                at t.config.ports[i]
               }
             }
           }
@@ -105,9 +137,9 @@ let no_network_to_map = {
           && has_entries(t.config.port_map)
           && len(ports.networks_of(t.resources)) == 0 {
           if t.driver == "docker" && has_entries(t.config.ports) {
-            warn no_network_to_map at t.config.port_map
+            warn ignored_port_map(no_network_to_map) at t.config.port_map
           } else {
-            assert false else late(no_network_to_map) at t.config.port_map
+            assert false else port_map_without_network(no_network_to_map) at t.config.port_map
           }
         }
       }

@@ -2,6 +2,18 @@
 
 let lists = import "../../std/lists.jl"
 let inheritance = import "../inheritance.jl"
+let rules = import "../rules.jl"
+
+## A job has no group, so there is nothing to run. Nomad refuses it.
+let empty_job = rule("empty-job", "error")
+
+## One group asks for more than 50,000 allocations, which servers refuse unless their
+## `job_max_count` is raised.
+let count_too_high = rule("count-too-high", "error")
+
+## A job's groups add up to more than 50,000 allocations, which servers refuse unless their
+## `job_max_count` is raised.
+let total_count_too_high = rule("total-count-too-high", "warn")
 
 let most_allocations = 50_000
 
@@ -14,15 +26,17 @@ let total_count = fn(groups) =>
   let job = self
   let groups = values(job.group)
 
-  assert len(groups) > 0 else {
-    message = "is required: a job needs at least one group"
+  assert len(groups) > 0 else empty_job(
+    "is required: a job needs at least one group",
     help = "add one with a task, as in `group.web.task.app = { … }`"
-  } at job.group
+  ) at job.group
 
   if len(groups) > 1 {
     for g in lists.duplicates(groups, fn(g) => g.name) {
       assert g.name == null
-      else "must be unique in the job, but another group is \"\(g.name)\" too" at g.name
+      else rules.duplicate_block_name(
+        "must be unique in the job, but another group is \"\(g.name)\" too"
+      ) at g.name
     }
   }
 
@@ -34,29 +48,32 @@ let total_count = fn(groups) =>
     }
     # One count so large is a slip. Many groups that add up to it may suit their servers.
     if inheritance.count(largest) > most_allocations {
-      assert false else excess at largest.count
+      assert false else count_too_high(excess) at largest.count
     } else {
-      warn excess at largest.count
+      warn total_count_too_high(excess) at largest.count
     }
   }
 
   for g in groups {
-    assert g.name != null else "is required" at g.name
+    assert g.name != null else rules.missing_name("is required") at g.name
 
     if g.scaling?.max != null {
       let min = g.scaling.min
       let max = g.scaling.max
 
       if g.count == null || max < (min ?? 0) {
-        assert max >= (min ?? 1)
-        else "must be at least \(min ?? 1), the group's smallest count, but it is \(max)"
-        at g.scaling.max
+        assert max >= (min ?? 1) else rules.invalid_scaling(
+          "must be at least \(min ?? 1), the group's smallest count, but it is \(max)"
+        ) at g.scaling.max
       } else {
-        assert g.count <= max
-        else "must be at most `scaling.max`, which is \(max), but it is \(g.count)" at g.count
+        assert g.count <= max else rules.invalid_scaling(
+          "must be at most `scaling.max`, which is \(max), but it is \(g.count)"
+        ) at g.count
         # A count of 0 stands for each region's own.
         assert g.count >= (min ?? 0) || g.count == 0 && len(job.multiregion?.region ?? {}) > 0
-        else "must be at least `scaling.min`, which is \(min), but it is \(g.count)" at g.count
+        else rules.invalid_scaling(
+          "must be at least `scaling.min`, which is \(min), but it is \(g.count)"
+        ) at g.count
       }
     }
   }

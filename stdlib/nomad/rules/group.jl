@@ -5,16 +5,32 @@ let lists = import "../../std/lists.jl"
 let rules = import "../rules.jl"
 let services = import "../services.jl"
 
+## A group has no task, and no Connect sidecar or gateway for which Nomad would add one. Nomad
+## refuses the job.
+let empty_group = rule("empty-group", "error")
+
+## A `restart` policy has too short an interval, or attempts that do not fit its interval or its
+## mode. Nomad refuses the job.
+let invalid_restart = rule("invalid-restart", "error")
+
+## Nomad ignores `max_client_disconnect`, `stop_after_client_disconnect` and
+## `prevent_reschedule_on_lost`. The group's `disconnect` block replaces them.
+let ignored_disconnect_field = rule("ignored-disconnect-field", "warn")
+
+## Every task of a group has a `lifecycle`, so there is no main task for them to run before, beside
+## or after.
+let no_main_task = rule("no-main-task", "warn")
+
 let is_main = fn(task) => !rules.is_set(task.lifecycle?.hook)
 
 # Nomad adds a task to the group for each of these.
 let has_gateway = fn(group) => lists.any(values(group.service), fn(s) => s.connect?.gateway != null)
 let has_sidecar = fn(group) => lists.any(values(group.service), services.has_sidecar)
 
-let retired = fn(replacement) => {
-  message = "is ignored by Nomad"
+let retired = fn(replacement) => ignored_disconnect_field(
+  "is ignored by Nomad",
   help = "write `disconnect.\(replacement)` instead"
-}
+)
 
 let restarts_fit = fn(restart) =>
   restart.delay <= "0s"
@@ -26,46 +42,52 @@ let restarts_fit = fn(restart) =>
   let restart = group.restart
 
   if len(tasks) == 0 {
-    assert has_gateway(group) || has_sidecar(group) else {
-      message = "is required: a group needs at least one task"
+    assert has_gateway(group) || has_sidecar(group) else empty_group(
+      "is required: a group needs at least one task",
       help = "add one, as in `task.app = { driver = \"docker\", config.image = \"…\" }`"
-    } at group.task
+    ) at group.task
   } else if !lists.any(tasks, is_main) && !has_gateway(group) {
-    warn {
-      message = "leaves the group with no main task, as every task has a `lifecycle`"
+    warn no_main_task(
+      "leaves the group with no main task, as every task has a `lifecycle`",
       help = "remove it from the task that does the group's work"
-    } at tasks[0].lifecycle
+    ) at tasks[0].lifecycle
   }
 
   for t in tasks {
-    assert t.name != null else "is required" at t.name
+    assert t.name != null else rules.missing_name("is required") at t.name
   }
 
   if len(tasks) > 1 {
     for t in lists.duplicates(tasks, fn(t) => t.name) {
-      assert t.name == null
-      else "must be unique in the group, but another task is \"\(t.name)\" too" at t.name
+      assert t.name == null else rules.duplicate_block_name(
+        "must be unique in the group, but another task is \"\(t.name)\" too"
+      ) at t.name
     }
     for i, t in [for t in tasks => if t.leader => t] {
-      assert i == 0 else "must be false, since an earlier task leads the group" at t.leader
+      assert i == 0 else rules.invalid_task(
+        "must be false, since an earlier task leads the group",
+        fix = false
+      ) at t.leader
     }
   }
 
   # Outside a job, the fields that depend on its type are still null.
   if restart.interval != null && restart.interval < "5s" {
-    assert false else "must be at least \"5s\", but it is \"\(restart.interval)\""
+    assert false
+    else invalid_restart("must be at least \"5s\", but it is \"\(restart.interval)\"")
     at restart.interval
   } else if restart.attempts == 0 {
-    assert restart.mode != "delay" else {
-      message = "must be \"fail\" where `attempts` is 0"
-      help = "allow an attempt, or let the allocation fail"
-    } at restart.mode
+    assert restart.mode != "delay" else invalid_restart(
+      "must be \"fail\" where `attempts` is 0",
+      help = "allow an attempt, or let the allocation fail",
+      fix = "fail"
+    ) at restart.mode
   } else if restart.attempts != null && restart.interval != null && restart.delay != null {
-    assert restarts_fit(restart) else {
-      message = "cannot fit \(restart.attempts) attempts, \"\(restart.delay)\" apart, " +
-        "in an interval of \"\(restart.interval)\""
+    assert restarts_fit(restart) else invalid_restart(
+      "cannot fit \(restart.attempts) attempts, \"\(restart.delay)\" apart, " +
+      "in an interval of \"\(restart.interval)\"",
       help = "lengthen `interval`, or lower `attempts` or `delay`"
-    } at restart
+    ) at restart
   }
 
   if group.max_client_disconnect != null {

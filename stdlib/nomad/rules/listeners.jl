@@ -5,6 +5,14 @@ let lists = import "../../std/lists.jl"
 let ports = import "../ports.jl"
 let rules = import "../rules.jl"
 
+## Two exposed paths listen on the same port. Nomad's server takes the job, and Consul refuses to
+## register the sidecar.
+let duplicate_listener_port = rule("duplicate-listener-port", "late")
+
+## An upstream listens on the port of the service itself. They share a network, so whichever starts
+## second cannot bind it.
+let upstream_on_service_port = rule("upstream-on-service-port", "warn")
+
 let exposed_paths = fn(proxy) => [
   for p in proxy?.expose?.path ?? {} => if rules.is_set(p.listener_port) =>
     { block = p, field = "listener_port", port = p.listener_port, path = p.path }
@@ -25,19 +33,19 @@ let clashes = fn(exposed) =>
 
     for clash in clashes(exposed_paths(proxy) + exposed_checks(self.check)) {
       let block = clash.block
-      assert false else late({
-        message = "must be a port of its own, but another exposed path listens on \"\(clash.port)\""
+      assert false else duplicate_listener_port(
+        "must be a port of its own, but another exposed path listens on \"\(clash.port)\"",
         help = "declare a port in the group's network for each path"
-      }) at block[clash.field]
+      ) at block[clash.field]
     }
 
     for u in proxy?.upstreams ?? {} {
       let is_local = !rules.is_set(u.local_bind_address) && (proxy.local_service_port ?? 0) == 0
       if is_local && u.local_bind_port != null && str(u.local_bind_port) == ports.label_of(self) {
-        warn {
-          message = "is the port of the service itself, and only one of the two can listen there"
+        warn upstream_on_service_port(
+          "is the port of the service itself, and only one of the two can listen there",
           help = "give the upstream another port"
-        } at u.local_bind_port
+        ) at u.local_bind_port
       }
     }
   }

@@ -5,6 +5,17 @@ let strings = import "../../std/strings.jl"
 let ports = import "../ports.jl"
 let rules = import "../rules.jl"
 
+## A network has a host name or a CNI argument that cannot be used, or a port setting that its mode
+## does not allow. Nomad refuses the job.
+let invalid_network = rule("invalid-network", "error")
+
+## A network has a `hostname`, but the group shares the node's network and so its name. Nomad's
+## server takes the job, and the allocation fails on the node.
+let hostname_on_host_network = rule("hostname-on-host-network", "late")
+
+## Nomad no longer sets bandwidth aside, so a network's `mbits` has no effect.
+let ignored_mbits = rule("ignored-mbits", "warn")
+
 let static_of = fn(all) => [for p in all => if ports.is_static(p) => p]
 
 let address = fn(port) =>
@@ -20,15 +31,15 @@ let is_host_name = fn(name) =>
       fn(label) => label != "" && strings.byte_length(label) <= 63
     )
 
-let label_taken = fn(port) => {
-  message = "must have a label of its own, but the group has another \"\(port.name ?? "")\""
+let label_taken = fn(port) => rules.duplicate_port(
+  "must have a label of its own, but the group has another \"\(port.name ?? "")\"",
   help = "rename or remove one of them"
-}
+)
 
-let number_taken = fn(port) => {
-  message = "must differ from the group's other static ports, but \(port.static) is taken"
+let number_taken = fn(port) => rules.duplicate_port(
+  "must differ from the group's other static ports, but \(port.static) is taken",
   help = "use another number, or another `host_network`"
-}
+)
 
 {
   let networks = ports.networks_of(self)
@@ -57,37 +68,39 @@ let number_taken = fn(port) => {
   for n in networks {
     if !shares_host(n) {
       for p in ports.of([n]) {
-        assert !p.ignore_collision
-        else "is only for a network in mode \"host\", but the mode is \"\(n.mode)\""
-        at p.ignore_collision
+        assert !p.ignore_collision else invalid_network(
+          "is only for a network in mode \"host\", but the mode is \"\(n.mode)\""
+        ) at p.ignore_collision
       }
     }
 
     if rules.is_set(n.hostname) {
       if rules.is_interpolated(n.hostname) || is_host_name(n.hostname) {
-        assert !shares_host(n) || len(networks) > 1 else late({
-          message = "cannot be set while the group shares the node's network"
+        assert !shares_host(n) || len(networks) > 1 else hostname_on_host_network(
+          "cannot be set while the group shares the node's network",
           help = "remove it, or write `mode = \"bridge\"`"
-        }) at n.hostname
+        ) at n.hostname
       } else {
-        assert false else {
-          message = "must be a DNS name, but it is \"\(n.hostname)\""
+        assert false else invalid_network(
+          "must be a DNS name, but it is \"\(n.hostname)\"",
           help = "each part between dots has 1 to 63 characters, and the whole at most 255"
-        } at n.hostname
+        ) at n.hostname
       }
     }
 
     if n.cni != null {
       for name, value in n.cni.args {
-        assert value == null || !strings.contains("\(name)\(value)", ";")
-        else "must have no \";\" in its name or value, since that separates CNI's arguments"
-        at n.cni.args[name]
+        assert value == null || !strings.contains("\(name)\(value)", ";") else invalid_network(
+          "must have no \";\" in its name or value, since that separates CNI's arguments"
+        ) at n.cni.args[name]
       }
     }
 
     if (n.mbits ?? 0) > 0 {
-      warn { message = "is ignored, as Nomad no longer sets bandwidth aside", help = "remove it" }
-      at n.mbits
+      warn ignored_mbits(
+        "is ignored, as Nomad no longer sets bandwidth aside",
+        help = "remove it"
+      ) at n.mbits
     }
   }
 
@@ -97,7 +110,8 @@ let number_taken = fn(port) => {
         if value != null => { args = n.cni.args, name = name }
     ]
     for again in lists.duplicates(arguments, fn(argument) => argument.name) {
-      assert false else "is already an argument of another of the group's networks"
+      assert false
+      else invalid_network("is already an argument of another of the group's networks")
       at again.args[again.name]
     }
   }

@@ -6,6 +6,14 @@ let strings = import "../../std/strings.jl"
 let comparisons = import "../comparisons.jl"
 let rules = import "../rules.jl"
 
+## Two constraints that one node must meet together exclude each other. Nomad's server takes the
+## job, and never places the group.
+let conflicting_constraints = rule("conflicting-constraints", "late")
+
+## A constraint asks for a datacenter that is not among the job's `datacenters`. Nomad's server
+## takes the job, and never places the group.
+let unlisted_datacenter = rule("unlisted-datacenter", "late")
+
 # Whether the constraint compares a property of the node with a value that is known here.
 let compares_with_text = fn(c) =>
   strings.starts_with(c.attribute ?? "", "${")
@@ -32,10 +40,11 @@ let may_use = fn(job, datacenter) =>
     let together = job.constraints + g.constraints + of_tasks
 
     for c in of_tasks {
-      assert c.operator != "distinct_hosts" && c.operator != "distinct_property" else {
-        message = "cannot be `\(c.operator)` in a task, since a group is placed as a whole"
+      assert c.operator != "distinct_hosts" && c.operator != "distinct_property"
+      else comparisons.invalid_constraint(
+        "cannot be `\(c.operator)` in a task, since a group is placed as a whole",
         help = "move the constraint to the group or the job"
-      } at c
+      ) at c
     }
 
     if len(together) > 1 || len(together) == 1 && together[0].attribute == "${node.datacenter}" {
@@ -43,17 +52,17 @@ let may_use = fn(job, datacenter) =>
         let pin = lists.find(alike, pins_value)
         if pin != null {
           for c in alike {
-            assert !contradicts(c, str(pin.value)) else late({
-              message = "can never hold, as another constraint needs \(pin.attribute) " +
-                "to be \"\(pin.value)\""
+            assert !contradicts(c, str(pin.value)) else conflicting_constraints(
+              "can never hold, as another constraint needs \(pin.attribute) " +
+              "to be \"\(pin.value)\"",
               help = "a node must meet every constraint; `set_contains_any` allows a choice"
-            }) at c.value
+            ) at c.value
           }
 
           assert pin.attribute != "${node.datacenter}" || may_use(job, str(pin.value))
-          else late(rules.unknown(
-            "one of the job's `datacenters`", str(pin.value), job.datacenters, null
-          )) at pin.value
+          else unlisted_datacenter(
+            rules.unknown("one of the job's `datacenters`", str(pin.value), job.datacenters, null)
+          ) at pin.value
         }
       }
     }

@@ -6,6 +6,10 @@ let numbers = import "../../std/numbers.jl"
 let inheritance = import "../inheritance.jl"
 let types = import "../types.jl"
 
+## A `reschedule` policy contradicts itself, or leaves no room for its attempts, once the group's,
+## the job's and the default values are merged. Nomad refuses the job.
+let invalid_reschedule = rule("invalid-reschedule", "error")
+
 # About the most seconds that Nomad can count.
 let longest = 9_000_000_000
 
@@ -47,33 +51,33 @@ let too_short = fn(least, actual) => "must be at least \(least), but it is \"\(a
       # Each rule relies on those before it, and none applies to a policy that allows no attempts.
       if policy.attempts > 0 && policy.unlimited {
         let it = blame(["unlimited", "attempts"])
-        assert false else {
-          message =
-            if it.field == "unlimited" then "must be false while `attempts` is \(policy.attempts)"
-            else "cannot limit the attempts while `unlimited` is true"
+        assert false else invalid_reschedule(
+          if it.field == "unlimited" then "must be false while `attempts` is \(policy.attempts)"
+          else "cannot limit the attempts while `unlimited` is true",
           help = "set `unlimited = false` to count attempts, or `attempts = 0` to try for ever"
-        } at it.block[it.field]
+        ) at it.block[it.field]
       } else if policy.attempts > 0 || policy.unlimited {
         if !(policy.delay_function in types.delay_functions) {
           let it = blame(["delay_function"])
-          assert false else "must say how the wait grows where attempts are allowed"
+          assert false
+          else invalid_reschedule("must say how the wait grows where attempts are allowed")
           at it.block.delay_function
         } else if policy.delay < "5s" {
           let it = blame(["delay"])
-          assert false else too_short("\"5s\"", policy.delay) at it.block.delay
+          assert false else invalid_reschedule(too_short("\"5s\"", policy.delay)) at it.block.delay
         } else if grows && policy.max_delay < policy.delay {
           let it = blame(["max_delay", "delay", "delay_function"])
-          assert false else {
-            message = "makes `delay`, \"\(policy.delay)\", start above `max_delay`, " +
-              "which is \"\(policy.max_delay)\""
+          assert false else invalid_reschedule(
+            "makes `delay`, \"\(policy.delay)\", start above `max_delay`, " +
+            "which is \"\(policy.max_delay)\"",
             help = "set `max_delay` to the longest that the wait may grow to"
-          } at it.block[it.field]
+          ) at it.block[it.field]
         } else if !policy.unlimited && policy.interval < "15s" {
           let it = blame(["interval"])
-          assert false else {
-            message = too_short("\"15s\" where attempts are counted", policy.interval)
+          assert false else invalid_reschedule(
+            too_short("\"15s\" where attempts are counted", policy.interval),
             help = "set it to the time over which to count them, such as \"1h\""
-          } at it.block.interval
+          ) at it.block.interval
         } else if !policy.unlimited {
           let interval = durations.seconds(policy.interval)
           let needed = seconds_needed(
@@ -85,11 +89,11 @@ let too_short = fn(least, actual) => "must be at least \(least), but it is \"\(a
           let it = blame(["attempts", "interval", "delay", "delay_function", "max_delay"])
           let enough = durations.scale_duration("1s", lists.min([needed, longest]))
           assert needed < interval || needed == interval && policy.delay_function != "exponential"
-          else {
-            message = "leaves no room for \(policy.attempts) attempts in \"\(policy.interval)\", " +
-              "with \(policy.delay_function) delays from \"\(policy.delay)\""
+          else invalid_reschedule(
+            "leaves no room for \(policy.attempts) attempts in \"\(policy.interval)\", " +
+            "with \(policy.delay_function) delays from \"\(policy.delay)\"",
             help = "make `interval` longer than \"\(enough)\", or lower `attempts` or `delay`"
-          } at it.block[it.field]
+          ) at it.block[it.field]
         }
       }
     }

@@ -4,6 +4,22 @@ let lists = import "../../std/lists.jl"
 let inheritance = import "../inheritance.jl"
 let services = import "../services.jl"
 
+## An `update` policy promotes canaries that it does not have, or has deadlines too short for what
+## must happen within them. Nomad refuses the job.
+let invalid_update = rule("invalid-update", "error")
+
+## A `migrate` policy has no health check, or a deadline shorter than its `min_healthy_time`. Nomad
+## refuses the job.
+let invalid_migrate = rule("invalid-migrate", "error")
+
+## `update.max_parallel` is more than the group's count, so an update stops every allocation at the
+## same time.
+let update_all_at_once = rule("update-all-at-once", "warn")
+
+## Some groups with canaries have `auto_promote` and others do not. Nomad then promotes none of them
+## by itself, and the deployment waits.
+let mixed_auto_promote = rule("mixed-auto-promote", "warn")
+
 # The message for whichever of two durations is blamed for their being in the wrong order.
 let out_of_order = fn(block, blamed, short, long, less, more) =>
   if blamed == short
@@ -26,23 +42,24 @@ let not_shorter = fn(block, blamed, short, long) =>
 
       if of("auto_promote") && of("canary") == 0 {
         let it = blame(["auto_promote", "canary"])
-        assert false else {
-          message =
-            if it.field == "canary" then "must be at least 1 where `auto_promote` is true"
-            else "needs canaries to promote, but `canary` is 0"
+        assert false else invalid_update(
+          if it.field == "canary" then "must be at least 1 where `auto_promote` is true"
+          else "needs canaries to promote, but `canary` is 0",
           help = "set `canary = 1`, or `auto_promote = false`"
-        } at it.block[it.field]
+        ) at it.block[it.field]
       }
 
       if of("min_healthy_time") >= healthy {
         let it = blame(["min_healthy_time", "healthy_deadline"])
-        assert false else not_shorter(update, it.field, "min_healthy_time", "healthy_deadline")
+        assert false
+        else invalid_update(not_shorter(update, it.field, "min_healthy_time", "healthy_deadline"))
         at it.block[it.field]
       }
 
       if healthy >= progress && progress > "0s" {
         let it = blame(["healthy_deadline", "progress_deadline"])
-        assert false else not_shorter(update, it.field, "healthy_deadline", "progress_deadline")
+        assert false
+        else invalid_update(not_shorter(update, it.field, "healthy_deadline", "progress_deadline"))
         at it.block[it.field]
       }
     }
@@ -54,21 +71,21 @@ let not_shorter = fn(block, blamed, short, long) =>
       let count = inheritance.count(g)
       if count > 1 && setting(g, "max_parallel") > count {
         let block = if g.update?.max_parallel != null then g.update else job.update
-        warn {
-          message = "is more than the \(count) allocations of group \"\(g.name)\", " +
-            "so an update replaces them all at once"
+        warn update_all_at_once(
+          "is more than the \(count) allocations of group \"\(g.name)\", " +
+          "so an update replaces them all at once",
           help = "lower it to keep some running"
-        } at block.max_parallel
+        ) at block.max_parallel
       }
     }
 
     if len(updated) > 1 && lists.any(updated, fn(g) => setting(g, "auto_promote")) {
       for g in updated {
         if setting(g, "canary") > 0 && !setting(g, "auto_promote") {
-          warn {
-            message = "must be true in every group with canaries, or no group is promoted by itself"
+          warn mixed_auto_promote(
+            "must be true in every group with canaries, or no group is promoted by itself",
             help = "set `auto_promote = true` here too"
-          } at g.update.auto_promote
+          ) at g.update.auto_promote
         }
       }
     }
@@ -82,11 +99,11 @@ let not_shorter = fn(block, blamed, short, long) =>
         assert t.kill_timeout <= deadline
           || deadline <= "0s"
           || deadline <= inheritance.update_field(job, g, "healthy_deadline")
-        else {
-          message = "must be at most the group's `update.progress_deadline`, " +
-            "which is \"\(deadline)\", but it is \"\(t.kill_timeout)\""
+        else invalid_update(
+          "must be at most the group's `update.progress_deadline`, " +
+          "which is \"\(deadline)\", but it is \"\(t.kill_timeout)\"",
           help = "shorten it, or lengthen the deadline"
-        } at t.kill_timeout
+        ) at t.kill_timeout
       }
     }
 
@@ -96,14 +113,17 @@ let not_shorter = fn(block, blamed, short, long) =>
 
       if migrate.health_check == "" && migrate.max_parallel > 0 {
         let it = blame(["health_check"])
-        assert false else "must be \"checks\" or \"task_states\", unless `max_parallel` is 0"
+        assert false
+        else invalid_migrate("must be \"checks\" or \"task_states\", unless `max_parallel` is 0")
         at it.block.health_check
       }
 
       if migrate.min_healthy_time > migrate.healthy_deadline {
         let it = blame(["min_healthy_time", "healthy_deadline"])
-        assert false else out_of_order(
-          migrate, it.field, "min_healthy_time", "healthy_deadline", "at most", "at least"
+        assert false else invalid_migrate(
+          out_of_order(
+            migrate, it.field, "min_healthy_time", "healthy_deadline", "at most", "at least"
+          )
         ) at it.block[it.field]
       }
     }

@@ -4,6 +4,15 @@ let lists = import "../../std/lists.jl"
 let strings = import "../../std/strings.jl"
 let identities = import "../identities.jl"
 let paths = import "../paths.jl"
+let rules = import "../rules.jl"
+
+## Two templates of a task have the same destination. One would overwrite the other, so Nomad
+## refuses the job.
+let duplicate_template = rule("duplicate-template", "error")
+
+## A template is written below a folder where a volume is mounted. The task sees the volume there,
+## and not the file.
+let template_hidden_by_volume = rule("template-hidden-by-volume", "warn")
 
 let repeated = fn(blocks, field) =>
   if len(blocks) < 2 then []
@@ -18,15 +27,15 @@ let hiding = fn(mounts, path) => lists.find(values(mounts), fn(m) =>
 {
   if len(self.template) > 0 {
     for t in self.template {
-      assert t.destination != null else {
-        message = "is required, to say where the file goes"
+      assert t.destination != null else rules.invalid_template(
+        "is required, to say where the file goes",
         help = "add one such as `destination = \"local/app.conf\"`"
-      } at t.destination
+      ) at t.destination
     }
     for t in repeated(self.template, "destination") {
-      assert false
-      else "must differ from those of the task's other templates, but \"\(t.destination)\" is taken"
-      at t.destination
+      assert false else duplicate_template(
+        "must differ from those of the task's other templates, but \"\(t.destination)\" is taken"
+      ) at t.destination
     }
   }
 
@@ -35,19 +44,19 @@ let hiding = fn(mounts, path) => lists.find(values(mounts), fn(m) =>
       let mount = hiding(self.volume_mount, t.destination ?? "")
       # Nomad reads an `env` template itself, from outside the task.
       if mount != null && !t.env {
-        warn {
-          message = "is hidden from the task by the volume mounted at \"\(mount.destination)\""
+        warn template_hidden_by_volume(
+          "is hidden from the task by the volume mounted at \"\(mount.destination)\"",
           help = "write the file outside the volume"
-        } at t.destination
+        ) at t.destination
       }
     }
   }
 
   if len(self.action) > 1 {
     for a in repeated(self.action, "name") {
-      assert false
-      else "must differ from those of the task's other actions, but \"\(a.name)\" is taken"
-      at a.name
+      assert false else rules.duplicate_block_name(
+        "must differ from those of the task's other actions, but \"\(a.name)\" is taken"
+      ) at a.name
     }
   }
 
@@ -55,7 +64,10 @@ let hiding = fn(mounts, path) => lists.find(values(mounts), fn(m) =>
   if len(self.identity) > 2 {
     for i in lists.slice(lists.filter(values(self.identity), identities.is_default), 2) {
       assert false
-      else { message = "is one default identity too many", help = "give it a `name`" } at i
+      else rules.duplicate_block_name(
+        "is one default identity too many",
+        help = "give it a `name`"
+      ) at i
     }
   }
 }

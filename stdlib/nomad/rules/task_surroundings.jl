@@ -6,6 +6,13 @@ let inheritance = import "../inheritance.jl"
 let rules = import "../rules.jl"
 let services = import "../services.jl"
 
+## A task's logs may grow as large as its group's ephemeral disk. Nomad refuses the job unless
+## `max_files` times `max_file_size` is less than the disk's size.
+let logs_exceed_disk = rule("logs-exceed-disk", "error")
+
+## A task has an identity for logging in to Vault, but no `vault` block that would use it.
+let unused_vault_identity = rule("unused-vault-identity", "warn")
+
 let default_log_space = 100
 
 # A proxy keeps two files of 2 MB where its block has no use for the numbers.
@@ -23,48 +30,51 @@ let log_space = fn(task) => or_proxys(task.logs.max_files) * or_proxys(task.logs
 
     # Where a task has left `logs` alone, the line to change is the group's.
     assert disk > default_log_space || !lists.any(tasks, fn(t) => log_space(t) == default_log_space)
-    else {
-      message = "must be more than a task's \(default_log_space) MB of logs, but it is \(disk)"
+    else logs_exceed_disk(
+      "must be more than a task's \(default_log_space) MB of logs, but it is \(disk)",
       help = "raise it, or lower `logs.max_files` or `logs.max_file_size` in each task"
-    } at g.ephemeral_disk.size
+    ) at g.ephemeral_disk.size
 
     for t in tasks {
       let space = log_space(t)
-      assert space < disk || space == default_log_space else {
-        message = "must take less than the disk's \(disk) MB, but may take \(space) MB"
+      assert space < disk || space == default_log_space else logs_exceed_disk(
+        "must take less than the disk's \(disk) MB, but may take \(space) MB",
         help = "lower `max_files` or `max_file_size`, or raise the group's `ephemeral_disk.size`"
-      } at t.logs
+      ) at t.logs
     }
 
     for t in g.task {
       if shares_secrets || len(t.secret) > 0 {
         let secrets = values(job.secret) + values(g.secret) + values(t.secret)
         for s in lists.duplicates(secrets, fn(s) => s.name ?? "") {
-          assert false
-          else "must differ from those of the other secrets of the task, its group and its job"
-          at s.name
+          assert false else rules.duplicate_block_name(
+            "must differ from those of the other secrets of the task, its group and its job"
+          ) at s.name
         }
         for s in secrets {
-          assert s.provider != "vault" || inheritance.vault(job, g, t) != null else {
-            message = "can be \"vault\" only for a task with access to Vault"
+          assert s.provider != "vault" || inheritance.vault(job, g, t) != null
+          else rules.invalid_secret(
+            "can be \"vault\" only for a task with access to Vault",
             help = "add a `vault` block to the task, its group or the job"
-          } at s.provider
+          ) at s.provider
         }
       }
 
       for i in t.identity {
         if strings.starts_with(i.name ?? "", "vault_") && inheritance.vault(job, g, t) == null {
-          warn {
-            message = "is for logging in to Vault, which the task does not use"
+          warn unused_vault_identity(
+            "is for logging in to Vault, which the task does not use",
             help = "add a `vault` block, or remove the identity"
-          } at i
+          ) at i
         }
       }
 
       if t.consul != null && rules.is_set(g.consul?.partition) {
         assert !rules.is_set(t.consul.partition) || t.consul.partition == g.consul.partition
-        else "must be the group's, \"\(g.consul.partition)\", but it is \"\(t.consul.partition)\""
-        at t.consul.partition
+        else rules.invalid_task(
+          "must be the group's, \"\(g.consul.partition)\", but it is \"\(t.consul.partition)\"",
+          fix = g.consul.partition
+        ) at t.consul.partition
       }
     }
   }

@@ -3,6 +3,26 @@
 let strings = import "../../std/strings.jl"
 let inheritance = import "../inheritance.jl"
 
+## A template's text is not a valid Go template. Nomad's server stores it unread, and the task fails
+## when the node renders it.
+let template_syntax = rule("template-syntax", "late")
+
+## A template calls a function that Nomad's templates do not have. The task fails when the node
+## renders it. Text meant for another program needs other delimiters.
+let unknown_template_function = rule("unknown-template-function", "late")
+
+## A template reads from Vault, but its task has no `vault` block and so no token. The template
+## never renders, and the task does not start.
+let template_without_vault = rule("template-without-vault", "late")
+
+## A template with `env = true` has a line that cannot be read as `NAME=value`. Nomad's server
+## stores it unread, and the task fails when the node renders it.
+let env_template_syntax = rule("env-template-syntax", "late")
+
+## A template calls a function that is on the nodes' `function_denylist` by default. Unless your
+## nodes allow it, the task fails when the template renders.
+let denied_template_function = rule("denied-template-function", "warn")
+
 let words = fn(text) => strings.split(strings.replace(strings.trim(text), "\n", " "), " ")
 
 # Go's own, and those of consul-template 0.41.
@@ -55,23 +75,23 @@ let advice = fn(near) =>
   if near != null then "did you mean `\(near)`?"
   else "if this is meant for another program, set `left_delimiter` and `right_delimiter`"
 
-let unknown_function = fn(call) => {
+let unknown_function = fn(call) => unknown_template_function({
   message = "calls `\(call.name)`, which is not a function of Nomad's templates"
   help = advice(intended(call.name))
   bytes = call.bytes
-}
+})
 
-let lacks_vault = fn(call) => {
+let lacks_vault = fn(call) => template_without_vault({
   message = "calls `\(call.name)`, but the task has no access to Vault"
   help = "add a `vault` block to the task, its group or its job"
   bytes = call.bytes
-}
+})
 
-let denied = fn(call) => {
+let denied = fn(call) => denied_template_function({
   message = "calls `\(call.name)`, which nodes forbid by default"
   help = "do without it, or take it off the nodes' `function_denylist`"
   bytes = call.bytes
-}
+})
 
 let vault_functions = ["secret", "secrets", "pkiCert"]
 let denied_functions = ["executeTemplate", "plugin", "writeToFile"]
@@ -85,12 +105,12 @@ let denied_functions = ["executeTemplate", "plugin", "writeToFile"]
         if file.data != null && builtin.contains(file.data, file.left_delimiter) {
           let parsed = builtin.go_template(file.data, file.left_delimiter, file.right_delimiter)
           for flaw in parsed.flaws {
-            assert false else late(flaw) at file.data
+            assert false else template_syntax(flaw) at file.data
           }
           for call in parsed.calls {
-            assert is_function(call.name) else late(unknown_function(call)) at file.data
+            assert is_function(call.name) else unknown_function(call) at file.data
             assert !(call.name in vault_functions) || inheritance.vault(job, g, t) != null
-            else late(lacks_vault(call)) at file.data
+            else lacks_vault(call) at file.data
             if call.name in denied_functions { warn denied(call) at file.data }
           }
         }
@@ -98,7 +118,7 @@ let denied_functions = ["executeTemplate", "plugin", "writeToFile"]
         if file.env && file.data != null {
           let lines = builtin.env_template(file.data, file.left_delimiter, file.right_delimiter)
           for flaw in lines.flaws {
-            assert false else late(flaw) at file.data
+            assert false else env_template_syntax(flaw) at file.data
           }
         }
       }
