@@ -48,5 +48,9 @@ impl Drop for Cluster {
     fn drop(&mut self) {
         self.list("jobs").iter().filter_map(|job| job["ID"].as_str()).for_each(|id| self.stop(id));
         self.settles("allocations", "ClientStatus", &["pending", "running"]);
+        // A node that runs as root has mounts in each task's folder, until it collects the task.
+        for id in self.list("allocations").iter().filter_map(|one| one["ID"].as_str()) {
+            _ = self.0.request("GET", &format!("client/allocation/{id}/gc"), &Value::Null);
+        }
     }
 }

@@ -39,18 +39,17 @@ fn ask_jobc(document: &Value) -> Verdict {
     diagnostics.into_iter().find(|each| each.is_error()).map_or(Ok(()), |error| Err(error.message))
 }
 
-/// Jobs may share an ID, so only one at a time is on the server.
-fn ask_server(server: &Mutex<Server>, document: &Value) -> Verdict {
-    match server.lock().unwrap().admit(document) {
+fn ask_server(document: &Value) -> Verdict {
+    match Server::shared().admit(document) {
         // A gateway's entry is written to Consul last, once the job has passed every rule.
         Err(complaint) if complaint.contains("no-consul.sock") => Ok(()),
         verdict => verdict,
     }
 }
 
-fn judge(server: &Mutex<Server>, job: &Value) -> Outcome {
+fn judge(job: &Value) -> Outcome {
     let document = json!({ "Job": job });
-    match (ask_server(server, &document), ask_jobc(&document)) {
+    match (ask_server(&document), ask_jobc(&document)) {
         (Ok(()), Ok(())) => Outcome::Accepted,
         (Err(_), Err(_)) => Outcome::Refused,
         (Err(why), Ok(())) => {
@@ -62,7 +61,7 @@ fn judge(server: &Mutex<Server>, job: &Value) -> Outcome {
     }
 }
 
-fn judge_all<'m>(server: &Mutex<Server>, mutants: &'m [Mutant]) -> Vec<(&'m Mutant, Outcome)> {
+fn judge_all(mutants: &[Mutant]) -> Vec<(&Mutant, Outcome)> {
     let (queue, judged) = (Mutex::new(mutants.iter().enumerate()), Mutex::new(BTreeMap::new()));
     let next = || queue.lock().unwrap().next();
     thread::scope(|scope| {
@@ -70,7 +69,7 @@ fn judge_all<'m>(server: &Mutex<Server>, mutants: &'m [Mutant]) -> Vec<(&'m Muta
         for _ in 0..thread::available_parallelism().map_or(2, |cores| cores.get() + 1) {
             scope.spawn(|| {
                 while let Some((index, mutant)) = next() {
-                    let outcome = judge(server, &mutant.job);
+                    let outcome = judge(&mutant.job);
                     judged.lock().unwrap().insert(index, (mutant, outcome));
                 }
             });
@@ -145,15 +144,15 @@ pub fn setting(name: &str, default: usize) -> usize {
 #[test]
 fn jobc_and_the_server_refuse_the_same_mutants() {
     let (count, seed) = (setting("MUTANTS", 300), setting("SEED", 1));
-    let server = Mutex::new(Server::start());
     let seeds = seeds::all();
     for seed in &seeds {
-        let verdict = ask_server(&server, &json!({ "Job": seed.job }));
+        let verdict = ask_server(&json!({ "Job": seed.job }));
         assert_eq!(verdict, Ok(()), "the seed {} must be a valid job", seed.name);
     }
 
     let mutants = Mutator::new(&seeds, &seeds::schema(), seed as u64).distinct(count);
-    let tally = Tally::of(judge_all(&server, &mutants));
+    assert_eq!(mutants.len(), count, "the seeds give too few mutants");
+    let tally = Tally::of(judge_all(&mutants));
     tally.print(Path::new(env!("CARGO_TARGET_TMPDIR")));
     assert!(tally.disagreements.is_empty(), "jobc and the server disagree, with SEED={seed}");
     assert!(tally.accepted.min(tally.refused) >= count / 10, "the mutants are too one-sided");

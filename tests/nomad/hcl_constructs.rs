@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::binary::project;
 use crate::compare::disagreements;
 use crate::pair::{Pair, jobc, output_of};
-use crate::server::Server;
+use crate::server::parse;
 
 /// A driver's `config` has no defaults, so there even nulls and empty lists must agree.
 fn configs(job: &Value) -> Vec<&Value> {
@@ -17,8 +17,8 @@ fn configs(job: &Value) -> Vec<&Value> {
     tasks.map(|task| &task["Config"]).filter(is_set).collect()
 }
 
-fn faults(server: &Server, hcl: &Path) -> Result<Vec<String>, String> {
-    let (parsed, folder) = (server.parse(hcl)?, tempfile::tempdir().unwrap());
+fn faults(hcl: &Path) -> Result<Vec<String>, String> {
+    let (parsed, folder) = (parse(hcl)?, tempfile::tempdir().unwrap());
     let mut import = crate::binary::jobc();
     output_of(import.arg("import").arg(hcl).arg("--out-dir").arg(folder.path()))?;
     let imported = folder.path().read_dir().unwrap().next().unwrap().unwrap().path();
@@ -34,9 +34,7 @@ fn faults(server: &Server, hcl: &Path) -> Result<Vec<String>, String> {
 }
 
 fn check_folder(name: &str) {
-    let (server, pairs) = (Server::start(), Pair::under(&project(name)));
-    assert!(!pairs.is_empty(), "{name} has no jobs");
-    crate::check_each(&pairs, |pair| faults(&server, &pair.hcl));
+    crate::check_each(&Pair::under(&project(name)), |pair| faults(&pair.hcl));
 }
 
 #[test]

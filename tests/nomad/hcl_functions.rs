@@ -8,28 +8,16 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
 use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::binary::project;
 use crate::pair::{jobc, output_of};
-use crate::server::nomad;
+use crate::server::parser;
 
 const CASES: &str = include_str!("hcl_functions/cases.txt");
 const JOB: &str = "case.nomad.hcl";
-
-/// Every function of Nomad 1.11.3.
-const FUNCTIONS: &str = "
-    abs abspath base64decode base64encode basename bcrypt can ceil chomp chunklist cidrhost
-    cidrnetmask cidrsubnet cidrsubnets coalesce coalescelist compact concat contains convert
-    csvdecode dirname distinct element file filebase64 fileexists fileset flatten floor format
-    formatdate formatlist indent index join jsondecode jsonencode keys length log lookup lower max
-    md5 merge min parseint pathexpand pow range regex_replace replace reverse rsadecrypt
-    setintersection setproduct setunion sha1 sha256 sha512 signum slice sort split strlen strrev
-    substr timeadd title trim trimprefix trimspace trimsuffix try upper urlencode uuidv4 uuidv5
-    values yamldecode yamlencode zipmap";
 
 fn lines() -> impl Iterator<Item = &'static str> {
     CASES.lines().filter(|line| !line.is_empty() && !line.starts_with('#'))
@@ -62,10 +50,8 @@ impl Bench {
         let folder = self.0.path();
         fs::write(folder.join(JOB), format!("job \"j\" {{\n  meta {{\n{meta}  }}\n  {task}\n}}\n"))
             .unwrap();
-        let parse = |command: &mut Command| {
-            output_of(command.current_dir(folder).args(["job", "run", "-output", JOB]))
-        };
-        let expected = parse(&mut nomad()).map(|text| serde_json::from_str(&text).unwrap());
+        let expected = output_of(parser().current_dir(folder).arg(JOB))
+            .map(|text| serde_json::from_str(&text).unwrap());
         let meta = |job: Value| job["Job"]["Meta"].clone();
         (expected.map(meta), jobc(folder, &["build", "--lenient", JOB]).map(meta))
     }
@@ -148,15 +134,4 @@ fn impure_values_must_be_passed_in() {
         &marked("refused: "),
         |answers| matches!(answers, (Ok(_), Err(error)) if error.contains("pass it in")),
     ));
-}
-
-#[test]
-fn every_function_has_a_case() {
-    let is_in_name = |letter: char| letter.is_alphanumeric() || letter == '_';
-    let calls = lines().flat_map(|line| line.split_inclusive('('));
-    let called: Vec<&str> = calls
-        .filter_map(|call| call.strip_suffix('(')?.rsplit(|letter| !is_in_name(letter)).next())
-        .collect();
-    let missing = FUNCTIONS.split_whitespace().filter(|name| !called.contains(name));
-    assert_none(&Vec::from_iter(missing.map(str::to_owned)));
 }

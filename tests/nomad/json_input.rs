@@ -11,7 +11,7 @@ use serde_json::Value;
 use crate::binary::project;
 use crate::compare::{differences, disagreements};
 use crate::pair::{Pair, jobc, output_of};
-use crate::server::{Server, without_state};
+use crate::server::{Server, parse, without_state};
 use crate::{check_each, registered_pairs};
 
 /// What `jobc build` makes of a JSON job. Fails unless its import builds to the same.
@@ -53,18 +53,14 @@ fn changes_from(hcl: &Path, stored: &Value) -> Result<Vec<String>, String> {
     Ok(faults)
 }
 
-/// Jobs may share an ID, so only one at a time is on the server.
-fn round_trip(server: &Server, turn: &Mutex<()>, hcl: &Path) -> Result<Vec<String>, String> {
-    let register = |document: &Value| {
-        let _turn = turn.lock().unwrap();
-        server.read_back(document)
-    };
-    let parsed = server.parse(hcl)?;
-    let read_back = register(&parsed)?;
+fn round_trip(hcl: &Path) -> Result<Vec<String>, String> {
+    let server = Server::shared();
+    let parsed = parse(hcl)?;
+    let read_back = server.read_back(&parsed)?;
     let expected = without_state(read_back.clone());
     let mut faults = changes_from(hcl, &read_back)?;
     for (source, document) in [("the parser", parsed), ("the server", read_back)] {
-        let stored = without_state(register(&rebuilt(&document)?)?);
+        let stored = without_state(server.read_back(&rebuilt(&document)?)?);
         let found = differences(&expected, &stored).into_iter();
         faults.extend(found.map(|difference| format!("from {source}: {difference}")));
     }
@@ -73,13 +69,12 @@ fn round_trip(server: &Server, turn: &Mutex<()>, hcl: &Path) -> Result<Vec<Strin
 
 #[test]
 fn json_is_stored_as_the_same_job_again_and_shows_no_change() {
-    let (server, turn) = (Server::start(), Mutex::new(()));
-    check_each(&registered_pairs(), |pair| round_trip(&server, &turn, &pair.hcl));
+    check_each(&registered_pairs(), |pair| round_trip(&pair.hcl));
 }
 
 #[test]
 fn what_the_server_adds_is_dropped() {
-    let server = Server::start();
+    let server = Server::shared();
     let names_in = |job: &Value, key: &str| {
         let mut found = Vec::new();
         values_under(job, key, &mut found);
@@ -87,7 +82,7 @@ fn what_the_server_adds_is_dropped() {
         found
     };
     check_each(&registered_pairs(), |pair| {
-        let parsed = server.parse(&pair.hcl)?;
+        let parsed = parse(&pair.hcl)?;
         let built = rebuilt(&server.read_back(&parsed)?)?;
         let mut faults = Vec::new();
         // Constraints, tasks, ports, exposed paths and gateways' addresses.
@@ -113,9 +108,8 @@ fn values_under(json: &Value, key: &str, found: &mut Vec<String>) {
 
 #[test]
 fn jobs_that_cannot_be_registered_keep_what_the_parser_says() {
-    let server = Server::start();
     check_each(&Pair::in_folder(&project("tests/nomad/jobs/unregistered")), |pair| {
-        let parsed = server.parse(&pair.hcl)?;
+        let parsed = parse(&pair.hcl)?;
         Ok(disagreements(&parsed, &rebuilt(&parsed)?))
     });
 }
@@ -129,29 +123,27 @@ fn hcl_files_under(folder: &Path) -> Vec<PathBuf> {
 #[test]
 #[ignore = "needs a corpus of jobs in ../shared/corpus, or where JOBC_CORPUS says"]
 fn the_corpus_as_json_is_stored_as_the_same_jobs_again_and_shows_no_change() {
-    let named = std::env::var_os("JOBC_CORPUS").map(PathBuf::from);
-    let beside = Some(project("../shared/corpus")).filter(|folder| folder.exists());
-    let Some(corpus) = named.or(beside) else {
-        eprintln!("there is no corpus, so nothing was compared");
-        return;
-    };
-    let files = hcl_files_under(&corpus.join("accepted").canonicalize().unwrap());
+    let corpus = std::env::var_os("JOBC_CORPUS").map_or(project("../shared/corpus"), PathBuf::from);
+    let accepted = corpus.join("accepted").canonicalize().unwrap_or_else(|error| {
+        panic!("there is no corpus in {} ({error}): set JOBC_CORPUS", corpus.display())
+    });
+    let files = hcl_files_under(&accepted);
     assert!(!files.is_empty(), "{} has no accepted jobs", corpus.display());
 
-    let (server, turn) = (Server::start(), Mutex::new(()));
     let (queue, report) = (Mutex::new(files.iter()), Mutex::new(String::new()));
     let next = || queue.lock().unwrap().next();
     std::thread::scope(|scope| {
         for _ in 0..std::thread::available_parallelism().map_or(2, |cores| cores.get() + 1) {
             scope.spawn(|| {
                 while let Some(file) = next() {
-                    for fault in round_trip(&server, &turn, file).unwrap_or_else(|why| vec![why]) {
+                    for fault in round_trip(file).unwrap_or_else(|why| vec![why]) {
                         *report.lock().unwrap() += &format!("{}: {fault}\n", file.display());
                     }
                 }
             });
         }
     });
+    println!("{} jobs were compared", files.len());
     let report = report.into_inner().unwrap();
     assert!(report.is_empty(), "\n{report}");
 }

@@ -7,7 +7,7 @@
 //! | --- | --- |
 //! | `jobs/`, and the project's `examples/` | pairs that a community server registers |
 //! | `jobs/unregistered/` | pairs that need Consul or Enterprise, so only the parser is asked |
-//! | `jobs/v2/` | fields of Nomad 2.0, which are compared with a JSON file |
+//! | `jobs/v2/` | fields of Nomad 2.0, which `tests/suite/coverage.rs` compares with a JSON file |
 
 #[allow(dead_code, reason = "the other tests use the rest")]
 #[path = "../suite/binary.rs"]
@@ -25,12 +25,10 @@ mod run;
 mod server;
 mod tls;
 
-use serde_json::{Value, json};
-
 use binary::project;
 use compare::{differences, disagreements};
-use pair::{Pair, jobc};
-use server::Server;
+use pair::Pair;
+use server::{Server, parse};
 
 /// The pairs that a community server registers.
 fn registered_pairs() -> Vec<Pair> {
@@ -42,6 +40,7 @@ fn registered_pairs() -> Vec<Pair> {
 
 /// Runs `check` on every pair, and fails with all that it finds.
 fn check_each(pairs: &[Pair], check: impl Fn(&Pair) -> Result<Vec<String>, String>) {
+    assert!(!pairs.is_empty(), "there is no pair to check");
     let mut report = String::new();
     for pair in pairs {
         for fault in check(pair).unwrap_or_else(|error| vec![error]) {
@@ -53,9 +52,9 @@ fn check_each(pairs: &[Pair], check: impl Fn(&Pair) -> Result<Vec<String>, Strin
 
 #[test]
 fn the_server_stores_the_same_job_as_for_hcl() {
-    let server = Server::start();
+    let server = Server::shared();
     check_each(&registered_pairs(), |pair| {
-        let expected = server.stored(&server.parse(&pair.hcl)?)?;
+        let expected = server.stored(&parse(&pair.hcl)?)?;
         Ok(differences(&expected, &server.stored(&pair.build()?)?))
     });
 }
@@ -63,30 +62,13 @@ fn the_server_stores_the_same_job_as_for_hcl() {
 /// The server ignores the case of keys and drops some fields, so this sees what it cannot.
 #[test]
 fn every_key_and_value_agrees_with_the_parser() {
-    let server = Server::start();
     let mut pairs = Pair::under(&project("tests/nomad/jobs"));
     pairs.extend(Pair::under(&project("examples")));
-    check_each(&pairs, |pair| Ok(disagreements(&server.parse(&pair.hcl)?, &pair.build()?)));
+    check_each(&pairs, |pair| Ok(disagreements(&parse(&pair.hcl)?, &pair.build()?)));
 }
 
 #[test]
 fn nomad_job_run_takes_the_output() {
-    let server = Server::start();
+    let server = Server::shared();
     check_each(&registered_pairs(), |pair| server.run(&pair.build()?).map(|()| Vec::new()));
-}
-
-#[test]
-fn fields_of_nomad_2_reach_their_keys() {
-    let folder = project("tests/nomad/jobs/v2");
-    let expected = std::fs::read_to_string(folder.join("fields.json")).unwrap();
-    let expected: Value = serde_json::from_str(&expected).unwrap();
-    let built = jobc(&folder, &["build", "fields.jl"]).unwrap_or_else(|error| panic!("{error}"));
-    assert_eq!(differences(&expected, &built), Vec::<String>::new());
-}
-
-#[test]
-fn every_field_is_set_by_some_job() {
-    let folder = project("tests/nomad");
-    let missing = jobc(&folder, &["eval", "coverage.jl"]).unwrap_or_else(|error| panic!("{error}"));
-    assert_eq!(missing, json!([]), "set these fields in a pair that coverage.jl lists");
 }

@@ -47,6 +47,7 @@ fn jobs_run_on_a_real_node() {
         unconfirmed_stop,
         early_interrupt,
         unknown_field,
+        newer_field,
         outage,
         stalled_reads,
         leaderless,
@@ -54,6 +55,9 @@ fn jobs_run_on_a_real_node() {
         no_datacenter,
     ];
     let chosen = std::env::var("SCENARIO").unwrap_or_default();
+    let is_chosen = |name: &str| name.contains(&chosen);
+    let is_known = is_chosen("forced_drain") || scenarios.iter().any(|(name, _)| is_chosen(name));
+    assert!(is_known, "no scenario's name has {chosen:?}");
     let cluster = Cluster::start();
     let server = &cluster.0;
     let failed: Vec<_> = std::thread::scope(|scope| {
@@ -62,11 +66,16 @@ fn jobs_run_on_a_real_node() {
             let id = name.replace('_', "-");
             (name, thread.spawn_scoped(scope, move || scenario(Job { server, name: &id })).unwrap())
         };
-        let scenarios = scenarios.into_iter().filter(|(name, _)| name.contains(&chosen));
+        let scenarios = scenarios.into_iter().filter(|(name, _)| is_chosen(name));
         let threads: Vec<_> = scenarios.map(start).collect();
         threads.into_iter().filter_map(|(name, thread)| thread.join().err().map(|_| name)).collect()
     });
     assert!(failed.is_empty(), "{failed:?}");
+
+    // A drain takes the node from every job, so it comes last.
+    if is_chosen("forced_drain") {
+        forced_drain(Job { server, name: "drained" });
+    }
 }
 
 fn running(job: Job) -> Vec<Value> {
@@ -247,6 +256,15 @@ fn several_jobs(job: Job) {
     ran.is(4, "failed");
     assert_eq!(ran.jobs[1]["status"], "skipped");
     assert!(job.server.request("GET", "job/serve", &Value::Null).is_err());
+
+    let ran = std::thread::scope(|scope| {
+        let ran = scope.spawn(|| run(&["--var=script=exec sleep 300", "--timeout=60s"]));
+        Job { name: "migrate", ..job }.stop_allocation();
+        Ran::of(ran.join().unwrap())
+    });
+    ran.says("was cut short").is(4, "failed");
+    assert_eq!(ran.jobs[1]["status"], "skipped");
+    assert!(!Job { name: "serve", ..job }.exists());
 
     let ran = Ran::of(run(&["--var=script=true", "--job=serve"]));
     assert_eq!(ran.is(0, "completed")["id"], "serve");

@@ -5,8 +5,9 @@
 
 use std::fs::{self, File};
 use std::net::TcpListener;
-use std::path::Path;
-use std::process::{Child, Command};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
@@ -21,14 +22,21 @@ const JOB_STATE: &[&str] =
     &["CreateIndex", "ModifyIndex", "JobModifyIndex", "SubmitTime", "Version", "Status", "Stable"];
 const POLICY_STATE: &[&str] = &["ID", "CreateIndex", "ModifyIndex"];
 
-/// A running server. Dropping it stops the process and removes its files.
+/// A running server. Dropping it stops its processes and removes its files.
 pub struct Server {
-    process: Child,
+    /// The server's own, and then that of its node.
+    agents: Vec<Agent>,
     pub address: String,
     client: ureq::Agent,
     folder: TempDir,
+    turn: Mutex<()>,
     /// With ACLs, the management token.
     pub token: Option<String>,
+}
+
+struct Agent {
+    process: Child,
+    log: PathBuf,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -41,11 +49,25 @@ pub struct Setup {
 }
 
 impl Server {
-    /// Starts a server and waits until it leads its cluster of one.
-    pub fn start() -> Server {
-        Server::start_with(Setup::default())
+    /// The one server for all tests that leave no job on it. It has no node.
+    pub fn shared() -> &'static Server {
+        static SHARED: OnceLock<(Server, Child)> = OnceLock::new();
+        let (server, _) = SHARED.get_or_init(|| {
+            let server = Server::start_with(Setup::default());
+            // A static is never dropped, so a shell cleans up when this process closes its input.
+            let cleaner = Command::new("sh")
+                .args(["-c", r#"read _; kill -9 "$0"; rm -rf "$1""#])
+                .arg(server.agents[0].process.id().to_string())
+                .arg(server.folder())
+                .stdin(Stdio::piped())
+                .spawn()
+                .unwrap();
+            (server, cleaner)
+        });
+        server
     }
 
+    /// Starts a server and waits until it leads its cluster of one.
     pub fn start_with(setup: Setup) -> Server {
         let folder = tempfile::tempdir().unwrap();
         let certificates = ["ca create", "cert create -server", "cert create -cli"];
@@ -63,18 +85,8 @@ impl Server {
 
     fn start_in(folder: TempDir, setup: Setup) -> Server {
         let ports = free_ports();
-        let (config, log) = (folder.path().join("agent.hcl"), folder.path().join("agent.log"));
-        fs::write(&config, configuration(folder.path(), ports, setup)).unwrap();
-        let output = File::create(&log).unwrap();
-        let process = nomad()
-            .args(["agent", "-config"])
-            .arg(&config)
-            .stdout(output.try_clone().unwrap())
-            .stderr(output)
-            .spawn()
-            .unwrap_or_else(|error| {
-                panic!("cannot start Nomad ({error}): put `nomad` on PATH, or set NOMAD_BIN")
-            });
+        let role = server_role(setup);
+        let agents = vec![Agent::start("server", &role, folder.path(), ports, setup)];
         let client = ureq::Agent::config_builder()
             .proxy(None)
             .http_status_as_error(false)
@@ -83,19 +95,38 @@ impl Server {
             .into();
         let address =
             format!("{}://127.0.0.1:{}", if setup.tls { "https" } else { "http" }, ports[0]);
-        let mut server = Server { process, address, client, folder, token: None };
+        let mut server =
+            Server { agents, address, client, folder, turn: Mutex::new(()), token: None };
+        server.wait_until(|server| server.is_ready(setup));
+        if setup.client {
+            server.add_node(ports[1], setup);
+        }
+        server
+    }
 
-        let deadline = Instant::now() + Duration::from_secs(40);
-        while !server.is_ready(setup) {
-            let is_running = server.process.try_wait().unwrap().is_none();
+    /// A node that registers before the server has a signing key is refused, and waits 15 to 30 s
+    /// to try again. So the node is an agent of its own, which starts later.
+    fn add_node(&mut self, rpc: u16, setup: Setup) {
+        let first_of = |server: &Server, list| {
+            server.request("GET", list, &Value::Null).unwrap_or_default()[0].clone()
+        };
+        self.wait_until(|server| first_of(server, "operator/keyring/keys").is_object());
+        let node = Agent::start("node", &node_role(rpc), self.folder(), free_ports(), setup);
+        self.agents.push(node);
+        self.wait_until(|server| first_of(server, "nodes")["Status"] == "ready");
+    }
+
+    fn wait_until(&mut self, is_done: impl Fn(&mut Server) -> bool) {
+        let deadline = Instant::now() + Duration::from_secs(60);
+        while !is_done(self) {
+            let agent = self.agents.last_mut().unwrap();
             assert!(
-                is_running && Instant::now() < deadline,
+                agent.process.try_wait().unwrap().is_none() && Instant::now() < deadline,
                 "Nomad did not start:\n{}",
-                fs::read_to_string(&log).unwrap()
+                fs::read_to_string(&agent.log).unwrap()
             );
             std::thread::sleep(Duration::from_millis(100));
         }
-        server
     }
 
     fn is_ready(&mut self, setup: Setup) -> bool {
@@ -106,12 +137,7 @@ impl Server {
             let token = self.request("PUT", "acl/bootstrap", &json!({}));
             self.token = token.ok().and_then(|token| token["SecretID"].as_str().map(str::to_owned));
         }
-        let has_node = || {
-            self.request("GET", "nodes", &Value::Null)
-                .is_ok_and(|nodes| nodes[0]["Status"] == "ready")
-        };
         self.request("GET", "namespace/default", &Value::Null).is_ok()
-            && (!setup.client || has_node())
     }
 
     pub fn folder(&self) -> &Path {
@@ -141,24 +167,13 @@ impl Server {
         command
     }
 
-    /// What Nomad's own parser makes of `NAME.nomad.hcl`, with `NAME.vars.hcl` if there is one.
-    pub fn parse(&self, hcl: &Path) -> Result<Value, String> {
-        let folder = hcl.parent().expect("a file is in a folder");
-        let mut command = self.job_run();
-        let variables = hcl.with_extension("").with_extension("vars.hcl");
-        if variables.exists() {
-            command.arg("-var-file").arg(variables);
-        }
-        let printed = output_of(command.arg("-output").arg(hcl).current_dir(folder))?;
-        serde_json::from_str(&printed).map_err(|error| format!("Nomad printed no JSON: {error}"))
-    }
-
     /// Submits `{"Job": …}` with `nomad job run -json`, and purges the job again.
     pub fn run(&self, document: &Value) -> Result<(), String> {
+        let _turn = self.wait_for_turn();
         let path = self.prepare(&document["Job"])?;
         let file = self.folder.path().join("job.json");
         fs::write(&file, document.to_string()).unwrap();
-        output_of(self.job_run().args(["-detach", "-json"]).arg(file))?;
+        output_of(self.nomad().args(["job", "run", "-detach", "-json"]).arg(file))?;
         self.take(&path).map(drop)
     }
 
@@ -169,6 +184,7 @@ impl Server {
 
     /// Registers `{"Job": …}`, and gives the job just as the API prints it.
     pub fn read_back(&self, document: &Value) -> Result<Value, String> {
+        let _turn = self.wait_for_turn();
         let path = self.prepare(&document["Job"])?;
         self.request("PUT", "jobs", document)?;
         self.take(&path)
@@ -176,6 +192,7 @@ impl Server {
 
     /// Whether the server registers `{"Job": …}` in the default namespace. It does not keep the job.
     pub fn admit(&self, document: &Value) -> Result<(), String> {
+        let _turn = self.wait_for_turn();
         if let Err(complaint) = self.request("PUT", "jobs", document) {
             // Some jobs make a handler panic and hang up, which is a refusal if the server lives.
             self.request("GET", "namespace/default", &Value::Null)
@@ -187,6 +204,11 @@ impl Server {
         let path = format!("job/{}?purge=true", utf8_percent_encode(id, NON_ALPHANUMERIC));
         self.request("DELETE", &path, &Value::Null).unwrap_or_else(|error| panic!("{error}"));
         Ok(())
+    }
+
+    /// Jobs may share an ID, so only one at a time is on the server.
+    fn wait_for_turn(&self) -> MutexGuard<'_, ()> {
+        self.turn.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Makes the namespace and node pool that a job asks for, and gives the job's path in the API.
@@ -212,12 +234,6 @@ impl Server {
         Ok(job)
     }
 
-    fn job_run(&self) -> Command {
-        let mut command = nomad();
-        command.env("NOMAD_ADDR", &self.address).args(["job", "run"]);
-        command
-    }
-
     pub fn request(&self, method: &str, path: &str, body: &Value) -> Result<Value, String> {
         let request = Request::builder()
             .method(method)
@@ -239,7 +255,25 @@ impl Server {
     }
 }
 
-impl Drop for Server {
+impl Agent {
+    fn start(name: &str, role: &str, folder: &Path, ports: [u16; 3], setup: Setup) -> Agent {
+        let [config, log] = ["hcl", "log"].map(|ending| folder.join(format!("{name}.{ending}")));
+        fs::write(&config, configuration(name, folder, ports, setup) + role).unwrap();
+        let output = File::create(&log).unwrap();
+        let process = nomad()
+            .args(["agent", "-config"])
+            .arg(&config)
+            .stdout(output.try_clone().unwrap())
+            .stderr(output)
+            .spawn()
+            .unwrap_or_else(|error| {
+                panic!("cannot start Nomad ({error}): put `nomad` on PATH, or set NOMAD_BIN")
+            });
+        Agent { process, log }
+    }
+}
+
+impl Drop for Agent {
     fn drop(&mut self) {
         // Either can only fail if the process has already gone.
         let _ = self.process.kill();
@@ -247,7 +281,29 @@ impl Drop for Server {
     }
 }
 
-pub fn nomad() -> Command {
+/// Nomad's own parser, which prints a job file as JSON and needs no server.
+pub fn parser() -> Command {
+    let mut command = nomad();
+    // The default address could be the developer's own agent.
+    command.env("NOMAD_ADDR", concat!("unix://", env!("CARGO_TARGET_TMPDIR"), "/no-agent.sock"));
+    // Go's garbage collector takes a third of so short a run.
+    command.env("GOGC", "off").args(["job", "run", "-output"]);
+    command
+}
+
+/// What Nomad's own parser makes of `NAME.nomad.hcl`, with `NAME.vars.hcl` if there is one.
+pub fn parse(hcl: &Path) -> Result<Value, String> {
+    let folder = hcl.parent().expect("a file is in a folder");
+    let mut command = parser();
+    let variables = hcl.with_extension("").with_extension("vars.hcl");
+    if variables.exists() {
+        command.arg("-var-file").arg(variables);
+    }
+    let printed = output_of(command.arg(hcl).current_dir(folder))?;
+    serde_json::from_str(&printed).map_err(|error| format!("Nomad printed no JSON: {error}"))
+}
+
+fn nomad() -> Command {
     let mut command = Command::new(std::env::var_os("NOMAD_BIN").unwrap_or_else(|| "nomad".into()));
     without_cluster_settings(&mut command);
     command
@@ -258,11 +314,45 @@ fn free_ports() -> [u16; 3] {
     listeners.each_ref().map(|listener| listener.local_addr().unwrap().port())
 }
 
-fn configuration(folder: &Path, [http, rpc, serf]: [u16; 3], setup: Setup) -> String {
-    let (folder, schedulers) = (folder.display(), u8::from(setup.client));
+fn server_role(setup: Setup) -> String {
+    format!(
+        r#"
+server {{
+  enabled          = true
+  bootstrap_expect = 1
+  num_schedulers   = {}
+}}
+"#,
+        u8::from(setup.client)
+    )
+}
+
+fn node_role(rpc: u16) -> String {
+    format!(
+        r#"
+client {{
+  enabled           = true
+  servers           = ["127.0.0.1:{rpc}"]
+  network_interface = "lo"
+  cpu_total_compute = 4000
+  options = {{
+    "fingerprint.allowlist" = "arch,cpu,host,memory,network,nomad,signal,storage"
+    "driver.allowlist"      = "raw_exec"
+  }}
+}}
+plugin "raw_exec" {{
+  config {{ enabled = true }}
+}}
+"#
+    )
+}
+
+/// What a server and a node have in common.
+fn configuration(name: &str, folder: &Path, [http, rpc, serf]: [u16; 3], setup: Setup) -> String {
+    let folder = folder.display();
     let mut text = format!(
         r#"
-data_dir             = "{folder}/data"
+data_dir             = "{folder}/{name}-data"
 bind_addr            = "127.0.0.1"
 log_level            = "WARN"
 disable_update_check = true
@@ -275,11 +365,6 @@ advertise {{
   http = "127.0.0.1"
   rpc  = "127.0.0.1"
   serf = "127.0.0.1"
-}}
-server {{
-  enabled          = true
-  bootstrap_expect = 1
-  num_schedulers   = {schedulers}
 }}
 consul {{
   address          = "unix://{folder}/no-consul.sock"
@@ -295,25 +380,6 @@ acl {{ enabled = {} }}
 "#,
         setup.acl
     );
-    if setup.client {
-        text += &format!(
-            r#"
-client {{
-  enabled           = true
-  servers           = ["127.0.0.1:{rpc}"]
-  network_interface = "lo"
-  cpu_total_compute = 4000
-  options = {{
-    "fingerprint.allowlist" = "arch,cpu,host,memory,network,nomad,signal,storage"
-    "driver.allowlist"      = "raw_exec"
-  }}
-}}
-plugin "raw_exec" {{
-  config {{ enabled = true }}
-}}
-"#
-        );
-    }
     if setup.tls {
         text += &format!(
             r#"

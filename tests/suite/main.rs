@@ -5,6 +5,7 @@
 mod binary;
 mod command;
 mod connection;
+mod coverage;
 mod diff;
 mod docs;
 mod fmt;

@@ -3,6 +3,8 @@
 //! Each mutant differs from a running job in one field. `MUTANTS=2000` makes a longer run, and
 //! `SEED=7` another.
 
+use std::collections::BTreeMap;
+
 use jobc::{Compiler, Definition, Diff, Effect, MemoryLoader};
 use serde_json::{Value, json};
 
@@ -71,25 +73,41 @@ fn diff_foretells_the_plans_of_mutants() {
     let seeds = seeds::of(&["tests/nomad/plan/seeds.jl"]);
     let cluster = Cluster::start();
     cluster.register(seeds.iter().map(|seed| &seed.job));
-    let old: Vec<_> = seeds.iter().map(|seed| definition(&seed.job).unwrap()).collect();
+    // The index marks a job as a server's, against which a field that the server drops is no change.
+    let as_stored = |mut job: Value| {
+        job["CreateIndex"] = 1.into();
+        definition(&job).unwrap()
+    };
+    let old: Vec<_> = seeds.iter().map(|seed| as_stored(seed.job.clone())).collect();
 
     // Many are invalid, and the server is quick to say so.
     let mutants = Mutator::new(&seeds, &seeds::schema(), seed as u64).one_field(count * 4);
     let (mut effects, mut disagreements) = (Vec::new(), String::new());
+    let mut skipped = BTreeMap::new();
+    let mut skip = |why: &'static str| *skipped.entry(why).or_insert(0) += 1;
     for mutant in &mutants {
         let Some(index) = seeds.iter().position(|it| it.job["ID"] == mutant.job["ID"]) else {
+            skip("it has another ID");
             continue;
         };
         let (id, request) = (&old[index].id, json!({ "Job": mutant.job, "Diff": true }));
         let Ok(plan) = cluster.0.request("PUT", &format!("job/{id}/plan"), &request) else {
+            skip("the server refuses it");
             continue;
         };
-        let Some(effect) = effect_in(&plan, &seeds[index].job) else { continue };
+        let Some(effect) = effect_in(&plan, &seeds[index].job) else {
+            skip("the plan does not tell");
+            continue;
+        };
         // Whether jobc is right to refuse a job is the matter of another test.
-        let Ok(new) = definition(&mutant.job) else { continue };
+        let Ok(new) = definition(&mutant.job) else {
+            skip("jobc refuses it");
+            continue;
+        };
         let diff = Diff::between(Some(&old[index]), Some(&new)).unwrap();
         // Only a registration is refused, not a plan.
         if diff.effect == Effect::Refused {
+            skip("only a registration would be refused");
             continue;
         }
         // The server makes a new version when an empty list takes the place of none.
@@ -108,8 +126,9 @@ fn diff_foretells_the_plans_of_mutants() {
 
     let kinds = [Effect::Unchanged, Effect::InPlace, Effect::Restart, Effect::LaterRuns];
     let tally = kinds.map(|kind| (kind, effects.iter().filter(|it| **it == kind).count()));
-    println!("{} mutants: {tally:?}", effects.len());
+    println!("{} mutants: {tally:?}; skipped: {skipped:?}", effects.len());
     assert!(disagreements.is_empty(), "with SEED={seed}:\n{disagreements}");
+    assert_eq!(effects.len(), count, "too few mutants could be compared");
     assert!(
         tally[..3].iter().all(|(_, seen)| *seen >= count / 20),
         "the mutants are too one-sided"

@@ -18,11 +18,17 @@ fn list_as(list: &str, times: usize, answer: Answer) -> impl Fn(&Request) -> Ans
 }
 
 pub fn stopped_batch(job: Job) {
-    let ran = job.run_until("type=batch, --timeout=40s", "1 running", |_| {
-        let path = format!("allocation/{}/stop?reschedule=true", job.running_allocation());
-        job.server.request("PUT", &path, &json!({})).unwrap();
-    });
+    let ran = job.run_until("type=batch, --timeout=40s", "1 running", |_| job.stop_allocation());
     ran.says("was cut short").says("is stopped").is(4, "failed");
+}
+
+pub fn forced_drain(job: Job) {
+    let ran = job.run_until("type=batch, --timeout=40s", "1 running", |_| {
+        let node = job.read("/allocations")[0]["NodeID"].take();
+        let path = format!("node/{}/drain", node.as_str().unwrap());
+        job.server.request("PUT", &path, &json!({ "DrainSpec": { "Deadline": -1 } })).unwrap();
+    });
+    ran.says("was cut short").is(4, "failed");
 }
 
 /// A single node cannot be lost, and only Nomad 2.0 kills for `max_run_duration`.
@@ -85,8 +91,13 @@ pub fn unconfirmed_stop(job: Job) {
     });
     ran.says("may or may not have been made").is(4, "failed");
 
-    job.bent("stop", "", list_as("/allocations", 2, Answer::of(404, ""))).is(0, "stopped");
-    assert_eq!(job.read("/allocations")[0]["ClientStatus"], "complete");
+    for (status, body) in [(404, ""), (200, "null")] {
+        let answer = Answer::of(status, body);
+        job.run(&format!("parallel=0, note=n{status}")).is(0, "running");
+        job.bent("stop", "", list_as("/allocations", 2, answer)).is(0, "stopped");
+        let all = job.read("/allocations");
+        assert!(all.as_array().unwrap().iter().all(|one| one["ClientStatus"] == "complete"));
+    }
 }
 
 pub fn early_interrupt(job: Job) {
@@ -117,6 +128,14 @@ pub fn unknown_field(job: Job) {
     job.run(words).says(named).is(0, "registered");
     assert!(planned(words).contains(named), "{}", planned(words));
     assert_eq!(job.run("count=0").is(0, "unchanged")["warnings"], Value::Null);
+}
+
+/// The field is in the stdlib, but newer than the tests' Nomad.
+pub fn newer_field(job: Job) {
+    let (words, named) = ("type=batch, count=0, limited=true", "does not know `max_run_duration`");
+    let warnings = job.jobc("plan", words).jobs[0]["warnings"].to_string();
+    assert!(warnings.contains(named), "{warnings}");
+    job.run(words).says(named);
 }
 
 /// It lasts longer than the attempts at a request before the job is sent.
@@ -154,9 +173,14 @@ pub fn leaderless(job: Job) {
 }
 
 pub fn broken_forwarding(job: Job) {
-    let reset = Answer::of(500, "rpc error: read tcp: connection reset by peer");
-    let (ran, sent) = job.run_relayed("count=0", |request| request.pass_but(reset.clone()));
-    assert_eq!((sent, &ran.is(0, "registered")["changed"]), (1, &json!(true)));
+    let breaks =
+        ["rpc error: read tcp: connection reset by peer", "session shutdown", "stream closed"];
+    for (number, text) in breaks.into_iter().enumerate() {
+        let words = format!("count=0, note=n{number}");
+        let (ran, sent) =
+            job.run_relayed(&words, |request| request.pass_but(Answer::of(500, text)));
+        assert_eq!((sent, &ran.is(0, "registered")["changed"]), (1, &json!(true)), "{text}");
+    }
 
     let (ran, sent) = job.run_relayed("count=0, note=b", |_| Answer::of(200, "{}"));
     ran.says("may or may not have been made").is(4, "error");

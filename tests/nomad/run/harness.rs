@@ -5,7 +5,7 @@ use std::process::{Command, Output, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::proxy::{self, Answer, Request};
 use crate::binary::project;
@@ -112,8 +112,14 @@ impl Job<'_> {
         self.server.request("GET", &format!("job/{}", self.name), &Value::Null).is_ok()
     }
 
+    /// Does what `nomad alloc stop` does, once an allocation runs.
+    pub fn stop_allocation(self) {
+        let path = format!("allocation/{}/stop?reschedule=true", self.running_allocation());
+        self.server.request("PUT", &path, &json!({})).unwrap();
+    }
+
     /// Waits for an allocation that runs, and gives its ID.
-    pub fn running_allocation(self) -> String {
+    fn running_allocation(self) -> String {
         let deadline = Instant::now() + Duration::from_secs(60);
         loop {
             let all = self.read("/allocations");

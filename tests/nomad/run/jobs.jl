@@ -8,6 +8,7 @@ var.note: String ?= "first"
 var.kernel: String ?= ""
 var.datacenter: String ?= "*"
 var.future: Bool ?= false
+var.limited: Bool ?= false
 var.canary: Int ?= 0
 var.parallel: Int ?= 1
 var.healthy_after: String ?= "300ms"
@@ -24,6 +25,7 @@ job."\(var.name)" = {
   if var.launch == "dispatch" { parameterized.payload = "optional" }
   group.main = {
     if var.future { extra_json.NextYearsLimit = 5 }
+    if var.limited { max_run_duration = "1h" }
     if var.scaled { scaling = { min = 1, max = 5 } }
     if !var.scaled { count = var.count }
     if var.kernel != "" { constraints = [{ attribute = "${attr.kernel.name}", value = var.kernel }] }
