@@ -112,9 +112,11 @@ fn stale_index(job: Job) {
     assert_eq!(job.read("")["Version"], 1);
 }
 
+/// The time-out leaves a busy machine time to schedule the job.
 fn no_room(job: Job) {
-    let ran = job.run("memory=9000000, --timeout=6s");
-    assert!(ran.is(4, "timed_out")["reasons"].to_string().contains("memory is exhausted"));
+    let ran = job.run("memory=9000000, --timeout=15s");
+    let reasons = ran.is(4, "timed_out")["reasons"].to_string();
+    assert!(reasons.contains("memory is exhausted"), "{reasons}, after\n{}", ran.log);
 }
 
 fn no_node(job: Job) {
@@ -206,7 +208,7 @@ fn kept_count(job: Job) {
 }
 
 fn time_out(job: Job) {
-    job.run("healthy_after=4m, --timeout=6s").says("the deployment goes on").is(4, "timed_out");
+    job.run("healthy_after=4m, --timeout=15s").says("the deployment goes on").is(4, "timed_out");
     assert_eq!(job.read("/deployment")["Status"], "running");
 }
 
