@@ -7,20 +7,7 @@ stanza = stanza
 ##
 ## The node reads these loosely: it fills in each `${…}`, converts between strings, numbers and
 ## Bools, and takes a record in place of a list of one. Other drivers' options are not checked.
-driver = {
-  ## Runs a container with Docker.
-  docker = import "nomad/drivers/docker.jl"
-  ## Runs a container with Podman. The node needs the plugin.
-  podman = import "nomad/drivers/podman.jl"
-  ## Runs a program in a root folder and namespaces of its own.
-  exec = import "nomad/drivers/exec.jl"
-  ## Runs a program straight on the node, with no isolation.
-  raw_exec = import "nomad/drivers/raw_exec.jl"
-  ## Runs a JAR file or a class with the node's Java.
-  java = import "nomad/drivers/java.jl"
-  ## Runs a virtual machine with QEMU.
-  qemu = import "nomad/drivers/qemu.jl"
-}
+driver = import "nomad/drivers.jl"
 
 ## Functions for strings, regular expressions, lists, records, numbers, durations and encodings.
 std = std

@@ -73,6 +73,6 @@ value_error = fn(operator, value) =>
 
 ## Why the server may refuse this value for the operator, or null.
 value_warning = fn(operator, value) =>
-  if operator == "regexp" && builtin.go_regex_doubt(value) != null
-  then "may not be a regular expression in Go's syntax: \(builtin.go_regex_doubt(value))"
+  if operator == "regexp" && builtin.go_regex_warning(value) != null
+  then "may not be a regular expression in Go's syntax: \(builtin.go_regex_warning(value))"
   else null

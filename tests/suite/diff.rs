@@ -62,3 +62,26 @@ fn a_change_from_the_servers_job_has_its_line() {
     new.take_from(&old, &["group", "db", "count"]);
     assert_eq!(Diff::between(Some(&old), Some(&new)).unwrap().effect, Effect::Unchanged);
 }
+
+#[test]
+fn a_fields_notes_say_what_a_change_does() {
+    let definition = |items: &str| {
+        let task = r#"group.g.task.t = { driver = "exec", config.command = "a" }"#;
+        let files = MemoryLoader::new().with("a.jl", format!("job.a = {{ {task}, {items} }}"));
+        Compiler::with_loader(files).definitions("a.jl").into_result().unwrap().remove(0)
+    };
+    let ports = |inside: &str| format!("group.g.network.reserved_ports = {{ {inside} }}");
+    let secrets = |size: u32| format!("group.g.task.t.resources.secrets = {size}");
+    let pool = |name: &str| format!("node_pool = \"{name}\"");
+    for (old, new, effect) in [
+        (secrets(1), secrets(2), Effect::Restart),
+        (pool("a"), pool("b"), Effect::Restart),
+        (pool("all"), pool("b"), Effect::MayRestart),
+        (pool("a"), pool("all"), Effect::InPlace),
+        (ports("a = {}, b = {}"), ports("b = {}, a = {}"), Effect::Restart),
+        (ports("a = {}"), ports("a = {}, b = {}"), Effect::Restart),
+    ] {
+        let diff = Diff::between(Some(&definition(&old)), Some(&definition(&new))).unwrap();
+        assert_eq!(diff.effect, effect, "{old} -> {new}");
+    }
+}

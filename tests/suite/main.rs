@@ -22,4 +22,5 @@ mod programs;
 mod reports;
 mod saved;
 mod start;
+mod tables;
 mod transcript;

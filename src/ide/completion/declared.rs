@@ -1,12 +1,12 @@
-//! The port labels, volumes and drivers that a field can name, as `stdlib/nomad/references.jl` directs.
-
-use std::path::Path;
+//! The port labels, volumes and drivers that a field can name, as its note and
+//! `stdlib/nomad/references.jl` direct.
 
 use indexmap::IndexSet;
 
 use crate::ide::session::Session;
-use crate::lang::eval::Value;
+use crate::lang::eval::{Described, Value};
 use crate::lang::source::{Site, Span, stdlib};
+use crate::nomad::schema::{find_field, text_note};
 
 /// The names that lead to a field. One that is not written out is None.
 pub type Trail<'a> = Vec<Option<&'a str>>;
@@ -23,16 +23,21 @@ impl<'a> Reference<'a> {
     /// What the field that is declared at a span refers to, if anything.
     pub fn of(session: &Session<'_, 'a>, declaration: Span, side: Side) -> Option<Reference<'a>> {
         let (machine, path) = (session.machine, session.path(declaration.file));
-        let file = path.strip_prefix(Path::new(stdlib::ROOT).join("nomad")).ok()?;
-        let file = &*machine.arena.alloc_str(&file.to_str()?.replace('\\', "/"));
-        let side = match side {
-            Side::Values => "values",
-            Side::Keys => "keys",
+        let file = session.stdlib(path.strip_prefix(stdlib::ROOT).ok()?.to_str()?)?;
+        let is_declared = |field: &Described| {
+            machine.span(field.site).is_some_and(|span| {
+                span.file == declaration.file
+                    && span.range().contains(&(declaration.start as usize))
+            })
         };
-        let field = |kind| session.field(session.field(kind, side)?, file)?.as_str();
-        let kinds = machine.elements(session.stdlib("nomad/references.jl")?.as_list()?).ok()?;
-        let name = machine.sources.text(declaration);
-        kinds.into_iter().find(|kind| field(*kind) == Some(name)).map(Reference)
+        let field = find_field(machine, machine.describe(file.as_record()?).ok()?, &is_declared)?;
+        let note = match side {
+            Side::Values => "refers_to",
+            Side::Keys => "keys_refer_to",
+        };
+        session
+            .field(session.stdlib("nomad/references.jl")?, text_note(field, note)?)
+            .map(Reference)
     }
 
     /// Those of the block around `here`. Outside one they are all that the file has `written`.

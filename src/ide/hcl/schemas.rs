@@ -5,8 +5,7 @@ use crate::ide::about::About;
 use crate::ide::session::Session;
 use crate::lang::eval::{Described, Record, State};
 use crate::lang::source::Site;
-use crate::nomad::convert::job_schema;
-use crate::nomad::schema::{HclForm, blocks_named};
+use crate::nomad::schema::{HclForm, blocks_named, job_schema};
 
 #[derive(Clone, Copy)]
 pub struct Body<'s, 'a> {

@@ -3,7 +3,7 @@
 use super::collections::elements;
 use crate::lang::diagnostic::{Code, Problem};
 use crate::lang::encoding;
-use crate::lang::eval::{Call, Contract, Data, Kind, Outcome, Primitive, Run, Value};
+use crate::lang::eval::{Call, Contract, Data, Kind, Outcome, Primitive, Run, State, Value};
 use crate::lang::resolve::Visibility;
 
 const fn kind(name: &'static str, kind: Kind) -> Primitive {
@@ -35,6 +35,11 @@ pub const ALL: &[Primitive] = &[
         ..Primitive::builtin("late", 1, |call| give(call, Contract::Late(call.value(0)?)))
     },
     Primitive::builtin("note", 1, |call| give(call, Contract::Note(call.value(0)?))),
+    // `note({ name = value })`, without the cost of laying out a record.
+    Primitive::builtin("short_note", 2, |call| {
+        let member = (call.name(call.value(0)?)?, call.site, State::Done(call.value(1)?));
+        give(call, Contract::Note(call.machine.table([member], call.site)))
+    }),
     Primitive::builtin("accepts", 2, |call| {
         call.give(Data::Bool(call.machine.accepts(call.value(0)?, call.value(1)?)?))
     }),

@@ -82,7 +82,7 @@ impl<'a> Checker<'_, 'a> {
             "Map" => Type::Record(self.shape(Source::Map(element()), false)),
             "one_of" => contract(self.one_of(of_kind(Kinds::LIST, "a list"))),
             "late" => contract(Type::Late(self.alloc(self.as_contract(self.infer(first, cx))))),
-            "satisfies" | "note" => {
+            "satisfies" | "note" | "short_note" => {
                 self.visit_arguments(call, cx);
                 contract(Type::ANY)
             }

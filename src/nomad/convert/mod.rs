@@ -7,12 +7,10 @@ pub mod keys;
 mod print;
 pub mod tree;
 
-use std::path::Path;
-
 pub use print::print;
 
-use crate::lang::eval::{Block, Described, Fault, Machine, Outcome, Shape};
-use crate::lang::source::{Role, Span, stdlib};
+use crate::lang::eval::{Machine, Outcome};
+use crate::lang::source::Span;
 use crate::lang::syntax::ast;
 
 pub struct Converted<'a> {
@@ -32,28 +30,7 @@ pub struct Comment {
     pub is_trailing: bool,
 }
 
-pub fn job_schema<'a>(machine: &Machine<'a>) -> Outcome<&'a Block<'a>> {
-    let schema =
-        machine.load(&Path::new(stdlib::ROOT).join("nomad/blocks/job.jl"), Role::Stdlib)?;
-    machine.describe(schema.as_record().ok_or(Fault::REPORTED)?)
-}
-
-/// The schema of a field's blocks, and whether they repeat. None for a plain field.
-pub fn blocks_of<'a>(
-    machine: &Machine<'a>,
-    field: &Described<'a>,
-) -> Outcome<Option<(&'a Block<'a>, bool)>> {
-    Ok(match machine.shape(&field.value)? {
-        Shape::Block(schema) => Some((schema, false)),
-        Shape::List(element) | Shape::Map(element) => match machine.shape(element)? {
-            Shape::Block(schema) => Some((schema, true)),
-            _ => None,
-        },
-        _ => None,
-    })
-}
-
-/// Counts a reader's work. It has spans, and no sites yet.
+/// Counts a reader's steps. Readers have spans, where the evaluator has sites.
 pub fn spend(machine: &Machine, steps: usize, span: Span) -> Outcome<()> {
     machine.spend(steps, machine.sources.site(span))
 }

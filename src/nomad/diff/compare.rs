@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 
+use super::effects::Notes;
 use super::tree::{Content, Fields, Node, Scalar};
 use super::{ChangeKind, Location};
 
@@ -19,7 +20,7 @@ impl<'t> Step<'t> {
     }
 }
 
-pub struct Found<'t> {
+pub struct Difference<'t> {
     pub path: Vec<Step<'t>>,
     pub kind: ChangeKind,
     pub old: Option<&'t Node>,
@@ -27,7 +28,11 @@ pub struct Found<'t> {
     pub location: Option<&'t Location>,
 }
 
-impl Found<'_> {
+impl Difference<'_> {
+    pub fn notes(&self) -> Notes {
+        self.new.or(self.old).map_or(Notes::NONE, |node| node.notes)
+    }
+
     /// Whether a whole block comes or goes.
     pub fn block(&self) -> Option<&Node> {
         self.old.xor(self.new).filter(|node| matches!(node.content, Content::Block(_)))
@@ -35,7 +40,7 @@ impl Found<'_> {
 }
 
 /// The differences between the fields of two blocks. A block that only one has is not entered.
-pub fn inside<'t>(old: Option<&'t Node>, new: Option<&'t Node>) -> Vec<Found<'t>> {
+pub fn inside<'t>(old: Option<&'t Node>, new: Option<&'t Node>) -> Vec<Difference<'t>> {
     let mut search = Search { path: Vec::new(), found: Vec::new() };
     search.fields(old, new, new.and_then(|new| new.location.as_ref()));
     search.found
@@ -43,14 +48,14 @@ pub fn inside<'t>(old: Option<&'t Node>, new: Option<&'t Node>) -> Vec<Found<'t>
 
 struct Search<'t> {
     path: Vec<Step<'t>>,
-    found: Vec<Found<'t>>,
+    found: Vec<Difference<'t>>,
 }
 
 type Side<'t> = Option<&'t Node>;
 
 impl<'t> Search<'t> {
     fn note(&mut self, kind: ChangeKind, old: Side<'t>, new: Side<'t>, at: Option<&'t Location>) {
-        self.found.push(Found { path: self.path.clone(), kind, old, new, location: at });
+        self.found.push(Difference { path: self.path.clone(), kind, old, new, location: at });
     }
 
     fn enter(&mut self, step: Step<'t>, old: Side<'t>, new: Side<'t>, at: Option<&'t Location>) {

@@ -12,8 +12,8 @@ const CONTEXT: usize = 2;
 struct Side<'t> {
     compared: Vec<&'t str>,
     shown: Vec<&'t str>,
-    /// Whether the other side holds a Secret and this does not say where its own is.
-    is_suspect: bool,
+    /// Whether the other side holds a Secret and this side marks none, so any line may be one.
+    may_be_secret: bool,
     secrets: &'t Secrets,
 }
 
@@ -27,19 +27,19 @@ fn side<'t>(own: Option<&'t Scalar>, other: Option<&Scalar>, secrets: &'t Secret
     let is_marked = |side: Option<&Scalar>| side.is_some_and(|side| side.masked.is_some());
     // A Secret of several lines has a mask of one.
     let compared = if real.len() == shown.len() { real } else { shown.clone() };
-    Side { compared, shown, is_suspect: is_marked(other) && !is_marked(own), secrets }
+    Side { compared, shown, may_be_secret: is_marked(other) && !is_marked(own), secrets }
 }
 
 pub fn between(old: Option<&Scalar>, new: Option<&Scalar>, secrets: [&Secrets; 2]) -> Vec<Line> {
     let has_both = old.is_some() && new.is_some();
     let (old, new) = (side(old, new, secrets[0]), side(new, old, secrets[1]));
     let show = |side: &Side, line: &str| side.secrets.mask(line.strip_suffix('\n').unwrap_or(line));
-    // Where two lines differ in nothing else, their ends have to be seen.
+    // If only one text ends in a line break, say so: the last lines may differ in nothing else.
     let lacks_break = |side: &Side| side.compared.last().is_some_and(|it| !it.ends_with('\n'));
     let marks_end = has_both && lacks_break(&old) != lacks_break(&new);
     // A line that takes the place of one with a Secret may hold the same, unmarked.
     let alone = |side: &Side, index: usize, faces_secret: bool| match side.shown[index] {
-        _ if side.is_suspect || faces_secret => MASK.text.into(),
+        _ if side.may_be_secret || faces_secret => MASK.text.into(),
         line if marks_end && !line.ends_with('\n') => show(side, line) + " (no final line break)",
         line => show(side, line),
     };

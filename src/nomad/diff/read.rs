@@ -1,19 +1,18 @@
 //! Copies a checked job out of its evaluation, as its schema and `stdlib/nomad/diff/` direct.
 
-use std::path::Path;
-
 use serde::de::DeserializeOwned;
 
+use super::effects::Notes;
 use super::tree::{Content, Fields, Node, RECEIVED, Scalar};
-use super::{Definition, Location, Secrets};
+use super::{Definition, Effect, Location, Secrets};
 use crate::lang::diagnostic::Publisher;
 use crate::lang::encoding::free_form;
 use crate::lang::eval::{
     Block, Data, Described, Fault, Machine, Outcome, Place, Seen, Shape, Type, Value,
 };
-use crate::lang::source::{Role, Site, stdlib};
+use crate::lang::source::Site;
 use crate::lang::syntax::duration;
-use crate::nomad::convert::job_schema;
+use crate::nomad::schema::{Nesting, field_of, job_schema, load, text_note};
 
 /// `job` has been checked, and `name` is its key.
 pub fn definition<'a>(
@@ -23,27 +22,25 @@ pub fn definition<'a>(
     secrets: Secrets,
     knows_secrets: bool,
 ) -> Outcome<Definition> {
-    let load = |name| machine.load(&Path::new(stdlib::ROOT).join("nomad").join(name), Role::Stdlib);
     let mut reader = Reader {
         machine,
         publisher: Publisher::new(&machine.sources, Vec::new()),
-        settled: load("diff/settled.jl")?,
-        matching: load("diff/matching.jl")?,
-        keys: load("reading/keys.jl")?,
+        settled: load(machine, "diff/settled.jl")?,
+        notes: Notes::NONE,
         outer: Vec::new(),
     };
     let root = reader.block(job, job_schema(machine)?, ["", "job"])?;
-    let about = reader.get(reader.matching, "about")?.ok_or(Fault::REPORTED)?;
+    let about = load(machine, "diff/about.jl")?;
     let (id, namespace, region, is_launcher) =
         as_data(machine, machine.invoke(about, &[job], Site::NONE)?)?;
-    let (name, rules) = (name.to_owned(), as_data(machine, load("diff/effects.jl")?)?);
+    let exceptions = as_data(machine, load(machine, "diff/exceptions.jl")?)?;
     Ok(Definition {
-        name,
+        name: name.to_owned(),
         id,
         namespace,
         region,
         root,
-        rules,
+        exceptions,
         secrets,
         knows_secrets,
         is_stored: false,
@@ -63,23 +60,13 @@ struct Reader<'m, 'a> {
     machine: &'m Machine<'a>,
     publisher: Publisher<'m, 'a>,
     settled: Value<'a>,
-    matching: Value<'a>,
-    keys: Value<'a>,
+    /// The notes that apply to the field being read.
+    notes: Notes,
     /// The blocks around the one being read, outermost first.
     outer: Vec<Value<'a>>,
 }
 
 impl<'a> Reader<'_, 'a> {
-    fn get(&self, record: Value<'a>, name: &'a str) -> Outcome<Option<Value<'a>>> {
-        let name = self.machine.names.intern(name);
-        record.as_record().map_or(Ok(None), |record| self.machine.lookup(record, name))
-    }
-
-    fn lists(&self, list: Option<Value<'a>>, name: &str) -> Outcome<bool> {
-        let names = self.machine.elements(list.and_then(Value::as_list).unwrap_or_default())?;
-        Ok(names.iter().any(|each| each.as_str() == Some(name)))
-    }
-
     fn location(&mut self, site: Site) -> Option<Location> {
         let span = self.machine.span(site).filter(|_| !site.is_stdlib())?;
         let file = Some(self.machine.sources.file(span.file)).filter(|file| !file.is_typed)?;
@@ -87,7 +74,7 @@ impl<'a> Reader<'_, 'a> {
     }
 
     fn node(&mut self, content: Content, site: Site) -> Node {
-        Node { content, location: self.location(site), is_implied: false }
+        Node { content, location: self.location(site), is_implied: false, notes: self.notes }
     }
 
     fn block(&mut self, value: Value<'a>, of: &Block<'a>, holder: Holder<'a>) -> Outcome<Node> {
@@ -95,24 +82,26 @@ impl<'a> Reader<'_, 'a> {
         let Some(record) = value.as_record() else { return self.free(value) };
         let outer = machine.list(self.outer.iter().rev().copied()).at(Site::NONE);
         let parent = machine.text(holder[0]).at(Site::NONE);
-        let settled = match self.get(self.settled, holder[1])? {
+        let settled = match field_of(machine, self.settled, holder[1])? {
             Some(settle) => machine.invoke(settle, &[value, outer, parent], Site::NONE)?,
             None => Data::Null.at(Site::NONE),
         };
-        let zeros = self.get(self.keys, "meaningful_zeros")?.ok_or(Fault::REPORTED)?;
-        let zeros = self.get(zeros, holder[1])?;
+        debug_assert!(names_only_fields(machine, settled, of), "`{}` in settled.jl", holder[1]);
 
         self.outer.push(value);
-        let mut fields = Fields::new();
-        for field in of.fields.iter().filter(|field| field.is_merged || !field.outlets.is_empty()) {
+        let (mut fields, notes) = (Fields::new(), self.notes);
+        let is_sent = |field: &Described| field.is_merged || !field.outlets.is_empty();
+        for field in of.fields.iter().filter(|it| is_sent(it) && it.note("is_discarded").is_none())
+        {
+            self.notes = notes.with(field);
             let name = field.name.as_str();
             let written = machine.lookup(record, field.name)?;
-            let Some(mut own) = self.get(settled, name)?.or(written) else { continue };
+            let Some(mut own) = field_of(machine, settled, name)?.or(written) else { continue };
             if let Some(choose) = field.inherit {
                 own = machine.invoke(choose, &[own, outer], field.site)?;
             }
             let shape = machine.shape(&field.value)?;
-            if is_zero(own, shape) && !self.lists(zeros, name)? {
+            if is_zero(own, shape) && field.note("keeps_zero").is_none() {
                 let default = machine.lookup(of.schema, field.name).ok().flatten();
                 own = default.unwrap_or(Data::Null.at(Site::NONE));
             }
@@ -132,7 +121,8 @@ impl<'a> Reader<'_, 'a> {
             }
             fields.insert(name.to_owned(), node);
         }
-        if let Some(received) = self.get(settled, RECEIVED)?.filter(|it| !it.is_null()) {
+        if let Some(received) = field_of(machine, settled, RECEIVED)?.filter(|it| !it.is_null()) {
+            self.notes = Notes { effect: Effect::Restart, ..notes };
             let mut received = as_map(self.free(received)?);
             if let Content::Map(parts) = &mut received.content {
                 parts.values_mut().for_each(|part| part.is_implied = true);
@@ -140,6 +130,7 @@ impl<'a> Reader<'_, 'a> {
             fields.insert(RECEIVED.to_owned(), received);
         }
         self.outer.pop();
+        self.notes = notes;
         Ok(self.node(Content::Block(fields), machine.record_site(record)))
     }
 
@@ -150,19 +141,18 @@ impl<'a> Reader<'_, 'a> {
         holder: Holder<'a>,
     ) -> Outcome<Option<Node>> {
         let machine = self.machine;
-        let mut node = match (machine.shape(&field.value)?, field.bare) {
+        let mut node = match Nesting::of(machine, field)? {
             _ if value.is_null() => return Ok(None),
-            (_, Some(bare)) => as_map(self.free(free_form(machine, value, bare)?)?),
-            _ if field.is_merged => as_map(self.free(value)?),
-            (Shape::List(element) | Shape::Map(element), _)
-                if let Shape::Block(block) = machine.shape(element)? =>
-            {
+            Nesting::FreeForm(bare) => as_map(self.free(free_form(machine, value, bare)?)?),
+            Nesting::Merged => as_map(self.free(value)?),
+            Nesting::Repeated(block) | Nesting::Keyed(block) => {
                 self.named(value, field, block, holder)?
             }
-            _ => self.value(value, &field.value, holder)?,
+            Nesting::Block(_) | Nesting::Plain => self.value(value, &field.value, holder)?,
         };
+        node.notes = self.notes.of_blocks(field);
         if let Content::Scalars(scalars) = &mut node.content
-            && self.lists(self.get(self.matching, "sets")?, holder[1])?
+            && text_note(field, "order") == Some("ignored")
         {
             scalars.sort_by(|first, second| first.text.cmp(&second.text));
             scalars.dedup();
@@ -190,26 +180,25 @@ impl<'a> Reader<'_, 'a> {
             }
             None => machine.elements(container.as_list().unwrap_or_default())?,
         };
-        let table = self.get(self.matching, "named_by")?.ok_or(Fault::REPORTED)?;
-        let listed = self.get(table, holder[1])?.and_then(Value::as_list).unwrap_or_default();
-        let mut naming: Vec<&str> =
-            machine.elements(listed)?.into_iter().filter_map(Value::as_str).collect();
-        naming.extend(field.key_field.map(|name| name.as_str()));
+        let marked = of.fields.iter().filter(|inner| inner.note("names_block").is_some());
+        let naming = Vec::from_iter(marked.map(|inner| inner.name).chain(field.key_field));
 
         let mut blocks = Vec::new();
         for value in values.into_iter().filter(|value| !value.is_null()) {
             let mut block = self.block(value, of, holder)?;
             let mut name = Scalar { text: String::new(), is_string: true, masked: None };
             if let Content::Block(fields) = &mut block.content
-                && let Some(index) = naming.iter().find_map(|name| fields.get_index_of(*name))
+                && let Some(index) =
+                    naming.iter().find_map(|name| fields.get_index_of(name.as_str()))
                 && let Content::Scalar(scalar) = &fields[index].content
             {
                 name = scalar.clone();
                 fields[index].is_implied = true;
             }
+            block.notes = self.notes.of_blocks(field);
             blocks.push((name, block));
         }
-        let is_ordered = self.lists(self.get(self.matching, "ordered")?, holder[1])?;
+        let is_ordered = text_note(field, "order") == Some("counts");
         Ok(self.node(Content::Named { blocks, is_ordered }, Site::NONE))
     }
 
@@ -271,6 +260,14 @@ impl<'a> Reader<'_, 'a> {
         })?;
         Ok(self.node(content, value.site()))
     }
+}
+
+/// Whether a result of `settled.jl` replaces only fields that its block has.
+fn names_only_fields<'a>(machine: &Machine<'a>, settled: Value<'a>, of: &Block<'a>) -> bool {
+    let members = settled.as_record().and_then(|record| machine.members(record).ok());
+    members.into_iter().flatten().all(|member| {
+        member.name.as_str() == RECEIVED || of.fields.iter().any(|it| it.name == member.name)
+    })
 }
 
 fn as_map(mut node: Node) -> Node {

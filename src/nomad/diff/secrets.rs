@@ -4,8 +4,9 @@ use std::fmt;
 
 use crate::lang::eval::MASK;
 
-/// A shorter text turns up by chance, and hiding it would only give it away.
-const SHORTEST_TELLING: usize = 4;
+/// A secret shorter than this turns up in other text by chance, and masking it there would give it
+/// away.
+const SHORTEST_MASKED: usize = 4;
 
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct Secrets(Vec<String>);
@@ -17,7 +18,7 @@ impl fmt::Debug for Secrets {
 }
 
 impl Secrets {
-    /// From texts, each with what may be shown of it.
+    /// Collects secrets from pairs of a text and its masked form.
     pub fn new<'t>(texts: impl IntoIterator<Item = (&'t str, &'t str)>) -> Secrets {
         let mut all = Vec::new();
         for secret in texts.into_iter().flat_map(|(text, masked)| hidden_parts(text, masked)) {
@@ -25,7 +26,7 @@ impl Secrets {
             let quoted = serde_json::Value::from(secret).to_string();
             all.extend([secret, &quoted[1..quoted.len() - 1]].map(str::to_owned));
             let lines = secret.lines().map(str::trim);
-            all.extend(lines.filter(|line| line.len() >= SHORTEST_TELLING).map(str::to_owned));
+            all.extend(lines.filter(|line| line.len() >= SHORTEST_MASKED).map(str::to_owned));
         }
         all.retain(|secret| !secret.is_empty());
         all.sort();
@@ -33,10 +34,10 @@ impl Secrets {
         Secrets(all)
     }
 
-    /// Those of several jobs that are long enough to be told from other text.
-    pub fn telling<'s>(all: impl IntoIterator<Item = &'s Secrets>) -> Secrets {
+    /// The secrets of several jobs that are long enough to be told from other text.
+    pub fn long_enough<'s>(all: impl IntoIterator<Item = &'s Secrets>) -> Secrets {
         let texts = all.into_iter().flat_map(|secrets| &secrets.0);
-        Secrets(texts.filter(|text| text.len() >= SHORTEST_TELLING).cloned().collect())
+        Secrets(texts.filter(|text| text.len() >= SHORTEST_MASKED).cloned().collect())
     }
 
     pub fn and(mut self, more: &Secrets) -> Secrets {

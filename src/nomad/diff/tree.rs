@@ -1,10 +1,10 @@
-//! A job that has outlived its evaluation.
+//! A job as plain data, which can be compared after its evaluation has been dropped.
 
 use std::fmt;
 
 use indexmap::IndexMap;
 
-use super::rules::Rules;
+use super::effects::{Exception, Notes};
 use super::{Location, Secrets};
 
 /// The field of a block that holds what its tasks get from it. See `settled.jl`.
@@ -24,7 +24,7 @@ pub struct Definition {
     /// The job's region, or `global`.
     pub region: String,
     pub(super) root: Node,
-    pub(super) rules: Rules,
+    pub(super) exceptions: Vec<Exception>,
     pub(super) secrets: Secrets,
     /// JSON does not say which of its values are Secrets.
     pub(super) knows_secrets: bool,
@@ -51,7 +51,7 @@ impl Definition {
     }
 }
 
-/// The fields may be secrets.
+/// Prints only the ID, since the fields may hold secrets.
 impl fmt::Debug for Definition {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.debug_struct("Definition").field("id", &self.id).finish_non_exhaustive()
@@ -64,6 +64,7 @@ pub struct Node {
     pub location: Option<Location>,
     /// Whether Nomad fills it in, so that a new block need not list it.
     pub is_implied: bool,
+    pub notes: Notes,
 }
 
 pub type Fields = IndexMap<String, Node>;
@@ -72,9 +73,9 @@ pub type Fields = IndexMap<String, Node>;
 pub enum Content {
     Scalar(Scalar),
     Scalars(Vec<Scalar>),
-    /// It means something by being there, even if it is empty.
+    /// A block, which differs from an absent one even if it is empty.
     Block(Fields),
-    /// An empty one is the same as none.
+    /// A map, which is the same as an absent one if it is empty.
     Map(Fields),
     /// Blocks with their names, which need not be unique.
     Named {

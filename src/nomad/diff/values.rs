@@ -2,6 +2,7 @@
 
 use super::tree::{Content, Node, Scalar};
 use super::{Change, Secrets, lines};
+use crate::lang::diagnostic::words::segment;
 use crate::lang::eval::MASK;
 
 pub fn scalars(node: Option<&Node>) -> &[Scalar] {
@@ -32,10 +33,10 @@ fn literal(scalar: &Scalar, secrets: &Secrets) -> String {
 
 /// On one line. `other` is the same field on the other side.
 fn spelled(node: &Node, other: Option<&Node>, secrets: &Secrets) -> String {
-    let is_suspect = other.is_some_and(holds_secret);
+    let may_be_secret = other.is_some_and(holds_secret);
     let show = |scalar: &Scalar| {
         let is_public = |it: &Scalar| it == scalar && it.masked.is_none();
-        match is_suspect && scalar.masked.is_none() && !scalars(other).iter().any(is_public) {
+        match may_be_secret && scalar.masked.is_none() && !scalars(other).iter().any(is_public) {
             true => MASK.text.to_owned(),
             false => literal(scalar, secrets),
         }
@@ -48,16 +49,11 @@ fn spelled(node: &Node, other: Option<&Node>, secrets: &Secrets) -> String {
         Content::Named { blocks, .. } => list(blocks.iter().map(|(name, _)| show(name)).collect()),
         Content::Block(fields) | Content::Map(fields) => {
             let field = |(name, inner): (&String, &Node)| {
-                format!("{} = {}", segment(name, secrets), spelled(inner, other, secrets))
+                format!("{} = {}", segment(&secrets.mask(name)), spelled(inner, other, secrets))
             };
             format!("{{ {} }}", fields.iter().map(field).collect::<Vec<_>>().join(", "))
         }
     }
-}
-
-/// A name as a path has it.
-pub fn segment(name: &str, secrets: &Secrets) -> String {
-    crate::lang::diagnostic::words::segment(&secrets.mask(name))
 }
 
 /// Fills in the values of a change. `secrets` are those to hide in the old and in the new value.

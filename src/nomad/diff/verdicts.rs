@@ -2,10 +2,13 @@
 
 use indexmap::IndexMap;
 
-use super::compare::{self, Found, Step};
-use super::rules::Rules;
+use super::compare::{self, Difference, Step};
+use super::effects::{self, Exception};
 use super::tree::{Node, RECEIVED};
-use super::{Change, ChangeKind, Definition, Diff, Effect, GroupDiff, Secrets, guesses, values};
+use super::{
+    Change, ChangeKind, Definition, Diff, Effect, GroupDiff, Secrets, credentials, values,
+};
+use crate::lang::diagnostic::path::{Key, Path};
 
 const GROUP: &str = "group";
 
@@ -16,29 +19,29 @@ impl Diff {
     pub fn between(old: Option<&Definition>, new: Option<&Definition>) -> Option<Diff> {
         let job = new.or(old)?;
         let unmarked = old.filter(|old| !old.knows_secrets);
-        let guessed = unmarked.map(|old| guesses::in_job(&old.root, new.map(|new| &new.root)));
-        let judge = Judge {
-            rules: &job.rules,
-            secrets: Secrets::telling(old.into_iter().chain(new).map(|side| &side.secrets)),
-            guessed: guessed.map(|guessed| Secrets::telling([&guessed])),
+        let guessed = unmarked.map(|old| credentials::in_job(&old.root, new.map(|new| &new.root)));
+        let comparison = Comparison {
+            exceptions: &job.exceptions,
+            secrets: Secrets::long_enough(old.into_iter().chain(new).map(|side| &side.secrets)),
+            guessed: guessed.map(|guessed| Secrets::long_enough([&guessed])),
             is_launcher: job.is_launcher,
             is_stored: [old, new].map(|side| side.is_some_and(|side| side.is_stored)),
         };
         let [before, after] = [old, new].map(|side| side.map(|side| &side.root));
-        let (outside, groups) = judge.sort(before, after);
+        let (outside, groups) = comparison.sort(before, after);
         let received = || groups.values().flat_map(|group| &group.received);
         let changes: Vec<Change> = match (old, new) {
             (_, None) => Vec::new(),
-            (None, _) => judge.contents(&outside, Effect::Create),
-            _ => outside.iter().map(|found| judge.update(found, 0, received())).collect(),
+            (None, _) => comparison.contents(&outside, Effect::Create),
+            _ => outside.iter().map(|found| comparison.update(found, 0, received())).collect(),
         };
-        let of_job = outside.iter().map(|found| judge.effect(found).min(Effect::Restart));
+        let of_job = outside.iter().map(|found| comparison.effect(found).min(Effect::Restart));
         let of_job = of_job.max().unwrap_or(Effect::Unchanged);
         let groups: Vec<GroupDiff> =
-            groups.iter().map(|(name, group)| judge.group(name, group, of_job)).collect();
+            groups.iter().map(|(name, group)| comparison.group(name, group, of_job)).collect();
 
         let of_groups = groups.iter().map(|group| match group.effect {
-            Effect::Create | Effect::Destroy => judge.tone(Effect::InPlace),
+            Effect::Create | Effect::Destroy => comparison.for_launcher(Effect::InPlace),
             effect => effect,
         });
         let effect = match (old, new) {
@@ -47,7 +50,7 @@ impl Diff {
             _ => changes.iter().map(|it| it.effect).chain(of_groups).max()?,
         };
         let [id, namespace, region] =
-            [&job.id, &job.namespace, &job.region].map(|text| judge.secrets.mask(text));
+            [&job.id, &job.namespace, &job.region].map(|text| comparison.secrets.mask(text));
         Some(Diff { id, namespace, region, effect, changes, groups })
     }
 }
@@ -64,13 +67,13 @@ fn received_part<'p, 't>(path: &'p [Step<'t>]) -> Option<(&'p [Step<'t>], &'p [S
 }
 
 /// Whether a change is to the same field as what is received, in that block or one around it.
-fn is_cause(change: &Found, received: &Found) -> bool {
+fn is_cause(change: &Difference, received: &Difference) -> bool {
     received_part(&received.path).is_some_and(|(block, field)| {
         change.path.strip_suffix(field).is_some_and(|it| block.starts_with(it))
     })
 }
 
-fn is_implied(found: &Found) -> bool {
+fn is_implied(found: &Difference) -> bool {
     found.old.xor(found.new).is_some_and(|node| node.is_implied)
 }
 
@@ -79,13 +82,13 @@ fn is_implied(found: &Found) -> bool {
 struct Group<'t> {
     old: Option<&'t Node>,
     new: Option<&'t Node>,
-    found: Vec<Found<'t>>,
+    found: Vec<Difference<'t>>,
     /// The changes in what its tasks receive, which are not shown.
-    received: Vec<Found<'t>>,
+    received: Vec<Difference<'t>>,
 }
 
-struct Judge<'d> {
-    rules: &'d Rules,
+struct Comparison<'d> {
+    exceptions: &'d [Exception],
     secrets: Secrets,
     /// If the old job is JSON, which marks no Secret: the texts in it that are likely to be one.
     guessed: Option<Secrets>,
@@ -94,13 +97,13 @@ struct Judge<'d> {
     is_stored: [bool; 2],
 }
 
-impl Judge<'_> {
+impl Comparison<'_> {
     /// The differences between two jobs: those outside the groups, and each group's.
     fn sort<'t>(
         &self,
         old: Option<&'t Node>,
         new: Option<&'t Node>,
-    ) -> (Vec<Found<'t>>, IndexMap<&'t str, Group<'t>>) {
+    ) -> (Vec<Difference<'t>>, IndexMap<&'t str, Group<'t>>) {
         let (mut outside, mut groups) = (Vec::new(), IndexMap::<&str, Group>::new());
         let of = |job: Option<&'t Node>| {
             job.and_then(|job| job.get(GROUP)).map_or(&[][..], Node::blocks)
@@ -123,21 +126,19 @@ impl Judge<'_> {
     }
 
     /// Whether one side lacks a field only because its server does not keep it.
-    fn was_dropped(&self, found: &Found) -> bool {
+    fn was_dropped(&self, found: &Difference) -> bool {
         let is_lacking = |side: Option<&Node>| side.is_none_or(|node| node.is_implied);
         let [old, new] = self.is_stored;
-        (old && is_lacking(found.old) || new && is_lacking(found.new))
-            && self.rules.is_retired(&found.path)
+        (old && is_lacking(found.old) || new && is_lacking(found.new)) && found.notes().is_retired
     }
 
     /// Leaves out a task's change where it only follows its group's.
-    fn drop_inherited(&self, found: &mut Vec<Found>) {
-        let follows = |inner: &Found| {
-            let [group @ .., _, Step::Block(_), block @ Step::Field(name), field] = &inner.path[..]
-            else {
+    fn drop_inherited(&self, found: &mut Vec<Difference>) {
+        let follows = |inner: &Difference| {
+            let [group @ .., _, Step::Block(_), block, field] = &inner.path[..] else {
                 return false;
             };
-            self.rules.inherited.iter().any(|it| it == name)
+            inner.notes().is_inherited
                 && found.iter().any(|outer| {
                     outer.path.strip_prefix(group) == Some(&[*block, *field])
                         && (outer.old, outer.new) == (inner.old, inner.new)
@@ -157,7 +158,7 @@ impl Judge<'_> {
             _ => {
                 let effects = found.iter().chain(received).map(|found| self.effect(found));
                 let changes = found.iter().map(|found| self.update(found, 2, received.iter()));
-                (self.tone(effects.fold(of_job, Effect::max)), changes.collect())
+                (self.for_launcher(effects.fold(of_job, Effect::max)), changes.collect())
             }
         };
         let [old_count, new_count] =
@@ -165,8 +166,8 @@ impl Judge<'_> {
         GroupDiff { name: self.secrets.mask(name), effect, old_count, new_count, changes }
     }
 
-    /// A job that only launches others has nothing to restart.
-    fn tone(&self, effect: Effect) -> Effect {
+    /// A periodic or parameterized job has nothing to restart, so a change affects only later runs.
+    fn for_launcher(&self, effect: Effect) -> Effect {
         match effect {
             Effect::InPlace | Effect::MayRestart | Effect::Restart if self.is_launcher => {
                 Effect::LaterRuns
@@ -175,52 +176,47 @@ impl Judge<'_> {
         }
     }
 
-    /// A change to a job that is there already. It answers for what it makes tasks receive.
+    /// A change to an existing job. Its effect includes that of what it makes tasks receive.
     fn update<'r, 't: 'r>(
         &self,
-        found: &Found,
+        found: &Difference,
         skipped: usize,
-        received: impl Iterator<Item = &'r Found<'t>>,
+        received: impl Iterator<Item = &'r Difference<'t>>,
     ) -> Change {
         let caused = received.filter(|it| is_cause(found, it)).map(|it| self.effect(it));
-        self.change(found, skipped, self.tone(caused.fold(self.effect(found), Effect::max)))
+        self.change(found, skipped, self.for_launcher(caused.fold(self.effect(found), Effect::max)))
     }
 
-    fn effect(&self, change: &Found) -> Effect {
+    fn effect(&self, change: &Difference) -> Effect {
         self.effect_of_part(change, change, &change.path)
     }
 
-    /// A block that comes or goes does as much as anything that is set in it or received from it.
-    fn effect_of_part(&self, change: &Found, part: &Found, path: &[Step]) -> Effect {
-        let counts = |inner: &&Found| !is_implied(inner) || inner.path[0] == Step::Field(RECEIVED);
+    /// Adding or removing a block has the strongest effect of anything set in it or received from
+    /// it.
+    fn effect_of_part(&self, change: &Difference, part: &Difference, path: &[Step]) -> Effect {
+        let counts =
+            |inner: &&Difference| !is_implied(inner) || inner.path[0] == Step::Field(RECEIVED);
         let effect =
-            |inner: &Found| self.effect_of_part(change, inner, &[path, &inner.path].concat());
+            |inner: &Difference| self.effect_of_part(change, inner, &[path, &inner.path].concat());
         let inside = part.block().map(|_| compare::inside(part.old, part.new));
-        let effects = inside.iter().flatten().filter(counts).map(effect);
-        effects.fold(self.rules.effect(change, part, path), Effect::max)
+        let own = effects::effect(self.exceptions, change, part, path);
+        inside.iter().flatten().filter(counts).map(effect).fold(own, Effect::max)
     }
 
     /// What is set in a block that only one side has.
-    fn contents(&self, found: &[Found], effect: Effect) -> Vec<Change> {
+    fn contents(&self, found: &[Difference], effect: Effect) -> Vec<Change> {
         found.iter().filter(|it| !is_implied(it)).map(|it| self.change(it, 0, effect)).collect()
     }
 
-    fn change(&self, found: &Found, skipped: usize, effect: Effect) -> Change {
-        let mut path = String::new();
-        for step in &found.path[skipped..] {
-            let name = match step {
-                Step::Field(name) => name,
-                Step::Block(name) => name.shown(),
-                Step::Index(index) => {
-                    path += &format!("[{index}]");
-                    continue;
-                }
-            };
-            if !name.is_empty() || matches!(step, Step::Field(_)) {
-                path += if path.is_empty() { "" } else { "." };
-                path += &values::segment(name, &self.secrets);
-            }
-        }
+    fn change(&self, found: &Difference, skipped: usize, effect: Effect) -> Change {
+        let hidden = |name| Some(Key::Name(self.secrets.mask(name)));
+        let keys = found.path[skipped..].iter().filter_map(|step| match step {
+            Step::Field(name) => hidden(name),
+            Step::Block(name) if name.shown().is_empty() => None,
+            Step::Block(name) => hidden(name.shown()),
+            Step::Index(index) => Some(Key::Index(*index)),
+        });
+        let path = Path(&Vec::from_iter(keys)).to_string();
         let (kind, location) = (found.kind, found.location.cloned());
         let (lines, fields) = (Vec::new(), Vec::new());
         let mut change =
@@ -240,11 +236,11 @@ impl Judge<'_> {
     }
 
     /// Guesses apply to old values alone, as a password such as `postgres` may also be a name.
-    fn hidden_in_old(&self, found: &Found) -> Secrets {
+    fn hidden_in_old(&self, found: &Difference) -> Secrets {
         let Some((guessed, old)) = self.guessed.as_ref().zip(found.old) else {
             return self.secrets.clone();
         };
         let name = found.path.iter().rev().find_map(|step| step.field()).unwrap_or_default();
-        guesses::in_field(name, old).and(guessed).and(&self.secrets)
+        credentials::in_field(name, old).and(guessed).and(&self.secrets)
     }
 }

@@ -5,22 +5,24 @@ use std::collections::VecDeque;
 use super::draft::{Draft, DraftBlock, Handle, Slot};
 use super::node::{self, Member, find, is_null, is_zero};
 use super::scalars::{self, wrong_kind};
-use super::{field_of, knowledge};
+
 use crate::lang::diagnostic::{Code, Problem, words};
 use crate::lang::eval::{Block, Data, Described, Form, Machine, Outcome, Value};
 use crate::lang::source::Span;
 use crate::nomad::convert::tree::{Node, Tree};
-use crate::nomad::convert::{blocks_of, spend, steps_to_suggest};
+use crate::nomad::convert::{spend, steps_to_suggest};
 use crate::nomad::problems::{NO_JOB, UNKNOWN_KEY};
+use crate::nomad::schema::{Nesting, field_of, load, text_note, texts};
 
-/// A file earns memory only once it is read, so a draft counts only where it far outgrows its text.
+/// The memory limit grows with a file's size, but only after the file is read. Until then, a draft
+/// counts only what it needs beyond this many bytes for each byte of JSON.
 const FREE_BYTES_PER_SOURCE_BYTE: usize = 16;
 
 struct Decoder<'m, 'a> {
     machine: &'m Machine<'a>,
     tree: Tree<'a>,
-    /// `stdlib/nomad/reading/keys.jl`
-    keys: Value<'a>,
+    /// `stdlib/nomad/reading/state.jl`
+    state: Value<'a>,
     draft: Draft<'a>,
 }
 
@@ -29,12 +31,12 @@ pub fn job<'a>(
     schema: &'a Block<'a>,
     document: Node<'a>,
 ) -> Outcome<Draft<'a>> {
-    let (tree, keys) = (Tree { arena: machine.arena }, knowledge(machine, "keys.jl")?);
-    let mut decoder = Decoder { machine, tree, keys, draft: Draft::default() };
+    let (tree, state) = (Tree { arena: machine.arena }, load(machine, "reading/state.jl")?);
+    let mut decoder = Decoder { machine, tree, state, draft: Draft::default() };
     let members = node::members(document).unwrap_or_default();
     let job = match find(&members, "Job") {
         Some(job) => {
-            let mut known = decoder.listed("state", "request")?;
+            let mut known = decoder.state_keys("request")?;
             known.push("Job");
             decoder.warn_of_unknown_keys(&members, &known, "request")?;
             job.value
@@ -56,12 +58,9 @@ pub fn first_byte(span: Span) -> Span {
 }
 
 impl<'a> Decoder<'_, 'a> {
-    /// What a table of `keys.jl` lists for a block.
-    fn listed(&self, table: &'a str, block: &'a str) -> Outcome<Vec<&'a str>> {
-        let machine = self.machine;
-        let Some(table) = field_of(machine, self.keys, table)? else { return Ok(Vec::new()) };
-        let list = field_of(machine, table, block)?.and_then(Value::as_list).unwrap_or_default();
-        Ok(machine.elements(list)?.into_iter().filter_map(Value::as_str).collect())
+    /// The keys that the server adds to a block. `holder` is the name of the field that holds it.
+    fn state_keys(&self, holder: &'a str) -> Outcome<Vec<&'a str>> {
+        texts(self.machine, field_of(self.machine, self.state, holder)?)
     }
 
     fn warn_of_unknown_keys(
@@ -97,24 +96,34 @@ impl<'a> Decoder<'_, 'a> {
         spend(machine, schema.fields.len(), json.span)?;
         let mut members =
             node::members(json).ok_or_else(|| wrong_kind(machine, json, from, "an object"))?;
-        let (state, passed_on) = (self.listed("state", name)?, self.listed("passed_on", name)?);
-        let renamed = self.listed("renamed", name)?;
-        let outlets = schema.fields.iter().flat_map(|field| field.outlets);
-        let mut known: Vec<&str> = outlets.map(|outlet| outlet.key.as_str()).collect();
-        known.extend([&state[..], &passed_on, &renamed].concat());
-        self.warn_of_unknown_keys(&members, &known, from)?;
-        if let [old, new] = renamed[..]
-            && find(&members, new).is_none_or(|member| is_zero(member.value))
-        {
-            members.extend(find(&members, old).map(|member| Member { key: new, ..member }));
+        let state = self.state_keys(name)?;
+        let mut known = state.clone();
+        for field in schema.fields {
+            known.extend(field.outlets.iter().map(|outlet| outlet.key.as_str()));
+            known.extend(text_note(field, "former_key"));
+            known.extend(texts(machine, field.note("takes_keys"))?);
         }
-
-        for key in self.listed("required", name)? {
-            if find(&members, key).is_none_or(|member| is_zero(member.value)) {
+        self.warn_of_unknown_keys(&members, &known, from)?;
+        for field in schema.fields {
+            let Some(key) = field.outlets.first().map(|outlet| outlet.key.as_str()) else {
+                continue;
+            };
+            let (former, is_required) = (text_note(field, "former_key"), field.note("is_required"));
+            if former.is_none() && is_required.is_none()
+                || find(&members, key).is_some_and(|member| !is_zero(member.value))
+            {
+                continue;
+            }
+            if is_required.is_some() {
                 let problem = Problem::new(Code::MissingField, format!("`{from}` needs `{key}`"))
                     .at(first_byte(json.span), "Nomad would refuse this");
                 return Err(machine.fault(problem));
             }
+            members.extend(
+                former
+                    .and_then(|former| find(&members, former))
+                    .map(|member| Member { key, ..member }),
+            );
         }
 
         let present = |keys: &[&'a str]| -> Vec<Member<'a>> {
@@ -131,13 +140,14 @@ impl<'a> Decoder<'_, 'a> {
             is_dropped: false,
         });
 
-        let zeros = self.listed("meaningful_zeros", name)?;
         let mut shared = Vec::new();
         let fields = schema.fields.iter().enumerate().map(|(index, field)| {
-            let slot = match blocks_of(machine, field)? {
-                _ if field.is_merged => self.merged(&present(&passed_on), json.span),
-                Some(_) => self.blocks(handle, index, &members, &mut shared)?,
-                None => self.plain(handle, field, &members, &zeros)?,
+            let slot = match Nesting::of(machine, field)? {
+                Nesting::Merged => {
+                    self.merged(&present(&texts(machine, field.note("takes_keys"))?), json.span)
+                }
+                Nesting::Plain | Nesting::FreeForm(_) => self.plain(handle, field, &members)?,
+                _ => self.blocks(handle, index, &members, &mut shared)?,
             };
             self.draft.blocks[handle].slots[index] = slot;
             Ok(())
@@ -159,7 +169,6 @@ impl<'a> Decoder<'_, 'a> {
         handle: Handle,
         field: &Described<'a>,
         members: &[Member<'a>],
-        meaningful_zeros: &[&str],
     ) -> Outcome<Slot<'a>> {
         let machine = self.machine;
         let member = field.outlets.first().and_then(|outlet| find(members, outlet.key.as_str()));
@@ -167,21 +176,21 @@ impl<'a> Decoder<'_, 'a> {
             return Ok(Slot::default());
         };
         let value = match field.bare {
-            Some(_) => self.free_form(member, field.name.as_str())?,
+            Some(_) => self.free_form(member, field)?,
             None => scalars::decode(machine, member.value, &field.value, member.key)?,
         };
         let is_unset = is_zero(member.value)
-            && !meaningful_zeros.contains(&field.name.as_str())
+            && field.note("keeps_zero").is_none()
             && (field.bare.is_some()
                 || self.draft.blocks[handle].default_of(machine, field).is_some());
         let value = (!is_unset).then_some(value);
         Ok(Slot { span: Some(member.key_span), value, ..Slot::default() })
     }
 
-    fn free_form(&self, member: Member<'a>, name: &'a str) -> Outcome<Node<'a>> {
+    fn free_form(&self, member: Member<'a>, field: &Described<'a>) -> Outcome<Node<'a>> {
         let mut members = node::members(member.value)
             .ok_or_else(|| wrong_kind(self.machine, member.value, member.key, "an object"))?;
-        let leading = self.listed("leading", name)?;
+        let leading = texts(self.machine, field.note("leading"))?;
         let rank = |key| leading.iter().position(|first| *first == key).unwrap_or(leading.len());
         members.sort_by_key(|member| rank(member.key));
         let items = members.iter().map(|each| self.tree.field(each.key, each.key_span, each.value));
@@ -199,8 +208,9 @@ impl<'a> Decoder<'_, 'a> {
         let machine = self.machine;
         let DraftBlock { schema: outer, span, .. } = self.draft.blocks[handle];
         let (field, mut slot) = (&outer.fields[index], Slot::default());
-        let Some((schema, repeats)) = blocks_of(machine, field)? else { return Ok(slot) };
-        let name = field.name.as_str();
+        let nesting = Nesting::of(machine, field)?;
+        let Some(schema) = nesting.schema() else { return Ok(slot) };
+        let (name, repeats) = (field.name.as_str(), nesting.repeats());
         for outlet in field.outlets {
             let key = outlet.key.as_str();
             let Some(member) = find(members, key).filter(|member| !is_null(member.value)) else {
@@ -275,7 +285,8 @@ impl<'a> Decoder<'_, 'a> {
         }))
     }
 
-    /// Nomad looks these up by their key, so that is their name.
+    /// Reads blocks from an object. Nomad looks them up by their key, so the key overrides their
+    /// name.
     fn by_name(
         &mut self,
         member: Member<'a>,

@@ -1,10 +1,11 @@
 //! A job between JSON and the tree: it has the schema's fields, and can still be changed.
 
 use super::node::{self, Member};
-use crate::lang::eval::{Block, Data, Described, Machine, Outcome, Shape, Value};
+use crate::lang::eval::{Block, Data, Described, Machine, Outcome, Value};
 use crate::lang::source::{Site, Span};
+use crate::nomad::convert::spend;
 use crate::nomad::convert::tree::Node;
-use crate::nomad::convert::{blocks_of, spend};
+use crate::nomad::schema::Nesting;
 
 /// A block's place in [`Draft::blocks`].
 pub type Handle = usize;
@@ -23,16 +24,16 @@ pub struct DraftBlock<'a> {
     pub from: &'a str,
     /// One for each of the schema's fields.
     pub slots: Vec<Slot<'a>>,
-    /// What the server noted about the block.
+    /// The keys that hold the server's state, which `stdlib/nomad/reading/state.jl` lists.
     pub state: Vec<Member<'a>>,
-    /// What to make its key from, if it has no name for that.
+    /// What to make the block's key from, if it has no name of its own.
     pub key_hint: Option<&'a str>,
     pub is_dropped: bool,
 }
 
 #[derive(Default)]
 pub struct Slot<'a> {
-    /// Of the JSON key.
+    /// The span of the JSON key.
     pub span: Option<Span>,
     pub value: Option<Node<'a>>,
     pub blocks: Vec<Handle>,
@@ -62,7 +63,7 @@ impl<'a> DraftBlock<'a> {
         machine.lookup(self.schema.schema, field.name).ok().flatten()
     }
 
-    /// A plain field's value, unless it goes without saying.
+    /// A plain field's value, or None if it is the default.
     pub fn written(
         &self,
         machine: &Machine<'a>,
@@ -84,12 +85,12 @@ impl<'a> Draft<'a> {
         slot.blocks.iter().copied().filter(|handle| !self.blocks[*handle].is_dropped)
     }
 
-    /// The names of the fields that say something.
+    /// The names of the fields that differ from their defaults.
     pub fn written(&self, machine: &Machine<'a>, handle: Handle) -> Vec<&'a str> {
         let block = &self.blocks[handle];
         let says_something = |field: &Described<'a>, slot: &Slot<'a>| {
             let is_always_there =
-                !field.is_nullable && matches!(machine.shape(&field.value), Ok(Shape::Block(_)));
+                !field.is_nullable && matches!(Nesting::of(machine, field), Ok(Nesting::Block(_)));
             block.written(machine, field, slot).is_some()
                 || self
                     .remaining(slot)
@@ -115,12 +116,16 @@ impl<'a> Draft<'a> {
         for (field, slot) in block.fields() {
             let inner: Vec<Value> =
                 machine.all(self.remaining(slot).map(|inner| self.view(machine, inner)))?;
-            let value = match (slot.value, blocks_of(machine, field)?) {
+            let value = match (slot.value, Nesting::of(machine, field)?) {
                 (Some(value), _) => node::to_value(machine, value),
-                (None, Some((_, true))) => machine.list(inner).at(Site::NONE),
-                (None, Some((_, false))) => inner.first().copied().unwrap_or(null),
-                (None, None) if field.bare.is_some() => node::record(machine, &[]),
-                (None, None) => block.default_of(machine, field).unwrap_or(null),
+                (None, Nesting::Repeated(_) | Nesting::Keyed(_)) => {
+                    machine.list(inner).at(Site::NONE)
+                }
+                (None, Nesting::Block(_)) => inner.first().copied().unwrap_or(null),
+                (None, Nesting::FreeForm(_)) => node::record(machine, &[]),
+                (None, Nesting::Plain | Nesting::Merged) => {
+                    block.default_of(machine, field).unwrap_or(null)
+                }
             };
             fields.push((field.name.as_str(), value));
         }

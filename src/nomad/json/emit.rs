@@ -1,14 +1,15 @@
-//! Writes a draft as the language's tree, less what goes without saying.
+//! Writes a draft as the language's tree, leaving out the defaults.
 
 use super::decode::first_byte;
 use super::draft::{Draft, Handle, JOB, Slot};
 use super::{free_form, node};
 use crate::lang::diagnostic::{Code, Problem};
-use crate::lang::eval::{Described, Machine, Outcome, Shape};
+use crate::lang::eval::{Described, Machine, Outcome};
 use crate::lang::source::Span;
 use crate::lang::syntax::ast::*;
 use crate::nomad::convert::keys::Keys;
 use crate::nomad::convert::tree::{Node, Tree};
+use crate::nomad::schema::Nesting;
 
 struct Emitter<'m, 'a> {
     machine: &'m Machine<'a>,
@@ -74,9 +75,9 @@ impl<'a> Emitter<'_, 'a> {
             return Ok(Vec::new());
         };
         let span_of = |handle: &Handle| self.draft.blocks[*handle].span;
-        match self.machine.shape(&field.value)? {
-            Shape::Map(_) => self.keyed(field, &handles),
-            Shape::List(_) => {
+        match Nesting::of(self.machine, field)? {
+            Nesting::Keyed(_) => self.keyed(field, &handles),
+            Nesting::Repeated(_) => {
                 let record =
                     |handle: &Handle| Ok(tree.record(&self.items(*handle, None)?, span_of(handle)));
                 let records: Vec<Node> = self.machine.all(handles.iter().map(record))?;

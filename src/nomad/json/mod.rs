@@ -11,13 +11,12 @@ mod node;
 mod scalars;
 mod tidy;
 
-use std::path::Path;
-
+use super::convert::Converted;
 use super::convert::tree::Tree;
-use super::convert::{Converted, job_schema};
+use super::schema::job_schema;
 use crate::lang::data::DataFormat;
-use crate::lang::eval::{Fault, Machine, Outcome, Value};
-use crate::lang::source::{FileId, Role, stdlib};
+use crate::lang::eval::{Machine, Outcome};
+use crate::lang::source::FileId;
 
 pub fn read<'a>(machine: &Machine<'a>, file: FileId) -> Outcome<Converted<'a>> {
     let document = DataFormat::Json
@@ -28,17 +27,4 @@ pub fn read<'a>(machine: &Machine<'a>, file: FileId) -> Outcome<Converted<'a>> {
     let job = emit::job(machine, &draft)?;
     let file = Tree { arena: machine.arena }.file(&[job], document.span);
     Ok(Converted { file, comments: Vec::new(), keeps_layout: false })
-}
-
-/// The value of a file in `stdlib/nomad/reading/`.
-fn knowledge<'a>(machine: &Machine<'a>, name: &str) -> Outcome<Value<'a>> {
-    machine.load(&Path::new(stdlib::ROOT).join("nomad/reading").join(name), Role::Stdlib)
-}
-
-fn field_of<'a>(
-    machine: &Machine<'a>,
-    record: Value<'a>,
-    name: &'a str,
-) -> Outcome<Option<Value<'a>>> {
-    machine.lookup(record.as_record().ok_or(Fault::REPORTED)?, machine.names.intern(name))
 }

@@ -1,15 +1,16 @@
 //! Makes the edits that `stdlib/nomad/reading/tidy.jl` asks for.
 
 use super::draft::{Draft, Handle, JOB};
-use super::{field_of, knowledge};
+
 use crate::lang::eval::{Data, Fault, Machine, Outcome, Value};
 use crate::lang::source::Site;
 use crate::lang::syntax::ast::ExprKind;
 use crate::nomad::convert::tree::Tree;
+use crate::nomad::schema::{field_of, load};
 
 pub fn tidy<'a>(machine: &Machine<'a>, draft: &mut Draft<'a>) -> Outcome<()> {
     let job = draft.view(machine, JOB)?;
-    let edits = machine.invoke(knowledge(machine, "tidy.jl")?, &[job], Site::NONE)?;
+    let edits = machine.invoke(load(machine, "reading/tidy.jl")?, &[job], Site::NONE)?;
     for edit in machine.elements(edits.as_list().unwrap_or_default())? {
         apply(machine, draft, edit)?;
     }
@@ -42,7 +43,7 @@ fn apply<'a>(machine: &Machine<'a>, draft: &mut Draft<'a>, edit: Value<'a>) -> O
                 _ => None,
             };
         }
-        _ => {}
+        (action, _) => debug_assert!(false, "the edit {action:?} names no field of its block"),
     }
     Ok(())
 }

@@ -12,7 +12,7 @@ pub const ALL: &[Primitive] = &[
     Primitive::builtin("time_zones", 0, time_zones),
 ];
 
-/// From the gravest down.
+/// How bad a fault is. The worst comes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Severity {
     Refused,
@@ -111,7 +111,8 @@ impl Field {
                 },
             }
         }
-        // Either kind of day makes a job due. With no month at all, the server gives up.
+        // A job is due on either kind of day, so one empty day field is harmless. With no month at
+        // all, the server gives up.
         let severity = if is_day || backwards.len() < entries.len() {
             Severity::Ignored
         } else if *self == MONTH {
@@ -123,7 +124,8 @@ impl Field {
         Some((severity, format!("\"{range}\" runs backwards, and so holds no {}", self.name)))
     }
 
-    /// Whether the entry is a range with nothing in it or, if it is no entry, what was due.
+    /// Whether the entry is a backward range, which matches nothing. The error says what was
+    /// expected.
     fn runs_backwards(&self, entry: &str) -> Result<bool, String> {
         if self.is_special_day(entry) {
             return Ok(false);

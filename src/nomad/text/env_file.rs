@@ -9,7 +9,7 @@ use super::go_template::{Piece, Template};
 pub struct EnvFile<'t> {
     pub flaws: Vec<Flaw>,
     pub names: Vec<&'t str>,
-    /// Whether it may set more than `names`.
+    /// Whether the template may set variables other than `names`.
     pub is_open: bool,
 }
 
@@ -41,7 +41,8 @@ pub fn read<'t>(text: &'t str, template: &Template) -> EnvFile<'t> {
                             at + line.len() - line.trim_start().len()..at + line.trim_end().len();
                         column = match file.line(line.trim(), bytes, is_whole) {
                             Ok(column) => column,
-                            // The lines after it may be the rest of the same value.
+                            // Later lines are not judged: they may be the rest of this line's
+                            // value.
                             Err(flaw) => {
                                 return EnvFile { flaws: vec![flaw], is_open: true, ..file };
                             }
@@ -69,7 +70,7 @@ pub fn read<'t>(text: &'t str, template: &Template) -> EnvFile<'t> {
 }
 
 impl<'t> EnvFile<'t> {
-    /// A line that is not whole goes on with an action.
+    /// Reads one line of text. A line that is not whole is continued by an action.
     fn line(&mut self, line: &'t str, bytes: Range<usize>, is_whole: bool) -> Result<Column, Flaw> {
         if line.is_empty() || line.starts_with('#') {
             return Ok(if line.is_empty() { Column::Start } else { Column::Value });

@@ -1,7 +1,7 @@
 //! Whether Go would compile a regular expression that a job hands to Nomad.
 //!
 //! The parser at hand reads Rust's dialect. What both dialects refuse is an error, and what only
-//! Rust's is known to refuse is a doubt. Each primitive gives the reason, or null.
+//! Rust's is known to refuse is a warning. Each primitive gives the reason, or null.
 
 use regex_syntax::ast::parse::Parser;
 use regex_syntax::ast::{self, Ast, ErrorKind, RepetitionKind, RepetitionRange, Visitor};
@@ -14,7 +14,7 @@ pub const ALL: &[Primitive] = &[
         Err(Fault::Certain(reason)) => call.text(&reason),
         _ => call.give(Data::Null),
     }),
-    Primitive::builtin("go_regex_doubt", 1, |call| match check(pattern(call)?) {
+    Primitive::builtin("go_regex_warning", 1, |call| match check(pattern(call)?) {
         Err(Fault::Likely(reason)) => call.text(&reason),
         _ => call.give(Data::Null),
     }),

@@ -37,9 +37,9 @@ struct Block<'t> {
     bytes: Range<usize>,
     has_else: bool,
     is_in_loop: bool,
-    /// How many variables there were before it.
+    /// How many variables were in scope before the block.
     outer: usize,
-    /// The first variable that it sees.
+    /// The index of the first variable that the block can see.
     first_visible: usize,
 }
 
@@ -47,7 +47,7 @@ struct Block<'t> {
 struct Parser<'t> {
     template: Template<'t>,
     blocks: Vec<Block<'t>>,
-    /// Each with the place of the variable that it hides.
+    /// The variables in scope, each with the index of the one that it shadows.
     variables: Vec<(&'t str, Option<usize>)>,
     /// The last place of each name in `variables`.
     places: FxHashMap<&'t str, Option<usize>>,

@@ -21,11 +21,11 @@ const ESCAPE_DIRECTIVE: &str =
 #[derive(Default)]
 pub struct Scan {
     pub flaws: Vec<Flaw>,
-    /// Each with the `${…}` that it is in.
+    /// The variables that are read, each with the range of its `${…}`.
     pub variables: Vec<(String, Range<usize>)>,
     pub calls: Vec<(String, Range<usize>)>,
     current: Range<usize>,
-    /// A loop binds names of its own.
+    /// Whether there is a `for`, whose own variables would look undeclared.
     has_loop: bool,
 }
 

@@ -27,16 +27,17 @@ const ALL: &[Primitive] = &[
     }),
 ];
 
-/// More would bury the first, and each costs a search of its file.
+/// The most flaws reported for one string. More would bury the first, and each costs a search of
+/// its file.
 const MOST_FLAWS: usize = 20;
 
-/// For a token of a template, or a name in a `${…}`.
+/// The memory counted for each token of a template, and each name in a `${…}`.
 const BYTES_PER_WORD: usize = 96;
 
-/// Pays for one word and so many steps more. False past a limit, when the reader must stop.
+/// Counts one word and a number of further steps. False past a limit, when the parser must stop.
 type Afford<'f> = &'f dyn Fn(usize) -> bool;
 
-/// Runs a reader that pays as it goes.
+/// Runs a parser that counts its own steps and memory.
 fn metered<T>(call: &Call, read: impl FnOnce(Afford) -> T) -> Outcome<T> {
     let read = read(&|steps| call.hold(BYTES_PER_WORD).and(call.spend(4 + steps)).is_ok());
     // After a limit every step fails, so what was read in part is dropped.
@@ -86,7 +87,7 @@ fn parse<'a>(call: &Call<'_, 'a>) -> Outcome<go_template::Template<'a>> {
     let delimiter =
         |index, usual| call.string(index).map(|given| if given.is_empty() { usual } else { given });
     let (text, left, right) = (call.scanned_string(0)?, delimiter(1, "{{")?, delimiter(2, "}}")?);
-    // Inside an action, both are looked for at each character.
+    // Inside an action, both delimiters are looked for at each character.
     call.spend(text.len().saturating_mul((left.len() + right.len()) / 64))?;
     metered(call, |afford| go_template::parse(text, left, right, afford))
 }

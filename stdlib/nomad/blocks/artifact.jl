@@ -35,9 +35,9 @@ let fault_in_checksum = fn(text) =>
   ## What to download: an HTTP, Git, Mercurial, S3 or GCS address.
   source: types.NonEmpty & api.key("GetterSource")
   ## Where to put it, within the task's folder. The artifact's key by default; with null, `local/`.
-  destination: String? & api.key("RelativeDest")
+  destination: String? & api.key("RelativeDest") & api.keeps_zero
   ## Whether the destination is a file or a folder. With `any`, the source decides.
-  mode: ("any" | "file" | "dir" | "") & api.key("GetterMode") ?= "any"
+  mode: ("any" | "file" | "dir" | "") & api.key("GetterMode") & api.keeps_zero ?= "any"
   ## Options for the download, such as `checksum`.
   options: types.Pairs & api.key("GetterOptions")
   ## Headers for an HTTP request.

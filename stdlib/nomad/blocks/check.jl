@@ -22,7 +22,7 @@ let not_for_scripts = "does not work for a script check"
   ## How long a probe may take.
   timeout: Duration & >= "1s"
   ## The port to probe. Left out, it is the service's.
-  port: types.PortLabel? & api.key("PortLabel")
+  port: types.PortLabel? & api.key("PortLabel") & api.names_port
   ## Whose address to probe. Left out, it is the node's.
   address_mode: ("host" | "driver" | "alloc" | "alloc_ipv6" | "")?
   ## The path to ask for, which an HTTP check must have.
@@ -66,7 +66,7 @@ let not_for_scripts = "does not work for a script check"
   ## A description for Consul to show.
   notes: String?
   ## Nomad reads this and makes no use of it.
-  advertise: String?
+  advertise: String? & api.discarded
 
   # The server takes a type in any case, and the node only in lower case.
   let probe = strings.lower(type)

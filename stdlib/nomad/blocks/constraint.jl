@@ -19,11 +19,27 @@ let never_holds = fn(attribute, operator, text) =>
   operator == "is_not_set"
   || operator in comparisons.equal && text != "" && text != attribute && !rules.is_interpolated(text)
 
+let shorthands = {
+  version = "value"
+  semver = "value"
+  regexp = "value"
+  set_contains = "value"
+  distinct_hosts = "value"
+  distinct_property = "attribute"
+  for ignored in ["set_contains_any", "set_contains_all", "is_set", "is_not_set"] {
+    "\(ignored)" = null
+  }
+}
+
 {
   ## What to look at on the node, such as `${attr.kernel.name}`.
-  attribute: String? & api.key("LTarget")
+  attribute: String? & api.key("LTarget") & api.names_block
   ## How the attribute must compare with the value.
-  operator: Operator & api.key("Operand") ?= "="
+  operator: Operator
+    & api.key("Operand")
+    & api.required_in_json
+    & api.shorthands(shorthands, bools = ["distinct_hosts"])
+    & api.names_block ?= "="
   ## What to compare with. For `distinct_property`, how many allocations may share a value.
   value: types.Text? & api.key("RTarget")
 

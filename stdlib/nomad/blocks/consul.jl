@@ -1,8 +1,10 @@
+let api = import "../api.jl"
+
 {
   ## The Consul namespace for services and keys.
-  namespace: String?
+  namespace: String? & api.restarts
   ## The Consul partition that the node must be in.
-  partition: String?
+  partition: String? & api.restarts
   ## The Consul cluster. Any other than `default` needs Nomad Enterprise.
-  cluster: String ?= "default"
+  cluster: String & api.restarts ?= "default"
 }

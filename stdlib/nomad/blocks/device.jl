@@ -7,9 +7,9 @@ let Constraint = import "constraint.jl"
 
 {
   ## The kind of device, such as `gpu` or `nvidia/gpu`. Its key by default.
-  name: types.NonEmpty?
+  name: types.NonEmpty? & api.required_in_json
   ## How many the task needs.
-  count: Nat ?= 1
+  count: Nat & api.keeps_zero ?= 1
   ## What a device must be, by its `${device.…}` attributes.
   constraints: List(Constraint) & api.block("constraint")
   ## Which devices the task prefers.

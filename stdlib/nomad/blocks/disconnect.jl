@@ -1,3 +1,4 @@
+let api = import "../api.jl"
 let types = import "../types.jl"
 
 ## A `disconnect` block has both `lost_after`, which keeps allocations running, and
@@ -10,11 +11,11 @@ let Reconcile = "best_score" | "keep_original" | "keep_replacement" | "longest_r
   ## How long the servers wait for the node before they count its allocations as lost.
   lost_after: types.Delay?
   ## How long the node waits for the servers before it stops the allocations itself.
-  stop_on_client_after: types.Delay?
+  stop_on_client_after: types.Delay? & api.keeps_zero
   ## Whether replacements start while the node is away.
-  replace: Bool ?= true
+  replace: Bool & api.keeps_zero ?= true
   ## Which allocation stays when the node comes back.
-  reconcile: Reconcile ?= "best_score"
+  reconcile: Reconcile & api.keeps_zero ?= "best_score"
 
   assert stop_on_client_after == null || (lost_after ?? "0s") <= "0s" else invalid_disconnect(
     "cannot be set together with `lost_after`",

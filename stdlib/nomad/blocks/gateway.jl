@@ -17,7 +17,7 @@ let Discovery = "STRICT_DNS" | "LOGICAL_DNS" | ""
 
 let Proxy = {
   ## How long a connection to an upstream may take to open.
-  connect_timeout: Duration ?= "5s"
+  connect_timeout: Duration & api.keeps_zero ?= "5s"
   ## Further addresses to listen on, by name.
   envoy_gateway_bind_addresses: Map(BindAddress)
     & api.by_name("EnvoyGatewayBindAddresses")
@@ -42,7 +42,7 @@ let Mesh = {}
   ## Lets the mesh reach services outside it.
   terminating: Terminating?
   ## Joins the meshes of several datacenters. It has no fields: write `mesh = {}`.
-  mesh: Mesh?
+  mesh: Mesh? & api.keeps_zero
   ## How the gateway's proxy listens and connects.
   proxy: Proxy?
 

@@ -67,27 +67,31 @@ let numeric_port = fn(label) => services.invalid_service_port(
 
 {
   ## The group's name. Its key by default.
-  name: types.Name?
+  name: types.Name? & api.required_in_json
   ## How many copies run. Under `scaling` there is no default, and Nomad starts with the minimum.
-  count: Nat? ?= if scaling == null then 1 else null
+  count: Nat? & api.keeps_zero ?= if scaling == null then 1 else null
   ## Notes of your own, which the group's tasks get as `NOMAD_META_…`.
   meta: types.Pairs & api.block_or_attribute
   ## What a node must be for the group to run on it.
-  constraints: List(Constraint) & api.block("constraint")
+  constraints: List(Constraint) & api.block("constraint") & api.may_restart
   ## Which nodes the group prefers.
   affinities: List(Affinity) & api.block("affinity")
   ## How the copies are spread over the nodes.
   spreads: List(Spread) & api.block("spread")
   ## The network that the tasks share, and its ports.
-  network: Network? & api.listed("Networks")
+  network: Network? & api.listed("Networks") & api.restarts_if_added
   ## Any networks after the first.
-  networks: List(Network) & api.key("Networks") & api.block("network")
+  networks: List(Network)
+    & api.key("Networks")
+    & api.block("network")
+    & api.ordered
+    & api.restarts_if_added
   ## What the group offers to service discovery, by name.
   service: Map(Service) & api.key("Services")
   ## The storage that tasks may mount, by name.
-  volume: Map(Volume) & api.by_name("Volumes") & api.labelled
+  volume: Map(Volume) & api.by_name("Volumes") & api.labelled & api.restarts
   ## The scratch space that the tasks share, which holds their logs too.
-  ephemeral_disk: EphemeralDisk
+  ephemeral_disk: EphemeralDisk & api.restarts
   ## How failed tasks are restarted in place. The job's type decides `attempts` and `interval`.
   restart: Restart & api.key("RestartPolicy")
   ## How failed allocations move to another node. Each field left out is the job's.
@@ -101,9 +105,9 @@ let numeric_port = fn(label) => services.invalid_service_port(
   ## The limits on `count`, and a policy for the autoscaler.
   scaling: (Scaling & { type ?= "horizontal" })?
   ## How long to wait between deregistering the group's services and stopping its tasks.
-  shutdown_delay: types.Delay?
+  shutdown_delay: types.Delay? & api.keeps_zero
   ## How long an allocation of a batch job may run. Needs Nomad 2.0.
-  max_run_duration: (Duration & > "0s")?
+  max_run_duration: (Duration & > "0s")? & api.keeps_zero
   ## Which part of Consul the group uses.
   consul: Consul?
   ## Access to Vault, for each task that has no such block of its own.
@@ -111,13 +115,13 @@ let numeric_port = fn(label) => services.invalid_service_port(
   ## Secrets that every task in the group gets, by name.
   secret: Map(SecretBlock) & api.handed_down & api.labelled
   ## The programs to run, by name.
-  task: Map(Task) & api.key("Tasks") & api.labelled
+  task: Map(Task) & api.key("Tasks") & api.labelled & api.restarts_if_added
   ## Nomad now ignores this: use `disconnect.lost_after`.
-  max_client_disconnect: Duration?
+  max_client_disconnect: Duration? & api.retired
   ## Nomad now ignores this: use `disconnect.stop_on_client_after`.
-  stop_after_client_disconnect: Duration?
+  stop_after_client_disconnect: Duration? & api.retired
   ## Nomad now ignores this: use `disconnect.replace`.
-  prevent_reschedule_on_lost: Bool?
+  prevent_reschedule_on_lost: Bool? & api.retired
   ## Merged unchecked into the group's JSON, for fields that are newer than jobc.
   extra_json: { .. } & api.merged & api.not_in_hcl
 

@@ -22,7 +22,7 @@ let Tls = {
   ## The newest version of TLS to accept.
   tls_max_version: TlsVersion? & api.key("TLSMaxVersion")
   ## The ciphers to accept, up to TLS 1.2.
-  cipher_suites: List(String)
+  cipher_suites: List(String) & api.unordered
   ## Takes certificates from a secret discovery service instead of from Consul.
   sds: Sds? & api.key("SDS")
 }
@@ -33,14 +33,14 @@ let HeaderChanges = {
   ## Headers to add in place of any of the same name.
   set: types.Pairs
   ## Headers to drop.
-  remove: List(String)
+  remove: List(String) & api.unordered
 }
 
 let Service = {
   ## The service to route to, or `*` for all. Its key by default.
   name: String?
   ## The host names whose requests go to this service.
-  hosts: List(String)
+  hosts: List(String) & api.unordered
   ## TLS for these hosts alone.
   tls: Tls? & api.key("TLS")
   ## Changes to the headers of requests.
@@ -48,11 +48,11 @@ let Service = {
   ## Changes to the headers of responses.
   response_headers: HeaderChanges?
   ## The most connections to the service at one time.
-  max_connections: Limit?
+  max_connections: Limit? & api.keeps_zero
   ## The most requests that may wait for a connection.
-  max_pending_requests: Limit?
+  max_pending_requests: Limit? & api.keeps_zero
   ## The most requests under way at one time.
-  max_concurrent_requests: Limit?
+  max_concurrent_requests: Limit? & api.keeps_zero
 
   assert rules.is_set(name)
   else services.invalid_gateway("is required for a service behind a gateway") at name
@@ -65,7 +65,7 @@ let needs_http = fn(clause) => services.invalid_gateway(
 
 let Listener = {
   ## The port to listen on.
-  port: Int & >= 1 & late(<= 65535)
+  port: Int & >= 1 & late(<= 65535) & api.names_block
   ## What the listener speaks.
   protocol: "tcp" | "http" | "http2" | "grpc" | "" ?= "tcp"
   ## The services to route to, by name.

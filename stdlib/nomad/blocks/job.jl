@@ -49,18 +49,18 @@ let invalid_full_name = fn(full) => services.invalid_service_name(
   ## What identifies the job in its namespace. The job's key by default.
   id: Id? & api.key("ID")
   ## The name that people see. The job's key by default.
-  name: types.Name?
+  name: types.Name? & api.keeps_zero
   ## Which scheduler places the job: a `service` runs until stopped and a `batch` until done, while
   ## `system` and `sysbatch` do the same on every node.
-  type: "service" | "batch" | "system" | "sysbatch" ?= "service"
+  type: ("service" | "batch" | "system" | "sysbatch") & api.keeps_zero & api.fixed ?= "service"
   ## The region to run in. Left out, it is the one that the job is sent to.
   region: String?
   ## The namespace to run in. Left out, it is the one that the job is sent to.
   namespace: String?
   ## The pool of nodes to run on. Left out, the namespace decides.
-  node_pool: String?
+  node_pool: String? & api.restarts
   ## The datacenters to run in, where `*` matches any characters.
-  datacenters: List(types.NonEmpty) ?= ["*"]
+  datacenters: List(types.NonEmpty) & api.unordered & api.may_restart ?= ["*"]
   ## Jobs with a higher priority are placed first, and may evict others. Left out or 0, the cluster
   ## decides: usually 50.
   priority: (Int & >= 0 & <= 32766)?
@@ -69,7 +69,7 @@ let invalid_full_name = fn(full) => services.invalid_service_name(
   ## Notes of your own, which every task gets as `NOMAD_META_…`.
   meta: types.Pairs & api.block_or_attribute
   ## What a node must be for any group to run on it.
-  constraints: List(Constraint) & api.block("constraint")
+  constraints: List(Constraint) & api.block("constraint") & api.may_restart
   ## Which nodes every group prefers.
   affinities: List(Affinity) & api.block("affinity")
   ## How every group is spread over the nodes.
@@ -81,9 +81,9 @@ let invalid_full_name = fn(full) => services.invalid_service_name(
   ## How failed allocations move to another node. A group's own block overrides it field by field.
   reschedule: Reschedule?
   ## Runs the job on a timetable.
-  periodic: Periodic?
+  periodic: Periodic? & api.cannot_be_added
   ## Makes the job a pattern that `nomad job dispatch` starts copies of.
-  parameterized: Parameterized? & api.key("ParameterizedJob")
+  parameterized: Parameterized? & api.key("ParameterizedJob") & api.cannot_be_added
   ## Runs the job in several regions. Nomad Enterprise only.
   multiregion: Multiregion?
   ## What Nomad's web interface shows about the job.
@@ -93,9 +93,12 @@ let invalid_full_name = fn(full) => services.invalid_service_name(
   ## Secrets that every task gets, by name.
   secret: Map(SecretBlock) & api.handed_down & api.labelled
   ## The sets of tasks that run together on one node, by name.
-  group: Map(Group) & api.key("TaskGroups") & api.labelled
+  group: Map(Group) & api.key("TaskGroups") & api.labelled & api.implied_around("task")
   ## Merged unchecked into the job's JSON, for fields that are newer than jobc.
-  extra_json: { .. } & api.merged & api.not_in_hcl
+  extra_json: { .. }
+    & api.merged
+    & api.not_in_hcl
+    & api.takes_keys(["Stop", "ConsulNamespace", "VaultNamespace"])
 
   group.[key].name ?= key
   secret.[key].name ?= key

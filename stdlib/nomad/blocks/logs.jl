@@ -5,13 +5,13 @@ let ignored_logs_enabled = rule("ignored-logs-enabled", "warn")
 
 {
   ## How many files are kept, for each of standard output and standard error.
-  max_files: Int & >= 1 ?= 10
+  max_files: Int & >= 1 & api.keeps_zero ?= 10
   ## The size at which a new file is begun, in MB.
-  max_file_size: Int & >= 1 & api.key("MaxFileSizeMB") ?= 10
+  max_file_size: Int & >= 1 & api.key("MaxFileSizeMB") & api.keeps_zero & api.megabytes ?= 10
   ## Whether to keep no output at all.
-  disabled: Bool ?= false
+  disabled: Bool & api.restarts ?= false
   ## Nomad now ignores this: use `disabled`.
-  enabled: Bool?
+  enabled: Bool? & api.discarded
 
   if enabled != null {
     warn ignored_logs_enabled(

@@ -14,9 +14,9 @@ let Region = {
   ## The region's name. Its key by default.
   name: types.NonEmpty?
   ## The count in this region, for groups whose own count is 0.
-  count: Nat ?= 1
+  count: Nat & api.keeps_zero ?= 1
   ## The datacenters in this region, instead of the job's.
-  datacenters: List(String)
+  datacenters: List(String) & api.unordered
   ## The pool of nodes in this region, instead of the job's.
   node_pool: String?
   ## Notes to add to the job's `meta` in this region.

@@ -26,28 +26,30 @@ let Cni = {
 
 {
   ## Whether the tasks use the node's network (`host`, as by default) or one of their own.
-  mode: (String & late(Mode))?
+  mode: (String & late(Mode))? & api.restarts
   ## The ports to set aside on the node, by label.
   port: Map(Port)
     & api.some("ReservedPorts", ports.is_static)
     & api.key("DynamicPorts")
     & api.labelled
+    & api.ordered
+    & api.restarts_if_added
   ## An old way to write static ports: use `port` with `static`.
-  reserved_ports: Map(Port) & api.labelled
+  reserved_ports: Map(Port) & api.labelled & api.ordered & api.restarts_if_added
   ## The host name within the group's own network.
-  hostname: String?
+  hostname: String? & api.restarts
   ## How the tasks look up names. Left out, they do as the node does.
-  dns: Dns? & api.key("DNS")
+  dns: Dns? & api.key("DNS") & api.restarts
   ## Settings for the plugins that build the network.
-  cni: Cni? & api.key("CNI")
+  cni: Cni? & api.key("CNI") & api.restarts
   ## The node's interface. Nomad chooses it, and ignores this.
-  device: String?
+  device: String? & api.discarded
   ## The interface's block of addresses. Nomad fills it in when it places the group.
   cidr: String? & api.key("CIDR")
   ## The interface's address. Nomad fills it in when it places the group.
   ip: String? & api.key("IP")
   ## Bandwidth in megabits a second. Deprecated: Nomad no longer sets any aside.
-  mbits: Int? & api.key("MBits")
+  mbits: Int? & api.key("MBits") & api.restarts
 
   port.[key].name ?= key
   reserved_ports.[key].name ?= key

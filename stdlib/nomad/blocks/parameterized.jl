@@ -1,3 +1,5 @@
+let api = import "../api.jl"
+
 ## A key is in both `meta_required` and `meta_optional`. Nomad refuses the job.
 let invalid_parameterized = rule("invalid-parameterized", "error")
 
@@ -5,9 +7,9 @@ let invalid_parameterized = rule("invalid-parameterized", "error")
   ## Whether a dispatch brings a payload.
   payload: "optional" | "required" | "forbidden" | "" ?= "optional"
   ## The `meta` keys that each dispatch must set.
-  meta_required: List(String)
+  meta_required: List(String) & api.unordered
   ## The `meta` keys that a dispatch may set.
-  meta_optional: List(String)
+  meta_optional: List(String) & api.unordered
 
   for i, key in meta_optional {
     assert !(key in meta_required) else invalid_parameterized(

@@ -26,17 +26,17 @@ let partly_ignored = fn(expression) =>
 
 {
   ## When to run, as cron expressions. The job runs whenever any of them is due.
-  crons: List(String) & api.key("Specs")
+  crons: List(String) & api.key("Specs") & api.unordered
   ## Deprecated: use `crons`.
   cron: String? & api.key("Spec")
   ## The time zone of the expressions, such as `Europe/Paris`.
-  time_zone: String ?= "UTC"
+  time_zone: String & api.keeps_zero ?= "UTC"
   ## Whether a run is skipped while the last one is still going.
   prohibit_overlap: Bool ?= false
   ## Whether the timetable is in force.
-  enabled: Bool ?= true
+  enabled: Bool & api.keeps_zero ?= true
   ## The notation of the timetable. There is only one, but `nomad job run` needs it stated.
-  spec_type: String & api.not_in_hcl ?= "cron"
+  spec_type: String & api.not_in_hcl & api.keeps_zero ?= "cron"
 
   if rules.is_set(cron) && (len(crons) == 0 || !enabled) {
     warn deprecated_cron("is deprecated", help = "write `crons = [\"\(cron)\"]`") at cron

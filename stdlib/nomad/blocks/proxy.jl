@@ -17,7 +17,7 @@ let Path = {
   ## The port on which the task serves the path.
   local_path_port: (Int & late(types.PortNumber))?
   ## The label of the group's port on which the proxy offers the path.
-  listener_port: String?
+  listener_port: String? & api.names_port
 
   # The server takes these, and then Consul refuses to register the sidecar.
   assert path != "" else invalid_expose_path("must not be empty") at path
@@ -29,7 +29,7 @@ let Path = {
 
 let Expose = {
   ## What callers outside the mesh may reach, by path.
-  path: Map(Path) & api.key("Paths")
+  path: Map(Path) & api.key("Paths") & api.formerly("Path")
 
   path.[key].path ?= key
 }
@@ -42,7 +42,7 @@ let Expose = {
   ## The port at which the proxy finds the service. Left out, it is the service's.
   local_service_port: (Int & late(types.PortNumber))?
   ## Opens some paths to callers outside the mesh.
-  expose: Expose?
+  expose: Expose? & api.formerly("ExposeConfig")
   ## Sends all of the group's traffic through the proxy.
   transparent_proxy: TransparentProxy?
   ## Options that Consul passes to the proxy.

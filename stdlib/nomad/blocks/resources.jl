@@ -31,25 +31,29 @@ let network_in_task = deprecated_task_network(
 # The least that may be asked for differs between a task and a proxy: see `rules/amounts.jl`.
 {
   ## Processor time in MHz. There is no default beside `cores`.
-  cpu: Int? & api.key("CPU") ?= if cores == null then 100 else null
+  cpu: Int? & api.key("CPU") & api.keeps_zero & api.restarts ?= if cores == null then 100 else null
   ## Whole cores for this task alone, instead of `cpu`.
-  cores: (Int & late(>= 0))?
+  cores: (Int & late(>= 0))? & api.keeps_zero & api.restarts
   ## Memory to set aside, in MB.
-  memory: Int & api.key("MemoryMB") ?= 300
+  memory: Int & api.key("MemoryMB") & api.keeps_zero & api.megabytes & api.restarts ?= 300
   ## How much memory the task may use while the node has some to spare, in MB. With -1, any amount.
-  memory_max: Int? & api.key("MemoryMaxMB")
+  memory_max: Int? & api.key("MemoryMaxMB") & api.megabytes & api.restarts
   ## The size of the `secrets/` folder, in MB.
-  secrets: Nat? & api.key("SecretsMB")
+  secrets: Nat? & api.key("SecretsMB") & api.megabytes & api.restarts
   ## Hardware such as GPUs, by `type`, `vendor/type` or `vendor/type/model`.
-  device: Map(Device) & api.key("Devices") & api.labelled
+  device: Map(Device) & api.key("Devices") & api.labelled & api.restarts
   ## Keeps the task's cores near its memory. Nomad Enterprise only.
-  numa: Numa? & api.key("NUMA")
+  numa: Numa? & api.key("NUMA") & api.restarts
   ## Deprecated: use the group's `network`.
-  network: Network? & api.listed("Networks")
+  network: Network? & api.listed("Networks") & api.restarts_if_added
   ## Deprecated: any networks after the first.
-  networks: List(Network) & api.key("Networks") & api.block("network")
+  networks: List(Network)
+    & api.key("Networks")
+    & api.block("network")
+    & api.ordered
+    & api.restarts_if_added
   ## Nomad ignores this: use the group's `ephemeral_disk.size`.
-  disk: Int? & api.key("DiskMB")
+  disk: Int? & api.key("DiskMB") & api.megabytes & api.discarded
   ## Deprecated: Nomad no longer sets disk operations aside.
   iops: Int? & api.key("IOPS")
 

@@ -6,6 +6,7 @@ let types = import "../types.jl"
 {
   ## The name under which the task reads it, as `${secret.NAME.KEY}`. Its key by default.
   name: rules.matching("up to 128 letters, digits and underscores", '^[a-zA-Z0-9_]{1,128}$')?
+    & api.required_in_json
   ## Who keeps the secret: `nomad`, `vault` or a plugin.
   provider: types.NonEmpty
   ## Where the provider keeps it.

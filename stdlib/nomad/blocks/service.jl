@@ -42,7 +42,7 @@ let consul_only = fn(clause) => needs_consul(
   ## Who keeps the registration.
   provider: "consul" | "nomad" | "" ?= "consul"
   ## The port to advertise. A number will do in a group, and with `address_mode = "driver"`.
-  port: types.PortLabel? & api.key("PortLabel")
+  port: types.PortLabel? & api.key("PortLabel") & api.names_port
   ## An address to advertise instead of the one that Nomad would choose.
   address: String?
   ## Whose address to advertise: the node's, the group's own (`alloc`), or the driver's.
@@ -50,9 +50,9 @@ let consul_only = fn(clause) => needs_consul(
   ## Further addresses for Consul to advertise, by tag.
   tagged_addresses: types.Pairs
   ## Tags to register.
-  tags: List(String)
+  tags: List(String) & api.unordered
   ## The tags to register instead while the allocation is a canary.
-  canary_tags: List(String)
+  canary_tags: List(String) & api.unordered
   ## Whether others may change the tags in Consul without Nomad putting them back.
   enable_tag_override: Bool ?= false
   ## Notes to register in Consul.
@@ -68,7 +68,7 @@ let consul_only = fn(clause) => needs_consul(
   ## How the checks count towards a deployment's health, unless a check says otherwise.
   on_update: "require_healthy" | "ignore_warnings" | "ignore" | "" ?= "require_healthy"
   ## Joins the service to Consul's service mesh.
-  connect: Connect?
+  connect: Connect? & api.restarts_if_added
   ## The task behind a group's service, for script checks and native Connect.
   task: String? & api.key("TaskName")
   ## The token with which the service registers in Consul.

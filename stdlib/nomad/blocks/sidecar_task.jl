@@ -15,9 +15,9 @@ let VolumeMount = import "volume_mount.jl"
   ## The task's name. Left out, Nomad makes one from the service's.
   name: String?
   ## What runs the proxy. Left out, it is docker, or podman if the group uses only that.
-  driver: String?
+  driver: String? & api.names_driver
   ## Options that replace those that Nomad gives the driver.
-  config: { .. } & api.free_form
+  config: { .. } & api.free_form & api.leading(["image", "command", "args"])
   ## The user to run as.
   user: String?
   ## Environment variables.
@@ -29,13 +29,16 @@ let VolumeMount = import "volume_mount.jl"
   ## How much of the proxy's output is kept.
   logs: late(Logs) & api.key("LogConfig")
   ## Where the group's volumes appear, by volume.
-  volume_mount: Map(VolumeMount) & api.key("VolumeMounts")
+  volume_mount: Map(VolumeMount) & api.key("VolumeMounts") & api.keyed_by_volume & api.ordered
   ## The tokens that prove who the proxy is, by name.
-  identity: Map(Identity & TaskIdentity) & api.key("Identities")
+  identity: Map(Identity & TaskIdentity)
+    & api.key("Identities")
+    & api.unnamed_is("default")
+    & api.ordered
   ## The signal that asks the proxy to stop.
   kill_signal: String?
   ## How long the proxy has to stop before it is killed.
-  kill_timeout: types.Delay ?= "5s"
+  kill_timeout: types.Delay & api.keeps_zero ?= "5s"
   ## How long to wait before asking the proxy to stop.
   shutdown_delay: types.Delay ?= "0s"
 

@@ -16,9 +16,9 @@ let Target = {
 
 {
   ## What to spread over, such as `${node.datacenter}`.
-  attribute: types.NonEmpty
+  attribute: types.NonEmpty & api.names_block
   ## How much this counts beside other spreads and affinities.
-  weight: Int & >= 1 & <= 100 ?= 50
+  weight: Int & >= 1 & <= 100 & api.keeps_zero ?= 50
   ## The share for each of the attribute's values. With none, the shares are even.
   target: Map(Target) & api.key("SpreadTarget") & api.labelled
 

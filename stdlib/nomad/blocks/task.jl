@@ -1,6 +1,7 @@
 let lists = import "../../std/lists.jl"
 let strings = import "../../std/strings.jl"
 let api = import "../api.jl"
+let drivers = import "../drivers.jl"
 let identities = import "../identities.jl"
 let paths = import "../paths.jl"
 let ports = import "../ports.jl"
@@ -8,12 +9,6 @@ let rules = import "../rules.jl"
 let services = import "../services.jl"
 let signals = import "../signals.jl"
 let types = import "../types.jl"
-let Docker = import "../drivers/docker.jl"
-let Exec = import "../drivers/exec.jl"
-let Java = import "../drivers/java.jl"
-let Podman = import "../drivers/podman.jl"
-let Qemu = import "../drivers/qemu.jl"
-let RawExec = import "../drivers/raw_exec.jl"
 let amounts = import "../rules/amounts.jl"
 let TaskIdentity = import "../rules/task_identity.jl"
 let Action = import "action.jl"
@@ -57,14 +52,12 @@ let DispatchPayload = {
 let Name =
   types.NonEmpty & satisfies("a name without slashes, other than \"alloc\"", paths.can_name_task)
 
-let common_drivers = ["docker", "podman", "exec", "raw_exec", "java", "qemu"]
-
-# Plugins whose names are close to one of those.
+# Plugins whose names are close to that of a known driver.
 let lookalike_drivers = ["exec2", "ecs", "lxc", "jail"]
 
 let meant_driver = fn(driver) =>
-  if driver in common_drivers || driver in lookalike_drivers then null
-  else strings.nearest(driver, common_drivers)
+  if driver in drivers || driver in lookalike_drivers then null
+  else strings.nearest(driver, keys(drivers))
 
 # In both of these, `outer` is the task's group and its job.
 let nearest_vault = fn(own, outer) => own ?? outer[0].vault ?? outer[1].vault
@@ -85,15 +78,15 @@ let for_groups = fn(what) => services.invalid_service(
 
 {
   ## The task's name. Its key by default.
-  name: Name?
+  name: Name? & api.required_in_json
   ## What runs the task: `docker`, `podman`, `exec`, `raw_exec`, `java`, `qemu` or another plugin.
-  driver: types.NonEmpty
+  driver: types.NonEmpty & api.names_driver & api.restarts
   ## What to run and how, in the driver's own terms: see `jobc doc driver`.
-  config: api.free_form
+  config: api.free_form & api.leading(["image", "command", "args"]) & api.restarts
   ## The user to run as.
-  user: String?
+  user: String? & api.restarts
   ## Environment variables.
-  env: types.Pairs & api.block_or_attribute
+  env: types.Pairs & api.block_or_attribute & api.restarts
   ## Notes of your own, which the task gets as `NOMAD_META_…`.
   meta: types.Pairs & api.block_or_attribute
   ## The processor time, memory and devices to set aside.
@@ -103,21 +96,25 @@ let for_groups = fn(what) => services.invalid_service(
   ## Whether the group's other tasks stop when this one ends.
   leader: Bool ?= false
   ## What a node must be for the task to run on it.
-  constraints: List(Constraint) & api.block("constraint")
+  constraints: List(Constraint) & api.block("constraint") & api.may_restart
   ## Which nodes the task prefers.
   affinities: List(Affinity) & api.block("affinity")
   ## What the task offers to service discovery, by name.
   service: Map(Service) & api.key("Services")
   ## Files to render before the task starts, by destination.
-  template: Map(Template) & api.key("Templates")
+  template: Map(Template) & api.key("Templates") & api.ordered & api.restarts
   ## Files to download before the task starts, by destination.
-  artifact: Map(Artifact) & api.key("Artifacts")
+  artifact: Map(Artifact) & api.key("Artifacts") & api.ordered & api.restarts
   ## Where the group's volumes appear, by volume.
-  volume_mount: Map(VolumeMount) & api.key("VolumeMounts")
+  volume_mount: Map(VolumeMount)
+    & api.key("VolumeMounts")
+    & api.keyed_by_volume
+    & api.ordered
+    & api.restarts
   ## How much of the task's output is kept.
   logs: Logs & api.key("LogConfig")
   ## How the task is restarted in place. Each field left out is the group's.
-  restart: late(Restart)? & api.key("RestartPolicy")
+  restart: late(Restart)? & api.key("RestartPolicy") & api.falls_back
   ## The signal that asks the task to stop. Left out, the driver decides.
   kill_signal: String?
   ## How long the task has to stop before it is killed.
@@ -128,10 +125,18 @@ let for_groups = fn(what) => services.invalid_service(
   identity: Map(Identity & TaskIdentity)
     & api.first("Identity", identities.is_default)
     & api.key("Identities")
+    & api.unnamed_is("default")
+    & api.ordered
+    & api.restarts
   ## Access to Vault. Left out, it is the group's whole block, or else the job's.
-  vault: Vault? & api.inherited(nearest_vault)
+  vault: Vault? & api.inherited(nearest_vault) & api.restarts
   ## Secrets to fetch, by name. The task gets its group's and its job's as well.
-  secret: Map(SecretBlock) & api.key("Secrets") & api.inherited(all_secrets) & api.labelled
+  secret: Map(SecretBlock)
+    & api.key("Secrets")
+    & api.inherited(all_secrets)
+    & api.labelled
+    & api.ordered
+    & api.restarts
   ## Which part of Consul the task uses.
   consul: Consul?
   ## Commands that an operator can run inside the task, by name.
@@ -139,7 +144,7 @@ let for_groups = fn(what) => services.invalid_service(
   ## Where a dispatched job's payload goes.
   dispatch_payload: DispatchPayload?
   ## Makes the task a storage plugin.
-  csi_plugin: CsiPlugin? & api.key("CSIPluginConfig")
+  csi_plugin: CsiPlugin? & api.key("CSIPluginConfig") & api.restarts
   ## Policies for sizing the task, under `cpu` and `mem`. Nomad Enterprise only.
   scaling: Map(late(Scaling)) & api.key("ScalingPolicies") & api.labelled
   ## The hours in which the task runs. Nomad Enterprise only.
@@ -159,18 +164,19 @@ let for_groups = fn(what) => services.invalid_service(
   scaling.[key].type ?= if key == "cpu" || key == "mem" then "vertical_\(key)" else null
 
   # The server passes `config` on unread, and the node refuses it when the task starts.
+  # Each driver has a branch, since the type checker and the editor cannot follow `drivers[driver]`.
   if driver == "docker" {
-    config: late(Docker)
+    config: late(drivers.docker)
   } else if driver == "podman" {
-    config: late(Podman)
+    config: late(drivers.podman)
   } else if driver == "exec" {
-    config: late(Exec)
+    config: late(drivers.exec)
   } else if driver == "raw_exec" {
-    config: late(RawExec)
+    config: late(drivers.raw_exec)
   } else if driver == "java" {
-    config: late(Java)
+    config: late(drivers.java)
   } else if driver == "qemu" {
-    config: late(Qemu)
+    config: late(drivers.qemu)
   } else {
     config: { .. }
   }

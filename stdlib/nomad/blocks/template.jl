@@ -31,7 +31,7 @@ let ChangeScript = {
   ## The program's arguments.
   args: List(String)
   ## How long the program may take.
-  timeout: Duration ?= "5s"
+  timeout: Duration & api.keeps_zero ?= "5s"
   ## Whether the task is killed if the program fails.
   fail_on_error: Bool ?= false
   ## Whether it also runs when the file is first rendered. Needs Nomad 2.0.
@@ -40,9 +40,9 @@ let ChangeScript = {
 
 let Wait = {
   ## How long the inputs must be quiet before the file is rendered again.
-  min: Duration?
+  min: Duration? & api.keeps_zero
   ## The longest to wait for the inputs to be quiet.
-  max: Duration?
+  max: Duration? & api.keeps_zero
 
   assert min == null || max == null || min <= max
   else rules.invalid_template("must be at most `max`, which is \"\(max)\", but it is \"\(min)\"")
@@ -51,7 +51,7 @@ let Wait = {
 
 {
   ## Where to write the file, within the task's folder. The template's key by default.
-  destination: types.NonEmpty? & api.key("DestPath")
+  destination: types.NonEmpty? & api.key("DestPath") & api.required_in_json
   ## The template itself, in Go's template language. A template needs this or `source`.
   data: String? & api.key("EmbeddedTmpl")
   ## The path of a template on the node, instead of `data`.
@@ -59,27 +59,27 @@ let Wait = {
   ## Whether the file's `NAME=value` lines become the task's environment variables.
   env: Bool & api.key("Envvars") ?= false
   ## What happens to the task when the file changes.
-  change_mode: "restart" | "signal" | "script" | "noop" ?= "restart"
+  change_mode: ("restart" | "signal" | "script" | "noop") & api.keeps_zero ?= "restart"
   ## The signal to send in `signal` mode.
-  change_signal: String? ?= if change_mode == "signal" then "SIGHUP" else null
+  change_signal: String? & api.keeps_zero ?= if change_mode == "signal" then "SIGHUP" else null
   ## What to run in `script` mode.
   change_script: ChangeScript?
   ## The longest random pause before acting on a change, so that copies do not all act at once.
-  splay: types.Delay ?= "5s"
+  splay: types.Delay & api.keeps_zero ?= "5s"
   ## Whether to render the file once, and not watch for changes.
   once: Bool ?= false
   ## How long to let changes settle.
   wait: Wait?
   ## The file's permissions.
-  perms: Permissions ?= "0644"
+  perms: Permissions & api.keeps_zero ?= "0644"
   ## The number of the user who owns the file.
-  uid: Int?
+  uid: Int? & api.keeps_zero
   ## The number of the group that owns the file.
-  gid: Int?
+  gid: Int? & api.keeps_zero
   ## What opens an action in the template.
-  left_delimiter: String & api.key("LeftDelim") ?= "{{"
+  left_delimiter: String & api.key("LeftDelim") & api.keeps_zero ?= "{{"
   ## What closes an action in the template.
-  right_delimiter: String & api.key("RightDelim") ?= "}}"
+  right_delimiter: String & api.key("RightDelim") & api.keeps_zero ?= "}}"
   ## Whether reading a key that a map lacks fails the task.
   error_on_missing_key: Bool & api.key("ErrMissingKey") ?= false
   ## Deprecated: it has no effect.

@@ -24,13 +24,13 @@ let Cidr =
   ## The port at which the proxy takes outgoing traffic. Left out, the node decides.
   outbound_port: types.PortNumber?
   ## Ports that callers reach directly: numbers, or the labels of static ports.
-  exclude_inbound_ports: List(types.PortLabel)
+  exclude_inbound_ports: List(types.PortLabel) & api.unordered
   ## Ports that the tasks reach directly.
-  exclude_outbound_ports: List(types.PortNumber)
+  exclude_outbound_ports: List(types.PortNumber) & api.unordered
   ## Blocks of addresses that the tasks reach directly.
-  exclude_outbound_cidrs: List(Cidr) & api.key("ExcludeOutboundCIDRs")
+  exclude_outbound_cidrs: List(Cidr) & api.key("ExcludeOutboundCIDRs") & api.unordered
   ## Further users whose traffic is left alone.
-  exclude_uids: List(Uid) & api.key("ExcludeUIDs")
+  exclude_uids: List(Uid) & api.key("ExcludeUIDs") & api.unordered
   ## Whether to do without Consul as the group's name server.
   no_dns: Bool & api.key("NoDNS") ?= false
 }

@@ -1,3 +1,4 @@
+let api = import "../api.jl"
 let signals = import "../signals.jl"
 
 ## Nomad no longer reads `vault.policies`, so the task does not get them. A task logs in with its
@@ -12,17 +13,17 @@ let ignored_vault_policies = rule("ignored-vault-policies", "warn")
   ## The Vault cluster. Any other than `default` needs Nomad Enterprise.
   cluster: String ?= "default"
   ## Whether the task gets the token as `VAULT_TOKEN`.
-  env: Bool ?= true
+  env: Bool & api.keeps_zero ?= true
   ## Whether to do without the file `secrets/vault_token`.
   disable_file: Bool ?= false
   ## What happens to the task when it gets a new token.
-  change_mode: "restart" | "signal" | "noop" | "" ?= "restart"
+  change_mode: ("restart" | "signal" | "noop" | "") & api.keeps_zero ?= "restart"
   ## The signal to send in `signal` mode.
-  change_signal: String ?= "SIGHUP"
+  change_signal: String & api.keeps_zero ?= "SIGHUP"
   ## Whether to let the token expire instead of renewing it.
   allow_token_expiration: Bool ?= false
   ## Nomad now ignores this: use `role`.
-  policies: List(String)
+  policies: List(String) & api.retired
 
   if change_mode == "signal" {
     assert change_signal != "" else signals.required at change_signal

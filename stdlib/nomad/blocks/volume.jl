@@ -18,7 +18,7 @@ let MountOptions = {
   ## The file system, such as `ext4`.
   fs_type: String? & api.key("FSType")
   ## Flags for `mount`, such as `noatime`.
-  mount_flags: List(String)
+  mount_flags: List(String) & api.unordered
 }
 
 {

@@ -4,8 +4,11 @@
 # around it from the inside out, and the name of the field that holds the nearest of those. It gives
 # the fields to replace, with null for those that the server drops.
 #
-# It may also give `received`. That is never shown, but `effects.jl` judges a change in it. A change
-# to a field of the same name, in that block or one around it, is marked as the cause.
+# It may also give `received`: what the block's tasks get from it and from the blocks around it. That
+# is never shown, but a change in it restarts them, and a change to a field of the same name is marked
+# as the cause.
+#
+# A test checks the functions' names against the schema, and a debug build checks the fields they give.
 
 let durations = import "../../std/durations.jl"
 let lists = import "../../std/lists.jl"
@@ -82,7 +85,6 @@ network = fn(n, _, _parent) => {
     lists.filter(values(n.reserved_ports), is_static) +
     lists.filter(values(n.port), fn(p) => !is_static(p))
   reserved_ports = lists.filter(values(n.reserved_ports), fn(p) => !is_static(p))
-  device = null
 }
 
 networks = network
@@ -99,10 +101,7 @@ sidecar_task = fn(t, _, _parent) => { identity = identities(t) }
 resources = fn(r, _, _parent) => with_networks(r) & {
   cpu = if r.cpu == 0 then null else r.cpu
   cores = if r.cores == 0 then null else r.cores
-  disk = null
 }
-
-logs = fn(_, _around, _parent) => { enabled = null }
 
 identity = fn(id, around, parent) => {
   change_signal = capitals(id.change_signal)
@@ -160,7 +159,6 @@ check = fn(c, around, _) => {
   on_update = or(c.on_update, or(s.on_update, "require_healthy"))
   check_restart = merged_restart(s.check_restart, c.check_restart)
   task = if len(around) > 3 || c.task == s.task then null else c.task
-  advertise = null
   success_before_passing = positive(c.success_before_passing)
   failures_before_warning = positive(c.failures_before_warning)
   failures_before_critical = positive(c.failures_before_critical)

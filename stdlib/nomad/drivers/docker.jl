@@ -1,5 +1,6 @@
 let lists = import "../../std/lists.jl"
 let strings = import "../../std/strings.jl"
+let api = import "../api.jl"
 let rules = import "../rules.jl"
 let types = import "../types.jl"
 let option = import "option.jl"
@@ -139,7 +140,7 @@ let Mount = {
   load: option.Text
 
   ## The labels of the group's ports to publish.
-  ports: option.Texts
+  ports: option.Texts & api.names_port
   ## Deprecated: the container's port for each label of a task's own network.
   port_map: option.blocks(Map(option.Amount))
   ## The Docker network to join, such as `host`.
@@ -212,7 +213,7 @@ let Mount = {
   ## The processors to run on, such as `0-3`.
   cpuset_cpus: option.Text
   ## The ceiling on memory in MB, which makes the task's `memory` a soft limit.
-  memory_hard_limit: option.Amount
+  memory_hard_limit: option.Amount & api.megabytes
   ## How much sooner the kernel kills the container when memory runs out.
   oom_score_adj: option.amount_in(-1000, 1000)
   ## The most processes that the container may have.

@@ -1,5 +1,6 @@
 let numbers = import "../../std/numbers.jl"
 let strings = import "../../std/strings.jl"
+let api = import "../api.jl"
 let types = import "../types.jl"
 let option = import "option.jl"
 let Capabilities = import "capabilities.jl"
@@ -73,7 +74,7 @@ let Logging = {
   variant: option.Text
 
   ## The labels of the group's ports to publish.
-  ports: option.Texts
+  ports: option.Texts & api.names_port
   ## Deprecated: the container's port for each label of a task's own network.
   port_map: option.blocks(Map(option.Amount))
   ## The network to join, such as `host` or `task:NAME`.

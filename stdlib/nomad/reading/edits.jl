@@ -6,7 +6,7 @@
 #   handle    what an edit knows it by
 #   from      the JSON key that it stood under
 #   written   the names of the fields that say more than their default
-#   state     what it has of the keys in `keys.jl`'s `state`
+#   state     what it has of the keys in `state.jl`
 #
 # Every edit is chosen from the job as it was read. They are then made in order.
 

@@ -71,6 +71,7 @@ fn declared_ports_and_volumes() {
         check(&job(field), "http admin !db !data");
     }
     check(&job("task.t.volume_mount.$0"), "data !http");
+    check(&job("service.s.connect.sidecar_task.volume_mount.$0"), "data !http");
     check(&job("task.t.volume_mount.m.volume = $0"), "\"data\"");
     check("let g: stanza.group = { network.port.web = {}, service.s.port = \"$0\" }", "web");
 }

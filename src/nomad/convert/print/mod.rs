@@ -31,7 +31,7 @@ pub fn print(converted: &Converted, source: &str, relocate: &dyn Fn(&str) -> Str
 struct Printer<'p> {
     out: String,
     source: &'p str,
-    /// Those that are still to be printed.
+    /// The comments that are still to be printed.
     comments: &'p [Comment],
     keeps_layout: bool,
     relocate: &'p dyn Fn(&str) -> String,

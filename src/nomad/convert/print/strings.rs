@@ -4,7 +4,7 @@ use super::Printer;
 use crate::lang::diagnostic::is_control;
 use crate::lang::syntax::ast::Piece;
 
-/// The language takes these for a habit from HCL, unless they are raw or escaped.
+/// The language reports these as HCL written by mistake, unless they are raw or escaped.
 const HCL_HABITS: [&str; 2] = ["${var.", "${local."];
 
 fn has_habit(text: &str) -> bool {
@@ -22,7 +22,8 @@ impl Printer<'_> {
         let is_whole = matches!(pieces.last(), Some(Piece::Text(text, _)) if text.ends_with('\n'));
         let is_long = is_heredoc && breaks > 0 || breaks > if is_whole { 1 } else { 2 };
         if is_long && self.is_inline && !self.keeps_layout {
-            // Makes the attempt at one line too wide, so that it is given up.
+            // This string cannot go on one line. Padding makes the line too wide, so `try_inline`
+            // gives up.
             self.out += &" ".repeat(super::WIDTH);
         }
         match (is_long && !self.is_inline, is_whole) {

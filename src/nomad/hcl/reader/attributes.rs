@@ -1,6 +1,5 @@
-//! Attributes of a block, and the shorthands of constraints and affinities.
+//! Attributes of a block.
 
-use hcl_edit::expr::Expression;
 use hcl_edit::structure::{Attribute, Body};
 
 use super::Translator;
@@ -12,19 +11,6 @@ use crate::lang::syntax::ast::{Comparison, ExprKind, Item, ItemKind, Operator};
 use crate::nomad::problems::MISREAD_HCL;
 use crate::nomad::schema::{HclForm, blocks_named};
 
-/// The attributes that stand for an operator and its value. Of several, the last here wins.
-const CONSTRAINT_SHORTHANDS: &[&str] =
-    &["version", "semver", "regexp", "set_contains", "distinct_hosts", "distinct_property"];
-const AFFINITY_SHORTHANDS: &[&str] =
-    &["version", "semver", "regexp", "set_contains_any", "set_contains_all", "set_contains"];
-/// Nomad reads these in a constraint, and does nothing with them.
-const IGNORED_SHORTHANDS: &[&str] =
-    &["set_contains_any", "set_contains_all", "is_set", "is_not_set"];
-
-fn is_unset(value: &Expression) -> bool {
-    value.is_null() || value.as_str() == Some("")
-}
-
 impl<'t, 'a> Translator<'t, 'a> {
     pub(super) fn attribute(
         &mut self,
@@ -35,7 +21,7 @@ impl<'t, 'a> Translator<'t, 'a> {
         items: &mut Vec<Item<'a>>,
     ) -> Outcome<()> {
         let (tree, name, span) = (self.tree, attribute.key.as_str(), self.span(&attribute.key));
-        if self.shorthand(attribute, body, heading.kind, items)
+        if self.shorthand(attribute, body, schema, heading.kind, items)?
             || heading.key_field == Some(name) && !heading.is_labelled
         {
             return Ok(());
@@ -68,7 +54,8 @@ impl<'t, 'a> Translator<'t, 'a> {
                         block_form(name),
                     ),
                 )),
-                // The schema knows best what was meant.
+                // An unknown name is passed on, so that the schema's check reports it with a near
+                // miss.
                 (_, None) => {
                     items.push(tree.field(name, span, self.expression(&attribute.value).node))
                 }
@@ -91,11 +78,7 @@ impl<'t, 'a> Translator<'t, 'a> {
             _ => {
                 let value =
                     self.expression_as(&attribute.value, Type::of_shape(self.machine, shape)?);
-                items.extend(self.unless_null(
-                    field,
-                    attribute,
-                    self.wrapped_weight(value, name, heading.kind),
-                ));
+                items.extend(self.unless_null(field, attribute, self.wrapped_weight(value, field)));
                 return Ok(());
             }
         };
@@ -128,9 +111,10 @@ impl<'t, 'a> Translator<'t, 'a> {
         (!matches!(value.node.kind, ExprKind::Null)).then_some(item)
     }
 
-    /// Nomad keeps only the low eight bits of an affinity's weight.
-    fn wrapped_weight(&self, value: Typed<'a>, name: &str, kind: &str) -> Typed<'a> {
-        let (ExprKind::Number(digits), "weight", "affinity") = (value.node.kind, name, kind) else {
+    /// Wraps a weight as Nomad's parser does, which keeps only its low eight bits.
+    fn wrapped_weight(&self, value: Typed<'a>, field: &Described) -> Typed<'a> {
+        let (ExprKind::Number(digits), Some(_)) = (value.node.kind, field.note("is_one_byte"))
+        else {
             return value;
         };
         let Some(wrapped) = digits
@@ -149,55 +133,5 @@ impl<'t, 'a> Translator<'t, 'a> {
                 .help("a weight is from -100 to 100");
         self.machine.complain(problem.at(value.node.span, "here").warning());
         Typed { node: self.tree.number(wrapped, value.node.span), ..value }
-    }
-
-    /// True if the attribute is a shorthand, or is replaced by one.
-    fn shorthand(
-        &mut self,
-        attribute: &'t Attribute,
-        body: &'t Body,
-        kind: &str,
-        items: &mut Vec<Item<'a>>,
-    ) -> bool {
-        let (tree, name, span) = (self.tree, attribute.key.as_str(), self.span(&attribute.key));
-        let shorthands = match kind {
-            "constraint" => CONSTRAINT_SHORTHANDS,
-            "affinity" => AFFINITY_SHORTHANDS,
-            _ => return false,
-        };
-        if kind == "constraint" && IGNORED_SHORTHANDS.contains(&name) {
-            let problem =
-                Problem::new(MISREAD_HCL, format!("Nomad ignores `{name}` in a constraint"))
-                    .at(span, "here");
-            self.machine.complain(problem.help(format!("write `operator = \"{name}\"`")).warning());
-            return true;
-        }
-        if !shorthands.contains(&name) && !matches!(name, "operator" | "attribute" | "value") {
-            return false;
-        }
-        let written = || {
-            shorthands.iter().copied().filter(|name| {
-                body.get_attribute(name).is_some_and(|given| !is_unset(&given.value))
-            })
-        };
-        let target =
-            |shorthand: &str| if shorthand == "distinct_property" { "attribute" } else { "value" };
-        if !shorthands.contains(&name) {
-            return written().any(|shorthand| name == "operator" || name == target(shorthand))
-                || name == "operator" && is_unset(&attribute.value);
-        }
-        if written().next_back() == Some(name) {
-            items.push(Item { span, ..tree.field("operator", span, tree.text(name, span)) });
-        }
-        if written().rfind(|other| target(other) == target(name)) == Some(name) {
-            let value = self
-                .expression_as(
-                    &attribute.value,
-                    if name == "distinct_hosts" { Type::Bool } else { Type::Scalar },
-                )
-                .node;
-            items.push(tree.field(target(name), span, value));
-        }
-        true
     }
 }

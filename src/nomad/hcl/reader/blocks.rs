@@ -5,15 +5,15 @@ use indexmap::IndexMap;
 
 use super::Translator;
 use super::types::Type;
-use crate::lang::eval::{Block, Described, Machine, Outcome, Shape};
+use crate::lang::eval::{Block, Described, Outcome, Shape};
 use crate::lang::source::Span;
 use crate::lang::syntax::ast::*;
-use crate::nomad::convert::blocks_of;
+
 use crate::nomad::convert::keys::Keys;
 use crate::nomad::convert::tree::Node;
-use crate::nomad::schema::{HclForm, blocks_named};
+use crate::nomad::schema::{HclForm, Nesting, blocks_named, implied_around, text_note};
 
-/// What the line that opens a block tells of its body.
+/// What a block's opening line says, which its body needs to know.
 #[derive(Clone, Copy, Default)]
 pub struct Heading<'t> {
     pub kind: &'t str,
@@ -34,15 +34,17 @@ pub struct Occurrence<'t, 'a> {
     pub iterator: Option<&'t str>,
 }
 
-/// What the blocks of one body have taken so far.
+/// The keys that a body's blocks have taken so far, and where each name first appears.
 #[derive(Default)]
 pub struct Siblings<'t> {
     keys: IndexMap<&'t str, Keys>,
     first: IndexMap<&'t str, Span>,
 }
 
-fn inner_block<'a>(machine: &Machine<'a>, field: &Described<'a>) -> Outcome<Option<&'a Block<'a>>> {
-    Ok(blocks_of(machine, field)?.map(|(schema, _)| schema))
+/// Whether blocks of this name have a label. None if the schema has no such block.
+fn takes_label(schema: &Block, kind: &str) -> Option<bool> {
+    let field = blocks_named(schema, kind).or_else(|| implied_around(schema, kind));
+    field.map(|field| HclForm::of(field) == HclForm::Labelled)
 }
 
 impl<'t, 'a: 't> Translator<'t, 'a> {
@@ -53,7 +55,7 @@ impl<'t, 'a: 't> Translator<'t, 'a> {
         heading: Heading<'t>,
     ) -> Outcome<Vec<Item<'a>>> {
         let (mut items, mut siblings) = (Vec::new(), Siblings::default());
-        let is_job = heading.kind.is_empty();
+
         let mut first_blocks = IndexMap::new();
         for structure in body {
             self.spend(1, self.span(structure))?;
@@ -78,43 +80,28 @@ impl<'t, 'a: 't> Translator<'t, 'a> {
                 }
                 Structure::Block(block) if block.has_ident("dynamic") => {
                     items.extend(self.dynamic(block, |this, made, items| {
-                        this.check_dynamic_labels(
-                            block,
-                            made,
-                            this.takes_label(schema, made.kind, is_job),
-                        );
-                        this.block(made, schema, is_job, &mut siblings, items)
+                        this.check_dynamic_labels(block, made, takes_label(schema, made.kind));
+                        this.block(made, schema, &mut siblings, items)
                     })?);
                 }
                 Structure::Block(block) => {
-                    if is_job && block.has_ident("group") && !siblings.keys.contains_key("group") {
-                        items.extend(self.places_for_lone_tasks(body, self.span(block)));
+                    if !siblings.keys.contains_key(block.ident.as_str())
+                        && let Some(field) = blocks_named(schema, &block.ident)
+                    {
+                        items.extend(self.places_for_implied_blocks(body, field, self.span(block)));
                     }
-                    let occurrence = self.occurrence(block, schema, is_job);
-                    self.block(occurrence, schema, is_job, &mut siblings, &mut items)?;
+                    let occurrence = self.occurrence(block, schema);
+                    self.block(occurrence, schema, &mut siblings, &mut items)?;
                 }
             }
         }
         Ok(self.tree.with_additions_joined(&items))
     }
 
-    /// None where there is no such block.
-    fn takes_label(&self, schema: &'a Block<'a>, kind: &str, is_job: bool) -> Option<bool> {
-        let field = blocks_named(schema, kind);
-        field
-            .map(|field| HclForm::of(field) == HclForm::Labelled)
-            .or((is_job && kind == "task").then_some(true))
-    }
-
-    fn occurrence(
-        &self,
-        block: &'t Written,
-        schema: &'a Block<'a>,
-        is_job: bool,
-    ) -> Occurrence<'t, 'a> {
+    fn occurrence(&self, block: &'t Written, schema: &'a Block<'a>) -> Occurrence<'t, 'a> {
         let (kind, field) = (block.ident.as_str(), blocks_named(schema, &block.ident));
         let mut label = None;
-        if self.takes_label(schema, kind, is_job) == Some(true) {
+        if takes_label(schema, kind) == Some(true) {
             label = self.label(block).map(|(text, span)| self.tree.text(text, span));
         } else if let Some(field) = field {
             let help = field
@@ -133,31 +120,35 @@ impl<'t, 'a: 't> Translator<'t, 'a> {
         }
     }
 
-    /// A task directly in a job gets a group of its own, ahead of the others.
-    fn places_for_lone_tasks(&self, body: &'t Body, first_group: Span) -> Vec<Item<'a>> {
-        let (tree, span) = (self.tree, Span { end: first_group.start, ..first_group });
-        let later = body.get_blocks("task").filter(|task| self.span(*task).start > span.start);
+    /// Nomad puts implied blocks ahead of the written ones. This gives an empty block for each that
+    /// comes after `first`, the field's first written block, to hold its place in the order.
+    fn places_for_implied_blocks(
+        &self,
+        body: &'t Body,
+        field: &Described,
+        first: Span,
+    ) -> Vec<Item<'a>> {
+        let Some(inner) = text_note(field, "implied_around") else { return Vec::new() };
+        let (tree, span) = (self.tree, Span { end: first.start, ..first });
+        let later = body.get_blocks(inner).filter(|block| self.span(*block).start > span.start);
         let place = |name: &str| {
-            tree.write(
-                &[tree.segment("group", span), tree.segment(name, span)],
-                Assignment::Define,
-                tree.record(&[], span),
-            )
+            let path = [tree.segment(field.name.as_str(), span), tree.segment(name, span)];
+            tree.write(&path, Assignment::Define, tree.record(&[], span))
         };
-        later.filter_map(|task| task.labels.first()).map(|label| place(label.as_str())).collect()
+        later.filter_map(|block| block.labels.first()).map(|label| place(label.as_str())).collect()
     }
 
     fn block(
         &mut self,
         block: Occurrence<'t, 'a>,
         schema: &'a Block<'a>,
-        is_job: bool,
         siblings: &mut Siblings<'t>,
         items: &mut Vec<Item<'a>>,
     ) -> Outcome<()> {
         let (tree, Occurrence { kind, kind_span, span, .. }) = (self.tree, block);
-        if is_job && kind == "task" {
-            return self.lone_task(block, schema, items);
+        if let Some(outer) = implied_around(schema, kind) {
+            items.extend(self.in_implied_block(block, outer)?);
+            return Ok(());
         }
         let Some(field) = blocks_named(schema, kind) else {
             match schema.fields.iter().find(|field| field.name.as_str() == kind).map(HclForm::of) {
@@ -171,7 +162,8 @@ impl<'t, 'a: 't> Translator<'t, 'a> {
                 Some(_) => {
                     _ = self.refuse(kind_span, format!("there is no `{kind}` block in HCL"), None)
                 }
-                // The schema knows best what was meant.
+                // An unknown name is passed on, so that the schema's check reports it with a near
+                // miss.
                 None => items.push(tree.field(kind, kind_span, tree.record(&[], span))),
             }
             return Ok(());
@@ -180,8 +172,8 @@ impl<'t, 'a: 't> Translator<'t, 'a> {
         siblings.first.entry(kind).or_insert(kind_span);
         let heading = Heading { kind, ..Heading::default() };
 
-        let value = match (self.machine.shape(&field.value)?, inner_block(self.machine, field)?) {
-            (Shape::Map(_), Some(inner)) => {
+        let value = match (Nesting::of(self.machine, field)?, self.machine.shape(&field.value)?) {
+            (Nesting::Keyed(inner), _) => {
                 items.push(self.keyed_block(
                     block,
                     field,
@@ -190,7 +182,7 @@ impl<'t, 'a: 't> Translator<'t, 'a> {
                 )?);
                 return Ok(());
             }
-            (Shape::List(_), Some(inner)) => {
+            (Nesting::Repeated(inner), _) => {
                 let record = tree.record(&self.body(block.body, inner, heading)?, span);
                 let is_first = earlier.is_none() && block.iterator.is_none();
                 let has_own_field = schema.fields.iter().any(|field| field.name.as_str() == kind);
@@ -202,13 +194,15 @@ impl<'t, 'a: 't> Translator<'t, 'a> {
                 }
                 return Ok(());
             }
-            _ if field.bare.is_some() => self.free_form(block.body, span),
-            (_, Some(inner)) => tree.record(&self.body(block.body, inner, heading)?, span),
+            (Nesting::FreeForm(_), _) => self.free_form(block.body, span),
+            (Nesting::Block(inner), _) => {
+                tree.record(&self.body(block.body, inner, heading)?, span)
+            }
             // A block with no fields, such as a gateway's `mesh`.
-            (Shape::Any, None) if HclForm::of(field) == HclForm::Usual => {
+            (_, Shape::Any) if HclForm::of(field) == HclForm::Usual => {
                 self.free_form(block.body, span)
             }
-            (Shape::Map(element), None) if HclForm::of(field) != HclForm::Attribute => {
+            (_, Shape::Map(element)) if HclForm::of(field) != HclForm::Attribute => {
                 self.map(block, Type::of_shape(self.machine, self.machine.shape(element)?)?)
             }
             _ => self.refuse(
@@ -217,7 +211,7 @@ impl<'t, 'a: 't> Translator<'t, 'a> {
                 Some(format!("write `{kind} = …`")),
             ),
         };
-        // Which of several `dynamic` blocks makes one is not known yet.
+        // `dynamic` blocks may repeat a name: only evaluation tells how many blocks they make.
         match earlier.filter(|_| block.iterator.is_none() && !self.is_dynamic_at(earlier)) {
             Some(first) => self.repeated(kind, kind_span, first),
             None => items.push(tree.field(kind, kind_span, value)),
@@ -229,32 +223,22 @@ impl<'t, 'a: 't> Translator<'t, 'a> {
         span.is_some_and(|span| self.source[..span.start as usize].trim_end().ends_with("dynamic"))
     }
 
-    fn lone_task(
+    /// Puts a block in one of `outer`'s blocks that has the same label, as a job's `task` in a group.
+    fn in_implied_block(
         &mut self,
         block: Occurrence<'t, 'a>,
-        job: &'a Block<'a>,
-        items: &mut Vec<Item<'a>>,
-    ) -> Outcome<()> {
-        let inner = |schema: &'a Block<'a>, name| {
-            blocks_named(schema, name).map_or(Ok(None), |field| inner_block(self.machine, field))
-        };
-        let task = inner(job, "group")?.map_or(Ok(None), |group| inner(group, "task"))?;
-        if let Some((schema, label)) = task.zip(block.label) {
-            let (tree, key) = (self.tree, self.key(label));
-            let body = self.body(
-                block.body,
-                schema,
-                Heading { kind: "task", key_field: Some("name"), is_labelled: true },
-            )?;
-            let path = [
-                tree.segment("group", block.kind_span),
-                key,
-                tree.segment("task", block.kind_span),
-                key,
-            ];
-            items.push(tree.write(&path, Assignment::Define, tree.record(&body, block.span)));
-        }
-        Ok(())
+        outer: &Described<'a>,
+    ) -> Outcome<Option<Item<'a>>> {
+        let (machine, tree, Occurrence { kind, kind_span, .. }) = (self.machine, self.tree, block);
+        let field =
+            Nesting::of(machine, outer)?.schema().and_then(|outer| blocks_named(outer, kind));
+        let Some((field, label)) = field.zip(block.label) else { return Ok(None) };
+        let Some(schema) = Nesting::of(machine, field)?.schema() else { return Ok(None) };
+        let (key, key_field) = (self.key(label), field.key_field.map(|name| name.as_str()));
+        let body = self.body(block.body, schema, Heading { kind, key_field, is_labelled: true })?;
+        let path =
+            [tree.segment(outer.name.as_str(), kind_span), key, tree.segment(kind, kind_span), key];
+        Ok(Some(tree.write(&path, Assignment::Define, tree.record(&body, block.span))))
     }
 
     pub(super) fn no_blocks(&self, body: &Body, owner: &str) {

@@ -59,7 +59,7 @@ fn read(source: &str, at: usize, comments: &mut Vec<Comment>) -> usize {
     if let Some((inside, _)) = rest.strip_prefix("/*").and_then(|inside| inside.split_once("*/")) {
         let lines: Vec<&str> =
             inside.trim_matches('*').trim_start_matches(['\r', '\n']).trim_end().lines().collect();
-        // A line that shares the `/*` says nothing of the margin.
+        // Text on the same line as the `/*` does not count towards the comment's indentation.
         let shared = usize::from(!inside.trim_start_matches('*').starts_with(['\r', '\n']));
         let margin = lines
             .iter()

@@ -20,7 +20,7 @@ fn switch<'a>(source: &Expr<'a>) -> Option<(&'a Expr<'a>, bool)> {
 }
 
 impl<'t, 'a> Translator<'t, 'a> {
-    /// `translate` adds the items of the block that each turn makes.
+    /// `translate` adds the items of the block that each iteration makes.
     pub(super) fn dynamic(
         &mut self,
         block: &'t Block,

@@ -17,7 +17,8 @@ impl<'t, 'a> Translator<'t, 'a> {
         self.expression_for(expression, Type::Unknown)
     }
 
-    /// Passes what is wanted down to the literals inside, where converting leaves no trace.
+    /// Passes the wanted type down to the literals inside, so that they are converted without a
+    /// call.
     pub(super) fn expression_for(
         &mut self,
         expression: &'t Expression,
@@ -35,7 +36,8 @@ impl<'t, 'a> Translator<'t, 'a> {
                     && written.bytes().all(|byte| byte.is_ascii_digit())
                     && written.parse::<i64>().is_err();
                 match is_long {
-                    // HCL's numbers have no limit, and such a one can only be meant as text.
+                    // HCL's numbers have no limit. One that is too large for the language is kept
+                    // as text.
                     true => Typed {
                         node: tree.text(written.trim_start_matches('0'), span),
                         of: Type::String,

@@ -49,7 +49,7 @@ impl<'t, 'a> Translator<'t, 'a> {
         tree.record(&tree.with_additions_joined(&items), span)
     }
 
-    /// Each label adds a level.
+    /// Each of the block's labels nests its body in one more record.
     fn free_block(&mut self, block: &'t Block, is_wrapping: bool) -> Node<'a> {
         let (tree, span) = (self.tree, self.span(block));
         if let Some(label) = block.labels.get(MOST_LABELS) {

@@ -1,5 +1,5 @@
-//! Calls. A function becomes its twin in `hcl`, or plainer words where the types show that they
-//! mean the same.
+//! Calls. A function becomes the one of the same name in `hcl`, or the language's own syntax where
+//! the types show that it means the same.
 
 use hcl_edit::expr::{Expression, FuncCall, TraversalOperator};
 

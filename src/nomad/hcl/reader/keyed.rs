@@ -12,7 +12,7 @@ use crate::lang::source::Span;
 use crate::lang::syntax::ast::*;
 use crate::nomad::convert::keys::Keys;
 use crate::nomad::convert::tree::Node;
-use crate::nomad::schema::HclForm;
+use crate::nomad::schema::{HclForm, text_note};
 
 impl<'t, 'a: 't> Translator<'t, 'a> {
     /// The key is the block's label or name where that is free and reads well. Otherwise one is
@@ -36,7 +36,7 @@ impl<'t, 'a: 't> Translator<'t, 'a> {
             Some((ExprKind::Text(text), span)) if key_field.is_none() => {
                 name = Some(tree.text(&text.to_lowercase(), span))
             }
-            None if kind == "identity" => name = Some(tree.text("default", kind_span)),
+            None => name = text_note(field, "unnamed").map(|name| tree.text(name, kind_span)),
             _ => {}
         }
         let is_key = name.is_some_and(|name| match name.kind {
@@ -75,7 +75,7 @@ impl<'t, 'a: 't> Translator<'t, 'a> {
         ))
     }
 
-    /// In a `dynamic` block the key must differ from turn to turn.
+    /// A key made from `hint`. In a `dynamic` block it includes the iterator's key, to stay unique.
     fn invented_key(&mut self, hint: &str, block: Occurrence<'t, 'a>) -> Segment<'a> {
         let (tree, span) = (self.tree, block.kind_span);
         let Some(turn) =

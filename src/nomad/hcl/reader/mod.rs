@@ -16,6 +16,7 @@ mod keyed;
 mod names;
 mod objects;
 mod parse;
+mod shorthands;
 mod stated_types;
 mod templates;
 mod traversals;
@@ -33,8 +34,9 @@ use crate::lang::eval::{Machine, Outcome};
 use crate::lang::source::{FileId, Site, Span};
 use crate::lang::syntax::ast::{Assignment, ExprKind, Item};
 use crate::nomad::convert::tree::{Node, Tree};
-use crate::nomad::convert::{self, Comment, Converted, job_schema};
+use crate::nomad::convert::{self, Comment, Converted};
 use crate::nomad::problems::{INVALID_HCL, NO_JOB};
+use crate::nomad::schema::job_schema;
 
 struct Translator<'t, 'a> {
     machine: &'t Machine<'a>,
@@ -146,7 +148,7 @@ impl<'t, 'a> Translator<'t, 'a> {
         Span::new(self.file, of.span().unwrap_or(0..0))
     }
 
-    /// Once a limit is passed, this fails from then on.
+    /// Counts steps. It fails if a limit is passed, now or earlier.
     fn spend(&self, steps: usize, span: Span) -> Outcome<()> {
         match steps {
             0 | 1 => self.machine.spend(steps, self.site),

@@ -17,7 +17,7 @@ use crate::nomad::convert::tree::Node;
 const RESERVED: &str = "if then else for in with fn import let assert warn unset at as self null true false \
     var hcl std stanza str len range keys values Any Bool String Number List Map";
 
-/// The type of a name may have so many parts more than the text of its value has bytes.
+/// A name's type may have one part for each byte of its value's text, and this many more.
 const SPARE_TYPE_PARTS: usize = 2000;
 
 pub struct Local<'t, 'a> {
@@ -70,7 +70,7 @@ impl<'t, 'a> Translator<'t, 'a> {
         self.tree.arena.alloc_str(&free.unwrap_or_default())
     }
 
-    /// A name of the prelude. A field of the same name would hide it, so it may get a second one.
+    /// Refers to a name of the prelude, through an alias if a field of the same name would hide it.
     pub(super) fn global(&mut self, name: &'static str, span: Span) -> Node<'a> {
         let (source, arena) = (self.source, self.tree.arena);
         let is_key = |(at, _): (usize, &str)| {
@@ -154,7 +154,8 @@ impl<'t, 'a> Translator<'t, 'a> {
         if let Some(value) = self.locals[index].value {
             return value;
         }
-        // A local that leads back to itself finds this, and the evaluator reports the cycle.
+        // A local that refers to itself finds this placeholder, and the evaluator reports the
+        // cycle.
         let expression: &'t Expression = &self.locals[index].attribute.value;
         let node = self.tree.variable(self.locals[index].name, self.span(expression));
         self.locals[index].value = Some(Typed { node, of: Type::Unknown });
@@ -274,7 +275,7 @@ impl<'t, 'a> Translator<'t, 'a> {
                 )
             }
         };
-        // Where both have one name, it is the value's.
+        // Where the key and the value have the same name, the name means the value.
         let written = if key == value { "" } else { key.0 };
         self.bindings.push(Binding { written, role: key.1, name, of, is_used: false });
         OpenLoop { source: node, is_set }

@@ -9,7 +9,7 @@ use crate::lang::source::Span;
 use crate::lang::syntax::ast::*;
 use crate::nomad::convert::tree::Node;
 
-/// An object's fields are found by search, so one with more counts as a map with any keys.
+/// An object's fields are found by linear search, so a larger object is typed as a map.
 const MOST_FIELDS: usize = 1000;
 
 /// The text that a key is sure to start with, and to end with.

@@ -14,7 +14,7 @@ use crate::lang::source::{FileId, Span};
 use crate::nomad::convert::spend;
 
 const MOST_ATTEMPTS: usize = 40;
-/// No more errors are looked for once so many bytes have been parsed again.
+/// The search for further errors stops once this many bytes have been parsed again.
 const MOST_REREAD: usize = 8 << 20;
 const STEPS_PER_REREAD_BYTE: usize = 8;
 
@@ -44,7 +44,8 @@ pub fn parse(machine: &Machine, file: FileId) -> Outcome<Body> {
             && let Some(key) = repeated_key(&text, at)
         {
             spend(machine, at * STEPS_PER_REREAD_BYTE, Span::new(file, key.clone()))?;
-            // Nomad lets the last one win. Keys are read from the source, so any other spelling will do.
+            // Nomad allows a repeated key, and hcl-edit does not. Keys are read from the source, so
+            // the copy that is parsed can have the key respelt.
             let spelling = char::from(b'A' + (attempt % 26) as u8).to_string().repeat(key.len());
             text.replace_range(key, &spelling);
             continue;

@@ -35,7 +35,8 @@ impl<'t, 'a> Translator<'t, 'a> {
                 ),
             ),
             (Some("object"), Some(Expression::Object(fields))) => {
-                // Its fields are matched with a value's by search.
+                // An object type's fields are matched with a value's by linear search, at quadratic
+                // cost.
                 if self.spend(fields.len().pow(2) / 8, self.span(written)).is_err() {
                     return Type::Unknown;
                 }

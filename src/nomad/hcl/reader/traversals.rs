@@ -12,7 +12,7 @@ use crate::lang::stack::with_stack;
 use crate::lang::syntax::ast::{Element, ExprKind, Loop};
 use crate::nomad::convert::steps_to_suggest;
 
-/// Each splat nests what follows it.
+/// The longest traversal. Each splat nests the steps after it, so length costs stack.
 const MOST_STEPS: usize = 1000;
 
 type Steps<'t> = &'t [Decorated<TraversalOperator>];

@@ -16,7 +16,7 @@ pub enum Type<'a> {
     Bool,
     Number,
     String,
-    /// One of the three above.
+    /// A string, a number or a Bool.
     Scalar,
     Duration,
     List(&'a Type<'a>),

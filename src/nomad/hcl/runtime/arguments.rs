@@ -40,7 +40,7 @@ pub fn string<'a>(call: &Call<'_, 'a>, index: usize) -> Outcome<&'a str> {
     string_of(call, call.value(index)?)
 }
 
-/// For a string that is taken apart, if only into grapheme clusters.
+/// A string argument that the function takes apart, if only into grapheme clusters.
 pub fn parsed_string<'a>(call: &Call<'_, 'a>, index: usize) -> Outcome<&'a str> {
     let text = string(call, index)?;
     call.spend(text.len() * 2).map(|()| text)
@@ -62,7 +62,7 @@ pub fn natural(call: &Call, index: usize) -> Outcome<usize> {
     required(call, index, "a whole number, 0 or more", number)
 }
 
-/// What was made of an argument or, if nothing could be, an error that says what it must be.
+/// Unwraps a converted argument. If the conversion failed, the error says `what` it must be.
 pub fn required<T>(call: &Call, index: usize, what: &str, made: Option<T>) -> Outcome<T> {
     let argument = call.value(index)?;
     made.ok_or_else(|| call.expected(what, argument))

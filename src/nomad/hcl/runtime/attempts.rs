@@ -26,7 +26,7 @@ fn first_success<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
     Err(last_fault.unwrap_or_else(|| invalid(call, "`try` needs at least one argument", list)))
 }
 
-/// The inner fault is one that may be caught.
+/// Evaluates an argument. The inner error is one that `try` may catch, and the outer one is not.
 fn attempt<'a>(call: &Call<'_, 'a>, thunk: &'a Thunk<'a>) -> Outcome<Result<Value<'a>, Fault>> {
     let is_ordinary = |code| !matches!(code, Code::MissingInput | Code::Limit | Code::Cycle);
     match call.machine.force(thunk).and_then(|value| force_deeply(call, value).map(|()| value)) {

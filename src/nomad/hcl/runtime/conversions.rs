@@ -8,7 +8,8 @@ use crate::lang::eval::{Call, Data, Outcome, Primitive, Value};
 use crate::lang::primitives::collections::{Fields, elements_of, fields_of};
 use crate::lang::syntax::duration;
 
-/// In its row, and in its column.
+/// The memory counted for each element while collections are unified: it is held in a row and a
+/// column.
 const BYTES_PER_PART: usize = 128;
 
 pub const ALL: &[Primitive] = &[

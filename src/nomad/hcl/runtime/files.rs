@@ -134,7 +134,7 @@ fn matching_files<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
     let plain = &pattern[..pattern.find(WILDCARDS).unwrap_or(pattern.len())];
     let start = plain.trim_end_matches(|letter| letter != '/');
     let regex = compiled(call, &regex_of_glob(pattern)).ok();
-    // Past a limit, the pattern is not to blame.
+    // If a limit was passed, report that and not an error in the pattern.
     call.spend(1)?;
     let regex = required(call, 1, "a pattern such as \"**/*.conf\"", regex)?;
     let depth = if pattern.contains("**") {

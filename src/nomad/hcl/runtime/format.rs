@@ -174,7 +174,7 @@ fn take<'t>(text: &mut &'t str, is_wanted: impl Fn(char) -> bool) -> &'t str {
     taken
 }
 
-/// No digits are a zero.
+/// Takes a number off the start of the text. With no digits there, it is 0.
 fn take_number(text: &mut &str) -> Option<usize> {
     match take(text, |letter| letter.is_ascii_digit()) {
         "" => Some(0),
