@@ -14,14 +14,14 @@ mod lang {
     }
 
     pub mod diagnostic {
+        mod advice;
         mod lookalikes;
-        pub mod path;
         mod problem;
         mod report;
         mod rules;
         pub mod words;
 
-        pub use self::{lookalikes::*, problem::*, report::*, rules::*};
+        pub use self::{advice::*, lookalikes::*, problem::*, report::*, rules::*};
     }
 
     pub mod syntax;

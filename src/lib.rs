@@ -1,7 +1,7 @@
 //! A small typed configuration language that compiles to HashiCorp Nomad job JSON.
 //!
 //! A [`Compiler`] reads files through a [`Loader`], and gives JSON or [`Diagnostic`]s. It never
-//! prints or exits, and has no global state.
+//! prints or exits, and keeps nothing from one call to the next.
 //!
 //! ```
 //! use jobc::{Compiler, MemoryLoader};
@@ -36,7 +36,9 @@ mod ide;
 #[cfg(feature = "lsp")]
 mod lsp;
 
-pub use lang::diagnostic::{Diagnostic, Format, Label, Level, Position, Rule, Severity, printable};
+pub use lang::diagnostic::{
+    Diagnostic, Edit, Format, Label, Level, Position, Repair, Rule, Safety, Severity, printable,
+};
 pub use lang::eval::Limits;
 pub use lang::inspect::{Documentation, Explanation};
 pub use lang::source::{DiskLoader, FolderLoader, Loader, MemoryLoader};

@@ -93,7 +93,7 @@ pub fn show(translator: &Translator, finding: Finding) -> Option<Shown> {
     let diagnostic = Diagnostic {
         range: location.range,
         severity: Some(severity),
-        code: Some(finding.code.to_owned().into()),
+        code: Some(finding.rule.into()),
         code_description: None,
         source: Some("jobc".to_owned()),
         message: finding.message.into(),
@@ -101,12 +101,12 @@ pub fn show(translator: &Translator, finding: Finding) -> Option<Shown> {
         related_information: Some(related.collect()),
         data: None,
     };
-    let fix = finding.fix.map(|edit| CodeAction {
+    let fix = finding.fix.first().map(|edit| CodeAction {
         title: format!("Change to `{}`", edit.text),
         kind: Some(CodeActionKind::QuickFix),
         diagnostics: Some(vec![diagnostic.clone()]),
         is_preferred: Some(true),
-        edit: translator.edits(&[edit]),
+        edit: translator.edits(&finding.fix),
         ..Default::default()
     });
     Some(Shown { uri: location.uri, diagnostic, fix })

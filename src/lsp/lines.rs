@@ -2,26 +2,18 @@
 
 use gen_lsp_types::{Position, Range};
 
+use crate::lang::source::{LineIndex, Unit};
+
 pub struct Lines {
     pub text: String,
-    starts: Vec<usize>,
-    /// After each character beyond ASCII: the offset, and how many more bytes than units so far.
-    surplus: Vec<(usize, usize)>,
+    index: LineIndex,
     /// How many bytes at the start the offsets leave out.
     skipped: usize,
 }
 
 impl Lines {
     pub fn new(text: String) -> Lines {
-        let ends_line = |at: &usize| !text[*at..].starts_with("\r\n");
-        let ends = text.match_indices(['\n', '\r']).map(|(at, _)| at).filter(ends_line);
-        let starts = [0].into_iter().chain(ends.map(|at| at + 1)).collect();
-        let (mut surplus, mut total) = (vec![(0, 0)], 0);
-        for (at, character) in text.char_indices().filter(|(_, it)| !it.is_ascii()) {
-            total += character.len_utf8() - character.len_utf16();
-            surplus.push((at + character.len_utf8(), total));
-        }
-        Lines { text, starts, surplus, skipped: 0 }
+        Lines { index: LineIndex::new(&text, Unit::Utf16), text, skipped: 0 }
     }
 
     /// With offsets as the compiler counts them, which drops a byte-order mark.
@@ -32,7 +24,7 @@ impl Lines {
 
     /// A position past the end of its line, or of the file, means that end.
     pub fn offset(&self, position: Position) -> usize {
-        let start = self.starts.get(position.line as usize).copied().unwrap_or(self.text.len());
+        let start = self.index.line(&self.text, position.line as usize).start;
         let mut units = 0;
         let end = self.text[start..].find(|character: char| {
             units += character.len_utf16();
@@ -43,13 +35,8 @@ impl Lines {
 
     pub fn position(&self, offset: usize) -> Position {
         let offset = self.text.floor_char_boundary(offset + self.skipped);
-        let line = self.starts.partition_point(|start| *start <= offset) - 1;
-        let character = self.units_before(offset) - self.units_before(self.starts[line]);
+        let (line, character) = self.index.position(&self.text, offset);
         Position { line: line as u32, character: character as u32 }
-    }
-
-    fn units_before(&self, offset: usize) -> usize {
-        offset - self.surplus[self.surplus.partition_point(|(end, _)| *end <= offset) - 1].1
     }
 
     pub fn range(&self, range: &std::ops::Range<usize>) -> Range {

@@ -312,10 +312,10 @@ fn report(analysis: &Analysis, translator: &Translator, path: &Path) -> Report {
         Vec::from_iter(show(Finding {
             place: Place { path: path.to_owned(), range: 0..0 },
             is_error: true,
-            code: "internal",
+            rule: "internal".to_owned(),
             message: PANICKED.to_owned(),
             related: Vec::new(),
-            fix: None,
+            fix: Vec::new(),
         }))
     });
     Report { shown, reads: analysis.loader.reads() }

@@ -15,6 +15,8 @@ pub mod hcl;
 
 pub mod json;
 
+pub mod notation;
+
 pub mod diff;
 
 mod host;

@@ -1,5 +1,6 @@
 //! The names that Nomad adds to every file. The build script reads this too.
 
+use crate::lang::diagnostic::Advice;
 use crate::lang::resolve::Prelude;
 
 pub const TO_JSON: &str = "nomad/to_json.jl";
@@ -16,8 +17,8 @@ pub static PRELUDE: Prelude = Prelude {
 };
 
 /// Help for a name that means something in HCL.
-fn hint(name: &str, next: Option<char>, near_miss: Option<String>) -> Option<String> {
-    Some(match (name, next) {
+fn hint(name: &str, next: Option<char>, near_miss: Option<Advice>) -> Option<Advice> {
+    let help = match (name, next) {
         ("local", Some('.')) => {
             "name a value with `let name = …`, and read it as `name`".to_owned()
         }
@@ -28,5 +29,6 @@ fn hint(name: &str, next: Option<char>, near_miss: Option<String>) -> Option<Str
             format!("if it is one of HCL's functions, write `hcl.{name}`")
         }
         _ => return near_miss,
-    })
+    };
+    Some(help.into())
 }

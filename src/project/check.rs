@@ -10,7 +10,7 @@ use crate::lang::diagnostic::{Code, Diagnostic, Position};
 use crate::lang::eval::Machine;
 use crate::lang::source::{Loader, Role};
 
-/// As much as the main thread has, so that a file seldom has to grow it.
+/// As much stack as the main thread has, so that evaluation seldom has to grow it.
 const THREAD_STACK: usize = 8 << 20;
 /// A machine frees nothing, so past this size it takes no other file.
 const MOST_KEPT_MEMORY: usize = 8 << 20;
@@ -77,7 +77,7 @@ impl<L: Loader + Sync> Compiler<L> {
             let lacks_it = |report: &Vec<Diagnostic>| {
                 report.iter().any(|other| mistake(other) == mistake(diagnostic))
             };
-            diagnostic.code == Code::UndeclaredInput.name() && !reports.iter().all(lacks_it)
+            diagnostic.code == Code::UndeclaredInput.rule().code && !reports.iter().all(lacks_it)
         };
 
         // One mistake in a library is one error, however many of the files use the library.

@@ -28,7 +28,7 @@ impl<L: Loader> Compiler<L> {
         // What a library lacks may come later. But a broken file may have lost its jobs.
         let is_lack = |it: &Diagnostic| {
             !it.is_error()
-                || [Code::MissingInput, Code::Assert].iter().any(|code| code.name() == it.code)
+                || [Code::MissingInput, Code::Assert].iter().any(|code| code.rule().code == it.code)
         };
         if is_library && compiled.diagnostics.iter().all(is_lack) {
             return Compiled { value: Some(Vec::new()), diagnostics: Vec::new() };

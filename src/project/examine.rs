@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::project::Project;
+use super::settings::Project;
 use super::types::{self, Purpose};
 use super::{Compiler, job_files, jobs, load_policy};
 use crate::lang::eval::{Machine, Outcome, Value};

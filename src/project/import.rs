@@ -11,7 +11,7 @@ use crate::lang::eval::{Data, Fault, Machine, Outcome, Value};
 use crate::lang::source::{Loader, Role, normalize, way_between};
 use crate::nomad::convert;
 
-/// Unlike an import's path, theirs cannot be rewritten when the file moves.
+/// The functions that take a computed path, which cannot be rewritten when the job's file moves.
 const READERS_OF_PATHS: [&str; 5] =
     ["hcl.file(", "hcl.filebase64(", "hcl.fileexists(", "hcl.fileset(", "hcl.abspath("];
 
@@ -75,8 +75,9 @@ impl<L: Loader> Compiler<L> {
             compare(machine, path, &meaning, &imported)
         });
         diagnostics.extend(proof.diagnostics.into_iter().filter(Diagnostic::is_error));
-        for missing in
-            diagnostics.iter_mut().filter(|diagnostic| diagnostic.code == Code::MissingInput.name())
+        for missing in diagnostics
+            .iter_mut()
+            .filter(|diagnostic| diagnostic.code == Code::MissingInput.rule().code)
         {
             missing.help = Some("all that does not depend on it was compared; pass `--var` or `--var-file` to compare the rest".to_owned());
         }

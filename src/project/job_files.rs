@@ -9,7 +9,7 @@ use crate::lang::eval::{Machine, Outcome, Value};
 use crate::lang::source::{FileId, Loader, Role, Site, Span, extension, is_program, read_text};
 use crate::nomad::convert::Converted;
 use crate::nomad::problems::NO_JOB;
-use crate::nomad::{hcl, json};
+use crate::nomad::{hcl, json, notation};
 
 /// A job file's own value. JSON is Nomad's here, and not plain data.
 pub fn load<'a>(machine: &Machine<'a>, path: &Path) -> Outcome<Value<'a>> {
@@ -49,5 +49,10 @@ pub fn convert<'a>(machine: &Machine<'a>, file: FileId) -> Option<Outcome<Conver
         }
         _ => return None,
     };
+    machine.notation.set(Some(if is_json {
+        machine.arena.alloc(notation::Json::new(file))
+    } else {
+        &notation::Hcl
+    }));
     Some(if is_json { json::read(machine, file) } else { hcl::read(machine, file, false) })
 }

@@ -6,7 +6,7 @@ use super::{Job, Json};
 use crate::nomad::TO_JSON;
 use crate::nomad::problems::{HCL_INTERPOLATION, NO_JOB};
 
-use crate::lang::diagnostic::{Code, Problem, words};
+use crate::lang::diagnostic::{Code, Fix, Problem, words};
 use crate::lang::eval::{Machine, Member, Outcome, Place, Record, Seen, State, Value};
 use crate::lang::source::{Role, Site, Span, stdlib};
 use crate::nomad::diff::Secrets;
@@ -126,7 +126,9 @@ fn find_near_miss<'a>(machine: &Machine<'a>, root: &'a Record<'a>) -> Outcome<()
     };
     has_all_items(machine)?;
     let problem = Problem::new(NO_JOB, format!("this file has `{}`, but no `job`", slip.name));
-    Err(machine.fault(problem.at(machine.span(slip.site), "here").help("did you mean `job`?")))
+    Err(machine.fault(
+        problem.at(machine.span(slip.site), "here").help(words::meant(slip.name.as_str(), "job")),
+    ))
 }
 
 /// `"${var.tag}"` is plain text here, and Nomad has nothing to fill it with.
@@ -138,7 +140,8 @@ fn report_placeholders<'a>(machine: &Machine<'a>, root: &'a Record<'a>) {
         let meant = path.strip_prefix("local.").unwrap_or(path);
         let problem = Problem::new(HCL_INTERPOLATION, format!("`${{{path}}}` is not filled in"))
             .at(span, "this stays as it is")
-            .help(format!("write `\\({meant})`; if the text is meant, use a raw '…' string"));
+            .help(format!("write `\\({meant})`; if the text is meant, use a raw '…' string"))
+            .fix(Fix::guess(span, format!("\\({meant})")));
         let is_declared = meant != path
             || path
                 .strip_prefix("var.")

@@ -12,8 +12,8 @@ mod job_files;
 mod jobs;
 mod kinds;
 mod output;
-mod project;
 mod rules;
+mod settings;
 mod types;
 mod variants;
 
@@ -25,7 +25,7 @@ pub use output::{Compiled, Job, Json};
 pub use rules::rules;
 
 use self::inputs::Inputs;
-use self::project::Project;
+use self::settings::Project;
 use self::types::Purpose;
 use crate::lang::diagnostic::{Code, Diagnostic, Problem};
 use crate::lang::eval::{

@@ -7,7 +7,7 @@ job.*.group.main.service.*.check.* = { type ?= "tcp", interval ?= "10s", timeout
 job.*.group.main.task.app.service.*.port ?= "http"
 job.*.group.main.task.app.service.*.check.* = { type ?= "tcp", interval ?= "10s", timeout ?= "2s" }
 
-job.type.group.main.service.shop.check.up.type = "htpp"
+job.type.group.main.service.shop.check.up = { type = "htpp", path = "/" }
 job.capitals.group.main.service.shop.check.up.type = "TCP"
 job.interval.group.main.service.shop.check.up.interval = "500ms"
 job.status.group.main.service.shop.check.up.initial_status = "pasing"

@@ -7,7 +7,7 @@ job.j.group.main = {
   service.b.identity = { aud = ["a"], env = true }
 
   task.*.driver ?= "custom"
-  task.typo.driver = "dokcer"
+  task.typo = { driver = "dokcer", config.image = "a:1" }
   task.plugin.driver = "exec2"
   task.old = {
     resources = { disk = 500, iops = 10, network.mode = "host" }

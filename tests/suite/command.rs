@@ -375,7 +375,7 @@ fn a_nested_jobc_toml_inherits_up_to_a_root() {
     repository.run("check team/a.jl --root team").is_silent();
     let cut_off =
         tree().with("team/jobc.toml", own).run("check team/a.jl --root team --deny-warnings");
-    cut_off.fails(1, "jobc.toml` is above the root folder");
+    cut_off.fails(1, "so its policies do not apply [settings-outside-root]");
 }
 
 #[test]

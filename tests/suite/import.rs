@@ -39,7 +39,9 @@ fn nothing_is_overwritten() {
 #[test]
 fn a_computed_path_draws_a_warning_only_if_it_moves() {
     let folder = Folder::of(&[("in/a.nomad", &job("file(lower(\"U\"))")), ("in/u", "ann")]);
-    assert!(jobc(&folder, "import in --out-dir out", 0)[1].contains("computes a path"));
+    assert!(
+        jobc(&folder, "import in --out-dir out", 0)[1].contains("new folder [import-moves-path]")
+    );
     assert_eq!(jobc(&folder, "import in --out-dir in", 0)[1], "");
 }
 

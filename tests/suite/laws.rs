@@ -1,6 +1,7 @@
 //! The language's laws, on generated cases. `SEED` chooses other cases, and `SCALE` multiplies them.
 
 mod contracts;
+mod fixes;
 mod merging;
 mod mutants;
 mod programs;

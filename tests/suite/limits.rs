@@ -296,7 +296,7 @@ fn a_long_line_is_shown_as_an_excerpt() {
     assert_stopped(&found, "unknown name `nope`");
     for format in [Format::Human, Format::HumanColored] {
         let shown = found[0].render(format);
-        assert!(shown.len() < 4000 && shown.contains("main.jl:1:1048586 "), "{shown}");
+        assert!(shown.len() < 4000 && shown.contains("main.jl:1:1048586"), "{shown}");
     }
 }
 

@@ -13,6 +13,7 @@ mod format;
 mod import;
 mod inspect;
 mod laws;
+mod layers;
 mod library;
 mod limits;
 mod lsp;

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use crate::binary;
 
-fn programs(folder: &Path) -> Vec<PathBuf> {
+pub fn programs(folder: &Path) -> Vec<PathBuf> {
     let mut found = Vec::new();
     for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
         if path.is_dir() && !path.ends_with("support") {

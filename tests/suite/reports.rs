@@ -61,7 +61,9 @@ fn sarif_has_the_region_and_the_replacement() {
         json!({ "artifactLocation": { "uri": "my%20job.jl" }, "region": region }),
     );
     assert_eq!(log["version"], "2.1.0");
-    assert_eq!(run["tool"]["driver"]["rules"], json!([{ "id": result["ruleId"] }]));
+    let rule = jobc::rules().into_iter().find(|rule| result["ruleId"] == rule.name).unwrap();
+    let described = json!({ "id": rule.name, "fullDescription": { "text": rule.explanation } });
+    assert_eq!(run["tool"]["driver"]["rules"], json!([described]));
     assert_eq!(result["locations"][0]["physicalLocation"], place);
     let replacement = json!({ "deletedRegion": region, "insertedContent": { "text": "count" } });
     assert_eq!(result["fixes"][0]["artifactChanges"][0]["replacements"], json!([replacement]));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use jobc::{Diagnostic, Label};
+use jobc::{Diagnostic, Edit, Label};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
@@ -35,11 +35,16 @@ fn result(diagnostic: &Diagnostic) -> Value {
         location["id"] = json!(id);
         location
     };
-    let fix = diagnostic.location.as_ref().zip(diagnostic.fix.as_ref()).map(|(label, text)| {
-        let replacement = json!({ "deletedRegion": region(label), "insertedContent": { "text": text } });
+    let change = |Edit { place, text, .. }: &Edit| {
+        let replacement =
+            json!({ "deletedRegion": region(place), "insertedContent": { "text": text } });
+        json!({ "artifactLocation": artifact(place), "replacements": [replacement] })
+    };
+    let fix = diagnostic.repair.as_ref().map(|repair| {
+        let description = diagnostic.fix.as_ref().map(|text| format!("Write {text}"));
         json!({
-            "description": message(&format!("Write {text}")),
-            "artifactChanges": [{ "artifactLocation": artifact(label), "replacements": [replacement] }],
+            "description": message(&description.or(diagnostic.help.clone()).unwrap_or_default()),
+            "artifactChanges": repair.edits.iter().map(change).collect::<Value>(),
         })
     });
     json!({

@@ -4,50 +4,18 @@ use rustc_hash::FxHashMap;
 
 use super::report::Excerpt;
 use super::words::abridged;
-use super::{Diagnostic, Label, Position, Problem};
-use crate::lang::source::{FileId, Sources, Span};
+use super::{Diagnostic, Edit, Label, Position, Problem, Repair};
+use crate::lang::source::{FileId, LineIndex, Sources, Span, Unit};
 
 /// How much of a long line is shown before a label, and from its start on.
-const BYTES_BEFORE: usize = 160;
+const BYTES_BEFORE: usize = 240;
 const BYTES_AFTER: usize = 240;
 
 pub struct Publisher<'s, 'a> {
     sources: &'s Sources<'a>,
     /// Where secrets are written: in order, and none overlaps another.
     hidden: Vec<Span>,
-    indexes: FxHashMap<FileId, Index>,
-}
-
-/// Finds positions in a text, at a cost that does not grow with the length of a line.
-struct Index {
-    line_starts: Vec<usize>,
-    /// How many characters start before each block of bytes.
-    counts: Vec<usize>,
-}
-
-const BLOCK: usize = 256;
-
-fn characters_starting_in(bytes: &[u8]) -> usize {
-    bytes.iter().filter(|byte| *byte & 0xc0 != 0x80).count()
-}
-
-impl Index {
-    fn new(text: &str) -> Index {
-        let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1));
-        let mut counts = vec![0];
-        for (number, block) in text.as_bytes().chunks(BLOCK).enumerate() {
-            counts.push(counts[number] + characters_starting_in(block));
-        }
-        Index { line_starts: line_starts.collect(), counts }
-    }
-
-    fn position(&self, text: &str, offset: usize) -> Position {
-        let before = |at: usize| {
-            self.counts[at / BLOCK] + characters_starting_in(&text.as_bytes()[at - at % BLOCK..at])
-        };
-        let line = self.line_starts.partition_point(|start| *start <= offset);
-        Position { line, column: before(offset) - before(self.line_starts[line - 1]) + 1 }
-    }
+    indexes: FxHashMap<FileId, LineIndex>,
 }
 
 impl<'s, 'a> Publisher<'s, 'a> {
@@ -64,17 +32,28 @@ impl<'s, 'a> Publisher<'s, 'a> {
     }
 
     pub fn publish(&mut self, problem: Problem) -> Diagnostic {
+        let (main, rule) = (problem.span(), problem.rule().to_owned());
+        let edits =
+            problem.fix.zip(main).and_then(|(fix, main)| fix.edits(main, self.sources.text(main)));
+        // An edit's text may be made from a secret's.
         let is_shown =
-            |span: &Span| !self.secrets_near(*span).iter().any(|secret| secret.contains(*span));
-        let advised = problem.help.as_deref().zip(problem.span().filter(is_shown));
+            |span: Span| !self.secrets_near(span).iter().any(|secret| secret.contains(span));
+        let edits = edits.filter(|(edits, _)| edits.iter().all(|(span, _)| is_shown(*span)));
+        let fix = match edits.as_ref().map(|(edits, _)| &edits[..]) {
+            Some([(span, text)]) if Some(*span) == main => Some(text.clone()),
+            _ => None,
+        };
+        let repair = edits.map(|(edits, safety)| {
+            let edit = |(span, text)| Edit { place: self.label((span, String::new())), text };
+            Repair { edits: edits.into_iter().map(edit).collect(), safety }
+        });
         Diagnostic {
-            fix: advised.and_then(|(help, span)| {
-                super::fix::replacement(problem.code, help, self.sources.text(span))
-            }),
+            fix,
+            repair,
             inputs: Vec::new(),
             severity: problem.severity,
-            rule: problem.rule().to_owned(),
-            code: problem.code.name(),
+            rule,
+            code: problem.code.rule().code,
             message: abridged(problem.message),
             location: problem.main.map(|label| self.label(label)),
             related: problem.related.into_iter().map(|label| self.label(label)).collect(),
@@ -91,15 +70,17 @@ impl<'s, 'a> Publisher<'s, 'a> {
     fn label(&mut self, (span, message): (Span, String)) -> Label {
         let file = self.sources.file(span.file);
         let text = file.text;
-        let index = self.indexes.entry(span.file).or_insert_with(|| Index::new(text));
-        let starts = &index.line_starts;
+        let index =
+            self.indexes.entry(span.file).or_insert_with(|| LineIndex::new(text, Unit::Character));
         let from = text.floor_char_boundary(span.start as usize);
         let to = text.ceil_char_boundary(span.end as usize).max(from);
-        let (start, end) = (index.position(text, from), index.position(text, to));
-
-        let line_start = starts[start.line - 1];
-        let line_end = starts.get(start.line).map_or(text.len(), |next| next - 1);
-        let line_end = line_start + text[line_start..line_end].trim_end().len();
+        let [start, end] = [from, to].map(|offset| {
+            let (line, column) = index.position(text, offset);
+            Position { line: line + 1, column: column + 1 }
+        });
+        let (bytes, whole_line) = (from..to, index.line(text, start.line - 1));
+        let (line_start, line_end) =
+            (whole_line.start, whole_line.start + text[whole_line].trim_end().len());
         let (from, to) = (from.min(line_end), to.min(line_end));
         let first = text.ceil_char_boundary(from.saturating_sub(BYTES_BEFORE)).max(line_start);
         let last = text.floor_char_boundary(from + BYTES_AFTER).min(line_end);
@@ -115,11 +96,11 @@ impl<'s, 'a> Publisher<'s, 'a> {
         let marked = marked_from..line.chars().count().max(marked_from + 1);
         self.copy(Span::new(span.file, to..last), &mut line);
         line += if last < line_end { "…" } else { "" };
-        let message = abridged(message);
-        Label { path: file.path.clone(), start, end, message, excerpt: Excerpt { line, marked } }
+        let excerpt = Excerpt { line, marked: (first == line_start).then_some(marked) };
+        Label { path: file.path.clone(), start, end, bytes, message: abridged(message), excerpt }
     }
 
-    /// Those that overlap or touch the span.
+    /// The secrets that overlap or touch the span.
     fn secrets_near(&self, span: Span) -> &[Span] {
         let from = self
             .hidden

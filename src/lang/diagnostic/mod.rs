@@ -3,8 +3,8 @@
 //! Every stage raises a [`Problem`], which refers to the evaluation's sources. At the end each
 //! becomes a [`Diagnostic`], which stands alone.
 
+mod advice;
 mod excerpt;
-mod fix;
 mod lookalikes;
 pub(crate) mod path;
 mod problem;
@@ -15,11 +15,12 @@ mod terminal;
 mod unread;
 pub(crate) mod words;
 
+pub(crate) use advice::{Advice, Fix};
 pub(crate) use excerpt::Publisher;
 pub(crate) use lookalikes::{as_meant, false_closer, is_curly_quote, is_false_space, lookalike};
 pub(crate) use problem::{MOST_PROBLEMS, Problem, add_problem};
 pub use render::Format;
-pub use report::{Diagnostic, Label, Position, Severity};
+pub use report::{Diagnostic, Edit, Label, Position, Repair, Safety, Severity};
 pub(crate) use rules::{Code, own, rules};
 pub use rules::{Level, Rule};
 pub(crate) use terminal::is_control;

@@ -1,6 +1,6 @@
 //! An error or a warning as the stages raise it.
 
-use super::{Code, Severity};
+use super::{Advice, Code, Fix, Severity};
 use crate::lang::source::Span;
 
 /// A stage gives up on a file with more than so many.
@@ -17,6 +17,7 @@ pub struct Problem {
     pub main: Option<(Span, String)>,
     pub related: Vec<(Span, String)>,
     pub help: Option<String>,
+    pub fix: Option<Fix>,
     /// Text that may be a Secret, and that no excerpt may show.
     pub hidden: Option<Span>,
 }
@@ -32,6 +33,7 @@ impl Problem {
             main: None,
             related: Vec::new(),
             help: None,
+            fix: None,
             hidden: None,
         }
     }
@@ -51,13 +53,17 @@ impl Problem {
         self
     }
 
-    pub fn help(self, help: impl Into<String>) -> Problem {
-        self.maybe_help(Some(help.into()))
+    pub fn help(self, advice: impl Into<Advice>) -> Problem {
+        let Advice { help, fix } = advice.into();
+        Problem { help: Some(help), fix, ..self }
     }
 
-    pub fn maybe_help(mut self, help: Option<String>) -> Problem {
-        self.help = help.or(self.help);
-        self
+    pub fn maybe_help(self, advice: Option<impl Into<Advice>>) -> Problem {
+        advice.into_iter().fold(self, Problem::help)
+    }
+
+    pub fn fix(self, fix: impl Into<Option<Fix>>) -> Problem {
+        Problem { fix: fix.into().or(self.fix), ..self }
     }
 
     pub fn hiding(mut self, span: Span) -> Problem {

@@ -48,99 +48,84 @@ impl Diagnostic {
 
     fn human(&self, colored: bool) -> String {
         let color = if self.is_error() { Color::Red } else { Color::Yellow };
-        let (bold, reset) = match (colored, self.severity) {
-            (false, _) => ("", ""),
-            (true, Severity::Error) => ("\x1b[1;31m", "\x1b[0m"),
-            (true, Severity::Warning) => ("\x1b[1;33m", "\x1b[0m"),
-        };
-        let title = format!("{bold}{}:{reset} {} [{}]", self.word(), self.title(), self.rule);
+        let title = format!("{} [{}]", self.title(), self.rule);
         let help = self.help.as_deref().map(visible);
-        let Some(main) = &self.location else {
-            return help.into_iter().fold(title, |title, help| format!("{title}\n  Help: {help}"));
-        };
-
         let mut lines = Lines::default();
-        let mut report = Report::build(ReportKind::Error, lines.span_of(main))
-            .with_config(Config::default().with_color(colored));
-        for (order, label) in [main].into_iter().chain(&self.related).enumerate() {
-            let span = lines.span_of(label);
-            let order_of_line = (span.0 * 100 + order) as i32;
-            report.add_label(
-                ariadne::Label::new(span)
-                    .with_message(visible(&label.message))
-                    .with_color(if order == 0 { color } else { Color::Blue })
-                    .with_order(order_of_line),
-            );
+        let labels = self.location.iter().chain(&self.related);
+        let main = self.location.as_ref().and_then(|main| lines.span_of(main));
+        let Some(main) = main else {
+            let places =
+                labels.map(|label| format!("\n  {}: {}", label.place(), visible(&label.message)));
+            let rest: String = places.chain(help.map(|help| format!("\n  Help: {help}"))).collect();
+            return format!("{}: {title}{rest}", self.word());
+        };
+        let mut report = Report::build(ReportKind::Custom(self.word(), color), main)
+            .with_config(Config::default().with_color(colored))
+            .with_message(title);
+        for (order, label) in labels.enumerate() {
+            let message = visible(&label.message);
+            match lines.span_of(label) {
+                None => report.add_note(format!("{}: {message}", label.place())),
+                Some(span) => report.add_label(
+                    ariadne::Label::new(span.clone())
+                        .with_message(message)
+                        .with_color(if order == 0 { color } else { Color::Blue })
+                        .with_order((span.0 * 100 + order) as i32),
+                ),
+            }
         }
         report.with_helps(help);
-        let starts: Vec<Position> = lines.0.iter().map(|line| line.start).collect();
         let mut bytes = Vec::new();
         // Writing to memory cannot fail.
         let _ = report.finish().write(lines, &mut bytes);
-        // ariadne's own first line spells the severity differently from the short form.
-        title + &numbered(String::from_utf8_lossy(&bytes).lines().skip(1), &starts)
+        String::from_utf8_lossy(&bytes).lines().map(str::trim_end).collect::<Vec<_>>().join("\n")
     }
 }
 
-/// ariadne sees only excerpts, so the numbers of lines and columns are put in here.
-fn numbered<'d>(drawing: impl Iterator<Item = &'d str>, starts: &[Position]) -> String {
-    let mut numbers = starts.iter().map(|start| start.line);
-    let mut columns = starts.iter().map(|start| start.column);
-    let width = numbers.clone().max().map_or(1, |number| number.to_string().len());
-    let is_heading = |line: &str| matches!(line.chars().find(|it| !it.is_ascii()), Some('╭' | '├'));
-    let renumber = |line: &str| match line.split_once('│') {
-        _ if let Some((place, rest)) = line.rsplit_once(':').filter(|_| is_heading(line)) => {
-            let rest = rest.trim_start_matches(|it: char| it.is_ascii_digit());
-            format!("\n{}{place}:{}{rest}", " ".repeat(width - 1), columns.next().unwrap_or(1))
-        }
-        Some((gutter, rest)) if gutter.ends_with("1 ") => {
-            let number = numbers.next().unwrap_or(1);
-            format!("\n{}{number:>width$} │{rest}", &gutter[..gutter.len() - 2])
-        }
-        None if line.contains("─╯") => {
-            format!("\n{}", line.replacen('─', &"─".repeat(width), 1))
-        }
-        _ => format!("\n{}{line}", " ".repeat(width - 1)),
-    };
-    drawing.map(str::trim_end).map(renumber).collect()
+impl Label {
+    /// `FILE:LINE:COLUMN`
+    fn place(&self) -> String {
+        let Position { line, column } = self.start;
+        format!("{}:{line}:{column}", printable(&self.path.to_string_lossy()))
+    }
 }
 
 impl std::error::Error for Diagnostic {}
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(Label { path, start, .. }) = &self.location {
-            let path = printable(&path.to_string_lossy());
-            write!(out, "{path}:{}:{}: ", start.line, start.column)?;
-        }
+        self.location.iter().try_for_each(|label| write!(out, "{}: ", label.place()))?;
         write!(out, "{}: {}", self.word(), self.title())?;
         self.help.iter().try_for_each(|help| write!(out, "; {}", visible(help)))?;
         write!(out, " [{}]", self.rule)
     }
 }
 
-/// Each labelled line is a source of its own, so drawing costs the same in a file of any size.
+/// Each labelled line is a source of its own. Empty lines before it give it its number.
 #[derive(Default)]
 struct Lines(Vec<Line>);
 
 struct Line {
     path: String,
     source: Source,
-    /// Where its first label starts.
-    start: Position,
 }
 
+/// Past this line a label is only listed, since ariadne takes time for each line before it.
+const LAST_DRAWN_LINE: usize = 100_000;
+
 impl Lines {
-    fn span_of(&mut self, label: &Label) -> (usize, std::ops::Range<usize>) {
-        let source = Source::from(visible(&label.excerpt.line))
-            .with_display_line_offset(label.start.line - 1);
+    /// None for a label that is too far along its line or its file to be drawn.
+    fn span_of(&mut self, label: &Label) -> Option<(usize, std::ops::Range<usize>)> {
+        let before = label.start.line - 1;
+        let marked = label.excerpt.marked.as_ref().filter(|_| before < LAST_DRAWN_LINE)?;
+        let source = Source::from("\n".repeat(before) + &visible(&label.excerpt.line));
         let path = visible(&label.path.to_string_lossy());
         let known = self.0.iter().position(|line| line.path == path && line.source == source);
         let index = known.unwrap_or_else(|| {
-            self.0.push(Line { path, source, start: label.start });
+            self.0.push(Line { path, source });
             self.0.len() - 1
         });
-        (index, label.excerpt.marked.clone())
+        Some((index, before + marked.start..before + marked.end))
     }
 }
 

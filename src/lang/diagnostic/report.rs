@@ -31,10 +31,42 @@ pub struct Diagnostic {
     pub related: Vec<Label>,
     /// How to mend it.
     pub help: Option<String>,
-    /// Text that mends it, in place of the range of [`Diagnostic::location`].
+    /// The edits that mend it.
+    pub repair: Option<Repair>,
+    /// The text of the repair, if that is one edit of the range of [`Diagnostic::location`].
     pub fix: Option<String>,
     /// If only [`Compiler::matrix`](crate::Compiler::matrix) found it: each `NAME=VALUE` that brings it out.
     pub inputs: Vec<String>,
+}
+
+/// Edits that mend a diagnostic when they are made together.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Repair {
+    /// No two overlap.
+    pub edits: Vec<Edit>,
+    /// Whether they may be made with nobody looking.
+    pub safety: Safety,
+}
+
+/// New text for a range of a file, in that file's own language.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Edit {
+    /// The range that gives way.
+    pub place: Label,
+    /// What takes its place.
+    pub text: String,
+}
+
+/// How far a [`Repair`] can be trusted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Safety {
+    /// It spells the same thing in another way.
+    Safe,
+    /// It guesses what was meant, or changes what is built.
+    Unsafe,
 }
 
 /// A range of a file, and what it has to do with the diagnostic.
@@ -47,6 +79,8 @@ pub struct Label {
     pub start: Position,
     /// The character after the last.
     pub end: Position,
+    /// The same range in the file's text as UTF-8, with no byte-order mark.
+    pub bytes: Range<usize>,
     /// A few words about the range.
     pub message: String,
     pub(super) excerpt: Excerpt,
@@ -66,7 +100,8 @@ pub struct Position {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Excerpt {
     pub line: String,
-    pub marked: Range<usize>,
+    /// None if the label starts too far along its line to be drawn.
+    pub marked: Option<Range<usize>>,
 }
 
 impl Diagnostic {

@@ -132,10 +132,3 @@ impl From<&'static Rule> for Code {
         Code::Other(rule)
     }
 }
-
-impl Code {
-    /// The [`code`](crate::Diagnostic::code) of its diagnostics.
-    pub fn name(self) -> &'static str {
-        self.rule().code
-    }
-}

@@ -1,5 +1,7 @@
 //! Wording that messages share: near misses, lists and names.
 
+use super::Advice;
+
 const LONGEST_WORD: usize = 100;
 const LONGEST_MESSAGE: usize = 4000;
 const LONGEST_LIST: usize = 12;
@@ -33,22 +35,27 @@ fn fold(word: &str) -> String {
         .collect()
 }
 
-pub fn did_you_mean<'c>(word: &str, names: impl IntoIterator<Item = &'c str>) -> Option<String> {
-    nearest(word, names).map(|name| format!("did you mean `{}`?", segment(name)))
+pub fn did_you_mean<'c>(word: &str, names: impl IntoIterator<Item = &'c str>) -> Option<Advice> {
+    nearest(word, names).map(|name| meant(word, name))
+}
+
+pub fn meant(word: &str, name: &str) -> Advice {
+    Advice::renaming(format!("did you mean `{}`?", segment(name)), word, name)
 }
 
 /// For `n-1`, where `n` is known.
-pub fn subtraction(name: &str, known: &[&str]) -> Option<String> {
+pub fn subtraction(name: &str, known: &[&str]) -> Option<Advice> {
     let is_operand = |part: &str| known.contains(&part) || part.parse::<u64>().is_ok();
-    (name.contains('-') && name.split('-').all(is_operand))
-        .then(|| format!("a name may hold `-`; to subtract, write `{}`", name.replace('-', " - ")))
+    (name.contains('-') && name.split('-').all(is_operand)).then(|| {
+        format!("a name may hold `-`; to subtract, write `{}`", name.replace('-', " - ")).into()
+    })
 }
 
 /// A near miss if there is one, and otherwise the choices.
-pub fn suggest(word: &str, names: &[&str], choices: &str) -> Option<String> {
+pub fn suggest(word: &str, names: &[&str], choices: &str) -> Option<Advice> {
     did_you_mean(word, names.iter().copied()).or_else(|| {
         let quoted = names.iter().map(|name| format!("`{}`", segment(name)));
-        (!names.is_empty()).then(|| format!("{choices} {}", series(quoted, "and")))
+        (!names.is_empty()).then(|| format!("{choices} {}", series(quoted, "and")).into())
     })
 }
 

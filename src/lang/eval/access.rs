@@ -1,6 +1,6 @@
 //! Reads a field, an element or the inputs.
 
-use super::{Data, Env, Machine, Outcome, State, Value};
+use super::{Data, Env, Machine, Outcome, State, Use, Value};
 use crate::lang::diagnostic::{Code, Problem, words};
 use crate::lang::resolve::ir::{Access, Expr, ExprKind};
 use crate::lang::resolve::{Name, Text};
@@ -62,15 +62,7 @@ impl<'a> Machine<'a> {
         env: Env<'a>,
     ) -> Outcome<Option<Value<'a>>> {
         let Data::Record(record) = container.data else {
-            let help = match container.data {
-                Data::Null => Some(format!("if it may be null, write `?.{name}`")),
-                Data::List(_) | Data::Text(_) if name.as_str().starts_with("len") => {
-                    Some("write `len(x)`".to_owned())
-                }
-                _ => None,
-            };
-            let message = format!("only a record can have a field `{name}`");
-            return Err(self.wrong_kind(&message, container, written.site, env, help.as_deref()));
+            return Err(self.wrong_kind(Use::Read(name), container, written.site, env));
         };
         if name == self.var {
             self.warn_of_imported_inputs(record, site);
@@ -111,13 +103,7 @@ impl<'a> Machine<'a> {
                     )
                 })?)
             }
-            (Data::List(_), _) => Err(self.wrong_kind(
-                "a list's index must be a whole number",
-                index,
-                position.site,
-                env,
-                None,
-            )),
+            (Data::List(_), _) => Err(self.wrong_kind(Use::ListIndex, index, position.site, env)),
             (Data::Record(_), _) => {
                 let name = self.field_name(index, position.site, env)?;
                 let value = self.member_of(container, written, name, position.site, env)?;
@@ -131,13 +117,7 @@ impl<'a> Machine<'a> {
                     )
                 })
             }
-            _ => Err(self.wrong_kind(
-                "only a list or a record can be indexed",
-                container,
-                written.site,
-                env,
-                None,
-            )),
+            _ => Err(self.wrong_kind(Use::Index, container, written.site, env)),
         }
     }
 
@@ -154,7 +134,7 @@ impl<'a> Machine<'a> {
                     .help("names are shown in errors");
                 Err(self.fail(problem, site, "this is a Secret", env))
             }
-            _ => Err(self.wrong_kind("a field's name must be a string", key, site, env, None)),
+            _ => Err(self.wrong_kind(Use::FieldName, key, site, env)),
         }
     }
 

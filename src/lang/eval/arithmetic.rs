@@ -1,7 +1,7 @@
 //! Operators on numbers.
 
 use super::operators::Operands;
-use super::{Data, Env, Fault, Machine, Outcome, Value};
+use super::{Data, Env, Fault, Machine, Outcome, Use, Value};
 use crate::lang::diagnostic::{Code, Problem};
 use crate::lang::resolve::ir::{Arithmetic, Expr};
 use crate::lang::source::Site;
@@ -20,7 +20,7 @@ impl<'a> Machine<'a> {
                 Data::Int(number.checked_neg().ok_or_else(|| self.overflow(site, env))?)
             }
             Data::Float(number) => Data::Float(-number),
-            _ => return Err(self.wrong_kind("`-` takes a number", value, operand.site, env, None)),
+            _ => return Err(self.wrong_kind(Use::Negate, value, operand.site, env)),
         };
         Ok(data.at(self.derive(site, [(operand, value)].into_iter())))
     }

@@ -226,7 +226,7 @@ impl Machine<'_> {
 
     /// Ends the evaluation at a limit.
     #[cold]
-    pub fn halt(&self, message: String, site: Site) -> Fault {
+    pub(in crate::lang) fn halt(&self, message: String, site: Site) -> Fault {
         self.halt_with(|| {
             let problem = Problem::new(Code::Limit, message)
                 .help("look for a recursion or a loop with no end");

@@ -1,6 +1,7 @@
 //! Calls.
 
 use super::frame::{Frame, Owner};
+use super::messages::{Use, bad_argument, missing_argument, wrong_count};
 use super::value::Closure;
 use super::{
     Call, Data, Env, Instance, Kind, Machine, Outcome, Place, Primitive, Record, Run, State, Thunk,
@@ -14,7 +15,7 @@ use crate::lang::source::Site;
 /// An argument that met a contract. Its fields are checked at the end, when none is being computed.
 pub struct Passed<'a> {
     pub value: Value<'a>,
-    /// The fields that led to the call, which would only call again.
+    /// The fields being computed when the call was made. Checking them would make the call again.
     pub busy: Vec<Name<'a>>,
 }
 
@@ -143,7 +144,7 @@ impl<'a> Machine<'a> {
                     )),
                 }
             }
-            _ => Err(self.wrong_kind("only a function can be called", callee, site, env, None)),
+            _ => Err(self.wrong_kind(Use::Call, callee, site, env)),
         };
         self.callers.set(callers);
         self.calls.set(calls);
@@ -252,41 +253,4 @@ impl<'a> Machine<'a> {
         }
         Ok(checked)
     }
-}
-
-/// With the place to blame.
-#[cold]
-pub fn bad_argument(
-    function: &Function,
-    argument: &ir::Argument,
-    is_repeated: bool,
-) -> (Problem, Site) {
-    let names: Vec<&str> =
-        function.parameters.iter().map(|parameter| parameter.name.as_str()).collect();
-    let (message, site, help) = match argument.name {
-        Some((name, site)) if is_repeated => {
-            (format!("the argument `{name}` is given twice"), site, None)
-        }
-        Some((name, site)) => {
-            let help = words::suggest(name.as_str(), &names, "it takes");
-            (format!("this function has no parameter `{name}`"), site, help)
-        }
-        None => {
-            let message = format!("too many arguments: this function takes {}", names.len());
-            (message, argument.value.site, None)
-        }
-    };
-    (Problem::new(Code::Argument, message).maybe_help(help), site)
-}
-
-#[cold]
-pub fn missing_argument(parameter: &ir::Parameter) -> Problem {
-    Problem::new(Code::Argument, format!("the argument `{}` is missing", parameter.name))
-}
-
-#[cold]
-pub fn wrong_count(primitive: &str, arity: &std::ops::RangeInclusive<usize>) -> Problem {
-    let counts = words::series(arity.clone().map(|count| count.to_string()), "or");
-    let plural = if counts == "1" { "" } else { "s" };
-    Problem::new(Code::Argument, format!("`{primitive}` takes {counts} argument{plural}"))
 }

@@ -4,8 +4,7 @@ use smallvec::SmallVec;
 
 use super::frame::Owner;
 use super::value::Closure;
-use super::{Contract, Data, Env, Fault, Machine, Origin, Outcome, Run, State, Value};
-use crate::lang::resolve::Text;
+use super::{Contract, Data, Env, Fault, Machine, Origin, Outcome, Run, State, Use, Value};
 use crate::lang::resolve::ir::{Element, Expr, ExprKind};
 use crate::lang::source::Site;
 
@@ -111,19 +110,9 @@ impl<'a> Machine<'a> {
             ExprKind::Not(inner) => self.deeper(site, || Ok(!self.condition(inner, env)?)),
             _ => match self.evaluate(expression, env)? {
                 Value { data: Data::Bool(flag), .. } => Ok(flag),
-                other => Err(self.not_a_bool(other, site, env)),
+                other => Err(self.wrong_kind(Use::Condition, other, site, env)),
             },
         }
-    }
-
-    #[cold]
-    fn not_a_bool(&self, value: Value<'a>, site: Site, env: Env<'a>) -> Fault {
-        let help = match value.data {
-            Data::Text(Text { text: "true" | "false", masked: None }) => "leave out the quotes",
-            Data::List(_) | Data::Record(_) => "to test for content, write `len(x) > 0`",
-            _ => "only `true` and `false` will do; compare it, as in `x != null`",
-        };
-        self.wrong_kind("a Bool is due", value, site, env, Some(help))
     }
 
     /// The origin of what `site` computes. Literal operands are part of the expression.

@@ -6,7 +6,7 @@ use super::{Machine, Origin};
 use crate::lang::diagnostic::{Code, Problem, Severity};
 use crate::lang::source::{Role, Site, Span};
 
-/// With its labels, and the copies that reporting it makes.
+/// The memory that a finding takes, with its labels and the copies made to report it.
 const BYTES_PER_FINDING: usize = 1024;
 
 /// An error that has happened, and that nobody need hear of unless it reaches the output.
@@ -67,8 +67,8 @@ enum Entry {
 pub struct Faults {
     entries: Vec<Entry>,
     pub reported: Vec<Finding>,
-    /// What the checker found.
-    pub foreseen: Vec<(Finding, [Site; 3])>,
+    /// What the checker found. It is reported only where evaluation finds nothing.
+    pub held_back: Vec<(Finding, [Site; 3])>,
     /// How often anything was reported, repeats included.
     reports: usize,
     /// How many of the reported are errors.
@@ -79,7 +79,7 @@ pub struct Faults {
     pub successful_reads: FxHashSet<Site>,
     /// The kinds of error that are only warnings in this run.
     softened: Vec<Code>,
-    /// One that was waived or taken back counts too.
+    /// An error that was waived or taken back counts too.
     has_met_an_error: bool,
 }
 
@@ -112,7 +112,7 @@ impl Machine<'_> {
     }
 
     #[inline]
-    pub fn keep_fault(&self, faults: &mut Option<Fault>, outcome: Outcome<()>) {
+    pub(in crate::lang) fn keep_fault(&self, faults: &mut Option<Fault>, outcome: Outcome<()>) {
         if let Err(fault) = outcome {
             *faults = Some(self.join(*faults, fault));
         }
@@ -120,7 +120,11 @@ impl Machine<'_> {
 
     /// Both results, or the faults of both.
     #[inline]
-    pub fn both<A, B>(&self, first: Outcome<A>, second: Outcome<B>) -> Outcome<(A, B)> {
+    pub(in crate::lang) fn both<A, B>(
+        &self,
+        first: Outcome<A>,
+        second: Outcome<B>,
+    ) -> Outcome<(A, B)> {
         match (first, second) {
             (Ok(first), Ok(second)) => Ok((first, second)),
             (Err(fault), Ok(_)) => Err(fault),
@@ -147,7 +151,7 @@ impl Machine<'_> {
 
     /// Reports the parts of a fault that are of the chosen kinds.
     #[cold]
-    pub fn report_if(&self, fault: Fault, is_wanted: impl Fn(Code) -> bool) {
+    pub(in crate::lang) fn report_if(&self, fault: Fault, is_wanted: impl Fn(Code) -> bool) {
         let faults = &mut *self.faults.borrow_mut();
         faults.reports += 1;
         let (mut pending, mut seen) = (vec![fault], FxHashSet::default());
@@ -202,12 +206,12 @@ impl Machine<'_> {
 
     /// Keeps what the checker found, for the case that evaluation does not come upon it.
     /// `keys` are the names of the field and of those around it, where evaluation may point instead.
-    pub fn foresee(&self, finding: Finding, is_late: bool, keys: [Site; 3]) {
+    pub(in crate::lang) fn hold_back(&self, finding: Finding, is_late: bool, keys: [Site; 3]) {
         let finding = self.weigh(finding, is_late);
-        self.faults.borrow_mut().foreseen.extend(finding.map(|finding| (finding, keys)));
+        self.faults.borrow_mut().held_back.extend(finding.map(|finding| (finding, keys)));
     }
 
-    /// None if it is waived.
+    /// The finding with the severity that it has in this run, or None if it is waived.
     fn weigh(&self, finding: Finding, is_late: bool) -> Option<Finding> {
         if (is_late || finding.demanded_by == Role::Stdlib) && self.is_waived(&finding) {
             self.faults.borrow_mut().has_met_an_error = true;

@@ -100,7 +100,7 @@ impl<'a> From<Outcome<Value<'a>>> for State<'a> {
 }
 
 impl<'a> Machine<'a> {
-    pub fn thunks(
+    pub(in crate::lang) fn thunks(
         &self,
         states: impl IntoIterator<Item = State<'a>, IntoIter: ExactSizeIterator>,
     ) -> &'a [Thunk<'a>] {
@@ -111,7 +111,7 @@ impl<'a> Machine<'a> {
         self.arena.alloc_slice_fill_default(count)
     }
 
-    pub fn frame(&self, parent: Env<'a>, slots: &'a [Thunk<'a>]) -> Env<'a> {
+    pub(in crate::lang) fn frame(&self, parent: Env<'a>, slots: &'a [Thunk<'a>]) -> Env<'a> {
         self.arena.alloc(Frame { parent: Some(parent), slots, owner: Owner::Nothing })
     }
 

@@ -44,13 +44,17 @@ impl<'a> Machine<'a> {
     }
 
     /// None for the host's format, which is translated only when it is needed, and has no static types.
-    pub fn imported_program(&self, import: &'a Import<'a>, site: Site) -> Option<&'a Program<'a>> {
+    pub(in crate::lang) fn imported_program(
+        &self,
+        import: &'a Import<'a>,
+        site: Site,
+    ) -> Option<&'a Program<'a>> {
         (!self.settings.host.format.is_of(Path::new(import.path)))
             .then(|| self.imported(import, site).program)?
     }
 
     /// Reads all that the user's files import, and what that imports. Gives each `.jl` file once.
-    pub fn imported_programs(&self) -> Vec<&'a Program<'a>> {
+    pub(in crate::lang) fn imported_programs(&self) -> Vec<&'a Program<'a>> {
         let mut programs = IndexMap::new();
         let mut pending = Vec::new();
         loop {
@@ -121,7 +125,7 @@ impl<'a> Machine<'a> {
                     self.fault(
                         problem
                             .at(self.span(site), "here")
-                            .help(words::did_you_mean(library, known).unwrap_or(example)),
+                            .help(words::did_you_mean(library, known).unwrap_or(example.into())),
                     )
                 })?;
                 (folder.as_path(), path, site.role())

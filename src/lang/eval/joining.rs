@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::operators::Operands;
-use super::{Data, Env, Machine, Outcome, State, Thunk, Value};
+use super::{Data, Env, Machine, Outcome, State, Thunk, Use, Value};
 use crate::lang::resolve::Text;
 use crate::lang::resolve::ir::{Arithmetic, Expr, ExprKind, Operator};
 use crate::lang::source::Site;
@@ -22,20 +22,10 @@ impl<'a> Machine<'a> {
     ) -> Outcome<Value<'a>> {
         let values: SmallVec<[Value; 8]> = self.all(pieces.iter().map(|piece| {
             let value = self.evaluate(piece, env)?;
-            let help = match value.data {
-                Data::Text(_) | Data::Bool(_) | Data::Int(_) | Data::Float(_) => return Ok(value),
-                Data::Null => "give it a fallback, as in `\\(x ?? \"\")`",
-                Data::List(_) => "use `std.join(list, \",\")` or `std.to_json(list)`",
-                Data::Record(_) => "name one of its fields, or use `std.to_json(record)`",
-                _ => "a function or a contract has no text",
-            };
-            Err(self.wrong_kind(
-                "`\\(…)` takes a string, a number or a Bool",
-                value,
-                piece.site,
-                env,
-                Some(help),
-            ))
+            match value.data {
+                Data::Text(_) | Data::Bool(_) | Data::Int(_) | Data::Float(_) => Ok(value),
+                _ => Err(self.wrong_kind(Use::Insert, value, piece.site, env)),
+            }
         }))?;
         let origin = match values[..] {
             [only] => only.origin,
@@ -45,7 +35,11 @@ impl<'a> Machine<'a> {
     }
 
     /// Joins strings, numbers and Bools. With a secret among them, the result is one.
-    pub fn concatenate(&self, values: &[Value<'a>], site: Site) -> Outcome<Data<'a>> {
+    pub(in crate::lang) fn concatenate(
+        &self,
+        values: &[Value<'a>],
+        site: Site,
+    ) -> Outcome<Data<'a>> {
         let length: usize = values.iter().map(|value| value.as_str().map_or(8, str::len)).sum();
         self.afford_text(length, site)?;
         let join = |is_masked: bool| {

@@ -19,7 +19,7 @@ use super::input_reads::InputReads;
 use super::limits::Limits;
 use super::record::Layouts;
 use super::waivers::Waivers;
-use super::{Block, Env, Host, Thunk, Value};
+use super::{Block, Env, Host, Notation, Thunk, Value};
 use crate::lang::pattern::Pattern;
 use crate::lang::resolve::{Findings, Globals, Name, Names};
 use crate::lang::source::{Loader, Site, Sources, Span};
@@ -48,6 +48,8 @@ pub struct Machine<'a> {
     /// The name `var`.
     pub var: Name<'a>,
     pub top: Env<'a>,
+    /// Set if the file being built is in another format.
+    pub notation: Cell<Option<&'a dyn Notation<'a>>>,
     pub(super) empty_list: &'a &'a [Thunk<'a>],
 
     pub(super) faults: RefCell<Faults>,
@@ -86,6 +88,7 @@ impl<'a> Machine<'a> {
             root: arena.alloc(Thunk::default()),
             var: names.intern("var"),
             top: arena.alloc(Frame::TOP),
+            notation: Cell::new(None),
             empty_list: arena.alloc(&[][..]),
             faults: RefCell::default(),
             waivers: RefCell::default(),
@@ -115,6 +118,7 @@ impl<'a> Machine<'a> {
         self.root = self.arena.alloc(Thunk::default());
         self.modules.get_mut().keep_only_stdlib();
         self.source_sites.set(0);
+        self.notation.set(None);
         self.input_reads.take();
         *self.passed.get_mut() = Some(Vec::new());
     }

@@ -28,7 +28,7 @@ impl<'a> Machine<'a> {
             return Ok(regex.clone());
         }
         self.spend(1000, pattern.site())?;
-        // Its size shows only in what it fits, and compiling takes time in step with that.
+        // A regex does not tell its size, so ever larger limits are tried, and each is paid for.
         let build = |room| with_room(|| RegexBuilder::new(text).size_limit(room).build());
         self.spend(text.len().saturating_mul(STEPS_PER_PATTERN_BYTE), pattern.site())?;
         let (mut room, mut built) = (SMALL_REGEX, build(SMALL_REGEX));

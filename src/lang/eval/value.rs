@@ -112,17 +112,8 @@ impl<'a> Value<'a> {
     }
 
     /// As in "it is a string".
-    pub fn kind(self) -> &'static str {
-        match self.data {
-            Data::Null => "null",
-            Data::Bool(_) => "a Bool",
-            Data::Int(_) | Data::Float(_) => "a number",
-            Data::Text(_) => "a string",
-            Data::List(_) => "a list",
-            Data::Record(_) => "a record",
-            Data::Closure(_) | Data::Primitive(_) => "a function",
-            Data::Contract(_) => "a contract",
-        }
+    pub fn kind(self) -> String {
+        super::Kinds::of(self).in_words()
     }
 }
 

@@ -51,7 +51,7 @@ impl<'a> Machine<'a> {
     }
 
     fn verify_fields(&self, instance: &'a Instance<'a>, depth: usize) {
-        instance.doubt().into_iter().for_each(|fault| self.report(fault));
+        instance.names_fault().into_iter().for_each(|fault| self.report(fault));
         let unknown = self.unknown_fields(instance);
         for id in instance.ids() {
             let shared = instance.shared(id);
@@ -120,7 +120,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Verifies what is about to become text, and fails if it has errors.
-    pub fn verify_for_output(&self, value: Value<'a>) -> Outcome<()> {
+    pub(in crate::lang) fn verify_for_output(&self, value: Value<'a>) -> Outcome<()> {
         let before = self.error_count();
         self.verify(Ok(value), Place::Nowhere);
         if self.error_count() > before { Err(Fault::REPORTED) } else { Ok(()) }

@@ -1,15 +1,11 @@
 //! The path that the user asks about, read as the language reads it.
 
-use crate::lang::diagnostic::{Code, Problem, words};
+use crate::lang::diagnostic::{Code, Problem, path, words};
 use crate::lang::eval::{Fault, Machine, Outcome};
 use crate::lang::source::{Role, Span};
 use crate::lang::syntax::{self, ast};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Key<'a> {
-    Name(&'a str),
-    Index(usize),
-}
+pub type Key<'a> = path::Key<&'a str>;
 
 #[derive(Default)]
 pub struct Path<'a> {
@@ -58,11 +54,7 @@ impl<'a> Path<'a> {
 
     /// The first so many keys, as the user would write them.
     pub fn prefix(&self, length: usize) -> String {
-        let spelled = self.keys[..length].iter().map(|key| match key {
-            Key::Name(name) => format!(".{}", words::segment(name)),
-            Key::Index(index) => format!("[{index}]"),
-        });
-        spelled.collect::<String>().trim_start_matches('.').to_owned()
+        path::Path(&self.keys[..length]).to_string()
     }
 
     pub fn whole(&self) -> String {
@@ -83,7 +75,7 @@ impl<'a> Path<'a> {
                 format!("has no field `{}`", words::segment(name)),
                 words::suggest(name, names, "it has"),
             ),
-            Key::Index(_) => ("is not a list".to_owned(), words::suggest("", names, "it has")),
+            _ => ("is not a list".to_owned(), words::suggest("", names, "it has")),
         };
         let problem = Problem::new(Code::NoSuchField, format!("{owner} {lack}")).maybe_help(help);
         self.refuse(machine, depth, problem)

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::lang::diagnostic::words;
+use crate::lang::diagnostic::{Advice, words};
 use crate::lang::eval::{Call, Data, Outcome, Record, Value};
 use crate::lang::source::Site;
 
@@ -56,7 +56,7 @@ pub fn near_field<'a>(
     call: &Call<'_, 'a>,
     record: &'a Record<'a>,
     name: &str,
-) -> Outcome<Option<String>> {
+) -> Outcome<Option<Advice>> {
     if call.machine.count_fields(record)? > MOST_CANDIDATES {
         return Ok(None);
     }

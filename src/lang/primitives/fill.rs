@@ -55,7 +55,7 @@ fn filling<'a>(
         let Some(inner) = machine.lookup(record, machine.names.intern(name))? else {
             call.spend(template.as_str().map_or(0, str::len) / 64)?;
             let help = near_field(call, record, name)?
-                .unwrap_or(format!("pass `{path}`, or write `\\{hole}` to keep it as text"));
+                .unwrap_or(format!("pass `{path}`, or write `\\{hole}` to keep it as text").into());
             let problem =
                 Problem::new(Code::NoSuchField, format!("nothing fills `{hole}`")).help(help);
             let Some(span) = machine.span_of_part(template, hole) else {

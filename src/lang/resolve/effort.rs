@@ -7,9 +7,9 @@ use crate::lang::diagnostic::{Code, Problem};
 use crate::lang::source::Span;
 
 const MOST_STEPS: usize = 200_000_000;
-/// Data nests no deeper, so no size of it is too much.
+/// Scopes up to this depth cost nothing. Data files nest no deeper, so they never meet the limit.
 const FREE_SCOPES: usize = 130;
-/// Each of these takes memory too.
+/// A sorted item counts as several steps, since it takes memory too.
 const STEPS_PER_SORTED_ITEM: usize = 16;
 
 #[derive(Default)]

@@ -1,5 +1,7 @@
 //! The names that need no definition.
 
+use crate::lang::diagnostic::Advice;
+
 #[derive(Default)]
 pub struct Globals {
     pub names: Vec<Global>,
@@ -38,7 +40,7 @@ pub struct Prelude {
     /// The first names of the `${…}` that the host fills in later, which are no mistake.
     pub placeholders: &'static [&'static str],
     /// Help for an unknown name, given the character after it and the help for a near miss.
-    pub hint: fn(&str, Option<char>, Option<String>) -> Option<String>,
+    pub hint: fn(&str, Option<char>, Option<Advice>) -> Option<Advice>,
 }
 
 impl Prelude {

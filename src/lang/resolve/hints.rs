@@ -3,7 +3,7 @@
 use super::ir::ExprKind;
 use super::scopes::Scope;
 use super::{Name, Resolver, Visibility};
-use crate::lang::diagnostic::{Code, Problem, words};
+use crate::lang::diagnostic::{Advice, Code, Fix, Problem, words};
 use crate::lang::source::{Role, Span, is_program};
 
 /// A hint looks at every name in scope, so a file with thousands of mistakes gets only so many.
@@ -25,7 +25,7 @@ impl<'a> Resolver<'_, 'a> {
         self.complain(problem.at(span, "nothing in scope has this name").maybe_help(help))
     }
 
-    fn hint_for(&self, name: Name<'a>, span: Span) -> Option<String> {
+    fn hint_for(&self, name: Name<'a>, span: Span) -> Option<Advice> {
         let text = name.as_str();
         let mut known: Vec<&str> = Vec::new();
         for scope in self.scopes.iter().rev() {
@@ -47,19 +47,16 @@ impl<'a> Resolver<'_, 'a> {
             _ if let Some(help) = words::subtraction(text, &known) => help,
             _ if self.scopes.iter().any(|scope| scope.computing == Some(name)) => {
                 format!(
-                    "in its own definition, `{text}` means a `{text}` further out, and there is none"
-                )
-            }
-            ("file", Some('(')) => "write `import \"path\" as text`".to_owned(),
-            ("length", Some('(')) => "write `len`".to_owned(),
-            ("nil" | "None", _) => "write `null`".to_owned(),
-            (_, Some('(')) if is_in_std(text) => format!("did you mean `std.{text}`?"),
+                    "in its own definition, `{text}` means a `{text}` further out, and there is none").into() }
+            ("file", Some('(')) => "write `import \"path\" as text`".into(),
+("length", Some('(')) => Advice::renaming("write `len`".to_owned(), text, "len"),
+("nil" | "None", _) => Advice::renaming("write `null`".to_owned(), text, "null"),
+(_, Some('(')) if is_in_std(text) => Advice { help: format!("did you mean `std.{text}`?"), fix: Some(Fix::guess(span, format!("std.{text}"))) },
             _ => match (self.globals.prelude?.hint)(text, next, words::did_you_mean(text, known)) {
                 Some(help) => help,
                 None if matches!(next, Some('.' | '[' | '(')) => return None,
                 None => format!(
-                    "write \"{text}\" for the text, or `self.{text}` for a field that other braces write"
-                ),
+                    "write \"{text}\" for the text, or `self.{text}` for a field that other braces write").into(),
             },
         })
     }

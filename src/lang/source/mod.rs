@@ -3,6 +3,7 @@
 mod extensions;
 mod files;
 mod folder;
+mod lines;
 mod loader;
 mod span;
 pub(crate) mod stdlib;
@@ -12,6 +13,7 @@ pub(crate) use extensions::{extension, is_program};
 pub(crate) use files::Sources;
 pub use folder::FolderLoader;
 pub(crate) use folder::{is_cut_off, is_outside};
+pub(crate) use lines::{LineIndex, Unit};
 pub use loader::{DiskLoader, Loader, MemoryLoader};
 pub(crate) use loader::{normalize, way_between};
 pub(crate) use span::{FileId, Role, Site, Span};

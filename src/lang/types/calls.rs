@@ -9,12 +9,12 @@ use smallvec::SmallVec;
 use super::Checker;
 use super::conform::Expected;
 use super::facts::Context;
-use super::model::{Closure, Kinds, Pending, Type};
+use super::model::{Closure, Pending, Type};
 use super::prelude::catches_errors;
 use super::scope::{Followed, Owner, Scope};
 use super::words::Subject;
 use crate::lang::diagnostic::Problem;
-use crate::lang::eval::{bad_argument, missing_argument};
+use crate::lang::eval::messages::{Use, bad_argument, missing_argument};
 use crate::lang::resolve::ir::{Call, Expr, ExprKind, Operator};
 use crate::lang::source::Site;
 
@@ -57,7 +57,7 @@ impl<'a> Checker<'_, 'a> {
     }
 
     pub(super) fn call(&self, call: &'a Call<'a>, site: Site, cx: Context<'a>) -> Type<'a> {
-        match self.require(call.callee, Kinds::FUNCTION, "only a function can be called", cx) {
+        match self.require(call.callee, Use::Call, cx) {
             Type::Function(closure) => self.call_closure(closure, call, site, cx),
             Type::Primitive(primitive) => self.call_primitive(primitive, call, site, cx),
             _ => {

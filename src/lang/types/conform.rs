@@ -25,11 +25,19 @@ pub struct Expected<'a> {
     /// The records that are laid over this one with `with`.
     pub overrides: &'a [&'a Shape<'a>],
     pub depth: u32,
+    /// What is expected of the record or the list around the place.
+    pub outer: Option<&'a Expected<'a>>,
 }
 
 impl<'a> Expected<'a> {
-    pub const NOTHING: Expected<'a> =
-        Expected { contracts: &[], subject: None, whole: None, overrides: &[], depth: 0 };
+    pub const NOTHING: Expected<'a> = Expected {
+        contracts: &[],
+        subject: None,
+        whole: None,
+        overrides: &[],
+        depth: 0,
+        outer: None,
+    };
 
     pub(super) fn root(checker: &Checker<'_, 'a>, files: &[Type<'a>], root: &'a Shape<'a>) -> Self {
         Expected {
@@ -275,6 +283,7 @@ impl<'a> Checker<'_, 'a> {
             contracts: self.keep(&contracts),
             subject: Some(self.alloc(subject)),
             depth: outer.depth + 1,
+            outer: Some(self.alloc(*outer)),
             ..Expected::NOTHING
         }
     }

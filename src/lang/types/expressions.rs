@@ -4,11 +4,11 @@ use std::cell::OnceCell;
 
 use super::Checker;
 use super::conform::Expected;
-use super::facts::{Context, News, Task};
+use super::facts::{Context, Knowledge, Task};
 use super::layers::Source;
 use super::model::{Closure, Items, Kinds, Pending, Type};
 use super::scope::Owner;
-use crate::lang::eval::{Data, Kind, Run};
+use crate::lang::eval::{Data, Kind, Run, Use};
 use crate::lang::resolve::Name;
 use crate::lang::resolve::ir::{Access, Element, Expr, ExprKind, ImportKind, Let, Operator};
 use crate::lang::source::Site;
@@ -97,7 +97,10 @@ impl<'a> Checker<'_, 'a> {
             }
             ExprKind::Text(text) => self.literal(Data::Text(text), site),
             ExprKind::Template(pieces) => {
-                pieces.iter().filter(|_| cx.is_checking()).for_each(|x| self.require_text(x, cx));
+                pieces
+                    .iter()
+                    .filter(|_| cx.is_checking())
+                    .for_each(|x| _ = self.require(x, Use::Insert, cx));
                 Type::of(Kind::String)
             }
             ExprKind::Slot { up, index } => {
@@ -137,7 +140,7 @@ impl<'a> Checker<'_, 'a> {
             }
             ExprKind::Let(binding) => self.binding(binding, cx),
             ExprKind::Control(test, true) => self.require_bool(test, cx),
-            ExprKind::Control(source, false) => self.require_source(source, cx),
+            ExprKind::Control(source, false) => self.require(source, Use::Loop, cx),
             ExprKind::Access(access) => {
                 self.narrow(self.access(expression, access, cx), expression, cx)
             }
@@ -199,7 +202,7 @@ impl<'a> Checker<'_, 'a> {
                 }
             }
             Element::For(source, body) => {
-                let turn = self.turn(source, self.require_source(source, cx), cx.scope, &[]);
+                let turn = self.turn(source, self.require(source, Use::Loop, cx), cx.scope, &[]);
                 self.visit_element(body, self.looping(source, cx).within(turn), expected);
             }
         });
@@ -211,7 +214,7 @@ impl<'a> Checker<'_, 'a> {
         if optional {
             let is_record = container.kinds().meets(Kinds::RECORD | Kinds::NULL);
             if !is_record && cx.is_checking() {
-                self.not_a_record(container, record, name);
+                self.wrong_kind(Use::Read(name), container, record.site);
             }
             let field = self.field(container, name).unwrap_or(Type::Unknown);
             let null = self.untested_null(container, record, cx);
@@ -220,7 +223,7 @@ impl<'a> Checker<'_, 'a> {
                 .either([field, null.unwrap_or_else(|| self.literal(Data::Null, name_site))]);
         }
         if !container.kinds().meets(Kinds::RECORD) && cx.is_checking() {
-            self.not_a_record(container, record, name);
+            self.wrong_kind(Use::Read(name), container, record.site);
         } else if let Some(rule) = self.untested_null(container, record, cx) {
             self.read_from_null(record, name, name_site, rule);
         }
@@ -237,9 +240,9 @@ impl<'a> Checker<'_, 'a> {
     ) -> Type<'a> {
         self.field(container, name).unwrap_or_else(|lack| {
             // Data often has a field only when another of its fields says so.
-            let excuse = if lack.is_declared { News::Opaque } else { News::OfAnother };
-            let news = self.news_of(read, cx).max(self.news_of(record, cx));
-            if cx.is_checking() && news < excuse {
+            let excuse = if lack.is_declared { Knowledge::Opaque } else { Knowledge::OfAnother };
+            let knowledge = self.knowledge_of(read, cx).max(self.knowledge_of(record, cx));
+            if cx.is_checking() && knowledge < excuse {
                 self.no_such_field(record, name, site, lack);
             }
             Type::Unknown
@@ -253,15 +256,14 @@ impl<'a> Checker<'_, 'a> {
         key: &'a Expr<'a>,
         cx: Context<'a>,
     ) -> Type<'a> {
-        let due = "only a list or a record can be indexed";
-        let container = self.require(record, Kinds::LIST | Kinds::RECORD, due, cx);
+        let container = self.require(record, Use::Index, cx);
         match container.kinds() & (Kinds::LIST | Kinds::RECORD) {
             Kinds::LIST => {
-                self.require(key, Kinds::NUMBER, "a list's index must be a whole number", cx);
+                self.require(key, Use::ListIndex, cx);
                 self.element_of(container)
             }
             Kinds::RECORD => {
-                self.require(key, Kinds::STRING, "a field's name must be a string", cx);
+                self.require(key, Use::FieldName, cx);
                 let ExprKind::Text(text) = key.kind else { return self.any_member(container) };
                 let name = self.machine.names.intern(text.text);
                 self.read_field(container, (read, record), name, key.site, cx)

@@ -47,13 +47,14 @@ pub struct Path<'a> {
 struct Fact<'a> {
     root: (Id, usize),
     names: &'a [Name<'a>],
-    news: News,
+    knowledge: Knowledge,
     earlier: Option<&'a Fact<'a>>,
     count: u32,
 }
 
+/// What the tests around an expression have told of a value, from least to most.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum News {
+pub enum Knowledge {
     Nothing,
     /// Something else that is read from the same name was tested.
     OfAnother,
@@ -112,28 +113,30 @@ impl<'a> Checker<'_, 'a> {
         path_within(expression, scope, DEEPEST_LOOK)
     }
 
-    pub(super) fn news_of(&self, expression: &'a Expr<'a>, cx: Context<'a>) -> News {
+    pub(super) fn knowledge_of(&self, expression: &'a Expr<'a>, cx: Context<'a>) -> Knowledge {
         let Some(path) = cx.facts.and_then(|_| self.path(expression, cx.scope)) else {
-            return News::Nothing;
+            return Knowledge::Nothing;
         };
         let facts = std::iter::successors(cx.facts, |fact| fact.earlier);
-        let news = facts.filter(|fact| fact.root == path.root).map(|fact| match fact.news {
-            News::Opaque if path.names.starts_with(fact.names) => News::Opaque,
-            news if path.names[..] == *fact.names => news,
-            // To read `a.b`, the test itself needed `a`.
-            _ if fact.names.starts_with(&path.names) => News::NotNull,
-            _ => News::OfAnother,
-        });
-        news.max().unwrap_or(News::Nothing)
+        let knowledge =
+            facts.filter(|fact| fact.root == path.root).map(|fact| match fact.knowledge {
+                Knowledge::Opaque if path.names.starts_with(fact.names) => Knowledge::Opaque,
+                knowledge if path.names[..] == *fact.names => knowledge,
+                // To read `a.b`, the test itself needed `a`.
+                _ if fact.names.starts_with(&path.names) => Knowledge::NotNull,
+                _ => Knowledge::OfAnother,
+            });
+        knowledge.max().unwrap_or(Knowledge::Nothing)
     }
 
     /// The type of a name or a field, given the tests around it.
     pub(super) fn narrow(&self, known: Type<'a>, read: &'a Expr<'a>, cx: Context<'a>) -> Type<'a> {
-        match (self.news_of(read, cx), known) {
-            (News::Opaque, _) | (News::Tested | News::OfAnother, Type::Literal(_)) => Type::Unknown,
+        match (self.knowledge_of(read, cx), known) {
+            (Knowledge::Opaque, _)
+            | (Knowledge::Tested | Knowledge::OfAnother, Type::Literal(_)) => Type::Unknown,
             // A null, 0 or "" behind a name often stands for "none", and some flag says when it is set.
             (_, Type::Literal(value)) if cx.is_guarded && is_blank(value.data) => Type::Unknown,
-            (News::NotNull, _) => self.without_null(known),
+            (Knowledge::NotNull, _) => self.without_null(known),
             _ => known,
         }
     }
@@ -156,7 +159,8 @@ impl<'a> Checker<'_, 'a> {
             Type::Choice(value) if value.is_null() => Some(value.site()),
             _ => None,
         })?;
-        (self.path(read, cx.scope)?.is_from_caller && self.news_of(read, cx) < News::NotNull)
+        (self.path(read, cx.scope)?.is_from_caller
+            && self.knowledge_of(read, cx) < Knowledge::NotNull)
             .then_some(null)
     }
 
@@ -208,13 +212,13 @@ impl<'a> Checker<'_, 'a> {
             {
                 let subject = if is_null(left) { right } else { left };
                 if holds == Some(sign == Comparison::NotEqual) {
-                    self.note(subject, News::NotNull, scope, depth, cx);
+                    self.note(subject, Knowledge::NotNull, scope, depth, cx);
                 } else if holds.is_none() {
-                    self.note(subject, News::Tested, scope, depth, cx);
+                    self.note(subject, Knowledge::Tested, scope, depth, cx);
                 }
             }
             _ => {
-                self.note(test, News::Tested, scope, depth, cx);
+                self.note(test, Knowledge::Tested, scope, depth, cx);
                 if let Some((value, scope)) = definition(test, scope) {
                     self.learn(value, holds, scope, depth, cx);
                 }
@@ -222,11 +226,11 @@ impl<'a> Checker<'_, 'a> {
         }
     }
 
-    /// Notes the news for a path, or for each path that an expression reads.
+    /// Notes what is known of a path, or of each path that an expression reads.
     fn note(
         &self,
         subject: &'a Expr<'a>,
-        news: News,
+        knowledge: Knowledge,
         scope: &'a Scope<'a>,
         depth: u32,
         cx: &mut Context<'a>,
@@ -238,39 +242,43 @@ impl<'a> Checker<'_, 'a> {
         };
         if let Some(Path { root, names, .. }) = self.path(subject, scope) {
             // After `a?.b`, it is not even known that `a` has a `b`.
-            let is_doubtful = matches!(subject.kind, ExprKind::Access(access) if access.optional);
-            let news = if is_doubtful && news == News::Tested { News::Opaque } else { news };
+            let is_optional = matches!(subject.kind, ExprKind::Access(access) if access.optional);
+            let knowledge = if is_optional && knowledge == Knowledge::Tested {
+                Knowledge::Opaque
+            } else {
+                knowledge
+            };
             let (names, earlier) = (self.keep(&names), cx.facts);
-            cx.facts = Some(self.alloc(Fact { root, names, news, earlier, count }));
+            cx.facts = Some(self.alloc(Fact { root, names, knowledge, earlier, count }));
             if let Some((value, scope)) = definition(subject, scope)
                 && self.path(value, scope).is_some()
             {
-                self.note(value, news, scope, depth, cx);
+                self.note(value, knowledge, scope, depth, cx);
             }
             return;
         }
-        let mut note = |part, news: News| self.note(part, news, scope, depth, cx);
-        let news = news.max(News::Tested);
+        let mut note = |part, knowledge: Knowledge| self.note(part, knowledge, scope, depth, cx);
+        let knowledge = knowledge.max(Knowledge::Tested);
         match subject.kind {
             ExprKind::Binary(Operator::In, part, whole) => {
-                note(part, news);
-                note(whole, News::Opaque);
+                note(part, knowledge);
+                note(whole, Knowledge::Opaque);
             }
             ExprKind::Binary(_, left, right) | ExprKind::Index(left, right) => {
-                note(left, news);
-                note(right, news);
+                note(left, knowledge);
+                note(right, knowledge);
             }
-            ExprKind::Not(inner) | ExprKind::Negate(inner) => note(inner, news),
-            ExprKind::Access(access) => note(access.record, news),
-            ExprKind::Template(parts) => parts.iter().for_each(|part| note(part, news)),
-            ExprKind::If(parts) => parts.iter().for_each(|part| note(part, news)),
+            ExprKind::Not(inner) | ExprKind::Negate(inner) => note(inner, knowledge),
+            ExprKind::Access(access) => note(access.record, knowledge),
+            ExprKind::Template(parts) => parts.iter().for_each(|part| note(part, knowledge)),
+            ExprKind::If(parts) => parts.iter().for_each(|part| note(part, knowledge)),
             ExprKind::List(elements) => elements.iter().for_each(|element| {
                 if let Element::Value(part) = element {
-                    note(part, news);
+                    note(part, knowledge);
                 }
             }),
             ExprKind::Call(call) => {
-                call.arguments.iter().for_each(|argument| note(argument.value, News::Opaque));
+                call.arguments.iter().for_each(|argument| note(argument.value, Knowledge::Opaque));
                 // A function with no arguments can only be testing names from around it.
                 cx.has_unknown_tests |= call.arguments.is_empty();
             }

@@ -10,7 +10,7 @@ use super::model::{Kinds, Pending, Type};
 use super::scope::{Owner, Scope};
 use super::words::Subject;
 use super::{Checker, id};
-use crate::lang::eval::Value;
+use crate::lang::eval::{Use, Value};
 use crate::lang::resolve::Name;
 use crate::lang::resolve::ir::{Braces, Control, ExprKind, Key, Mode, Rule, Step, Steps, Write};
 use crate::lang::stack::with_stack;
@@ -168,7 +168,7 @@ impl<'a> Checker<'_, 'a> {
         let name = match write.key {
             Key::Named(name) => Some(name),
             Key::Computed(key) if cx.is_checking() => {
-                self.require(key, Kinds::STRING, "a field's name must be a string", cx);
+                self.require(key, Use::FieldName, cx);
                 None
             }
             _ => None,
@@ -195,7 +195,7 @@ impl<'a> Checker<'_, 'a> {
             if is_placeholder { Expected::NOTHING } else { Expected { whole, ..expected } };
         let known = self.check(write.value, cx, &expected);
         if write.mode == Mode::Append && cx.is_checking() && !known.kinds().meets(Kinds::LIST) {
-            self.wrong_kind("`+=` takes a list", known, write.value.site);
+            self.wrong_kind(Use::Addition, known, write.value.site);
         }
     }
 

@@ -181,7 +181,7 @@ impl<'m, 'a> Checker<'m, 'a> {
         let role = span.map(|span| self.machine.sources.file(span.file).role);
         let is_due = self.notes.is_none() && role.is_some_and(|role| role <= self.last_role.get());
         if is_due && self.blamed.borrow_mut().insert(span) {
-            self.machine.foresee(finding, is_late, keys);
+            self.machine.hold_back(finding, is_late, keys);
         }
     }
 }

@@ -4,12 +4,12 @@
 //! form inside [`Type::Contract`].
 
 use std::cell::{Cell, OnceCell};
-use std::ops::{BitAnd, BitOr};
 
 use super::Checker;
 use super::facts::Context;
 use super::layers::Shape;
 use super::scope::Scope;
+pub use crate::lang::eval::Kinds;
 use crate::lang::eval::{Data, Kind, Primitive, Value};
 use crate::lang::resolve::Name;
 use crate::lang::resolve::ir::{Comparison, Element, Expr, Function};
@@ -79,47 +79,6 @@ pub enum Pending<'a> {
     Written(&'a Lazy<'a>, Name<'a>),
 }
 
-/// The kinds that a value may be of.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Kinds(u8);
-
-impl Kinds {
-    pub const NONE: Kinds = Kinds(0);
-    pub const NULL: Kinds = Kinds(1);
-    pub const BOOL: Kinds = Kinds(2);
-    pub const NUMBER: Kinds = Kinds(4);
-    pub const STRING: Kinds = Kinds(8);
-    pub const LIST: Kinds = Kinds(16);
-    pub const RECORD: Kinds = Kinds(32);
-    pub const FUNCTION: Kinds = Kinds(64);
-    pub const CONTRACT: Kinds = Kinds(128);
-    pub const ANY: Kinds = Kinds(255);
-
-    pub fn meets(self, other: Kinds) -> bool {
-        self & other != Kinds::NONE
-    }
-
-    pub const fn or(self, other: Kinds) -> Kinds {
-        Kinds(self.0 | other.0)
-    }
-}
-
-impl BitOr for Kinds {
-    type Output = Kinds;
-
-    fn bitor(self, other: Kinds) -> Kinds {
-        self.or(other)
-    }
-}
-
-impl BitAnd for Kinds {
-    type Output = Kinds;
-
-    fn bitand(self, other: Kinds) -> Kinds {
-        Kinds(self.0 & other.0)
-    }
-}
-
 impl<'a> Type<'a> {
     pub(super) const ANY: Type<'a> = Type::of(Kind::Any);
 
@@ -129,13 +88,8 @@ impl<'a> Type<'a> {
 
     pub(super) fn kinds(self) -> Kinds {
         match self {
-            Type::Literal(value) | Type::Choice(value) => match value.data {
-                Data::Null => Kinds::NULL,
-                Data::Bool(_) => Kinds::BOOL,
-                Data::Text(_) => Kinds::STRING,
-                _ => Kinds::NUMBER,
-            },
-            Type::Bound(Comparison::NotEqual, limit) if limit.is_null() => Kinds(!Kinds::NULL.0),
+            Type::Literal(value) | Type::Choice(value) => Kinds::of(*value),
+            Type::Bound(Comparison::NotEqual, limit) if limit.is_null() => Kinds::NOT_NULL,
             Type::Unknown | Type::Kind(Kind::Any, _) | Type::Bound(..) => Kinds::ANY,
             Type::Kind(Kind::Bool, _) => Kinds::BOOL,
             Type::Kind(Kind::Number | Kind::Int | Kind::Nat, _) => Kinds::NUMBER,

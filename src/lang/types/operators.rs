@@ -5,27 +5,21 @@ use super::conform::Expected;
 use super::facts::Context;
 use super::layers::Source;
 use super::model::{Kinds, Type};
-use crate::lang::eval::{Data, Kind, Value, order};
+use crate::lang::eval::{Data, Kind, Use, Value, order};
 use crate::lang::resolve::ir::{Arithmetic, Comparison, Element, Expr, ExprKind, Operator};
 
 pub type Operands<'a> = [&'a Expr<'a>; 2];
 
 impl<'a> Checker<'_, 'a> {
     /// The operand's type, or unknown if it is not of a kind that is due.
-    pub(super) fn require(
-        &self,
-        operand: &'a Expr<'a>,
-        kinds: Kinds,
-        due: &str,
-        cx: Context<'a>,
-    ) -> Type<'a> {
+    pub(super) fn require(&self, operand: &'a Expr<'a>, usage: Use, cx: Context<'a>) -> Type<'a> {
         let known = self.infer(operand, cx);
-        if known.kinds().meets(kinds) {
+        if known.kinds().meets(usage.takes()) {
             self.require_test(known, operand, cx);
             return known;
         }
         if cx.is_checking() {
-            self.wrong_kind(due, known, operand.site);
+            self.wrong_kind(usage, known, operand.site);
         }
         Type::Unknown
     }
@@ -41,22 +35,13 @@ impl<'a> Checker<'_, 'a> {
 
     pub(super) fn require_bool(&self, test: &'a Expr<'a>, cx: Context<'a>) -> Type<'a> {
         if cx.is_checking() {
-            self.require(test, Kinds::BOOL, "a Bool is due", cx);
+            self.require(test, Use::Condition, cx);
         }
         Type::of(Kind::Bool)
     }
 
-    pub(super) fn require_text(&self, piece: &'a Expr<'a>, cx: Context<'a>) {
-        let due = "`\\(…)` takes a string, a number or a Bool";
-        self.require(piece, Kinds::STRING | Kinds::NUMBER | Kinds::BOOL, due, cx);
-    }
-
-    pub(super) fn require_source(&self, source: &'a Expr<'a>, cx: Context<'a>) -> Type<'a> {
-        self.require(source, Kinds::LIST | Kinds::RECORD, "`for` needs a list or a record", cx)
-    }
-
     pub(super) fn negate(&self, operand: &'a Expr<'a>, cx: Context<'a>) -> Type<'a> {
-        self.require(operand, Kinds::NUMBER, "`-` takes a number", cx);
+        self.require(operand, Use::Negate, cx);
         Type::of(Kind::Number)
     }
 

@@ -4,7 +4,8 @@ use super::Checker;
 use super::facts::Context;
 use super::layers::Source;
 use super::model::{Kinds, Pending, Type};
-use crate::lang::eval::{Kind, Machine, Primitive, Run, wrong_count};
+use crate::lang::eval::messages::wrong_count;
+use crate::lang::eval::{Kind, Machine, Primitive, Run, Use};
 use crate::lang::resolve::ir::{Call, Element, Expr, ExprKind, Function};
 use crate::lang::source::Site;
 
@@ -49,8 +50,9 @@ impl<'a> Checker<'_, 'a> {
         cx: Context<'a>,
     ) -> Option<Type<'a>> {
         let contract = |contract| Type::Contract(self.alloc(contract));
-        let of_kind =
-            |kinds, what: &str| self.require(first, kinds, &format!("expected {what}"), cx);
+        let of_kind = |kinds, what: &str| {
+            self.require(first, Use::Other(kinds, &format!("expected {what}")), cx)
+        };
         let element = || {
             self.visit_arguments(call, cx);
             self.lazy(Pending::Contract(self.lazy(Pending::Expression(first, cx.scope))))
@@ -70,7 +72,11 @@ impl<'a> Checker<'_, 'a> {
             "values" => self.list_of(self.any_member(of_kind(Kinds::RECORD, "a record"))),
             "range" => {
                 for argument in call.arguments {
-                    self.require(argument.value, Kinds::NUMBER, "expected a whole number", cx);
+                    self.require(
+                        argument.value,
+                        Use::Other(Kinds::NUMBER, "expected a whole number"),
+                        cx,
+                    );
                 }
                 self.list_of(Type::of(Kind::Int))
             }

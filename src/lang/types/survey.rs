@@ -133,7 +133,7 @@ impl<'m, 'a> Survey<'m, 'a> {
 
     /// As in "a string or null". None if it may be anything.
     pub fn describe(&self, known: Type<'a>) -> Option<String> {
-        (known.kinds() != Kinds::ANY).then(|| super::words::kinds_in_words(known.kinds()))
+        (known.kinds() != Kinds::ANY).then(|| known.kinds().in_words())
     }
 }
 

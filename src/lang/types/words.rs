@@ -7,8 +7,10 @@ use super::layers::Shape;
 use super::members::Lack;
 use super::model::{Kinds, Type};
 use super::operators::{Operands, choices};
-use crate::lang::diagnostic::{Code, Problem, words};
-use crate::lang::eval::{Contract, Data, Finding, Kind, Value, operands_due};
+use crate::lang::diagnostic::path::{Key, Path};
+use crate::lang::diagnostic::{Advice, Code, Problem, words};
+use crate::lang::eval::messages::{self, Meant, Use};
+use crate::lang::eval::{Contract, Data, Finding, Kind, Value};
 use crate::lang::resolve::Name;
 use crate::lang::resolve::ir::Expr;
 use crate::lang::source::{Site, Span};
@@ -29,18 +31,22 @@ pub enum Subject<'a> {
     Result(Site),
 }
 
-fn path(subject: Option<&Subject>) -> String {
-    match subject {
-        None | Some(Subject::Root | Subject::Result(_)) => String::new(),
+fn path_keys<'a>(subject: Option<&Subject<'a>>) -> Vec<Key<&'a str>> {
+    let (outer, key) = match subject {
+        None | Some(Subject::Root | Subject::Result(_)) => return Vec::new(),
         Some(Subject::Variable(name) | Subject::Parameter(name) | Subject::Default(name)) => {
-            name.to_string()
+            (None, Key::Name(name.as_str()))
         }
-        Some(Subject::Element(list)) => path(*list) + "[…]",
+        Some(Subject::Element(list)) => (*list, Key::AnyIndex),
         Some(Subject::Field(record, name, _)) => {
-            let (outer, name) = (path(*record), name.map_or("*".to_owned(), |x| x.to_string()));
-            if outer.is_empty() { name } else { format!("{outer}.{name}") }
+            (*record, name.map_or(Key::AnyName, |name| Key::Name(name.as_str())))
         }
-    }
+    };
+    [path_keys(outer), vec![key]].concat()
+}
+
+fn path(subject: Option<&Subject>) -> String {
+    Path(&path_keys(subject)).to_string()
 }
 
 fn describe_subject(subject: Option<&Subject>) -> String {
@@ -63,25 +69,6 @@ fn keys(subject: Option<&Subject>) -> [Site; 3] {
         }
         Some(Subject::Result(contract)) => [*contract, Site::NONE, Site::NONE],
         _ => [Site::NONE; 3],
-    }
-}
-
-pub fn kinds_in_words(kinds: Kinds) -> String {
-    let all = [
-        (Kinds::STRING, "a string"),
-        (Kinds::NUMBER, "a number"),
-        (Kinds::BOOL, "a Bool"),
-        (Kinds::LIST, "a list"),
-        (Kinds::RECORD, "a record"),
-        (Kinds::FUNCTION, "a function"),
-        (Kinds::CONTRACT, "a contract"),
-        (Kinds::NULL, "null"),
-    ];
-    let met = all.into_iter().filter(|(kind, _)| kinds.meets(*kind));
-    if kinds == Kinds::ANY {
-        "a value".to_owned()
-    } else {
-        words::series(met.map(|x| x.1.into()), "or")
     }
 }
 
@@ -113,15 +100,11 @@ impl<'a> Checker<'_, 'a> {
         text.map_or(otherwise.to_owned(), |text| format!("`{text}`"))
     }
 
-    pub(super) fn wrong_kind(&self, due: &str, known: Type<'a>, site: Site) {
-        let kinds = kinds_in_words(known.kinds());
-        let problem = Problem::new(Code::Kind, format!("{due}, but this is {kinds}"))
-            .at(self.span(site), format!("this is {kinds}"));
+    pub(super) fn wrong_kind(&self, usage: Use, known: Type<'a>, site: Site) {
+        let kinds = known.kinds().in_words();
+        let problem =
+            usage.refuse(known.kinds(), &kinds).at(self.span(site), format!("this is {kinds}"));
         self.complain(self.because(problem, rule_site(known), "because of this"));
-    }
-
-    pub(super) fn not_a_record(&self, known: Type<'a>, record: &'a Expr<'a>, name: Name<'a>) {
-        self.wrong_kind(&format!("only a record can have a field `{name}`"), known, record.site);
     }
 
     pub(super) fn mismatch(
@@ -131,17 +114,8 @@ impl<'a> Checker<'_, 'a> {
         types: [Type<'a>; 2],
         culprit: usize,
     ) {
-        let kinds = types.map(|known| kinds_in_words(known.kinds()));
-        let message =
-            format!("`{symbol}` takes {}, not {} and {}", operands_due(symbol), kinds[0], kinds[1]);
-        let help = match types[0].kinds() | types[1].kinds() {
-            kinds if symbol == "+" && kinds == Kinds::STRING | Kinds::NUMBER => {
-                Some("to put a value in a string, write \"…\\(x)\"".to_owned())
-            }
-            _ => None,
-        };
-        let problem = Problem::new(Code::Kind, message)
-            .maybe_help(help)
+        let kinds = types.map(|known| known.kinds().in_words());
+        let problem = messages::mismatch(symbol, types.map(Type::kinds), kinds.clone())
             .at(self.span(operands[culprit].site), format!("this is {}", kinds[culprit]))
             .also(self.span(operands[1 - culprit].site), format!("this is {}", kinds[1 - culprit]));
         self.complain(self.because(problem, rule_site(types[culprit]), "because of this"));
@@ -186,19 +160,46 @@ impl<'a> Checker<'_, 'a> {
         let message = format!("{subject} is never {}: it is {listed}", machine.show(value));
         let problem = Problem::new(Code::NeverEqual, message)
             .at(self.span(value.site()), "not one of its values")
-            .maybe_help(near.map(|near| format!("did you mean {}?", words::quoted(near))));
+            .maybe_help(near.zip(value.as_str()).map(|(near, written)| {
+                Advice::renaming(format!("did you mean {}?", words::quoted(near)), written, near)
+            }));
         self.complain(self.because(problem, choices[0].site(), "its contract"));
     }
 
-    fn about_fields(
+    fn candidate_names(&self, shape: &'a Shape<'a>) -> Vec<&'a str> {
+        self.candidates(shape).into_iter().map(Name::as_str).collect()
+    }
+
+    /// The schema further out, or else those further in, that have a field of this name.
+    fn other_home(
         &self,
-        problem: Problem,
-        name: Name,
-        shape: &'a Shape<'a>,
-        verb: &str,
-    ) -> Problem {
-        let names: Vec<_> = self.candidates(shape).into_iter().map(Name::as_str).collect();
-        problem.maybe_help(words::suggest(name.as_str(), &names, verb))
+        name: Name<'a>,
+        schema: &'a Shape<'a>,
+        record: &Expected<'a>,
+    ) -> Option<Meant<'a>> {
+        let has_it = |contract: &Type<'a>| {
+            self.schema_of(*contract).is_some_and(|it| self.names(it.schema, name))
+        };
+        let mut around = std::iter::successors(record.outer, |inner| inner.outer);
+        if let Some(outer) =
+            around.find(|outer| !outer.is_root() && outer.contracts.iter().any(has_it))
+        {
+            return Some(Meant::Outside(path(Some(&Subject::Field(
+                outer.subject,
+                Some(name),
+                Site::NONE,
+            )))));
+        }
+        let home = |field| {
+            let contract = self.declared(schema, Some(field)).contract;
+            let element =
+                || self.schema_of(contract).map(|inner| self.declared(inner.schema, None).contract);
+            let is_keyed = !has_it(&contract);
+            (!is_keyed || element().is_some_and(|element| has_it(&element)))
+                .then_some((field, is_keyed))
+        };
+        let homes: Vec<_> = self.candidates(schema).into_iter().filter_map(home).collect();
+        (!homes.is_empty()).then_some(Meant::Inside(homes))
     }
 
     fn site_of(&self, shape: &'a Shape<'a>) -> Site {
@@ -213,8 +214,7 @@ impl<'a> Checker<'_, 'a> {
         lack: Lack<'a>,
     ) {
         let subject = self.quote(record, "this record");
-        let problem = Problem::new(Code::NoSuchField, format!("{subject} has no field `{name}`"));
-        let problem = self.about_fields(problem, name, lack.shape, "it has");
+        let problem = messages::no_such_field(&subject, name, &self.candidate_names(lack.shape));
         self.complain(problem.at(self.span(at), "read here"));
     }
 
@@ -225,10 +225,16 @@ impl<'a> Checker<'_, 'a> {
         schema: Schema<'a>,
         record: &Expected<'a>,
     ) {
-        let message = format!("`{name}` is not a field of {}", describe_subject(record.subject));
-        let problem =
-            Problem::new(Code::UnknownField, message).at(self.span(site), "unknown field");
-        let problem = self.about_fields(problem, name, schema.schema, "it takes");
+        let names = self.candidate_names(schema.schema);
+        let meant =
+            Meant::find(name.as_str(), &names, || self.other_home(name, schema.schema, record));
+        let problem = messages::unknown_field(
+            &describe_subject(record.subject),
+            name,
+            &names,
+            meant.as_ref(),
+        )
+        .at(self.span(site), "unknown field");
         let finding = self.because(problem, self.site_of(schema.schema), "the schema").into();
         let subject = Subject::Field(record.subject, Some(name), site);
         self.complain_of(finding, schema.is_late, keys(Some(&subject)));
@@ -249,7 +255,7 @@ impl<'a> Checker<'_, 'a> {
         let values =
             value.map(|value| vec![value]).or_else(|| choices(known).filter(|_| !is_secret));
         let actual = values.map_or_else(
-            || kinds_in_words(known.kinds()),
+            || known.kinds().in_words(),
             |values| words::series(values.into_iter().map(|value| machine.show(value)), "or"),
         );
         let subject = describe_subject(expected.subject);
@@ -259,8 +265,14 @@ impl<'a> Checker<'_, 'a> {
             Some(schema) => self.site_of(schema.schema),
             None => rule_site(refusal.part),
         };
+        let (help, meant) =
+            value.and_then(|value| machine.suggestion(&[contract.into()], contract, value)).unzip();
+        let fix = value
+            .zip(meant.flatten())
+            .and_then(|(old, new)| machine.replace_literal(old, new, self.span(site)));
         let problem = Problem::new(Code::Contract, message)
-            .maybe_help(value.and_then(|value| machine.advice_for(contract, value)))
+            .maybe_help(help)
+            .fix(fix)
             .at(self.span(written), format!("this is {actual}"));
         let problem =
             self.because(problem, site, "it is used here").also(self.span(rule), "the rule");

@@ -1,11 +1,13 @@
 //! Errors about fields that are not there.
 
-use crate::lang::diagnostic::{Code, Problem, words};
+use crate::lang::diagnostic::{Advice, Code, Problem, words};
 use crate::lang::eval::contract::Applied;
 use crate::lang::eval::faults::Finding;
 
 use crate::lang::eval::record::Found;
-use crate::lang::eval::{Data, Env, Fault, Instance, Machine, Outcome, Place, Record, Value};
+use crate::lang::eval::{
+    Data, Env, Fault, Instance, Machine, Outcome, Place, Record, Value, messages,
+};
 use crate::lang::resolve::Name;
 use crate::lang::resolve::ir::{Expr, ExprKind, Mode};
 use crate::lang::source::Site;
@@ -20,7 +22,7 @@ impl<'a> Machine<'a> {
         contracts: &[Applied<'a>],
     ) -> Outcome<Value<'a>> {
         let (name, writes) = (instance.name(id), self.writes_of(instance, id));
-        writes.iter().find_map(|found| found.doubt).map_or(Ok(()), Err)?;
+        writes.iter().find_map(|found| found.if_fault).map_or(Ok(()), Err)?;
         let place = Place::Field(instance.record, name);
         let declared = writes
             .iter()
@@ -51,7 +53,11 @@ impl<'a> Machine<'a> {
                     self.record_site(instance.record).or(declared)
                 };
                 let problem =
-                    Problem::new(Code::MissingField, format!("`{}` is missing", place.path()));
+                    Problem::new(Code::MissingField, format!("`{}` is missing", self.path(place)));
+                let name =
+                    words::segment(self.spelling(instance.record, name).unwrap_or(name.as_str()));
+                let assignment =
+                    self.notation.get().map_or(format!("{name} = …"), |it| it.assignment(&name));
                 let problem = problem.at(
                     self.span(site),
                     if is_declared_here {
@@ -72,7 +78,7 @@ impl<'a> Machine<'a> {
                 );
                 let problem = problem
                     .also(self.span(declared), "it is required here")
-                    .help(format!("add `{name} = …`, which must be {due}"));
+                    .help(format!("add `{assignment}`, which must be {due}"));
                 Finding { rule: declared, lacking: Some(place.path()), ..problem.into() }
             }
         };
@@ -137,7 +143,7 @@ impl<'a> Machine<'a> {
         );
         let cause = "it is under a condition that does not hold, or is unset";
         let problem = problem.help(format!("{cause}; `self?.{name}` gives null then"));
-        instance.doubt().unwrap_or_else(|| self.fail(problem, site, "read here", self.top))
+        instance.names_fault().unwrap_or_else(|| self.fail(problem, site, "read here", self.top))
     }
 
     pub fn field_names(&self, record: &'a Record<'a>) -> Vec<&'a str> {
@@ -181,10 +187,7 @@ impl<'a> Machine<'a> {
         } else {
             Code::NoSuchField
         };
-        let problem = Problem::new(code, format!("{subject} has no field `{name}`")).maybe_help(
-            words::subtraction(name.as_str(), &names)
-                .or_else(|| words::suggest(name.as_str(), &names, "it has")),
-        );
+        let problem = Problem { code, ..messages::no_such_field(&subject, name, &names) };
         let problem = self.locate(problem, site, "read here", env);
         let row = record.map_or(Site::NONE, |record| self.record_site(record));
         let is_file = record.is_some_and(|record| record.place.get().path().is_empty())
@@ -205,8 +208,12 @@ impl<'a> Machine<'a> {
             )
             .also(self.span(site), "it is read here")
             .help(match slip {
-                Some(slip) => format!("is `{slip}` meant to be `{name}`?"),
-                None => format!("add `{name}`, or read it with `?.`"),
+                Some(slip) => Advice::renaming(
+                    format!("is `{slip}` meant to be `{name}`?"),
+                    slip.as_str(),
+                    name.as_str(),
+                ),
+                None => format!("add `{name}`, or read it with `?.`").into(),
             });
         let [reader, row] = [(problem, false), (blame_row, true)].map(|(problem, succeeds)| {
             self.fault(Finding {
@@ -273,13 +280,13 @@ impl<'a> Machine<'a> {
             .collect();
         let path = self.input_path(place).unwrap_or_else(|| place.path());
         let help = words::suggest(instance.name(id).as_str(), &declared, "the file declares")
-            .unwrap_or(format!("declare it: `var.{path}: String`"));
+            .unwrap_or(format!("declare it: `var.{path}: String`").into());
         let problem =
             Problem::new(Code::UndeclaredInput, format!("the input `{path}` is not declared"));
         self.fault(problem.at(self.span(input.site), "given here").help(help))
     }
 
-    /// Any part of it may be a secret, so none is shown.
+    /// Any part of the input may be a secret, so none is shown.
     #[cold]
     pub(in crate::lang::eval) fn unreadable_input(&self, typed: Value<'a>) -> Fault {
         self.hide(typed.origin);

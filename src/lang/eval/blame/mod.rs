@@ -2,13 +2,14 @@
 
 mod cycles;
 mod fields;
+mod fixes;
 mod parts;
 mod places;
 mod summary;
 mod unknown;
 mod values;
 
-pub use self::values::operands_due;
+pub use self::places::Notation;
 
 use super::{Data, Env, Fault, Machine, Value};
 use crate::lang::diagnostic::{Problem, words};
@@ -20,7 +21,7 @@ impl<'a> Machine<'a> {
         match value.data {
             Data::Text(_) if value.is_secret() => "(secret)".to_owned(),
             Data::Text(text) => words::quoted(text.text),
-            _ => value.scalar_text().unwrap_or_else(|| value.kind().to_owned()),
+            _ => value.scalar_text().unwrap_or_else(|| value.kind()),
         }
     }
 
@@ -29,7 +30,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Where a part of a string is in its file, if it is written there letter for letter.
-    pub fn span_of_part(&self, string: Value<'a>, part: &str) -> Option<Span> {
+    pub(in crate::lang) fn span_of_part(&self, string: Value<'a>, part: &str) -> Option<Span> {
         let span = self.user_span(string.site())?;
         let written = self.sources.text(span);
         let offset = written

@@ -1,17 +1,35 @@
 //! The path of a record or a field, and the line where the user wrote it.
 
+use crate::lang::diagnostic::path::{Key, Path};
 use crate::lang::eval::frame::Computing;
 use crate::lang::eval::record::Found;
 use crate::lang::eval::{Instance, Machine, Place, Record};
+use crate::lang::resolve::Name;
 use crate::lang::resolve::ir::Mode;
 use crate::lang::source::{Role, Site};
 
 /// A record can be put inside itself, so walks up through places have an end.
 const LONGEST_PATH: usize = 32;
 
+/// The names by which a file in another format knows its fields, for the errors in it.
+pub trait Notation<'a> {
+    fn path(&self, machine: &Machine<'a>, place: Place<'a>) -> Vec<Key<&'a str>>;
+
+    /// What the file calls a field. None if it cannot write it.
+    fn field(
+        &self,
+        machine: &Machine<'a>,
+        record: &'a Record<'a>,
+        name: Name<'a>,
+    ) -> Option<&'a str>;
+
+    /// How the file sets a field.
+    fn assignment(&self, name: &str) -> String;
+}
+
 impl<'a> Place<'a> {
     /// This place, then each that holds it.
-    pub(in crate::lang::eval) fn outwards(self) -> impl Iterator<Item = Place<'a>> {
+    pub fn outwards(self) -> impl Iterator<Item = Place<'a>> {
         let outer = |place: &Place<'a>| match *place {
             Place::Field(record, _) | Place::Key(record, _) => Some(record.place.get()),
             Place::Element(list, _) => Some(*list),
@@ -20,25 +38,44 @@ impl<'a> Place<'a> {
         std::iter::successors(Some(self), outer).take(LONGEST_PATH)
     }
 
-    /// As the user would write it: `job.shop.constraints[0].value`.
-    pub fn path(self) -> String {
-        let places: Vec<Place> = self.outwards().collect();
-        let segments = places.iter().rev().map(|place| match place {
+    /// The last step of its path.
+    pub fn key(self) -> Option<Key<&'a str>> {
+        match self {
             Place::Field(_, name)
             | Place::Key(_, name)
             | Place::Variable(name, _)
-            | Place::Parameter(name, _) => format!(".{name}"),
-            Place::Element(_, index) => format!("[{index}]"),
-            Place::Nowhere | Place::Root | Place::Result(_) => String::new(),
-        });
-        segments.collect::<String>().trim_start_matches('.').to_owned()
+            | Place::Parameter(name, _) => Some(Key::Name(name.as_str())),
+            Place::Element(_, index) => Some(Key::Index(index as usize)),
+            Place::Nowhere | Place::Root | Place::Result(_) => None,
+        }
+    }
+
+    pub fn keys(self) -> Vec<Key<&'a str>> {
+        let mut keys: Vec<_> = self.outwards().filter_map(Place::key).collect();
+        keys.reverse();
+        keys
+    }
+
+    /// As a program would write it: `job.shop.constraints[0].value`.
+    pub fn path(self) -> String {
+        Path(&self.keys()).to_string()
     }
 }
 
 impl<'a> Machine<'a> {
+    /// A place's path, in the names of the file being built.
+    pub(super) fn path(&self, place: Place<'a>) -> String {
+        let keys = self.notation.get().map_or_else(|| place.keys(), |it| it.path(self, place));
+        Path(&keys).to_string()
+    }
+
+    /// What the file being built calls a field.
+    pub(super) fn spelling(&self, record: &'a Record<'a>, name: Name<'a>) -> Option<&'a str> {
+        self.notation.get().map_or(Some(name.as_str()), |it| it.field(self, record, name))
+    }
     /// What starts a sentence about a place.
     pub(in crate::lang::eval) fn subject(&self, place: Place<'a>) -> String {
-        match (place, place.path()) {
+        match (place, self.path(place)) {
             (Place::Key(..), path) => format!("the name of `{path}`"),
             (Place::Parameter(..), path) => format!("the argument `{path}`"),
             (Place::Result(_), _) => "the function's result".to_owned(),
@@ -76,7 +113,7 @@ impl<'a> Machine<'a> {
         self.main_write(instance, instance.id_of(name)?)
     }
 
-    /// The last braces that the user wrote for a record, or failing that the first path through it.
+    /// The last braces that the user wrote for a record, or else the first dotted path through it.
     fn own_site(&self, record: &'a Record<'a>) -> Site {
         let Ok(instance) = self.instance(record) else { return Site::NONE };
         self.charge(instance.layout.layers.len());

@@ -34,12 +34,12 @@ impl Machine<'_> {
     /// Everything reported, once each, in the order of the files.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
         let mut hidden = self.hidden();
-        let Faults { mut reported, derivations, successful_reads, foreseen, .. } =
+        let Faults { mut reported, derivations, successful_reads, held_back, .. } =
             self.faults.borrow_mut().take_reports();
         let findings = self.findings.take();
-        let causes = self.causes(&foreseen);
+        let causes = self.causes(&held_back);
         reported.retain(|finding| !is_symptom(finding, &causes));
-        let unmet = self.not_met(foreseen, &reported);
+        let unmet = self.not_met(held_back, &reported);
         reported.extend(unmet);
         reported.retain(|finding| {
             finding
@@ -92,10 +92,10 @@ impl Machine<'_> {
         problems.into_iter().map(|problem| publisher.publish(problem)).collect()
     }
 
-    /// In the order of their places.
-    fn causes(&self, foreseen: &[(Finding, [Site; 3])]) -> Vec<Cause> {
+    /// The checker's findings that name a rule, sorted by place.
+    fn causes(&self, held_back: &[(Finding, [Site; 3])]) -> Vec<Cause> {
         let mut causes = Vec::new();
-        for (Finding { problem, rule, .. }, keys) in foreseen {
+        for (Finding { problem, rule, .. }, keys) in held_back {
             let Some(rule) = self.span(*rule) else { continue };
             let places = problem.span().into_iter().chain(self.span(keys[0]));
             causes.extend(places.map(|place| Cause { place, rule, severity: problem.severity }));
@@ -105,8 +105,8 @@ impl Machine<'_> {
     }
 
     /// What only the checker found. Evaluation has seen the values, so its words are the better ones.
-    fn not_met(&self, foreseen: Vec<(Finding, [Site; 3])>, reported: &[Finding]) -> Vec<Finding> {
-        if foreseen.is_empty() {
+    fn not_met(&self, held_back: Vec<(Finding, [Site; 3])>, reported: &[Finding]) -> Vec<Finding> {
+        if held_back.is_empty() {
             return Vec::new();
         }
         let mut labels: Vec<Span> = Vec::new();
@@ -130,7 +130,7 @@ impl Machine<'_> {
                 || finding.problem.related.iter().any(|(span, _)| mains.contains_key(span))
                 || keys.iter().any(lacks_a_name)
         };
-        foreseen.into_iter().filter(|found| !is_met(found)).map(|(finding, _)| finding).collect()
+        held_back.into_iter().filter(|found| !is_met(found)).map(|(finding, _)| finding).collect()
     }
 
     /// An expression that gives a bad value every time is the mistake. If it also gives good ones,

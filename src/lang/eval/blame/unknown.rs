@@ -2,18 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use crate::lang::diagnostic::{Code, Problem, words};
+use crate::lang::diagnostic::{Code, Problem};
 use crate::lang::eval::faults::Finding;
+use crate::lang::eval::messages::{self, Meant};
 use crate::lang::eval::{Instance, Machine, Place, Record};
 use crate::lang::resolve::Name;
 use crate::lang::source::Site;
-
-/// A better home for a field.
-struct Home {
-    help: String,
-    /// The path that the field would have there, if it is one path.
-    path: Option<String>,
-}
 
 impl<'a> Machine<'a> {
     /// `schema` is the bit of the schema that refuses the field.
@@ -29,47 +23,40 @@ impl<'a> Machine<'a> {
         if may_search && let Some(finding) = self.forgotten_key(place, instance.record) {
             return finding;
         }
+        let names = instance.layout.names_in(schema).take_while(|_| may_search);
         let names: Vec<&str> =
-            instance.layout.names_in(schema).take_while(|_| may_search).map(Name::as_str).collect();
-        let sibling = |meant: &'a str, help: String| Home {
-            help,
-            path: Some(Place::Field(instance.record, self.names.intern(meant)).path()),
-        };
-        let near = words::nearest(name.as_str(), names.iter().copied());
-        let is_close = near.is_some_and(|near| strsim::osa_distance(near, name.as_str()) <= 1);
-        let near =
-            || near.map(|near| sibling(near, format!("did you mean `{}`?", words::segment(near))));
-        let home = match names.contains(&name.as_str()) {
-            _ if !may_search => None,
-            true => Some(Home {
-                help: "the schema has it only under a condition that does not hold here".to_owned(),
-                path: None,
-            }),
-            false => near()
-                .filter(|_| is_close)
-                .or_else(|| {
-                    self.field_with_json_key(instance, name).map(|meant| {
-                        sibling(
-                            meant.as_str(),
-                            format!("that is its name in JSON; write `{meant}`"),
-                        )
-                    })
-                })
-                .or_else(|| self.home_outside(place, name))
+            names.filter_map(|name| self.spelling(instance.record, name)).collect();
+        let outer = may_search.then(|| self.home_outside(place, name)).flatten();
+        let elsewhere = || {
+            let by_key = self
+                .field_with_json_key(instance, name)
+                .and_then(|it| self.spelling(instance.record, it));
+            by_key
+                .map(Meant::JsonKey)
+                .or_else(|| outer.map(|outer| Meant::Outside(self.path(outer))))
                 .or_else(|| self.home_inside(instance, schema, name))
-                .or_else(near),
         };
-        let help = home
-            .as_ref()
-            .map(|home| home.help.clone())
-            .or_else(|| words::suggest("", &names, "it takes"));
-
+        let meant = may_search.then(|| Meant::find(name.as_str(), &names, elsewhere)).flatten();
         let write = self.main_write(instance, id).or(self.writes_of(instance, id).first().copied());
         let subject =
             if place.path().is_empty() { "this record".to_owned() } else { self.subject(place) };
-        let problem =
-            Problem::new(Code::UnknownField, format!("`{name}` is not a field of {subject}"))
-                .maybe_help(help);
+        let mut problem = messages::unknown_field(&subject, name, &names, meant.as_ref());
+        let sibling = |name| Place::Field(instance.record, self.names.intern(name)).path();
+        let meant_for = match meant {
+            Some(Meant::Misspelt(meant) | Meant::JsonKey(meant)) => {
+                // Renamed, it would be a second definition.
+                let is_taken = instance
+                    .id_of(self.names.intern(meant))
+                    .is_some_and(|id| instance.is_written(id));
+                problem.fix.take_if(|_| is_taken);
+                Some(sibling(meant))
+            }
+            Some(Meant::Outside(_)) => outer.map(Place::path),
+            Some(Meant::Inside(fields)) if !fields[0].1 => {
+                Some(format!("{}.{name}", sibling(fields[0].0.as_str())))
+            }
+            _ => None,
+        };
         let site = write
             .map(|found| found.site)
             .filter(|site| !site.is_stdlib())
@@ -83,10 +70,9 @@ impl<'a> Machine<'a> {
             .find(|layer| layer.schemas & schema != 0)
             .map_or(Site::NONE, |layer| layer.braces.site);
         Finding {
-            meant_for: home
-                .and_then(|home| home.path)
+            meant_for: meant_for
                 .filter(|_| instance.is_written(id))
-                .or(Some(Place::Field(instance.record, name).path())),
+                .or(Some(sibling(name.as_str()))),
             ..self.also_elsewhere(problem, rule, "the schema").into()
         }
     }
@@ -125,17 +111,21 @@ impl<'a> Machine<'a> {
         )
     }
 
-    fn home_outside(&self, place: Place<'a>, name: Name<'a>) -> Option<Home> {
+    fn home_outside(&self, place: Place<'a>, name: Name<'a>) -> Option<Place<'a>> {
         place.outwards().find_map(|place| {
             let Place::Field(outer, _) = place else { return None };
             outer.known_instance()?.layout.names_in(u64::MAX).find(|other| *other == name)?;
-            let path = Place::Field(outer, name).path();
-            Some(Home { help: format!("it belongs further out: `{path}`"), path: Some(path) })
+            Some(Place::Field(outer, name))
         })
     }
 
     /// Looks in the schemas of the record's own fields, and of their elements.
-    fn home_inside(&self, instance: &'a Instance<'a>, schema: u64, name: Name<'a>) -> Option<Home> {
+    fn home_inside(
+        &self,
+        instance: &'a Instance<'a>,
+        schema: u64,
+        name: Name<'a>,
+    ) -> Option<Meant<'a>> {
         let mut homes: Vec<(Name, bool)> = Vec::new();
         let named = instance.layout.names_in(schema).filter_map(|name| instance.id_of(name));
         for id in BTreeSet::from_iter(named) {
@@ -158,15 +148,11 @@ impl<'a> Machine<'a> {
                 homes.push((instance.name(id), true));
             }
         }
-        let paths = homes.iter().map(|(field, is_keyed)| {
-            format!("`{field}{}.{name}`", if *is_keyed { ".NAME" } else { "" })
+        homes.retain_mut(|(field, _)| {
+            let spelled = self.spelling(instance.record, *field);
+            spelled.inspect(|spelled| *field = self.names.intern(spelled)).is_some()
         });
-        let help = format!("it belongs further in: {}", words::series(paths, "or"));
-        let (first, is_keyed) = *homes.first()?;
-        Some(Home {
-            help,
-            path: (!is_keyed)
-                .then(|| format!("{}.{name}", Place::Field(instance.record, first).path())),
-        })
+        let homes = Vec::from_iter(indexmap::IndexSet::<_>::from_iter(homes));
+        (!homes.is_empty()).then_some(Meant::Inside(homes))
     }
 }

@@ -1,43 +1,27 @@
 //! Errors about values: the wrong kind, a broken contract or rule, two definitions.
 
 use crate::lang::data::{DataFormat, value_on_line};
-use crate::lang::diagnostic::{Code, Problem};
+use crate::lang::diagnostic::{Code, Fix, Problem};
 use crate::lang::eval::contract::Applied;
 use crate::lang::eval::faults::Finding;
 use crate::lang::eval::record::{Found, Message};
-use crate::lang::eval::{Contract, Data, Env, Fault, Instance, Kind, Machine, Place, Value};
+use crate::lang::eval::{
+    Contract, Data, Env, Fault, Instance, Kind, Kinds, Machine, Place, Use, Value, messages,
+};
 use crate::lang::resolve::ir::{Comparison, Expr, ExprKind, Key, Mode, Rule};
 use crate::lang::source::{Site, Span};
-
-/// What follows "`+` takes".
-pub fn operands_due(symbol: &str) -> &'static str {
-    match symbol {
-        "+" => "two numbers, two strings or two lists",
-        "<" | "<=" | ">" | ">=" => "two numbers or two durations",
-        "=~" | "!~" => "a string and a pattern",
-        "in" => "a value and a list, or a string and a record",
-        "with" => "two records",
-        _ => "two numbers",
-    }
-}
 
 impl<'a> Machine<'a> {
     #[cold]
     pub(in crate::lang::eval) fn wrong_kind(
         &self,
-        due: &str,
+        usage: Use,
         value: Value<'a>,
         site: Site,
         env: Env<'a>,
-        help: Option<&str>,
     ) -> Fault {
-        let problem = Problem::new(Code::Kind, format!("{due}, but this is {}", self.show(value)));
-        let problem = self.locate(
-            problem.maybe_help(help.map(str::to_owned)),
-            site,
-            &format!("this is {}", value.kind()),
-            env,
-        );
+        let problem = usage.refuse(Kinds::of(value), &self.show(value));
+        let problem = self.locate(problem, site, &format!("this is {}", value.kind()), env);
         self.fault(self.also_elsewhere(problem, value.site(), "it comes from here"))
     }
 
@@ -50,7 +34,6 @@ impl<'a> Machine<'a> {
         values: [Value<'a>; 2],
         env: Env<'a>,
     ) -> Fault {
-        let has = |test: fn(Data) -> bool| values.iter().any(|value| test(value.data));
         let is_number = |value: Value| value.as_f64().is_some();
         let is_first_fine = match symbol {
             "+" => matches!(
@@ -63,32 +46,9 @@ impl<'a> Machine<'a> {
             "with" => values[0].as_record().is_some(),
             _ => is_number(values[0]),
         };
-        let help = match symbol {
-            _ if has(|data| matches!(data, Data::Null)) => Some("give null a fallback with `??`"),
-            "+" if has(|data| matches!(data, Data::Record(_)))
-                && !has(|data| matches!(data, Data::List(_))) =>
-            {
-                Some("records merge with `&` or `with`")
-            }
-            "+" if has(|data| matches!(data, Data::List(_))) => {
-                Some("to add one element, write `list + [x]`")
-            }
-            "+" if has(|data| matches!(data, Data::Text(_))) => {
-                Some("to put a value in a string, write \"…\\(x)\"")
-            }
-            "in" if values[1].as_str().is_some() => {
-                Some("to search a string, use `std.contains(text, part)`")
-            }
-            _ => None,
-        };
         let (culprit, other) = if is_first_fine { (1, 0) } else { (0, 1) };
-        let message = format!(
-            "`{symbol}` takes {}, not {} and {}",
-            operands_due(symbol),
-            self.show(values[0]),
-            self.show(values[1])
-        );
-        let problem = Problem::new(Code::Kind, message).maybe_help(help.map(str::to_owned));
+        let problem =
+            messages::mismatch(symbol, values.map(Kinds::of), values.map(|it| self.show(it)));
         let label = |index: usize| format!("this is {}", values[index].kind());
         let problem = self.locate(problem, operands[culprit].site, &label(culprit), env);
         let problem = problem.also(self.user_span(operands[other].site), label(other));
@@ -97,7 +57,7 @@ impl<'a> Machine<'a> {
 
     /// The value as errors may show it, given the contracts that it was meant for.
     pub(super) fn discreet(&self, value: Value<'a>, contracts: &[Applied<'a>]) -> Value<'a> {
-        if !self.is_for_secrets(contracts) {
+        if !self.ask_for_secret(&Vec::from_iter(contracts.iter().map(|applied| applied.contract))) {
             return value;
         }
         // YAML reads a password that starts with `&`, `#` or `[` as something that is not text.
@@ -165,7 +125,7 @@ impl<'a> Machine<'a> {
         }
         let shown = self.discreet(value, all);
         let actual = if shown.is_secret() && value.as_str().is_none() {
-            value.kind().to_owned()
+            value.kind()
         } else {
             self.show(shown)
         };
@@ -196,8 +156,11 @@ impl<'a> Machine<'a> {
             .write_at(place)
             .filter(|_| is_misused)
             .map_or(value.site(), |found| found.write.value.site);
-        let problem =
-            Problem::new(Code::Contract, message).maybe_help(self.advice(all, part, shown));
+        let (help, meant) = self.suggestion(all, part, shown).unzip();
+        let fix = meant
+            .flatten()
+            .and_then(|meant| self.replace_literal(value, meant, self.written_for(place)));
+        let problem = Problem::new(Code::Contract, message).maybe_help(help).fix(fix);
         let mut finding =
             self.blame_value(problem, value, place, &format!("this is {actual}"), site);
         finding.problem =
@@ -279,7 +242,7 @@ impl<'a> Machine<'a> {
     #[cold]
     pub(in crate::lang::eval) fn broken_rule(
         &self,
-        Message { mut problem, below, bytes, .. }: Message<'a>,
+        Message { mut problem, below, bytes, fix, .. }: Message<'a>,
         instance: &'a Instance<'a>,
         rule: &'a Rule<'a>,
         env: Env<'a>,
@@ -307,7 +270,7 @@ impl<'a> Machine<'a> {
             value = next.unwrap_or(Data::Null.at(Site::NONE));
         }
 
-        let path = place.path();
+        let path = self.path(place);
         if !path.is_empty() {
             // The stdlib's messages are written to follow the path.
             problem.message = format!(
@@ -334,14 +297,25 @@ impl<'a> Machine<'a> {
         let mut finding = Finding {
             rule: rule.site,
             demanded_by: rule.site.role(),
-            lacking: is_unset.then_some(path),
+            lacking: is_unset.then(|| place.path()),
             value: finding.value.filter(|origin| origin.from != Site::NONE),
             ..finding
         };
-        // A waiver on the string's first line covers all of it.
-        if let Some(bytes) = bytes.filter(|_| !self.is_waived(&finding)) {
-            self.narrow(&mut finding, value, bytes);
-        }
+        finding.problem.fix = match bytes {
+            None => {
+                fix.and_then(|fix| self.replace_literal(value, fix.data, self.written_for(place)))
+            }
+            // A waiver on the string's first line covers all of it.
+            Some(_) if self.is_waived(&finding) => None,
+            Some(bytes) => {
+                self.narrow(&mut finding, value, bytes.clone());
+                let words = value
+                    .as_str()
+                    .and_then(|text| text.get(bytes))
+                    .zip(fix.and_then(Value::as_str));
+                words.map(|(from, to)| Fix::Rename { from: from.to_owned(), to: to.to_owned() })
+            }
+        };
         finding
     }
 

@@ -15,14 +15,14 @@ pub struct Applied<'a> {
     pub schema: u32,
     pub is_late: bool,
     /// The error of a condition around it.
-    pub doubt: Option<Fault>,
+    pub if_fault: Option<Fault>,
 }
 
 pub type Contracts<'a> = SmallVec<[Applied<'a>; 3]>;
 
 impl<'a> From<Value<'a>> for Applied<'a> {
     fn from(contract: Value<'a>) -> Applied<'a> {
-        Applied { contract, schema: 0, is_late: false, doubt: None }
+        Applied { contract, schema: 0, is_late: false, if_fault: None }
     }
 }
 
@@ -60,7 +60,7 @@ impl<'a> Machine<'a> {
                 Trial { value, is_late: applied.is_late, is_allowed_null },
                 &mut demands,
             );
-            match (refusal, applied.doubt) {
+            match (refusal, applied.if_fault) {
                 (Ok(None), _) => {}
                 (_, Some(fault)) | (Err(fault), _) => return Err(fault),
                 (Ok(Some(refusal)), None) if refusal.is_late => {
@@ -79,7 +79,7 @@ impl<'a> Machine<'a> {
                     Part {
                         record,
                         flags: Flags { is_late, ..Flags::default() },
-                        doubt: applied.doubt,
+                        if_fault: applied.if_fault,
                     },
                 ));
             }
@@ -160,18 +160,6 @@ impl<'a> Machine<'a> {
 
     pub(in crate::lang::eval) fn is_nullable(&self, contracts: &[Applied<'a>]) -> bool {
         contracts.iter().any(|applied| self.any_conjunct(applied.contract, false, &is_nullable))
-    }
-
-    pub(in crate::lang::eval) fn is_for_secrets(&self, contracts: &[Applied<'a>]) -> bool {
-        fn is_secret(contract: Value) -> bool {
-            match contract.data {
-                Data::Contract(Contract::Either(alternatives)) => {
-                    alternatives.iter().copied().any(is_secret)
-                }
-                data => matches!(data, Data::Contract(Contract::Kind(Kind::Secret))),
-            }
-        }
-        contracts.iter().any(|applied| self.any_conjunct(applied.contract, true, &is_secret))
     }
 
     pub(super) fn all_accept(&self, contracts: &[Applied<'a>], value: Value<'a>) -> Outcome<bool> {

@@ -8,7 +8,7 @@ mod test;
 
 pub use apply::{Applied, Contracts};
 
-use super::{Data, Machine, Outcome, Thunk, Value};
+use super::{Data, Machine, Outcome, Record, Thunk, Value};
 use crate::lang::diagnostic::{Code, Problem};
 use crate::lang::resolve::ir::Comparison;
 use crate::lang::source::Site;
@@ -49,7 +49,7 @@ impl<'a> Machine<'a> {
         Data::Contract(self.arena.alloc(contract))
     }
 
-    pub fn union(&self, operands: &[Value<'a>], site: Site) -> Outcome<Data<'a>> {
+    pub(in crate::lang) fn union(&self, operands: &[Value<'a>], site: Site) -> Outcome<Data<'a>> {
         let mut alternatives = Vec::new();
         for operand in operands {
             match operand.data {
@@ -83,8 +83,49 @@ impl<'a> Machine<'a> {
         Ok(self.contract(Contract::Either(self.arena.alloc_slice_copy(&alternatives))))
     }
 
+    /// For a `Map`, the contract of its values.
+    pub(in crate::lang) fn element_of(&self, record: &'a Record<'a>) -> Option<Value<'a>> {
+        self.instance(record).ok().filter(|instance| instance.ids().is_empty())?;
+        self.declarations(record).ok()?.first().map(|pattern| pattern.contract)
+    }
+
+    /// The contracts that others are made of, at any depth. Schemas that name fields are not opened.
+    pub(in crate::lang) fn leaves(&self, contracts: &[Value<'a>]) -> Vec<Value<'a>> {
+        const MOST_PARTS: usize = 2_000;
+        let mut pending: Vec<Value> = contracts.iter().rev().copied().collect();
+        let mut leaves = Vec::new();
+        for _ in 0..MOST_PARTS {
+            let Some(contract) = pending.pop() else { break };
+            self.charge(1);
+            match contract.data {
+                Data::Contract(Contract::Both(left, right)) => pending.extend([*right, *left]),
+                Data::Contract(Contract::Either(choices)) => pending.extend(choices.iter().rev()),
+                Data::Contract(Contract::Late(inner)) => pending.push(*inner),
+                Data::Contract(Contract::Nullable(inner) | &Contract::List(inner)) => {
+                    pending.extend(self.force(inner).ok())
+                }
+                Data::Record(record) if let Some(element) = self.element_of(record) => {
+                    pending.push(element)
+                }
+                _ => leaves.push(contract),
+            }
+        }
+        leaves
+    }
+
+    /// Whether these contracts make a value, or each of its elements, a `Secret`.
+    pub(in crate::lang) fn ask_for_secret(&self, contracts: &[Value<'a>]) -> bool {
+        let is_secret =
+            |leaf: &Value| matches!(leaf.data, Data::Contract(Contract::Kind(Kind::Secret)));
+        self.leaves(contracts).iter().any(is_secret)
+    }
+
     /// The contract and every part that `&` joins in it.
-    pub fn conjuncts(&self, contract: Value<'a>, through_null: bool) -> Vec<Value<'a>> {
+    pub(in crate::lang) fn conjuncts(
+        &self,
+        contract: Value<'a>,
+        through_null: bool,
+    ) -> Vec<Value<'a>> {
         let parts = std::cell::RefCell::new(Vec::new());
         self.any_conjunct(contract, through_null, &|part| {
             parts.borrow_mut().push(part);

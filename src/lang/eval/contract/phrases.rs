@@ -11,7 +11,7 @@ const STEPS_PER_CHOICE: usize = 8;
 
 impl<'a> Machine<'a> {
     /// What follows "must be".
-    pub fn phrase(&self, contract: Value<'a>) -> String {
+    pub(in crate::lang) fn phrase(&self, contract: Value<'a>) -> String {
         self.phrase_at(contract, 0).unwrap_or_else(|| "a value".to_owned())
     }
 

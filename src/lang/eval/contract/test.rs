@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::{Contract, Kind};
 use crate::lang::diagnostic::{Code, Problem};
-use crate::lang::eval::{Data, Machine, Outcome, Record, Thunk, Value};
+use crate::lang::eval::{Data, Kinds, Machine, Outcome, Record, Thunk, Use, Value};
 use crate::lang::resolve::ir::Comparison;
 use crate::lang::syntax::duration;
 
@@ -173,13 +173,9 @@ impl<'a> Machine<'a> {
                 match self.invoke(*function, &[value], whole.site()) {
                     Ok(Value { data: Data::Bool(accepts), .. }) => accepts,
                     Ok(other) => {
-                        return Err(self.wrong_kind(
-                            "the function of `satisfies` must give a Bool",
-                            other,
-                            whole.site(),
-                            self.top,
-                            None,
-                        ));
+                        let usage =
+                            Use::Other(Kinds::BOOL, "the function of `satisfies` must give a Bool");
+                        return Err(self.wrong_kind(usage, other, whole.site(), self.top));
                     }
                     Err(_) if value.is_null() => false,
                     Err(fault) => return Err(fault),
@@ -209,12 +205,12 @@ impl<'a> Machine<'a> {
             // A field that is not set limits nothing.
             Data::Null => Ok(!value.is_null()),
             _ if is_sound => Ok(false),
-            _ => Err(self.wrong_kind(what, limit, limit.site(), self.top, None)),
+            _ => Err(self.wrong_kind(Use::Other(Kinds::NONE, what), limit, limit.site(), self.top)),
         }
     }
 
     /// Whether a contract takes a value, elements included. Of a record it tests only that it is one.
-    pub fn accepts(&self, contract: Value<'a>, value: Value<'a>) -> Outcome<bool> {
+    pub(in crate::lang) fn accepts(&self, contract: Value<'a>, value: Value<'a>) -> Outcome<bool> {
         let is_allowed_null = value.is_null() && self.is_nullable(&[contract.into()]);
         let mut demands = Demands::default();
         if self

@@ -21,12 +21,12 @@ impl<'a> Layout<'a> {
             .any(|layer| layer.flags.is_late)
     }
 
-    pub(super) fn has_strangers(&self) -> bool {
-        self.strangers().next().is_some()
+    pub(super) fn has_unnamed_fields(&self) -> bool {
+        self.unnamed_fields().next().is_some()
     }
 
     /// The written fields that a schema has no name for at all, each with that schema's bit.
-    fn strangers(&self) -> impl Iterator<Item = (u32, u64)> {
+    fn unnamed_fields(&self) -> impl Iterator<Item = (u32, u64)> {
         self.suspects.iter().filter_map(|id| {
             let field = &self.fields[*id as usize];
             let named = field.sources.iter().filter(|source| any_write(source.steps, &creates));
@@ -46,8 +46,8 @@ impl<'a> Machine<'a> {
         if !self.afford_hint(layout.suspects.len()) {
             return None;
         }
-        layout.strangers().find_map(|(stranger, schema)| {
-            let written = instance.name(stranger).as_str();
+        layout.unnamed_fields().find_map(|(unnamed, schema)| {
+            let written = instance.name(unnamed).as_str();
             // Most are not even near, and need not be compared with the schema's other names.
             words::nearest(written, [instance.name(id).as_str()])?;
             let names = layout.names_in(schema).map(Name::as_str);
@@ -55,12 +55,12 @@ impl<'a> Machine<'a> {
                 self.afford_hint(layout.fields.len()).then(|| words::nearest(written, names))??;
             let is_this = meant == instance.name(id).as_str()
                 && !(self.settings.lenient && layout.is_late(schema));
-            let schema = if is_this { self.refusing(instance, stranger, &mut true) } else { 0 };
-            (schema != 0).then(|| self.fault(self.unknown_field(instance, stranger, schema)))
+            let schema = if is_this { self.refusing(instance, unnamed, &mut true) } else { 0 };
+            (schema != 0).then(|| self.fault(self.unknown_field(instance, unnamed, schema)))
         })
     }
 
-    /// Reading a record from outside does this.
+    /// Called whenever a record is read from outside its own braces.
     #[inline]
     pub fn report_unknown_fields(&self, record: &'a Record<'a>) {
         if !matches!(record.source, Source::Table(_))
@@ -72,7 +72,7 @@ impl<'a> Machine<'a> {
 
     /// Reports the unknown fields, and gives those that are errors.
     #[inline]
-    pub fn unknown_fields(&self, instance: &'a Instance<'a>) -> &'a [u32] {
+    pub(in crate::lang) fn unknown_fields(&self, instance: &'a Instance<'a>) -> &'a [u32] {
         instance.refused.get().unwrap_or_else(|| self.find_unknown_fields(instance))
     }
 

@@ -38,7 +38,7 @@ impl<'a> Machine<'a> {
                         env: instance.layer(source.layer).0,
                         layer: source.layer,
                         site: write.site,
-                        doubt: None,
+                        if_fault: None,
                     };
                     declarations.push(Declaration {
                         name,

@@ -14,7 +14,7 @@ use super::writes::{Found, Writes};
 use super::{Instance, Place};
 use crate::lang::eval::contract::Contracts;
 use crate::lang::eval::frame::Computing;
-use crate::lang::eval::{Data, Env, Fault, Machine, Outcome, State, Value};
+use crate::lang::eval::{Data, Env, Fault, Kinds, Machine, Outcome, State, Use, Value};
 use crate::lang::resolve::ir::{ExprKind, Key, Mode};
 
 use crate::lang::source::Site;
@@ -214,13 +214,13 @@ impl<'a> Field<'_, 'a> {
     }
 
     fn definitions(&self) -> impl DoubleEndedIterator<Item = &Found<'a>> {
-        self.writes
-            .iter()
-            .filter(|found| found.doubt.is_none() && self.claim(found) == Some(Claim::Definition))
+        self.writes.iter().filter(|found| {
+            found.if_fault.is_none() && self.claim(found) == Some(Claim::Definition)
+        })
     }
 
     fn strongest(&self) -> Option<(Claim, &Found<'a>)> {
-        let sure = self.writes.iter().filter(|found| found.doubt.is_none());
+        let sure = self.writes.iter().filter(|found| found.if_fault.is_none());
         sure.filter_map(|found| Some((self.claim(found)?, found))).max_by_key(|(claim, _)| *claim)
     }
 
@@ -269,8 +269,10 @@ impl<'a> Field<'_, 'a> {
 
     /// Where an error may hide a write, only a definition or a record is still worth checking.
     fn with_unknown(&self, value: Value<'a>) -> Outcome<Value<'a>> {
-        let doubts = || {
-            self.writes.iter().filter_map(|found| found.doubt.filter(|_| !self.is_replaced(found)))
+        let faults = || {
+            self.writes
+                .iter()
+                .filter_map(|found| found.if_fault.filter(|_| !self.is_replaced(found)))
         };
         match (value.data, self.unknown) {
             (Data::Record(record), Some(fault)) => {
@@ -279,7 +281,7 @@ impl<'a> Field<'_, 'a> {
             }
             (Data::Record(_), None) => Ok(value),
             (_, Some(fault)) if self.definitions().next().is_none() => Err(fault),
-            _ => doubts().next().map_or(Ok(value), Err),
+            _ => faults().next().map_or(Ok(value), Err),
         }
     }
 
@@ -296,7 +298,7 @@ impl<'a> Field<'_, 'a> {
         if heads.is_empty() {
             faults.map_or(Ok(()), Err)?;
             let Some((claim, found)) = self.strongest() else {
-                return self.doubtful_records();
+                return self.fault_of_conditions();
             };
             if claim == Claim::Passing && self.machine.is_nullable(&self.contracts) {
                 return Ok(None);
@@ -335,9 +337,9 @@ impl<'a> Field<'_, 'a> {
     }
 
     /// With no sure value, records under a failed condition can only join what a contract makes.
-    fn doubtful_records(&self) -> Outcome<Option<Value<'a>>> {
-        let doubt = self.writes.iter().find_map(|found| self.claim(found).and(found.doubt));
-        doubt.map_or(Ok(None), Err)
+    fn fault_of_conditions(&self) -> Outcome<Option<Value<'a>>> {
+        let if_fault = self.writes.iter().find_map(|found| self.claim(found).and(found.if_fault));
+        if_fault.map_or(Ok(None), Err)
     }
 
     fn append(&self, base: Option<Value<'a>>) -> Outcome<Option<Value<'a>>> {
@@ -350,17 +352,21 @@ impl<'a> Field<'_, 'a> {
             .filter(|found| found.write.mode == Mode::Append && !is_replaced(found))
             .peekable();
         let Some(&first) = appends.peek() else { return Ok(base) };
-        let list = |value: Value<'a>, message: &str, found: &Found<'a>, site: Site| {
-            let help = (site == found.write.value.site).then_some("put it in brackets: `+= [x]`");
-            value.as_list().ok_or_else(|| machine.wrong_kind(message, value, site, found.env, help))
+        let list = |value: Value<'a>, usage, found: &Found<'a>, site: Site| {
+            value.as_list().ok_or_else(|| machine.wrong_kind(usage, value, site, found.env))
         };
         let base = base.filter(|base| !base.is_null());
         let start = base.map(|base| {
-            list(base, "`+=` needs a field that holds a list", first, first.write.site)
+            list(
+                base,
+                Use::Other(Kinds::LIST, "`+=` needs a field that holds a list"),
+                first,
+                first.write.site,
+            )
         });
         let added = appends.map(|found| {
-            found.doubt.map_or(Ok(()), Err)?;
-            list(self.evaluate(found)?, "`+=` takes a list", found, found.write.value.site)
+            found.if_fault.map_or(Ok(()), Err)?;
+            list(self.evaluate(found)?, Use::Addition, found, found.write.value.site)
         });
         let lists: SmallVec<[_; 4]> = machine.all(start.into_iter().chain(added))?;
         machine.afford_list(lists.iter().map(|list| list.len()).sum(), first.site)?;

@@ -19,7 +19,7 @@ use crate::lang::resolve::Name;
 use crate::lang::resolve::ir::{Braces, Key};
 use crate::lang::source::Site;
 
-/// While the names are gathered, with what they will then take in the arena.
+/// The memory that a computed name takes, both while names are gathered and in the arena.
 const BYTES_PER_COMPUTED_NAME: usize = 320;
 
 pub struct Instance<'a> {
@@ -59,7 +59,7 @@ struct Computed<'a> {
 }
 
 impl<'a> Instance<'a> {
-    /// Whether the record has each is for [`Machine::field`] to say.
+    /// The ids of all possible fields. [`Machine::field`] says which of them the record has.
     pub fn ids(&self) -> Range<u32> {
         0..(self.layout.fields.len()
             + self.computed.get().map_or(0, |computed| computed.cells.len())) as u32
@@ -107,7 +107,7 @@ impl<'a> Instance<'a> {
         })
     }
 
-    /// None if nothing has needed it yet.
+    /// A field's cell, or None if nothing has needed the cell yet.
     #[inline]
     fn cell(&self, id: u32) -> Option<&'a Thunk<'a>> {
         let at = id as usize;
@@ -177,7 +177,7 @@ impl<'a> Instance<'a> {
     }
 
     /// An error that keeps the set of fields from being known.
-    pub(in crate::lang::eval) fn doubt(&self) -> Option<Fault> {
+    pub(in crate::lang::eval) fn names_fault(&self) -> Option<Fault> {
         self.unknown.or(self.lost_names.get())
     }
 
@@ -220,7 +220,7 @@ impl<'a> Machine<'a> {
 
         let layout = self.layout(&flat)?;
         self.spend(layout.fields.len() + layout.layers.len(), Site::NONE)?;
-        let is_irregular = flat.unknown.is_some() || layout.has_strangers();
+        let is_irregular = flat.unknown.is_some() || layout.has_unnamed_fields();
         let instance = &*self.arena.alloc(Instance {
             record,
             layout,
@@ -240,7 +240,7 @@ impl<'a> Machine<'a> {
             ),
         });
         let frames = flat.layers.iter().enumerate().map(|(index, layer)| match layer.braces {
-            Braces { is_path: true, .. } => (layer.env, layer.doubt),
+            Braces { is_path: true, .. } => (layer.env, layer.if_fault),
             Braces { slots, .. } => {
                 let owner = Owner::Layer(instance, index as u32);
                 let frame = self.arena.alloc(Frame {
@@ -248,7 +248,7 @@ impl<'a> Machine<'a> {
                     slots: self.empty_thunks(slots.len()),
                     owner,
                 });
-                (frame.prepare(slots), layer.doubt)
+                (frame.prepare(slots), layer.if_fault)
             }
         });
         instance.layers.set(self.arena.alloc_slice_fill_iter(frames));
@@ -259,7 +259,7 @@ impl<'a> Machine<'a> {
         Ok(instance)
     }
 
-    /// Meanwhile the record has only its other fields, which the names may read.
+    /// Adds the fields with computed names. Those names can read only the record's other fields.
     fn compute_names(&self, instance: &'a Instance<'a>) {
         let mut names: IndexMap<Name, SmallVec<[Found; 1]>, FxBuildHasher> = IndexMap::default();
         let mut held = 0;
@@ -328,7 +328,7 @@ impl<'a> Machine<'a> {
         if let Some(members) = instance.members.get() {
             return Ok(members);
         }
-        instance.doubt().map_or(Ok(()), Err)?;
+        instance.names_fault().map_or(Ok(()), Err)?;
         let mut is_final = self.has_all_names(instance);
         let mut ids: SmallVec<[u32; 32]> = instance.ids().collect();
         if !instance.has_plain_fields() {

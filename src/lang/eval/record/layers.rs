@@ -25,7 +25,7 @@ pub struct Flags {
 }
 
 impl Flags {
-    /// Those that a layer keeps.
+    /// The flags that a layer keeps, as one number.
     pub fn bits(self) -> usize {
         let flags = [self.is_schema, self.is_default, self.is_late, self.is_from_pattern];
         flags.into_iter().fold(0, |bits, flag| bits << 1 | usize::from(flag))
@@ -43,7 +43,7 @@ pub struct Layer<'a> {
     pub schemas: u64,
     /// The innermost `with` that has the braces on its right.
     pub right_of: Option<u32>,
-    pub doubt: Option<Fault>,
+    pub if_fault: Option<Fault>,
 }
 
 /// Layers `left..right` are the left side of a `with`, and `right..end` its right side.
@@ -71,7 +71,7 @@ pub struct Flattened<'a> {
     closed: SmallVec<[&'a Record<'a>; 4]>,
     /// The latest place of each evaluation of braces, kept only for long lists.
     places: FxHashMap<(Identity, bool), usize>,
-    /// Merges that share parts would take exponential time, so past the first few they are noted.
+    /// Merges that share parts would take exponential time, so `seen` skips repeats past the first few.
     merges: usize,
     seen: FxHashSet<(usize, Flags, u64, Option<u32>)>,
 }
@@ -83,7 +83,7 @@ const SHORT_LIST: usize = 16;
 
 /// A record that takes so many steps to flatten may be one that holds copies of itself.
 const LARGE_RECORD: usize = 4096;
-/// With its layer. `r with r` doubles them, so they count as memory while they are gathered.
+/// The memory of a `with` and its layer. It is counted, since `r with r` doubles their number.
 const BYTES_PER_WITH: usize = 400;
 
 #[derive(Clone, Copy, Default)]
@@ -91,7 +91,7 @@ struct Context {
     flags: Flags,
     schemas: u64,
     right_of: Option<u32>,
-    doubt: Option<Fault>,
+    if_fault: Option<Fault>,
 }
 
 impl Layer<'_> {
@@ -125,8 +125,8 @@ impl<'a> Flattened<'a> {
 
     /// Braces count once, unless they come again to override themselves.
     fn add(&mut self, braces: &'a Braces<'a>, env: Env<'a>, context: Context) {
-        let Context { flags, schemas, right_of, doubt } = context;
-        let layer = Layer { braces, env, flags, is_repeat: false, schemas, right_of, doubt };
+        let Context { flags, schemas, right_of, if_fault } = context;
+        let layer = Layer { braces, env, flags, is_repeat: false, schemas, right_of, if_fault };
         let is_overridden = |place: &usize| {
             enclosing(&self.withs, right_of)
                 .any(|with| (with.left..with.right).contains(&(*place as u32)))
@@ -138,7 +138,7 @@ impl<'a> Flattened<'a> {
             first.schemas |= schemas;
             first.flags.is_default &= flags.is_default;
             first.flags.is_late &= flags.is_late;
-            first.doubt = first.doubt.and(doubt);
+            first.if_fault = first.if_fault.and(if_fault);
             return;
         }
         let place = self.side(flags.is_schema).len();
@@ -152,7 +152,7 @@ impl<'a> Flattened<'a> {
         self.merges += 1;
         let key =
             (std::ptr::from_ref(merge).addr(), context.flags, context.schemas, context.right_of);
-        self.merges > SHORT_LIST && context.doubt.is_none() && !self.seen.insert(key)
+        self.merges > SHORT_LIST && context.if_fault.is_none() && !self.seen.insert(key)
     }
 
     fn finish(&mut self) {
@@ -241,10 +241,10 @@ impl<'a> Machine<'a> {
         outer: Context,
         out: &mut Flattened<'a>,
     ) -> Outcome<()> {
-        let mut context = Context { doubt: outer.doubt.or(part.doubt), ..outer };
+        let mut context = Context { if_fault: outer.if_fault.or(part.if_fault), ..outer };
         if part.flags.is_schema && !outer.flags.is_schema {
             // What a contract says stands outside the value, where neither `with` nor `?=` reaches it.
-            context = Context { doubt: context.doubt, ..Context::default() };
+            context = Context { if_fault: context.if_fault, ..Context::default() };
         }
         if part.flags.is_closed {
             let is_same = |other: &&Record<'a>| std::ptr::eq(*other, part.record);
@@ -278,7 +278,11 @@ impl<'a> Machine<'a> {
     }
 
     /// Whether these braces are among a record's layers, which makes them a mark that survives merging.
-    pub fn has_layer(&self, record: &'a Record<'a>, mark: &'a Record<'a>) -> Outcome<bool> {
+    pub(in crate::lang) fn has_layer(
+        &self,
+        record: &'a Record<'a>,
+        mark: &'a Record<'a>,
+    ) -> Outcome<bool> {
         let Source::Braces(braces, _) = mark.source else { return Ok(false) };
         Ok(self
             .instance(record)?

@@ -33,7 +33,7 @@ impl<'a> Layouts<'a> {
 }
 
 pub struct Layout<'a> {
-    /// As the first record had them. Its frames are what later records are compared with.
+    /// The layers of the first record with this layout. Later records' frames are compared with these.
     pub layers: &'a [Layer<'a>],
     pub withs: &'a [With],
     /// For each layer, the id of each of its fields.
@@ -45,7 +45,7 @@ pub struct Layout<'a> {
     pub rules: &'a [RulePlan<'a>],
     /// One bit for each schema that may refuse a field.
     pub closed: u64,
-    /// The fields that one of those may not name.
+    /// The ids of the fields that one of those schemas may not name.
     pub suspects: &'a [u32],
     /// Whether each of its fields is certain.
     pub is_certain: bool,

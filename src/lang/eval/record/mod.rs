@@ -59,12 +59,12 @@ pub struct Part<'a> {
     pub record: &'a Record<'a>,
     pub flags: Flags,
     /// The error of a condition that the part stands under.
-    pub doubt: Option<Fault>,
+    pub if_fault: Option<Fault>,
 }
 
 impl<'a> From<&'a Record<'a>> for Part<'a> {
     fn from(record: &'a Record<'a>) -> Part<'a> {
-        Part { record, flags: Flags::default(), doubt: None }
+        Part { record, flags: Flags::default(), if_fault: None }
     }
 }
 
@@ -109,7 +109,7 @@ impl<'a> Record<'a> {
         matches!(self.source, Source::Braces(Braces { is_path: true, .. }, _))
     }
 
-    /// Whether the last thing done to it applied this very schema.
+    /// Whether the record is the direct result of applying this schema.
     pub fn has_schema(&self, schema: &Part<'a>) -> bool {
         let is_same = |part: &Part<'a>| {
             std::ptr::eq(part.record, schema.record) && part.flags == schema.flags
@@ -174,7 +174,7 @@ impl<'a> Machine<'a> {
 
     pub(super) fn merge_parts(&self, parts: &[Part<'a>]) -> &'a Record<'a> {
         match parts {
-            [Part { record, flags, doubt: None }] if *flags == Flags::default() => record,
+            [Part { record, flags, if_fault: None }] if *flags == Flags::default() => record,
             _ => self.record(Source::Merge(self.arena.alloc_slice_copy(parts))),
         }
     }
@@ -189,7 +189,7 @@ impl<'a> Machine<'a> {
     }
 
     /// `{ *: element }`
-    pub fn map_of(&self, element: &'a Thunk<'a>) -> &'a Record<'a> {
+    pub(in crate::lang) fn map_of(&self, element: &'a Thunk<'a>) -> &'a Record<'a> {
         self.braces(self.layouts.map, self.frame(self.top, std::slice::from_ref(element)))
     }
 
@@ -205,7 +205,7 @@ impl<'a> Machine<'a> {
         }
         let instance = self.instance(record)?;
         let value = instance.id_of(name).map_or(Ok(None), |id| self.field(instance, id))?;
-        instance.doubt().filter(|_| value.is_none()).map_or(Ok(value), Err)
+        instance.names_fault().filter(|_| value.is_none()).map_or(Ok(value), Err)
     }
 
     /// Whether the record has the field. Its value is not computed.
@@ -213,10 +213,10 @@ impl<'a> Machine<'a> {
         let instance = self.instance(record)?;
         let is_present =
             instance.id_of(name).map_or(Ok(false), |id| self.is_present(instance, id))?;
-        instance.doubt().filter(|_| !is_present).map_or(Ok(is_present), Err)
+        instance.names_fault().filter(|_| !is_present).map_or(Ok(is_present), Err)
     }
 
-    pub fn count_fields(&self, record: &'a Record<'a>) -> Outcome<usize> {
+    pub(in crate::lang) fn count_fields(&self, record: &'a Record<'a>) -> Outcome<usize> {
         match record.instance.get().filter(|instance| instance.has_plain_fields()) {
             Some(instance) => Ok(instance.ids().len()),
             None => Ok(self.members(record)?.len()),

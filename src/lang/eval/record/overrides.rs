@@ -74,8 +74,11 @@ impl<'a> Machine<'a> {
         };
         let makers =
             || writes.found.iter().filter(|found| creates(found.write) && !is_unset(found));
-        if !makers().any(|found| found.doubt.is_none()) {
-            return makers().find_map(|found| found.doubt).or(writes.lost).map_or(Ok(false), Err);
+        if !makers().any(|found| found.if_fault.is_none()) {
+            return makers()
+                .find_map(|found| found.if_fault)
+                .or(writes.lost)
+                .map_or(Ok(false), Err);
         }
         if !unsets.is_empty() {
             // A contract on the left no longer makes the field, but holds if it is written again.
@@ -91,7 +94,7 @@ impl<'a> Machine<'a> {
         unset: &Found<'a>,
         writes: &Writes<'a>,
     ) -> Outcome<()> {
-        unset.doubt.map_or(Ok(()), Err)?;
+        unset.if_fault.map_or(Ok(()), Err)?;
         let is_target = |found: &Found| {
             creates(found.write)
                 && (instance.has_on_its_left(unset, found) || instance.flags(found.layer).is_schema)
@@ -101,7 +104,7 @@ impl<'a> Machine<'a> {
             Some(_) if writes.found.iter().any(is_target) => Ok(()),
             Some(_) => Err(writes
                 .lost
-                .or(instance.doubt())
+                .or(instance.names_fault())
                 .unwrap_or_else(|| self.nothing_to_unset(instance, id, unset))),
         }
     }

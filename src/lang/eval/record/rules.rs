@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::Instance;
 use super::writes::Met;
 use crate::lang::diagnostic::{Code, Problem};
-use crate::lang::eval::{Contract, Data, Env, Machine, Outcome, Value};
+use crate::lang::eval::{Data, Env, Kinds, Machine, Outcome, Use, Value};
 use crate::lang::resolve::ir::Rule;
 
 /// What a rule says when it is broken.
@@ -67,22 +67,12 @@ impl<'a> Machine<'a> {
     fn message(&self, rule: &'a Rule<'a>, env: Env<'a>) -> Outcome<Message<'a>> {
         let (mut text, mut records) =
             (self.evaluate(rule.message, env)?, SmallVec::<[_; 2]>::new());
-        let mut is_late = false;
-        loop {
+        while let Some(record) = text.as_record()
+            && let Some(inner) = self.lookup(record, self.names.intern("message"))?
+        {
             self.spend(1, rule.site)?;
-            text = match text.data {
-                Data::Contract(Contract::Late(inner)) => {
-                    is_late = true;
-                    *inner
-                }
-                Data::Record(record)
-                    if let Some(inner) = self.lookup(record, self.names.intern("message"))? =>
-                {
-                    records.push(record);
-                    inner
-                }
-                _ => break,
-            };
+            records.push(record);
+            text = inner;
         }
         let field = |name| {
             let values = records.iter().map(|record| self.lookup(record, self.names.intern(name)));
@@ -94,7 +84,7 @@ impl<'a> Machine<'a> {
             Data::Text(text) => Ok(text.masked.unwrap_or(text).text.to_owned()),
             _ => {
                 let due = "a message must be a string, or `{ message, help }`";
-                Err(self.wrong_kind(due, value, rule.message.site, env, None))
+                Err(self.wrong_kind(Use::Other(Kinds::STRING, due), value, rule.message.site, env))
             }
         };
         let mut problem = match rule.condition {
@@ -115,8 +105,8 @@ impl<'a> Machine<'a> {
                 _ => None,
             },
             fix: field("fix")?,
-            is_late: is_late
-                || rule.site.is_stdlib() && field("level")?.and_then(Value::as_str) == Some("late"),
+            is_late: rule.site.is_stdlib()
+                && field("level")?.and_then(Value::as_str) == Some("late"),
         })
     }
 }

@@ -49,7 +49,8 @@ fn frame_of(layer: usize) -> Differences {
 }
 
 pub fn differences<'a>(layout: &Layout<'a>, layers: &[Layer<'a>]) -> Differences {
-    let difference = |(index, (first, this)): (usize, (&Layer<'a>, &Layer<'a>))| match this.doubt {
+    let difference = |(index, (first, this)): (usize, (&Layer<'a>, &Layer<'a>))| match this.if_fault
+    {
         Some(_) => IRREGULAR,
         None if std::ptr::eq(first.env, this.env) => 0,
         None => frame_of(index),
@@ -75,7 +76,7 @@ pub fn plan<'a>(layout: &'a Layout<'a>, recipes: &mut Recipes<'a>, arena: &'a Bu
     }
 }
 
-/// By all that goes into a field or a rule: the recipe's number, and where it was last planned.
+/// A recipe is all that a field or a rule is computed from. Each has a number and its latest result.
 pub type Recipes<'a> = FxHashMap<&'a [usize], (usize, &'a Shared<'a>)>;
 
 type Key = SmallVec<[usize; 16]>;
@@ -167,7 +168,7 @@ impl<'a> Planner<'_, 'a> {
     }
 }
 
-/// Stops at the first that fails the test.
+/// Whether all that these steps read passes the test.
 fn all_reaches<'a>(steps: Steps<'a>, test: &mut dyn FnMut(&Reach<'a>) -> bool) -> bool {
     steps.iter().all(|step| match *step {
         Step::Write(write) => test(&write.reach),

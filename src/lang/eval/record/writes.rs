@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::Instance;
 use super::layout::{any_write, creates};
 use crate::lang::eval::frame::{Frame, Owner};
-use crate::lang::eval::{Data, Env, Fault, Machine, Outcome, State, Thunk, Value};
+use crate::lang::eval::{Data, Env, Fault, Machine, Outcome, State, Thunk, Use, Value};
 use crate::lang::resolve::ir::{Control, Key, Rule, Slots, Step, Steps, Write};
 use crate::lang::source::Site;
 
@@ -20,7 +20,7 @@ pub struct Found<'a> {
     /// Where the name was written; for a computed name, that may be in a table.
     pub site: Site,
     /// The error of a condition around it: the write may or may not apply.
-    pub doubt: Option<Fault>,
+    pub if_fault: Option<Fault>,
 }
 
 #[derive(Clone, Copy)]
@@ -53,8 +53,8 @@ impl<'a> Machine<'a> {
         steps: Steps<'a>,
         meet: &mut impl FnMut(Met<'a>),
     ) {
-        let (env, doubt) = instance.layer(layer);
-        self.walk(steps, layer, env, doubt, meet);
+        let (env, if_fault) = instance.layer(layer);
+        self.walk(steps, layer, env, if_fault, meet);
     }
 
     #[inline]
@@ -63,16 +63,16 @@ impl<'a> Machine<'a> {
         steps: Steps<'a>,
         layer: u32,
         env: Env<'a>,
-        doubt: Option<Fault>,
+        if_fault: Option<Fault>,
         meet: &mut impl FnMut(Met<'a>),
     ) {
         for step in steps {
             match *step {
                 Step::Write(write) => {
-                    meet(Met::Write(Found { write, env, layer, site: write.site, doubt }))
+                    meet(Met::Write(Found { write, env, layer, site: write.site, if_fault }))
                 }
-                Step::Rule(rule) if doubt.is_none() => meet(Met::Rule(rule, env)),
-                Step::Rule(_) => doubt.into_iter().for_each(|fault| meet(Met::Lost(fault))),
+                Step::Rule(rule) if if_fault.is_none() => meet(Met::Rule(rule, env)),
+                Step::Rule(_) => if_fault.into_iter().for_each(|fault| meet(Met::Lost(fault))),
                 Step::Open => meet(Met::Open),
                 Step::If(control, _) | Step::For(control, _) => {
                     let (body, cell) =
@@ -80,7 +80,7 @@ impl<'a> Machine<'a> {
                     if matches!(cell.get(), State::Busy) {
                         meet(Met::Busy(body, cell));
                     } else if let Err(fault) =
-                        self.deeper(Site::NONE, || self.walk_body(step, layer, env, doubt, meet))
+                        self.deeper(Site::NONE, || self.walk_body(step, layer, env, if_fault, meet))
                     {
                         meet(Met::Lost(fault));
                     }
@@ -94,16 +94,16 @@ impl<'a> Machine<'a> {
         step: &'a Step<'a>,
         layer: u32,
         env: Env<'a>,
-        doubt: Option<Fault>,
+        if_fault: Option<Fault>,
         meet: &mut impl FnMut(Met<'a>),
     ) -> Outcome<()> {
         match *step {
             Step::If(control, [then, otherwise]) => {
                 match self.force(&env.slots[control.slot as usize]) {
                     Ok(Value { data: Data::Bool(true), .. }) => {
-                        self.walk(then, layer, env, doubt, meet)
+                        self.walk(then, layer, env, if_fault, meet)
                     }
-                    Ok(_) => self.walk(otherwise, layer, env, doubt, meet),
+                    Ok(_) => self.walk(otherwise, layer, env, if_fault, meet),
                     Err(fault) => [then, otherwise]
                         .into_iter()
                         .for_each(|steps| self.walk(steps, layer, env, Some(fault), meet)),
@@ -112,7 +112,7 @@ impl<'a> Machine<'a> {
             Step::For(control, body) => {
                 let turns = self.turns_of_item(control, env)?;
                 self.spend(turns.len() * body.len() * STEPS_PER_LOOPED_ITEM, Site::NONE)?;
-                turns.iter().for_each(|turn| self.walk(body, layer, turn, doubt, meet));
+                turns.iter().for_each(|turn| self.walk(body, layer, turn, if_fault, meet));
             }
             _ => {}
         }
@@ -178,20 +178,7 @@ impl<'a> Machine<'a> {
                         .map(|member| turn(self.key(member.name, member.site), &member.value)),
                 )
             }
-            _ => {
-                let help = match source.data {
-                    Data::Int(_) => Some("to count, write `range(n)`"),
-                    Data::Null => Some("if it may be null, write `x ?? []`"),
-                    _ => None,
-                };
-                return Err(self.wrong_kind(
-                    "`for` needs a list or a record",
-                    source,
-                    site,
-                    env,
-                    help,
-                ));
-            }
+            _ => return Err(self.wrong_kind(Use::Loop, source, site, env)),
         };
         turns.iter().filter(|_| !lets.is_empty()).for_each(|turn| _ = turn.prepare(lets));
         Ok(turns)

@@ -181,7 +181,7 @@ impl<'m, 'a> Reader<'m, 'a> {
         entry.item.signature = match value.data {
             Data::Closure(closure) => self.signature(closure.function, closure.env),
             Data::Primitive(_) => "(…)".to_owned(),
-            Data::Record(record) if contracts::element_of(self.machine, record).is_none() => {
+            Data::Record(record) if self.machine.element_of(record).is_none() => {
                 entry.record = Some(record);
                 String::new()
             }

@@ -94,7 +94,7 @@ fn find<'a>(
         let names = entry.record.map(|record| machine.field_names(record)).unwrap_or_default();
         let field = match *key {
             Key::Name(name) => entry.record.and_then(|record| reader.field(record, name)),
-            Key::Index(_) => None,
+            _ => None,
         };
         // `group.web.count` and `constraints[0].value` are as good as `group.count`.
         let is_key = match path.keys[depth..] {
@@ -131,7 +131,7 @@ fn no_topic<'a>(
         names_in(topic.and_then(|topic| topic.record)).contains(&word.as_str())
     };
     let help = match topics.iter().find(holds_it) {
-        Some(topic) => Some(format!("did you mean `{topic}.{word}`?")),
+        Some(topic) => Some(format!("did you mean `{topic}.{word}`?").into()),
         None => words::suggest(&word, &topics, "the topics are"),
     };
     let problem = Problem::new(Code::NoSuchField, format!("there is no topic `{word}`"));

@@ -2,7 +2,6 @@
 
 use super::entries::Reader;
 use crate::lang::eval::{Contract, Data, Kind, Record, Thunk, Value};
-use crate::lang::inspect::contracts::element_of;
 
 /// A contract may contain itself.
 const DEEPEST_CONTRACT: usize = 12;
@@ -69,7 +68,7 @@ impl<'a> Reader<'_, 'a> {
             _ if depth > DEEPEST_CONTRACT => return atom("…".to_owned()),
             Data::Contract(compound) => compound,
             Data::Record(record) => {
-                return atom(match element_of(machine, record) {
+                return atom(match machine.element_of(record) {
                     Some(element) => format!("Map({})", any(inner(element))),
                     None => self.schema(record),
                 });

@@ -67,7 +67,7 @@ impl<'a> Search<'_, 'a> {
             return false;
         }
         let contracts = contracts::among(machine, &touches);
-        let is_secret = contracts::ask_for_secret(machine, &contracts);
+        let is_secret = machine.ask_for_secret(&contracts);
         let value = machine.field(instance, id).ok().flatten();
         let holds_secret = value.is_some_and(|value| self.value(value, depth + 1))
             || contracts::hold_secret(machine, &contracts);

@@ -48,7 +48,7 @@ pub fn follow<'a>(
     touches: &[Touch<'a>],
 ) -> Vec<Link<'a>> {
     let mut trail = Trail { machine, links: Vec::new(), steps: 0, is_in_secret: false };
-    trail.is_in_secret = contracts::ask_for_secret(machine, &contracts::among(machine, touches));
+    trail.is_in_secret = machine.ask_for_secret(&contracts::among(machine, touches));
     // What the rest of a list comes from says nothing of one element.
     if walk.levels.last().is_some_and(|level| level.depth + 1 == walk.depth) {
         touches.iter().filter(|touch| counts(touch)).for_each(|touch| trail.write(touch));
@@ -195,8 +195,7 @@ impl<'a> Trail<'_, 'a> {
     fn field(&mut self, instance: &'a Instance<'a>, id: u32) {
         let machine = self.machine;
         let (touches, was_in_secret) = (machine.history(instance, id), self.is_in_secret);
-        self.is_in_secret |=
-            contracts::ask_for_secret(machine, &contracts::among(machine, &touches));
+        self.is_in_secret |= machine.ask_for_secret(&contracts::among(machine, &touches));
         let value = machine.field(instance, id).ok().flatten();
         let name = Place::Field(instance.record, instance.name(id)).path();
         // With nothing to give it a value, its declaration is the place to look.
@@ -219,7 +218,7 @@ impl<'a> Trail<'_, 'a> {
         {
             let was_in_secret = self.is_in_secret;
             let contract = binding.contract.and_then(|it| machine.evaluate(it, frame).ok());
-            self.is_in_secret |= contracts::ask_for_secret(machine, contract.as_slice());
+            self.is_in_secret |= machine.ask_for_secret(contract.as_slice());
             if self.named(binding.name_site, binding.name.to_string(), "let", value) {
                 self.expression(binding.value, frame);
             }

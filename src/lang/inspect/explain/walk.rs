@@ -35,6 +35,7 @@ pub fn read<'a>(machine: &Machine<'a>, start: Value<'a>, keys: &[Key<'a>]) -> Op
     keys.iter().try_fold(start, |value, key| match *key {
         Key::Name(name) => machine.lookup(value.as_record()?, machine.names.intern(name)).ok()?,
         Key::Index(index) => machine.force(value.as_list()?.get(index)?).ok(),
+        Key::AnyName | Key::AnyIndex => None,
     })
 }
 

@@ -15,7 +15,7 @@ impl Lexed<'_> {
         self.tokens.len() > MOST_TOKENS || self.problems.len() > MOST_PROBLEMS
     }
 
-    /// The strings around that one were left unclosed, which is no mistake of their own.
+    /// Reports a string that nests too deep, and not the strings around it that it left unclosed.
     pub(super) fn limit_strings(&mut self, too_deep: Option<Span>) {
         if let Some(span) = too_deep {
             self.problems.clear();

@@ -7,7 +7,7 @@ use chumsky::span::SimpleSpan;
 use chumsky::util::MaybeRef;
 
 use super::tokens::Tokens;
-use crate::lang::diagnostic::{Code, Problem, words};
+use crate::lang::diagnostic::{Code, Fix, Problem, words};
 use crate::lang::source::Span;
 use crate::lang::syntax::lexer::{Kind, Token};
 
@@ -187,7 +187,9 @@ fn explain_slip(slip: Slip, tokens: &[Token]) -> Problem {
         Slip::ParameterDefault => ("a parameter's default follows `?=`", "write `?=`".to_owned()),
         Slip::BareBlock => ("a block is written as a field with `=`", block_form(tokens)),
     };
-    Problem::new(Code::Syntax, message).at(span, "here").help(help)
+    let fix =
+        span.filter(|_| matches!(slip, Slip::ParameterDefault)).map(|span| Fix::guess(span, "?="));
+    Problem::new(Code::Syntax, message).at(span, "here").help(help).fix(fix)
 }
 
 fn block_form(tokens: &[Token]) -> String {

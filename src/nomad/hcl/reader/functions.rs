@@ -76,7 +76,11 @@ impl<'t, 'a> Translator<'t, 'a> {
         let failed = |node| Typed { node, of: Type::Unknown };
         if let Context::Constant(place) = self.context {
             let help = "work it out in the job's `locals`".to_owned();
-            return self.undeclared(span, format!("{place} cannot call a function"), Some(help));
+            return self.undeclared(
+                span,
+                format!("{place} cannot call a function"),
+                Some(help.into()),
+            );
         }
         let signature = SIGNATURES
             .iter()
@@ -88,7 +92,7 @@ impl<'t, 'a> Translator<'t, 'a> {
                 name,
                 SIGNATURES.iter().flat_map(|(.., names)| names.split_whitespace()),
             );
-            return failed(self.refuse(name_span, format!("Nomad has no function `{name}`"), help));
+            return failed(self.advise(name_span, format!("Nomad has no function `{name}`"), help));
         };
         let (count, is_expanded) = (call.args.len(), call.args.expand_final());
         if !is_expanded && (count < fixed || count > fixed && !is_variadic) {

@@ -29,7 +29,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::names::{Binding, Local};
 use self::types::Type;
-use crate::lang::diagnostic::{Code, Problem, words};
+use crate::lang::diagnostic::{Advice, Code, Problem, words};
 use crate::lang::eval::{Machine, Outcome};
 use crate::lang::source::{FileId, Site, Span};
 use crate::lang::syntax::ast::{Assignment, ExprKind, Item};
@@ -163,6 +163,11 @@ impl<'t, 'a> Translator<'t, 'a> {
 
     /// Reports a mistake, and gives the node that stands in for it.
     fn refuse(&self, span: Span, message: impl Into<String>, help: Option<String>) -> Node<'a> {
+        self.advise(span, message, help.map(Advice::from))
+    }
+
+    /// As [`Self::refuse`], with advice that may hold a fix.
+    fn advise(&self, span: Span, message: impl Into<String>, help: Option<Advice>) -> Node<'a> {
         self.machine.complain(Problem::new(INVALID_HCL, message).at(span, "here").maybe_help(help));
         self.tree.node(ExprKind::Error, span)
     }
@@ -207,7 +212,7 @@ impl<'t, 'a> Translator<'t, 'a> {
                         &["job", "variable", "variables", "locals"],
                         "a job file holds",
                     );
-                    self.refuse(
+                    self.advise(
                         span,
                         format!("a `{name}` block cannot stand at the top of a job file"),
                         help,
@@ -281,7 +286,7 @@ impl<'t, 'a> Translator<'t, 'a> {
                 .contains(&name)
             {
                 let help = words::suggest(name, &[attributes, blocks].concat(), "it takes");
-                self.refuse(span, format!("a `{owner}` block has no `{name}` of this kind"), help);
+                self.advise(span, format!("a `{owner}` block has no `{name}` of this kind"), help);
             }
         }
     }

@@ -6,6 +6,7 @@ use hcl_edit::{Decorated, Ident};
 
 use super::Translator;
 use super::types::{Type, Typed};
+use crate::lang::diagnostic::Advice;
 use crate::lang::diagnostic::words;
 use crate::lang::source::Span;
 use crate::lang::stack::with_stack;
@@ -180,14 +181,17 @@ impl<'t, 'a> Translator<'t, 'a> {
         &mut self,
         span: Span,
         message: String,
-        help: Option<String>,
+        help: Option<Advice>,
     ) -> Typed<'a> {
         let node = if self.is_tolerant {
-            let message =
-                [Some(message), help].into_iter().flatten().collect::<Vec<_>>().join("; ");
+            let message = [Some(message), help.map(|advice| advice.help)]
+                .into_iter()
+                .flatten()
+                .collect::<Vec<_>>()
+                .join("; ");
             self.call_in("std", "fail", &[self.tree.text(&message, span)], span)
         } else {
-            self.refuse(span, message, help)
+            self.advise(span, message, help)
         };
         Typed { node, of: Type::Unknown }
     }

@@ -121,7 +121,7 @@ impl<'t, 'a> Translator<'t, 'a> {
                 let Some(&(of, _)) = self.inputs.get(field) else {
                     _ = self.spend(steps_to_suggest(self.inputs.len()), with_field);
                     let help = words::did_you_mean(field, self.inputs.keys().copied())
-                        .unwrap_or_else(|| format!("add a `variable \"{field}\"` block"));
+                        .unwrap_or_else(|| format!("add a `variable \"{field}\"` block").into());
                     let message = format!("there is no variable `{field}`");
                     return (self.undeclared(with_field, message, Some(help)), 1);
                 };
@@ -160,7 +160,7 @@ impl<'t, 'a> Translator<'t, 'a> {
             _ if is_in_string => "write `$${` for text that Nomad should fill in".to_owned(),
             _ => format!("put it in quotes: {}", words::quoted(written)),
         };
-        Some(self.undeclared(span, message, Some(help)))
+        Some(self.undeclared(span, message, Some(help.into())))
     }
 
     /// An unknown name stands for its own text in `${…}`, with the spaces that it was written with.

@@ -18,7 +18,7 @@ impl<'a> Field<'_, 'a> {
                             contract,
                             schema: 64 + number,
                             is_late: layer.flags.is_late,
-                            doubt: found.doubt,
+                            if_fault: found.if_fault,
                         };
                         let mut schemas = layer.schemas;
                         if schemas == 0 {
@@ -31,7 +31,7 @@ impl<'a> Field<'_, 'a> {
                         }
                     })
                 }
-                Mode::KeyContract if found.doubt.is_none() => {
+                Mode::KeyContract if found.if_fault.is_none() => {
                     machine.evaluate_write(instance, self.id, found).and_then(|contract| {
                         let (name, applied) = (
                             instance.name(self.id),
@@ -47,7 +47,7 @@ impl<'a> Field<'_, 'a> {
             };
             faults = outcome
                 .err()
-                .map(|fault| machine.join(faults, found.doubt.unwrap_or(fault)))
+                .map(|fault| machine.join(faults, found.if_fault.unwrap_or(fault)))
                 .or(faults);
         }
         faults.map_or(Ok(()), Err)

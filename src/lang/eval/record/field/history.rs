@@ -113,7 +113,7 @@ impl<'a> Field<'_, 'a> {
     fn fate(&self, found: &Found<'a>) -> Fate {
         let is_strongest = || self.strongest().is_some_and(|(_, other)| is_same(found, other));
         match self.claim(found) {
-            _ if found.doubt.is_some() => Fate::Doubtful,
+            _ if found.if_fault.is_some() => Fate::Doubtful,
             None if found.write.mode != Mode::Append => Fate::Applies,
             _ if self.is_replaced(found) => Fate::Replaced,
             None | Some(Claim::Passing) => Fate::Applies,
@@ -171,7 +171,7 @@ impl<'a> Machine<'a> {
     }
 
     /// The conditions of the `if` items around one of a field's writes.
-    pub fn conditions_around(
+    pub(in crate::lang) fn conditions_around(
         &self,
         instance: &'a Instance<'a>,
         id: u32,
@@ -187,7 +187,10 @@ impl<'a> Machine<'a> {
     }
 
     /// The rules that are in force, each with the ids of the fields that its condition names.
-    pub fn rules_of(&self, instance: &'a Instance<'a>) -> Vec<(&'a Rule<'a>, Env<'a>, Vec<u32>)> {
+    pub(in crate::lang) fn rules_of(
+        &self,
+        instance: &'a Instance<'a>,
+    ) -> Vec<(&'a Rule<'a>, Env<'a>, Vec<u32>)> {
         let mut rules = Vec::new();
         for source in instance.layout.rules.iter().map(|plan| plan.source) {
             self.walk_layer(instance, source.layer, source.steps, &mut |met| {
@@ -201,19 +204,27 @@ impl<'a> Machine<'a> {
     }
 
     /// The field that a name stands for.
-    pub fn named_field(&self, frame: Env<'a>, index: u32) -> Option<(&'a Instance<'a>, u32)> {
+    pub(in crate::lang) fn named_field(
+        &self,
+        frame: Env<'a>,
+        index: u32,
+    ) -> Option<(&'a Instance<'a>, u32)> {
         let Owner::Layer(instance, layer) = frame.owner else { return None };
         Some((instance, instance.id_in_layer(layer, index)))
     }
 
     /// The `let` or the condition in a slot, if the frame is that of braces.
-    pub fn slot_expression(&self, frame: Env<'a>, index: u32) -> Option<&'a Expr<'a>> {
+    pub(in crate::lang) fn slot_expression(
+        &self,
+        frame: Env<'a>,
+        index: u32,
+    ) -> Option<&'a Expr<'a>> {
         let Owner::Layer(instance, layer) = frame.owner else { return None };
         instance.layout.layers[layer as usize].braces.slots.get(index as usize).copied()
     }
 
     /// The call whose arguments a frame holds.
-    pub fn call_of(&self, frame: Env<'a>) -> Option<Site> {
+    pub(in crate::lang) fn call_of(&self, frame: Env<'a>) -> Option<Site> {
         if let Owner::Call(site) = frame.owner { Some(site) } else { None }
     }
 }

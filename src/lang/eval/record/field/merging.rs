@@ -23,10 +23,10 @@ impl<'a> Field<'_, 'a> {
             let Some(claim) = self.claim(found) else { continue };
             let value = match known.next_if(|(head, _)| std::ptr::eq(*head, found)) {
                 Some((_, value)) => Ok(*value),
-                None if found.doubt.is_some()
+                None if found.if_fault.is_some()
                     && !matches!(found.write.value.kind, ExprKind::Braces(_)) =>
                 {
-                    Err(found.doubt.unwrap_or(Fault::REPORTED))
+                    Err(found.if_fault.unwrap_or(Fault::REPORTED))
                 }
                 None => self.evaluate(found),
             };
@@ -54,7 +54,7 @@ impl<'a> Field<'_, 'a> {
             parts.push(Part {
                 record,
                 flags: Flags { is_schema: true, ..Flags::default() },
-                doubt: None,
+                if_fault: None,
             });
         }
         parts.extend(machine.join_as_layers(instance, values, None)?);
@@ -87,6 +87,6 @@ impl<'a> Field<'_, 'a> {
             is_from_pattern: found.write.is_pattern(),
             ..Flags::default()
         };
-        Part { record, flags, doubt: found.doubt }
+        Part { record, flags, if_fault: found.if_fault }
     }
 }

@@ -8,7 +8,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::rules::{INVALID_SETTINGS, SETTINGS_OUTSIDE_ROOT};
-use crate::lang::diagnostic::{Problem, lookalike, words};
+use crate::lang::diagnostic::{Advice, Problem, lookalike, words};
 use crate::lang::eval::{Machine, Outcome};
 use crate::lang::source::{Loader, Role, Site, Span, is_cut_off, is_outside, normalize};
 
@@ -83,7 +83,7 @@ impl Project {
 
     fn read(machine: &Machine, folder: &Path) -> Outcome<Project> {
         let file = machine.read(&folder.join(FILE_NAME), Role::User, Site::NONE)?;
-        let refuse = |range, message: String, help: Option<String>| {
+        let refuse = |range, message: String, help: Option<Advice>| {
             machine.fault(
                 Problem::new(INVALID_SETTINGS, message)
                     .at(Span::new(file, range), "here")
@@ -93,7 +93,7 @@ impl Project {
         let text = machine.sources.file(file).text;
         let table = DeTable::parse(text).map_err(|error| {
             let range = error.span().unwrap_or(0..0);
-            let help = lookalike(text, range.start);
+            let help = lookalike(text, range.start).map(Advice::from);
             refuse(range, format!("this is not valid TOML: {}", error.message()), help)
         })?;
         let path = |value: &Spanned<DeValue>| match value.get_ref().as_str() {
@@ -135,7 +135,7 @@ impl Project {
             Err(refuse(
                 value.span(),
                 format!("`{}` has the wrong shape", key.get_ref()),
-                Some(format!("write `{example}`")),
+                Some(format!("write `{example}`").into()),
             ))
         }))?;
         Ok(project)
