@@ -30,6 +30,9 @@ mod nomad;
 
 mod project;
 
+#[cfg(feature = "cluster")]
+pub mod cluster;
+
 #[cfg(feature = "lsp")]
 mod ide;
 

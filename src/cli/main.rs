@@ -3,8 +3,9 @@
 mod arguments;
 mod build;
 mod changes;
-mod cluster;
 mod commands;
+mod connection;
+mod counts;
 mod diff;
 mod drafts;
 mod failure;
@@ -18,6 +19,7 @@ mod inspect;
 mod julia;
 mod options;
 mod output;
+mod placement;
 mod plan;
 mod report;
 mod run;

@@ -1,13 +1,13 @@
 //! `jobc stop`.
 
-use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use clap::Args;
+use jobc::cluster::{Client, Error, Target, Wait};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::cluster::{Cluster, ClusterArguments, Patience, Target, Trouble, Wait, announce};
+use crate::connection::{ClusterArguments, announce};
 use crate::failure::Failure;
 use crate::options::ResultFormat;
 use crate::output;
@@ -29,12 +29,12 @@ pub struct StopArguments {
 
 /// One job that cannot be stopped does not keep the others running.
 pub fn stop(arguments: &StopArguments) -> Result<(), Failure> {
-    let (cluster, targets) = arguments.shared.open()?;
+    let (client, targets) = arguments.shared.open(&arguments.shared.compiler()?)?;
     let is_text = arguments.shared.format == ResultFormat::Text;
     let (mut results, mut failures) = (Vec::new(), Vec::new());
     for target in &targets {
-        announce(&cluster, target);
-        let outcome = stop_one(&cluster, target, arguments);
+        announce(&client, target);
+        let outcome = stop_one(&client, target, arguments);
         let status = *outcome.as_ref().unwrap_or(&"failed");
         if is_text && outcome.is_ok() {
             output::print(format!("Job {:?} is {status}.", target.id))?;
@@ -50,20 +50,20 @@ pub fn stop(arguments: &StopArguments) -> Result<(), Failure> {
 }
 
 fn stop_one(
-    cluster: &Cluster,
+    client: &Client,
     target: &Target,
     arguments: &StopArguments,
 ) -> Result<&'static str, String> {
-    let in_words = |trouble: Trouble| trouble.to_string();
+    let in_words = |error: Error| error.to_string();
     let Target { id, namespace, .. } = target;
-    let Some(live) = cluster.live_job(target, 0).map_err(in_words)? else {
+    let Some(live) = client.job(target, 0).map_err(in_words)? else {
         return Err(format!("there is no job {id:?} in the namespace {namespace:?}"));
     };
-    match cluster.deregister(target, arguments.purge) {
-        Err(lost @ Trouble::Uncertain(_)) => {
+    match client.deregister(target, arguments.purge) {
+        Err(lost @ Error::Uncertain(_)) => {
             let since = live["ModifyIndex"].as_u64().unwrap_or(0);
             let is_done = |job: Value| job["Stop"] == true && !arguments.purge;
-            if !cluster.live_job(target, since).is_ok_and(|job| job.is_none_or(is_done)) {
+            if !client.job(target, since).is_ok_and(|job| job.is_none_or(is_done)) {
                 return Err(lost.to_string());
             }
         }
@@ -72,7 +72,7 @@ fn stop_one(
     if arguments.detach {
         return Ok("stopping");
     }
-    wait_for_allocations(cluster, target)
+    wait_for_allocations(client, target)
         .map_err(|why| format!("the job {id:?} is told to stop, but {why}"))?;
     Ok(if arguments.purge { "purged" } else { "stopped" })
 }
@@ -84,21 +84,18 @@ struct Allocation {
 }
 
 /// Succeeds once Nomad says of each allocation that it has ended.
-fn wait_for_allocations(cluster: &Cluster, target: &Target) -> Result<(), String> {
-    let cluster = cluster.with(Patience {
-        deadline: Some(Instant::now() + LONGEST_WAIT),
-        on_outage: Some(Rc::new(|trouble| say(&format!("Still trying: {trouble}")))),
-        ..Patience::default()
-    });
+fn wait_for_allocations(client: &Client, target: &Target) -> Result<(), String> {
+    let client = client.with_deadline(Some(Instant::now() + LONGEST_WAIT));
+    let client = client.with_outage_listener(|error| say(&format!("Still trying: {error}")));
     let (mut wait, mut left) = (None, 0);
     loop {
-        let (mut live, index) = match cluster.list::<Allocation>(target, "allocations", wait) {
+        let (mut live, index) = match client.job_list::<Allocation>(target, "allocations", wait) {
             Ok(list) => list,
-            Err(Trouble::OutOfTime(_)) if left > 0 => {
+            Err(Error::OutOfTime(_)) if left > 0 => {
                 let (seconds, left) = (LONGEST_WAIT.as_secs(), counted(left, "allocation"));
                 return Err(format!("after {seconds} seconds {left} may still run"));
             }
-            Err(trouble) => return Err(format!("its allocations could not be read: {trouble}")),
+            Err(error) => return Err(format!("its allocations could not be read: {error}")),
         };
         live.retain(|it| !matches!(&*it.status, "complete" | "failed" | "lost"));
         let before = std::mem::replace(&mut left, live.len() as u64);

@@ -126,10 +126,10 @@ impl<'a> Renaming<'_, '_, 'a> {
         }
     }
 
-    /// Searches each neighbour whose text has the clue.
+    /// Searches each neighbour whose text has the needle.
     fn in_neighbours(
         &self,
-        clue: &str,
+        needle: &str,
         search: impl Fn(&Program) -> Refusable<Vec<Place>>,
     ) -> Refusable<Vec<Place>> {
         let session = self.program.session;
@@ -137,7 +137,7 @@ impl<'a> Renaming<'_, '_, 'a> {
         if !found.is_complete {
             return Err("there are too many folders to search for uses of this name".to_owned());
         }
-        let files = found.files.iter().filter(|file| session.workspace.text(file).contains(clue));
+        let files = found.files.iter().filter(|file| session.workspace.text(file).contains(needle));
         let searches =
             files.filter_map(|file| Program::ask(self.analysis, file, |it| Some(search(it))));
         Ok(searches.collect::<Refusable<Vec<_>>>()?.concat())
@@ -178,10 +178,10 @@ impl<'a> Renaming<'_, '_, 'a> {
             part => matches!(part, Part::Text),
         };
         let mut all = words::all(&self.program.source.tree);
-        if let Some(doubt) = all.find(|word| word.text == self.word.text && is_by_name(word)) {
+        if let Some(reader) = all.find(|word| word.text == self.word.text && is_by_name(word)) {
             return Err(format!(
                 "{} may read this field by its name",
-                line(self.program, doubt.span)
+                line(self.program, reader.span)
             ));
         }
         let home = session.place(self.word.span).path;

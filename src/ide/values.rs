@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::session::Session;
 use super::{Place, lets};
+use crate::lang::diagnostic::path::{Key, Path};
 use crate::lang::eval::{Data, Instance, Value};
 use crate::lang::inspect::Printer;
 use crate::lang::source::{Role, Site, Span};
@@ -14,21 +15,23 @@ const LARGEST_HELPER: usize = 2_000;
 const MOST_SHOWN: usize = 5;
 
 /// Each value with its path in the file's value.
-pub type Values<'a> = Vec<(String, Value<'a>)>;
+pub type Values<'a> = Vec<(Vec<Key<&'a str>>, Value<'a>)>;
 
 /// Of the field or the `let` whose name is written at a span.
 pub fn written_at<'a>(session: &Session<'_, 'a>, name: &str, span: Span) -> Values<'a> {
     let Some(root) = session.root() else { return Vec::new() };
     let mut search = Search::new(session, Some((name, session.place(span))));
-    search.value(root, "", 0);
+    search.value(root, &[]);
     if search.found.is_empty() {
         let machine = session.machine;
         for (binding, cell) in lets::of_file(machine, &session.path(span.file), Role::User) {
-            let (path, Ok(value)) = (binding.name.as_str(), machine.force(cell)) else { continue };
+            let (path, Ok(value)) = (below(&[], binding.name.as_str()), machine.force(cell)) else {
+                continue;
+            };
             if search.is_sought(binding.name_site) {
-                search.found.push((path.to_owned(), value));
+                search.found.push((path.clone(), value));
             }
-            search.value(value, path, 1);
+            search.value(value, &path);
         }
     }
     search.found
@@ -37,13 +40,13 @@ pub fn written_at<'a>(session: &Session<'_, 'a>, name: &str, span: Span) -> Valu
 /// The program's inputs. All is computed first, to learn which of them go into secrets.
 pub fn inputs<'a>(session: &Session<'_, 'a>) -> Values<'a> {
     let Some(root) = session.root() else { return Vec::new() };
-    Search::new(session, None).value(root, "", 0);
-    field(session, vec![(String::new(), root)], "var")
+    Search::new(session, None).value(root, &[]);
+    field(session, vec![(Vec::new(), root)], "var")
 }
 
 pub fn field<'a>(session: &Session<'_, 'a>, records: Values<'a>, name: &'a str) -> Values<'a> {
-    let inner = |(path, record): (String, Value<'a>)| {
-        Some((below(&path, session.machine.names.intern(name)), session.field(record, name)?))
+    let inner = |(path, record): (Vec<_>, Value<'a>)| {
+        Some((below(&path, name), session.field(record, name)?))
     };
     records.into_iter().filter_map(inner).collect()
 }
@@ -51,11 +54,11 @@ pub fn field<'a>(session: &Session<'_, 'a>, records: Values<'a>, name: &'a str) 
 /// `path = value` for each, with secrets masked. Functions and large records would say nothing.
 pub fn lines<'a>(session: &Session<'_, 'a>, values: Values<'a>) -> Vec<String> {
     let printer = Printer::new(session.machine);
-    let line = |(path, value): (String, Value<'a>)| {
+    let line = |(path, value): (Vec<_>, Value<'a>)| {
         let is_data =
             !matches!(value.data, Data::Closure(_) | Data::Primitive(_) | Data::Contract(_));
         let shown = printer.brief(value);
-        (is_data && shown != "{ … }").then(|| format!("{path} = {shown}"))
+        (is_data && shown != "{ … }").then(|| format!("{} = {shown}", Path(&path)))
     };
     let mut lines: Vec<String> = values.into_iter().filter_map(line).collect();
     if lines.len() > MOST_SHOWN + 1 {
@@ -65,8 +68,8 @@ pub fn lines<'a>(session: &Session<'_, 'a>, values: Values<'a>) -> Vec<String> {
     lines
 }
 
-fn below(path: &str, name: impl std::fmt::Display) -> String {
-    format!("{path}{}{name}", if path.is_empty() { "" } else { "." })
+fn below<'a>(path: &[Key<&'a str>], name: &'a str) -> Vec<Key<&'a str>> {
+    [path, &[Key::Name(name)]].concat()
 }
 
 struct Search<'s, 'a> {
@@ -85,12 +88,12 @@ impl<'s, 'a> Search<'s, 'a> {
         Search { session, sought, seen: FxHashSet::default(), room: 1, found: Vec::new() }
     }
 
-    fn value(&mut self, value: Value<'a>, path: &str, depth: usize) {
+    fn value(&mut self, value: Value<'a>, path: &[Key<&'a str>]) {
         let machine = self.session.machine;
-        if depth == 1 {
-            self.room = if path == "job" { usize::MAX } else { LARGEST_HELPER };
+        if let [top] = path {
+            self.room = if *top == Key::Name("job") { usize::MAX } else { LARGEST_HELPER };
         }
-        if depth > DEEPEST_SEARCH || self.room == 0 || machine.spend(1, Site::NONE).is_err() {
+        if path.len() > DEEPEST_SEARCH || self.room == 0 || machine.spend(1, Site::NONE).is_err() {
             return;
         }
         self.room -= usize::from(matches!(value.data, Data::List(_) | Data::Record(_)));
@@ -98,35 +101,35 @@ impl<'s, 'a> Search<'s, 'a> {
             Data::List(elements) => {
                 for (index, element) in elements.iter().enumerate() {
                     if let Ok(element) = machine.force(element) {
-                        self.value(element, &format!("{path}[{index}]"), depth + 1);
+                        self.value(element, &[path, &[Key::Index(index)]].concat());
                     }
                 }
             }
             Data::Record(record) if self.seen.insert(std::ptr::from_ref(record).addr()) => {
-                machine.instance(record).into_iter().for_each(|it| self.record(it, path, depth));
+                machine.instance(record).into_iter().for_each(|it| self.record(it, path));
             }
             _ => {}
         }
     }
 
-    fn record(&mut self, instance: &'a Instance<'a>, path: &str, depth: usize) {
+    fn record(&mut self, instance: &'a Instance<'a>, path: &[Key<&'a str>]) {
         let machine = self.session.machine;
         for (binding, cell) in lets::of_record(instance) {
             if self.is_sought(binding.name_site) {
                 let value = machine.force(cell).ok();
-                self.found.extend(value.map(|value| (below(path, binding.name), value)));
+                self.found.extend(value.map(|value| (below(path, binding.name.as_str()), value)));
             }
         }
         for id in instance.ids() {
             let Ok(Some(value)) = machine.field(instance, id) else { continue };
-            let name = instance.name(id);
-            if self.sought.as_ref().is_some_and(|(sought, _)| name.as_str() == *sought)
+            let name = instance.name(id).as_str();
+            if self.sought.as_ref().is_some_and(|(sought, _)| name == *sought)
                 && machine.history(instance, id).iter().any(|it| self.is_sought(it.write.site))
             {
                 self.found.push((below(path, name), value));
             }
             if matches!(value.data, Data::List(_) | Data::Record(_)) {
-                self.value(value, &below(path, name), depth + 1);
+                self.value(value, &below(path, name));
             }
         }
     }

@@ -19,6 +19,9 @@ pub mod notation;
 
 pub mod diff;
 
+#[cfg(feature = "cluster")]
+pub mod cluster;
+
 mod host;
 
 pub use host::{HOST, STDLIB_RULES};

@@ -186,6 +186,19 @@ fn the_command_of_a_plan_keeps_to_the_same_root() {
 }
 
 #[test]
+#[cfg(unix)]
+fn the_command_of_a_plan_does_not_repeat_a_pipe() {
+    let plan = Status(200, r#"{"JobModifyIndex":0,"Diff":{"Type":"Added"}}"#);
+    let (address, _) = mock(&[Status(404, ""), plan]);
+    let folder = Folder::of(&[("a.jl", JOB)]);
+    let mut shell = std::process::Command::new("bash");
+    shell.env_clear().envs([("JOBC", crate::binary::JOBC), ("NOMAD_ADDR", &address)]);
+    shell.args(["-c", "cd \"$0\" && \"$JOBC\" plan a.jl --var-file <(echo '{}')"]);
+    let printed = Run::of(shell.arg(folder.path())).printed();
+    assert!(printed.contains("--var-file \"${VAR_FILE_1?"), "{printed}");
+}
+
+#[test]
 fn the_token_follows_no_redirect() {
     let (elsewhere, other_log) = mock(&[LIVE]);
     let redirect =

@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use jobc::Compiler;
+use jobc::cluster::{Client, Target};
 
 use super::PlanArguments;
-use crate::cluster::Target;
 use crate::files::{self, CommandLoader};
+use crate::streams;
 
 const INPUT_PREFIX: &str = "NOMAD_VAR_";
 
@@ -42,21 +43,23 @@ impl<'a> RunCommand<'a> {
         let mut inputs = Vec::new();
         for (name, text, is_flag) in environment.chain(flags) {
             let path = format!("var.{name}");
-            let story = compiler.explain(&file, &path).value.map(|story| story.to_string());
-            let has_value = story.as_ref().is_some_and(|story| story.starts_with(&(path + " = ")));
+            let explained =
+                compiler.explain(&file, &path).value.map(|explained| explained.to_string());
+            let has_value =
+                explained.as_ref().is_some_and(|explained| explained.starts_with(&(path + " = ")));
             // The environment may hold inputs for other files.
             if !is_flag && !has_value {
                 continue;
             }
             let may_be_secret = !has_value
-                || story.is_some_and(|story| story.contains("(secret)"))
-                || targets.iter().any(|target| target.job.mask(&text) != text);
+                || explained.is_some_and(|explained| explained.contains("(secret)"))
+                || targets.iter().any(|target| target.mask(&text) != text);
             inputs.push(Input { name, text, is_flag, may_be_secret });
         }
         RunCommand { arguments, targets, inputs }
     }
 
-    pub fn for_job(&self, target: &Target, index: u64) -> String {
+    pub fn for_job(&self, client: &Client, target: &Target, index: u64) -> String {
         let PlanArguments { shared, preserve_counts, policy_override, .. } = self.arguments;
         let options = &shared.options;
         let mut words = Vec::new();
@@ -69,18 +72,22 @@ impl<'a> RunCommand<'a> {
         words.extend(assignments);
         let credentials = shared.connection.variables_for_credentials();
         words.extend(credentials.iter().map(|name| format!("{name}={}", required(name))));
-        words.push(format!("jobc run --check-index {index} {}", file_word(&shared.file)));
+        let file = file_word(&shared.file, "JOB_FILE");
+        words.push(format!("jobc run --check-index {index} {file}"));
 
         if shared.job.is_some() || self.targets.len() > 1 {
-            words.push(flag("job", &target.job.name));
+            words.push(flag("job", &target.name));
         }
         let vars = self.inputs.iter().filter(|input| input.is_flag);
         words.extend(vars.map(|input| format!("--var {}", input.assignment())));
-        let var_files = options.var_files.iter().map(|file| ("var-file", file));
-        let files = var_files.chain(options.policies.iter().map(|file| ("policy", file)));
-        let files = files.chain(options.root.folder.iter().map(|folder| ("root", folder)));
-        words.extend(files.map(|(name, file)| flag(name, &file.to_string_lossy())));
-        let connection = shared.connection.as_flags(&target.namespace, target.region.as_deref());
+        for (name, files) in [("var-file", &options.var_files), ("policy", &options.policies)] {
+            for (file, number) in files.iter().zip(1..) {
+                let variable = format!("{}_{number}", identifier(name).to_uppercase());
+                words.push(format!("--{name} {}", file_word(file, &variable)));
+            }
+        }
+        words.extend(options.root.folder.iter().map(|root| flag("root", &root.to_string_lossy())));
+        let connection = shared.connection.as_flags(client, target);
         words.extend(connection.iter().map(|(name, value)| flag(name, value)));
         let switches = [
             ("--tls-skip-verify", shared.connection.tls_skip_verify),
@@ -119,7 +126,11 @@ fn flag(name: &str, value: &str) -> String {
     format!("--{name}{}{}", if value.starts_with('-') { '=' } else { ' ' }, quoted(value))
 }
 
-fn file_word(file: &Path) -> String {
+/// A pipe such as the `/dev/fd/63` of `<(…)` ends with this command, so `variable` stands for it.
+fn file_word(file: &Path, variable: &str) -> String {
+    if streams::name(file).is_some_and(|name| !streams::is_standard_input(&name)) {
+        return format!("\"${{{variable}?the plan read a pipe here}}\"");
+    }
     let name = file.to_string_lossy();
     quoted(&if name.starts_with('-') && name != "-" { format!("./{name}") } else { name.into() })
 }

@@ -1,21 +1,22 @@
 //! Changes that only the server's diff has, such as the constraints and proxy tasks that it adds.
 
-use jobc::{Change, Diff, Effect, Job};
+use jobc::cluster::Target;
+use jobc::{Change, Diff, Effect};
 
 use super::answer::{Kind, Part};
 
 const SECRET: &str = "(secret)";
 
 /// A line for each, with the server's names for blocks and fields.
-pub fn lines(server: &Part, own: &Diff, job: &Job) -> Vec<String> {
-    let mut extras = Extras { job, lines: Vec::new() };
+pub fn lines(server: &Part, own: &Diff, target: &Target) -> Vec<String> {
+    let mut extras = Extras { target, lines: Vec::new() };
     // That a stopped job starts again is said in words.
     let known: Vec<&str> = paths(&own.changes).chain(["stop"]).collect();
     extras.members("", server, &known);
 
     for group in server.groups() {
         let path = format!("group {:?}", group.name);
-        let own = own.groups.iter().find(|own| own.name == job.mask(&group.name));
+        let own = own.groups.iter().find(|own| own.name == target.mask(&group.name));
         match (group.kind, own.map(|own| own.effect)) {
             (Kind::Added, Some(Effect::Create)) | (Kind::Deleted, Some(Effect::Destroy)) => {}
             (Kind::Added | Kind::Deleted, _) => extras.note(group.kind, &path, ""),
@@ -51,7 +52,7 @@ fn is_setting(path: &str, value: &str) -> bool {
 }
 
 struct Extras<'j> {
-    job: &'j Job,
+    target: &'j Target,
     lines: Vec<String>,
 }
 
@@ -103,7 +104,7 @@ impl Extras<'_> {
     }
 
     fn text(&self, text: &str) -> String {
-        if self.job.mask(text) == text { format!("{text:?}") } else { SECRET.to_owned() }
+        if self.target.mask(text) == text { format!("{text:?}") } else { SECRET.to_owned() }
     }
 
     fn note(&mut self, kind: Kind, path: &str, rest: &str) {
@@ -112,6 +113,6 @@ impl Extras<'_> {
             Kind::Deleted => '-',
             _ => '~',
         };
-        self.lines.push(format!("{sign} {}{rest}", self.job.mask(path)));
+        self.lines.push(format!("{sign} {}{rest}", self.target.mask(path)));
     }
 }

@@ -3,7 +3,7 @@
 mod answer;
 mod command;
 mod extras;
-mod forecast;
+mod job_plan;
 mod page;
 
 use clap::Args;
@@ -11,9 +11,9 @@ use jobc::Compiled;
 use serde_json::json;
 
 use self::command::RunCommand;
-use self::forecast::Forecast;
+use self::job_plan::JobPlan;
 use self::page::Page;
-use crate::cluster::{ClusterArguments, announce};
+use crate::connection::{ClusterArguments, announce};
 use crate::failure::Failure;
 use crate::options::ResultFormat;
 use crate::report::accept;
@@ -38,7 +38,7 @@ pub struct PlanArguments {
 pub fn plan(arguments: &PlanArguments) -> Result<(), Failure> {
     let shared = &arguments.shared;
     let compiler = shared.compiler()?;
-    let (cluster, targets) = shared.open_with(&compiler)?;
+    let (client, targets) = shared.open(&compiler)?;
     let definitions = match compiler.definitions(files::named(&shared.file)) {
         // Their warnings have been shown.
         Compiled { value: Some(definitions), .. } => definitions,
@@ -49,18 +49,18 @@ pub fn plan(arguments: &PlanArguments) -> Result<(), Failure> {
     let is_text = shared.format == ResultFormat::Text;
     let (mut jobs, mut failures, mut differs) = (Vec::new(), Vec::new(), false);
     for (number, target) in targets.iter().enumerate() {
-        let definition = definitions.iter().find(|it| it.name == target.job.name);
+        let definition = definitions.iter().find(|it| it.name == target.name);
         let definition =
             definition.ok_or_else(|| Failure::Io("the file changed while it was read".into()))?;
         if is_text && number > 0 {
             output::write_out("\n")?;
         }
-        announce(&cluster, target);
-        match Forecast::ask(&cluster, target, definition, arguments) {
-            Ok(forecast) => {
-                differs |= forecast.is_change();
-                let command = command.for_job(target, forecast.answer.job_modify_index);
-                let page = Page { target, forecast, command };
+        announce(&client, target);
+        match JobPlan::ask(&client, target, definition, arguments) {
+            Ok(plan) => {
+                differs |= plan.is_change();
+                let command = command.for_job(&client, target, plan.answer.job_modify_index);
+                let page = Page { target, plan, command };
                 if is_text { output::write_out(&page.text())? } else { jobs.push(page.json()) }
             }
             Err(error) => {

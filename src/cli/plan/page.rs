@@ -1,25 +1,26 @@
 //! A plan, for people and for programs.
 
+use jobc::cluster::Target;
 use jobc::{Effect, GroupDiff};
 use serde_json::{Value, json};
 
 use super::answer::Allocations;
-use super::forecast::Forecast;
+use super::job_plan::JobPlan;
 use crate::changes::{self, Places};
-use crate::cluster::{Target, placement};
+use crate::placement;
 use crate::terminal::{counted, plain};
 
 pub struct Page<'a> {
     pub target: &'a Target,
-    pub forecast: Forecast,
+    pub plan: JobPlan,
     pub command: String,
 }
 
 impl Page<'_> {
     /// Lines that each end in a break.
     pub fn text(&self) -> String {
-        let Forecast { diff, extras, .. } = &self.forecast;
-        let mut text = changes::text(diff, Places::Shown, |group| self.fate(group));
+        let JobPlan { diff, extras, .. } = &self.plan;
+        let mut text = changes::text(diff, Places::Shown, |group| self.group_summary(group));
         let sections = [
             ("Nomad also changes", extras.clone()),
             ("Notes", self.notes()),
@@ -32,7 +33,7 @@ impl Page<'_> {
                 text += &format!("  {}\n", plain(&line.replace('\n', " ")));
             }
         }
-        if self.forecast.is_change() && diff.effect != Effect::Refused {
+        if self.plan.is_change() && diff.effect != Effect::Refused {
             text += "\nTo do this, unless the job changes on the cluster first:\n";
             text += &format!("  {}\n", self.command);
         }
@@ -40,7 +41,7 @@ impl Page<'_> {
     }
 
     pub fn json(&self) -> Value {
-        let Forecast { diff, extras, answer, is_stopped, .. } = &self.forecast;
+        let JobPlan { diff, extras, answer, is_stopped, .. } = &self.plan;
         let mut job = changes::json(diff);
         for (index, group) in diff.groups.iter().enumerate() {
             job["groups"][index]["allocations"] = json!(self.allocations(group));
@@ -57,10 +58,10 @@ impl Page<'_> {
 
     /// The server also counts for a job that only launches others, and for a mere new version number.
     fn allocations(&self, group: &GroupDiff) -> Allocations {
-        if self.forecast.is_launcher || group.effect == Effect::Unchanged {
+        if self.plan.is_launcher || group.effect == Effect::Unchanged {
             return Allocations::default();
         }
-        let mut allocations = self.forecast.answer.allocations(&group.name);
+        let mut allocations = self.plan.answer.allocations(&group.name);
         // For a job that runs on every node, the server counts each update as a placement too.
         if matches!(self.target.body["Type"].as_str(), Some("system" | "sysbatch")) {
             let updates =
@@ -70,7 +71,7 @@ impl Page<'_> {
         allocations
     }
 
-    fn fate(&self, group: &GroupDiff) -> String {
+    fn group_summary(&self, group: &GroupDiff) -> String {
         let allocations = self.allocations(group);
         let steps = [
             (allocations.place, "to place"),
@@ -89,18 +90,18 @@ impl Page<'_> {
 
     fn next_launch(&self) -> Option<&str> {
         // Go writes no time as the year 1, and a parameterized job waits to be dispatched.
-        let time = self.forecast.answer.next_periodic_launch.as_deref();
+        let time = self.plan.answer.next_periodic_launch.as_deref();
         time.filter(|time| {
             !time.starts_with("0001") && self.target.body["ParameterizedJob"].is_null()
         })
     }
 
     fn notes(&self) -> Vec<String> {
-        let Forecast { answer, is_stopped, .. } = &self.forecast;
+        let JobPlan { answer, is_stopped, .. } = &self.plan;
         let is_behind = answer.all_allocations().any(Allocations::restarts);
         let notes = [
             is_stopped.then(|| "the job is stopped, and would start again".to_owned()),
-            (is_behind && !self.forecast.is_change())
+            (is_behind && !self.plan.is_change())
                 .then(|| "Nomad has yet to replace allocations of an earlier version".to_owned()),
             self.next_launch().map(|time| format!("the next launch is at {time}")),
         ];
@@ -108,12 +109,12 @@ impl Page<'_> {
     }
 
     fn failures(&self) -> Vec<String> {
-        let lines = placement::describe(&self.forecast.answer.failures);
-        lines.iter().map(|line| self.target.job.mask(line)).collect()
+        let lines = placement::describe(&self.plan.answer.failures);
+        lines.iter().map(|line| self.target.mask(line)).collect()
     }
 
     fn warnings(&self) -> Vec<String> {
-        let Forecast { diff, answer, dropped, .. } = &self.forecast;
+        let JobPlan { diff, answer, dropped, .. } = &self.plan;
         let falls = diff.groups.iter().filter_map(|group| {
             let (old, new) = group.old_count.zip(group.new_count).filter(|(old, new)| new < old)?;
             Some(format!("the count of group {:?} falls from {old} to {new}", group.name))
@@ -122,7 +123,7 @@ impl Page<'_> {
             format!("{} of the job {job:?} would be evicted", counted(count, "allocation"))
         });
         let of_server = evictions.chain(answer.warnings().into_iter().map(str::to_owned));
-        let of_server = of_server.map(|line| self.target.job.mask(&line));
+        let of_server = of_server.map(|line| self.target.mask(&line));
         dropped.iter().cloned().chain(falls).chain(of_server).collect()
     }
 }

@@ -13,7 +13,7 @@ const MOST_EVENTS: usize = 5;
 /// The states of an allocation that will not do its work. See [`Allocation::state`].
 const BROKEN: [&str; 6] = ["failed", "stopped", "evicted", "killed", "lost", "unknown"];
 
-/// Those of one version of a job: first those at their goal, then the active, then the newest.
+/// The allocations of one version of a job: first those at their goal, then the active, then the newest.
 pub struct Allocations<'j> {
     all: Vec<Allocation>,
     job: &'j Job,
@@ -31,7 +31,7 @@ impl<'j> Allocations<'j> {
         Allocations { all, job }
     }
 
-    /// Those that run, and for each other place in a group, the one that says most about it.
+    /// The running allocations and, for each other place in a group, the first in sorted order.
     /// A batch job's stopped allocation stays, as its work is not done.
     fn current(&self) -> impl Iterator<Item = &Allocation> {
         let mut places = BTreeSet::new();
@@ -39,7 +39,9 @@ impl<'j> Allocations<'j> {
             let node = self.job.is_on_every_node().then_some(&it.node_id);
             let counts = self.job.is_batch() || it.is_wanted() && it.next_allocation.is_empty();
             let is_running = it.state() == "running";
-            (counts || is_running) && (places.insert((&it.name, node)) || is_running)
+            // A running allocation takes its place too, so that no other is kept for it.
+            let is_first = (counts || is_running) && places.insert((&it.name, node));
+            is_first || is_running
         })
     }
 
@@ -84,7 +86,7 @@ impl<'j> Allocations<'j> {
     }
 
     /// The last events of the allocations that failed, or else of those that are not yet well.
-    pub fn troubles(&self, is_deploying: bool) -> Vec<String> {
+    pub fn failure_events(&self, is_deploying: bool) -> Vec<String> {
         let health = |allocation: &Allocation| allocation.deployment_status.as_ref()?.healthy;
         let has_failed = |allocation: &&Allocation| {
             // A deployment stops allocations in the normal course of its work.
@@ -94,17 +96,17 @@ impl<'j> Allocations<'j> {
         let is_late = |allocation: &&Allocation| {
             allocation.client_status == "pending" || is_deploying && health(allocation).is_none()
         };
-        let mut troubled: Vec<_> = match is_deploying {
+        let mut failing: Vec<_> = match is_deploying {
             true => self.all.iter().filter(has_failed).collect(),
             false => self.current().filter(has_failed).collect(),
         };
-        if troubled.is_empty() {
-            troubled.extend(self.current().filter(is_late));
+        if failing.is_empty() {
+            failing.extend(self.current().filter(is_late));
         }
         let mut lines: Vec<_> =
-            troubled.iter().take(MOST_ALLOCATIONS).flat_map(|one| last_events(one)).collect();
-        if troubled.len() > MOST_ALLOCATIONS {
-            let rest = (troubled.len() - MOST_ALLOCATIONS) as u64;
+            failing.iter().take(MOST_ALLOCATIONS).flat_map(|one| last_events(one)).collect();
+        if failing.len() > MOST_ALLOCATIONS {
+            let rest = (failing.len() - MOST_ALLOCATIONS) as u64;
             lines.push(format!("and {}", counted(rest, "other allocation")));
         }
         lines

@@ -2,16 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use jobc::cluster::{Client, Error, Target};
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
 
-use crate::cluster::{Cluster, Target, Trouble};
-
 /// One job on one cluster.
 #[derive(Clone, Copy)]
 pub struct Remote<'r> {
-    pub cluster: &'r Cluster,
+    pub client: &'r Client,
     pub target: &'r Target,
 }
 
@@ -24,15 +23,15 @@ pub struct Position {
 
 impl Remote<'_> {
     /// The job as of the index `since`, or later.
-    pub fn job(self, since: u64) -> Result<Option<Job>, Trouble> {
-        self.cluster.live_job(self.target, since)?.as_ref().map(Job::read).transpose()
+    pub fn job(self, since: u64) -> Result<Option<Job>, Error> {
+        self.client.job(self.target, since)?.as_ref().map(Job::read).transpose()
     }
 
     pub fn list<T: DeserializeOwned>(
         self,
         list: &'static str,
-    ) -> Result<(Vec<T>, Position), Trouble> {
-        let (items, index) = self.cluster.list(self.target, list, None)?;
+    ) -> Result<(Vec<T>, Position), Error> {
+        let (items, index) = self.client.job_list(self.target, list, None)?;
         Ok((items, Position { list, index }))
     }
 }
@@ -68,9 +67,9 @@ pub struct Group {
 
 impl Job {
     /// serde's own message is left out, since it quotes the value, which may be a secret.
-    pub fn read(value: &Value) -> Result<Job, Trouble> {
+    pub fn read(value: &Value) -> Result<Job, Error> {
         Job::deserialize(value)
-            .map_err(|_| Trouble::Unreachable("the answer about the job is not Nomad's".to_owned()))
+            .map_err(|_| Error::Unreachable("the answer about the job is not Nomad's".to_owned()))
     }
 
     /// The groups that should have allocations.

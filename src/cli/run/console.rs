@@ -1,14 +1,12 @@
 //! Progress on standard error, as bars on a terminal and as lines in a log; and Ctrl-C.
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
-use jobc::Job;
+use jobc::cluster::{Error, Target};
 
-use crate::cluster::Trouble;
 use crate::failure::INTERRUPTED;
 use crate::terminal::{plain, say};
 
@@ -46,25 +44,25 @@ impl Progress {
 }
 
 pub struct Console<'j> {
-    job: &'j Job,
+    target: &'j Target,
     /// Hidden unless standard error is a terminal that can redraw.
     screen: MultiProgress,
     groups: BTreeMap<String, (ProgressBar, Option<Progress>)>,
 }
 
 impl<'j> Console<'j> {
-    pub fn new(job: &'j Job) -> Console<'j> {
-        Console { job, screen: MultiProgress::new(), groups: BTreeMap::new() }
+    pub fn new(target: &'j Target) -> Console<'j> {
+        Console { target, screen: MultiProgress::new(), groups: BTreeMap::new() }
     }
 
     pub fn say(&self, line: &str) {
-        self.screen.suspend(|| say(&self.job.mask(line)));
+        self.screen.suspend(|| say(&self.target.mask(line)));
     }
 
     /// Says why nothing moves during an outage.
-    pub fn outage_listener(&self) -> Rc<dyn Fn(&Trouble)> {
+    pub fn outage_listener(&self) -> impl Fn(&Error) + Send + Sync + 'static {
         let screen = self.screen.clone();
-        Rc::new(move |trouble| screen.suspend(|| say(&format!("Still trying: {trouble}"))))
+        move |error| screen.suspend(|| say(&format!("Still trying: {error}")))
     }
 
     pub fn show(&mut self, groups: Vec<Progress>) {
@@ -76,7 +74,7 @@ impl<'j> Console<'j> {
                 None => (self.new_bar(), None),
             };
             if !self.screen.is_hidden() {
-                bar.set_prefix(plain(&format!("{:width$}", self.job.mask(group))));
+                bar.set_prefix(plain(&format!("{:width$}", self.target.mask(group))));
                 bar.set_length(*total);
                 bar.set_position(*done);
                 bar.set_message(words.clone());
@@ -99,7 +97,7 @@ impl<'j> Console<'j> {
     }
 
     /// Replaces the bars with lines that stay.
-    pub fn settle(&mut self) {
+    pub fn finish(&mut self) {
         let groups = std::mem::take(&mut self.groups);
         if self.screen.is_hidden() {
             return;

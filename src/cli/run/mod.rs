@@ -10,13 +10,14 @@ mod watch;
 use std::time::{Duration, Instant};
 
 use clap::Args;
+use jobc::cluster::{Client, Error, Target};
 use serde_json::{Value, json};
 
 use self::api::Remote;
 use self::console::Console;
 use self::outcome::{Outcome, Report, Status};
 use self::watch::Watch;
-use crate::cluster::{Cluster, ClusterArguments, Patience, Target, Trouble, announce, dropped};
+use crate::connection::{ClusterArguments, announce};
 use crate::failure::Failure;
 use crate::options::ResultFormat;
 use crate::output;
@@ -58,7 +59,7 @@ fn duration(text: &str) -> Result<Duration, &'static str> {
 
 /// A later job may need an earlier one, so the first that does not succeed ends the run.
 pub fn run(arguments: &RunArguments) -> Result<(), Failure> {
-    let (cluster, targets) = arguments.shared.open()?;
+    let (client, targets) = arguments.shared.open(&arguments.shared.compiler()?)?;
     if arguments.check_index.is_some() && targets.len() > 1 {
         let message = "`--check-index` is for one job; choose it with `--job`";
         return Err(Failure::Usage(message.to_owned()));
@@ -70,8 +71,8 @@ pub fn run(arguments: &RunArguments) -> Result<(), Failure> {
     for target in &targets {
         let mut report = Report::new(target);
         if failure.is_none() {
-            let (Ok(outcome) | Err(outcome)) = run_one(&cluster, target, arguments, &mut report);
-            report.conclude(outcome, &target.job);
+            let (Ok(outcome) | Err(outcome)) = run_one(&client, target, arguments, &mut report);
+            report.conclude(outcome, target);
         }
         match report.status {
             Status::Interrupted => failure = Some(Failure::Interrupted(report.text())),
@@ -96,42 +97,42 @@ impl RunArguments {
     }
 }
 
-fn patience(deadline: Option<Instant>) -> Patience {
-    Patience {
-        deadline: deadline.and_then(|deadline| deadline.checked_add(GRACE)),
-        is_interrupted: Some(console::is_interrupted),
-        on_outage: None,
-    }
+/// A client that heeds Ctrl-C, and gives up soon after the deadline.
+fn until(client: &Client, deadline: Option<Instant>) -> Client {
+    let deadline = deadline.and_then(|deadline| deadline.checked_add(GRACE));
+    client.with_deadline(deadline).with_interrupt(console::is_interrupted)
 }
 
 /// An `Err` is an outcome that was reached before the watching began.
 fn run_one(
-    cluster: &Cluster,
+    client: &Client,
     target: &Target,
     arguments: &RunArguments,
     report: &mut Report,
 ) -> Result<Outcome, Outcome> {
     if console::is_interrupted() {
-        return Err(Outcome::not_registered(Trouble::Interrupted));
+        return Err(Outcome::not_registered(Error::Interrupted));
     }
-    let mut console = Console::new(&target.job);
-    let cluster = &cluster.with(patience(arguments.deadline()));
-    announce(cluster, target);
+    let mut console = Console::new(target);
+    let client = &until(client, arguments.deadline());
+    announce(client, target);
     if arguments.shared.options.deny_warnings {
-        let live = cluster.live_job(target, 0).map_err(Outcome::not_registered)?;
-        let warnings = dropped::warnings(cluster, target, &live.unwrap_or_default(), &Value::Null);
+        let live = client.job(target, 0).map_err(Outcome::not_registered)?;
+        let warnings = client.dropped_fields(target, &live.unwrap_or_default(), &Value::Null);
         if !warnings.is_empty() && !console::is_interrupted() {
             return Err(Outcome::new(Status::Error, "was not sent").because(warnings));
         }
     }
-    let sent = register::send(Remote { cluster, target }, arguments, &console);
+    let sent = register::send(Remote { client, target }, arguments, &console);
     let sent = sent.map_err(Outcome::not_registered)?;
 
     // The job goes on during an outage, so the watching does too.
     let deadline = arguments.deadline();
-    let on_outage = (!arguments.detach).then(|| console.outage_listener());
-    let cluster = &cluster.with(Patience { on_outage, ..patience(deadline) });
-    let remote = Remote { cluster, target };
+    let mut client = until(client, deadline);
+    if !arguments.detach {
+        client = client.with_outage_listener(console.outage_listener());
+    }
+    let remote = Remote { client: &client, target };
     let registered = register::confirm(remote, sent, &console, report)?;
     let (job, is_changed) = (&registered.job, registered.is_changed);
     let version = job.version;

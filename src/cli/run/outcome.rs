@@ -1,10 +1,9 @@
 //! How a job's run ended, for people and for programs.
 
-use jobc::Job;
+use jobc::cluster::{Error, Target};
 use serde::Serialize;
 
 use super::console::is_interrupted;
-use crate::cluster::{Target, Trouble};
 use crate::terminal::plain;
 
 #[derive(Clone, Copy, Default, Serialize)]
@@ -45,26 +44,26 @@ impl Outcome {
         self
     }
 
-    /// For trouble before the job is known to be registered.
-    pub fn not_registered(trouble: Trouble) -> Outcome {
-        match trouble {
-            Trouble::Interrupted => Outcome::new(Status::Interrupted, "was not sent"),
-            Trouble::OutOfTime(why) => {
+    /// The outcome of an error that came before the job is known to be registered.
+    pub fn not_registered(error: Error) -> Outcome {
+        match error {
+            Error::Interrupted => Outcome::new(Status::Interrupted, "was not sent"),
+            Error::OutOfTime(why) => {
                 Outcome::new(Status::TimedOut, "timed out, and was not sent").because([why])
             }
             _ if is_interrupted() => {
-                Outcome::new(Status::Interrupted, format!("was interrupted: {trouble}"))
+                Outcome::new(Status::Interrupted, format!("was interrupted: {error}"))
             }
-            _ => Outcome::new(Status::Error, format!("could not be run: {trouble}")),
+            _ => Outcome::new(Status::Error, format!("could not be run: {error}")),
         }
     }
 
-    /// For trouble after that.
-    pub fn not_watched(trouble: Trouble) -> Outcome {
-        let (status, rest) = match trouble {
-            Trouble::Interrupted => (Status::Interrupted, "is no longer watched".to_owned()),
-            Trouble::OutOfTime(why) => (Status::TimedOut, format!("watching it timed out: {why}")),
-            _ => (Status::Error, format!("could not be watched: {trouble}")),
+    /// The outcome of an error that came once the job was registered.
+    pub fn not_watched(error: Error) -> Outcome {
+        let (status, rest) = match error {
+            Error::Interrupted => (Status::Interrupted, "is no longer watched".to_owned()),
+            Error::OutOfTime(why) => (Status::TimedOut, format!("watching it timed out: {why}")),
+            _ => (Status::Error, format!("could not be watched: {error}")),
         };
         Outcome::new(status, format!("is registered, but {rest}"))
     }
@@ -116,10 +115,10 @@ impl Report {
         self.rollback = Some(Rollback { to_version, status: outcome.status });
     }
 
-    pub fn conclude(&mut self, outcome: Outcome, job: &Job) {
+    pub fn conclude(&mut self, outcome: Outcome, target: &Target) {
         self.status = outcome.status;
-        self.message = format!("Job {:?} {}", self.id, job.mask(&outcome.summary));
-        self.reasons = outcome.reasons.iter().map(|reason| job.mask(reason)).collect();
+        self.message = format!("Job {:?} {}", self.id, target.mask(&outcome.summary));
+        self.reasons = outcome.reasons.iter().map(|reason| target.mask(reason)).collect();
     }
 
     pub fn text(&self) -> String {

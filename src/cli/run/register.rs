@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
+use jobc::cluster::Error;
 use serde_json::{Value, json};
 
 use super::RunArguments;
 use super::api::{Job, Remote};
 use super::console::Console;
 use super::outcome::{Outcome, Report};
-use crate::cluster::counts::{follows_scaling, keep_counts};
-use crate::cluster::{Trouble, dropped};
+use crate::counts::{follows_scaling, keep_counts};
 
 const STALE_INDEX: &str = "Enforcing job modify index";
 const MOST_ATTEMPTS: u32 = 3;
@@ -21,7 +21,7 @@ pub struct Sent {
     /// The index of the live job before it, or 0.
     before: u64,
     /// The server's answer, or how that was lost.
-    answer: Result<Value, Trouble>,
+    answer: Result<Value, Error>,
 }
 
 pub struct Registered {
@@ -32,11 +32,11 @@ pub struct Registered {
     pub evaluation_index: u64,
 }
 
-pub fn send(remote: Remote, arguments: &RunArguments, console: &Console) -> Result<Sent, Trouble> {
-    let Remote { cluster, target } = remote;
+pub fn send(remote: Remote, arguments: &RunArguments, console: &Console) -> Result<Sent, Error> {
+    let Remote { client, target } = remote;
     let mut attempts = 1;
     loop {
-        let live = cluster.live_job(target, 0)?;
+        let live = client.job(target, 0)?;
         let before = live.as_ref().and_then(|job| job["JobModifyIndex"].as_u64()).unwrap_or(0);
         let mut body = target.body.clone();
         keep_counts(&mut body, live.as_ref(), arguments.preserve_counts);
@@ -51,8 +51,8 @@ pub fn send(remote: Remote, arguments: &RunArguments, console: &Console) -> Resu
             "PolicyOverride": arguments.policy_override,
         });
 
-        match cluster.write(target, &["jobs"], &request, "JobModifyIndex") {
-            Err(Trouble::Refused { status, message }) if message.contains(STALE_INDEX) => {
+        match client.register(target, &request) {
+            Err(Error::Refused { status, message }) if message.contains(STALE_INDEX) => {
                 let advice = match arguments.check_index {
                     Some(_) => "the job has changed since it was planned, so run `jobc plan` again",
                     None if attempts == MOST_ATTEMPTS => "its counts keep changing, so try later",
@@ -62,12 +62,12 @@ pub fn send(remote: Remote, arguments: &RunArguments, console: &Console) -> Resu
                         continue;
                     }
                 };
-                return Err(Trouble::Refused { status, message: format!("{message}; {advice}") });
+                return Err(Error::Refused { status, message: format!("{message}; {advice}") });
             }
-            answer @ (Ok(_) | Err(Trouble::Uncertain(_))) => {
+            answer @ (Ok(_) | Err(Error::Uncertain(_))) => {
                 return Ok(Sent { request, before, answer });
             }
-            Err(trouble) => return Err(trouble),
+            Err(error) => return Err(error),
         }
     }
 }
@@ -87,7 +87,7 @@ pub fn confirm(
             (stored.ok_or_else(|| Outcome::not_registered(lost))?, Value::Null)
         }
     };
-    for warning in dropped::warnings(remote.cluster, remote.target, &stored, &Value::Null) {
+    for warning in remote.client.dropped_fields(remote.target, &stored, &Value::Null) {
         console.say(&format!("warning: {warning}"));
         report.note_warning(warning);
     }
@@ -108,35 +108,35 @@ fn answered(
     console: &Console,
     report: &mut Report,
 ) -> Result<Value, Outcome> {
-    let Remote { cluster, target } = remote;
+    let Remote { client, target } = remote;
     let text = |key: &str| answer[key].as_str().map(str::trim).filter(|text| !text.is_empty());
     report.evaluation = text("EvalID").map(str::to_owned);
     if let Some(warnings) = text("Warnings") {
         console.say(&format!("warning: Nomad says: {warnings}"));
-        report.note_warning(target.job.mask(warnings));
+        report.note_warning(target.mask(warnings));
     }
     // For an unchanged job, the answer's `JobModifyIndex` is really its `ModifyIndex`, which may be
     // later. And someone else may have registered since.
     let index = answer["JobModifyIndex"].as_u64().unwrap_or(0);
     let is_old_enough = |job: &Value| job["JobModifyIndex"].as_u64().is_some_and(|it| it <= index);
-    match cluster.live_job(target, index).map_err(Outcome::not_watched)? {
+    match client.job(target, index).map_err(Outcome::not_watched)? {
         None => Err(Outcome::purged()),
         Some(job) if is_old_enough(&job) => Ok(job),
-        Some(_) => cluster.version(target, is_old_enough).map_err(Outcome::not_watched),
+        Some(_) => client.job_version(target, is_old_enough).map_err(Outcome::not_watched),
     }
 }
 
 /// The live job, if it is the one sent. A new index would not prove that: it may be someone
 /// else's. So the server's plan compares the two.
 fn arrived(remote: Remote, request: &Value, before: u64) -> Option<Value> {
-    let Remote { cluster, target } = remote;
+    let Remote { client, target } = remote;
     let question =
         json!({ "Job": request["Job"], "Diff": true, "PolicyOverride": request["PolicyOverride"] });
     for _ in 0..MOST_ATTEMPTS {
         // The write may still be on its way.
         std::thread::sleep(PAUSE);
-        let Some(job) = cluster.live_job(target, 0).ok()? else { continue };
-        let plan = cluster.ask(target, &["job", &target.id, "plan"], &question).ok()?;
+        let Some(job) = client.job(target, 0).ok()? else { continue };
+        let plan = client.plan(target, &question).ok()?;
         // The diff passes over blocks such as `migrate`, but the scheduler would update for them.
         let mut groups = plan["Annotations"]["DesiredTGUpdates"].as_object().into_iter().flatten();
         let is_behind = job["JobModifyIndex"] == before

@@ -10,6 +10,7 @@
 
 use std::time::{Duration, Instant};
 
+use jobc::cluster::{Error, Wait};
 use serde::de::IgnoredAny;
 use serde_json::{Map, Value, json};
 
@@ -18,12 +19,12 @@ use super::api::{Deployment, Evaluation, Job, Position, Remote, Rollout, short};
 use super::console::{Console, Progress};
 use super::outcome::{Outcome, Status};
 use super::register::Registered;
-use crate::cluster::{Trouble, Wait, placement};
+use crate::placement;
 
 /// A blocking query covers one list; this is how late the others may be noticed.
 const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 /// For a node that is still starting its drivers, or a volume that is being released.
-const PATIENCE_WITH_FILTERS: Duration = Duration::from_secs(10);
+const WAIT_FOR_A_SUITABLE_NODE: Duration = Duration::from_secs(10);
 
 enum Step {
     End(Outcome),
@@ -58,13 +59,13 @@ pub fn rollback(
     deadline: Option<Instant>,
 ) -> Outcome {
     let is_next = |job: &Job| job.version.checked_sub(1) == Some(failed);
-    match remote.cluster.version(remote.target, is_next) {
+    match remote.client.job_version(remote.target, is_next) {
         Ok(job) => {
             let evaluation_index = job.job_modify_index;
             let registered = Registered { job, is_changed: true, evaluation_index };
             Watch::new(remote, console, &registered, deadline, false).until_the_end()
         }
-        Err(trouble) => Outcome::not_watched(trouble),
+        Err(error) => Outcome::not_watched(error),
     }
 }
 
@@ -99,15 +100,15 @@ impl<'w, 'j> Watch<'w, 'j> {
     }
 
     pub fn until_the_end(&mut self) -> Outcome {
-        let outcome = self.follow().unwrap_or_else(|trouble| match trouble {
-            Trouble::Interrupted => {
+        let outcome = self.follow().unwrap_or_else(|error| match error {
+            Error::Interrupted => {
                 let summary = format!("is no longer watched, but {}", self.what_goes_on());
                 Outcome::new(Status::Interrupted, summary)
             }
-            Trouble::OutOfTime(why) => self.timed_out().because([why]).because(self.why_unplaced()),
-            trouble => Outcome::not_watched(trouble),
+            Error::OutOfTime(why) => self.timed_out().because([why]).because(self.why_unplaced()),
+            error => Outcome::not_watched(error),
         });
-        self.console.settle();
+        self.console.finish();
         outcome
     }
 
@@ -123,8 +124,8 @@ impl<'w, 'j> Watch<'w, 'j> {
         Outcome::new(Status::TimedOut, summary)
     }
 
-    fn follow(&mut self) -> Result<Outcome, Trouble> {
-        let Remote { cluster, target } = self.remote;
+    fn follow(&mut self) -> Result<Outcome, Error> {
+        let Remote { client, target } = self.remote;
         loop {
             let Position { list, index } = match self.look()? {
                 Step::End(outcome) => return Ok(outcome),
@@ -136,21 +137,21 @@ impl<'w, 'j> Watch<'w, 'j> {
                 return Ok(self.timed_out().because(self.reasons()));
             }
             let at_most = left.map_or(LONGEST_PAUSE, |left| left.min(LONGEST_PAUSE));
-            cluster.list::<IgnoredAny>(target, list, Some(Wait { index, at_most }))?;
+            client.job_list::<IgnoredAny>(target, list, Some(Wait { index, at_most }))?;
         }
     }
 
-    fn live_job(&self) -> Result<Option<Job>, Trouble> {
+    fn live_job(&self) -> Result<Option<Job>, Error> {
         self.remote.job(self.job.job_modify_index)
     }
 
     /// Waits for what a list does not show yet, unless the job has been replaced.
-    fn await_missing(&mut self, what: &str, position: Position) -> Result<Step, Trouble> {
+    fn await_missing(&mut self, what: &str, position: Position) -> Result<Step, Error> {
         what.clone_into(&mut self.awaited);
-        Ok(self.supplanted(self.live_job()?.as_ref()).map_or(Step::Await(position), Step::End))
+        Ok(self.superseded(self.live_job()?.as_ref()).map_or(Step::Await(position), Step::End))
     }
 
-    fn look(&mut self) -> Result<Step, Trouble> {
+    fn look(&mut self) -> Result<Step, Error> {
         let (mut evaluations, position) = self.remote.list::<Evaluation>("evaluations")?;
         evaluations.retain(|evaluation| evaluation.create_index >= self.job.job_modify_index);
         self.is_evaluated |= evaluations.iter().any(|it| it.create_index >= self.evaluation_index);
@@ -191,7 +192,7 @@ impl<'w, 'j> Watch<'w, 'j> {
             None | Some("successful") => self.look_at_allocations(unplaced, is_queued),
             Some("failed") => Ok(Step::End(self.failed_deployment())),
             Some("cancelled") => {
-                let outcome = self.supplanted(self.live_job()?.as_ref());
+                let outcome = self.superseded(self.live_job()?.as_ref());
                 let cancelled = || Outcome::new(Status::Superseded, "had its deployment cancelled");
                 Ok(Step::End(outcome.unwrap_or_else(cancelled)))
             }
@@ -200,7 +201,7 @@ impl<'w, 'j> Watch<'w, 'j> {
     }
 
     /// Also gives the IDs of the deployments of every version.
-    fn read_deployment(&mut self) -> Result<(Vec<String>, Position), Trouble> {
+    fn read_deployment(&mut self) -> Result<(Vec<String>, Position), Error> {
         let (deployments, position) = self.remote.list::<Deployment>("deployments")?;
         let listed = deployments.iter().map(|deployment| deployment.id.clone()).collect();
         let own = deployments.into_iter().filter(|one| one.job_version == self.job.version);
@@ -230,7 +231,7 @@ impl<'w, 'j> Watch<'w, 'j> {
         unplaced: Map<String, Value>,
         is_queued: bool,
         position: Position,
-    ) -> Result<Step, Trouble> {
+    ) -> Result<Step, Error> {
         // A newer version cancels the deployment, but a purge may leave it running.
         if self.live_job()?.is_none() {
             return Ok(Step::End(Outcome::purged()));
@@ -253,15 +254,13 @@ impl<'w, 'j> Watch<'w, 'j> {
         }
 
         self.console.say("Promoting the canaries");
-        let Remote { cluster, target } = self.remote;
-        let request = json!({ "DeploymentID": deployment.id, "All": true });
-        let path = ["deployment", "promote", &deployment.id];
-        let answer = cluster.write(target, &path, &request, "DeploymentModifyIndex");
+        let Remote { client, target } = self.remote;
+        let answer = client.promote(target, &deployment.id);
         // Whatever the answer, someone may have promoted it.
-        if let Err(trouble) = answer {
+        if let Err(error) = answer {
             self.read_deployment()?;
             if self.deployment.as_ref().is_some_and(Deployment::awaits_promotion) {
-                let summary = format!("could not be promoted: {trouble}");
+                let summary = format!("could not be promoted: {error}");
                 return Ok(Step::End(Outcome::new(Status::Error, summary)));
             }
         }
@@ -272,11 +271,11 @@ impl<'w, 'j> Watch<'w, 'j> {
         &mut self,
         mut unplaced: Map<String, Value>,
         mut is_queued: bool,
-    ) -> Result<Step, Trouble> {
+    ) -> Result<Step, Error> {
         let (allocations, position) = self.allocations()?;
         let live = self.live_job()?;
         let is_deployed = self.is_fresh && self.deployment.is_some();
-        if let Some(outcome) = self.supplanted(live.as_ref()) {
+        if let Some(outcome) = self.superseded(live.as_ref()) {
             let outcome = if is_deployed { self.success(true) } else { outcome };
             return Ok(Step::End(outcome));
         }
@@ -339,7 +338,7 @@ impl<'w, 'j> Watch<'w, 'j> {
         self.unplaced = Some((reasons, since));
         self.awaited = "a place to run".to_owned();
 
-        let may_come = is_queued && since.elapsed() < PATIENCE_WITH_FILTERS;
+        let may_come = is_queued && since.elapsed() < WAIT_FOR_A_SUITABLE_NODE;
         if needs_only_room || is_busy || may_come {
             return None;
         }
@@ -347,7 +346,7 @@ impl<'w, 'j> Watch<'w, 'j> {
         Some(outcome.because(self.reasons()))
     }
 
-    fn supplanted(&self, live: Option<&Job>) -> Option<Outcome> {
+    fn superseded(&self, live: Option<&Job>) -> Option<Outcome> {
         let summary = match live.filter(|live| live.create_index == self.job.create_index) {
             None => return Some(Outcome::purged()),
             Some(live) if live.version == self.job.version => return None,
@@ -405,13 +404,13 @@ impl<'w, 'j> Watch<'w, 'j> {
         let mut reasons = self.why_unplaced();
         let is_deploying = self.deployment.as_ref().is_some_and(|one| one.status != "successful");
         match self.allocations() {
-            Ok((allocations, _)) => reasons.extend(allocations.troubles(is_deploying)),
-            Err(trouble) => reasons.push(format!("its allocations could not be read: {trouble}")),
+            Ok((allocations, _)) => reasons.extend(allocations.failure_events(is_deploying)),
+            Err(error) => reasons.push(format!("its allocations could not be read: {error}")),
         }
         reasons
     }
 
-    fn allocations(&self) -> Result<(Allocations<'w>, Position), Trouble> {
+    fn allocations(&self) -> Result<(Allocations<'w>, Position), Error> {
         let (all, position) = self.remote.list("allocations")?;
         Ok((Allocations::of(self.job, all), position))
     }

@@ -74,12 +74,12 @@ pub fn complete(analysis: &Analysis, path: &Path, offset: usize) -> Option<Compl
             let items = paths::entries(session, folder, word.span);
             return Some(Completions { range: typed.start + folder.len()..typed.end, items });
         }
-        let spot = Spot { program: &Program::new(session, source), word, is_quoted };
+        let cursor = Cursor { program: &Program::new(session, source), word, is_quoted };
         let mut items = match word.part {
-            Part::Key(item, index) => spot.keys(item, index),
-            Part::Member(record) => spot.fields(spot.program.types().members(record)).collect(),
-            Part::Text => spot.values(),
-            Part::Name => spot.values().into_iter().chain(spot.names()).collect(),
+            Part::Key(item, index) => cursor.keys(item, index),
+            Part::Member(record) => cursor.fields(cursor.program.types().members(record)).collect(),
+            Part::Text => cursor.values(),
+            Part::Name => cursor.values().into_iter().chain(cursor.names()).collect(),
             _ => return None,
         };
         let mut seen = rustc_hash::FxHashSet::default();
@@ -88,13 +88,13 @@ pub fn complete(analysis: &Analysis, path: &Path, offset: usize) -> Option<Compl
     })
 }
 
-struct Spot<'s, 'a> {
+struct Cursor<'s, 'a> {
     program: &'s Program<'s, 'a>,
     word: Word<'a>,
     is_quoted: bool,
 }
 
-impl<'a> Spot<'_, 'a> {
+impl<'a> Cursor<'_, 'a> {
     fn fields(&self, fields: Vec<About>) -> impl Iterator<Item = Completion> {
         fields.into_iter().map(|about| {
             let name = if self.is_quoted { about.name } else { segment(&about.name) };

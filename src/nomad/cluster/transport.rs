@@ -9,7 +9,7 @@ use rustls::pki_types::ServerName;
 use rustls::{ClientConnection, StreamOwned};
 use ureq::Error;
 use ureq::unversioned::transport::{
-    Buffers, ConnectionDetails, Connector, LazyBuffers, NextTimeout, Transport,
+    Buffers, ConnectionDetails, LazyBuffers, NextTimeout, Transport,
 };
 
 use super::tls::Tls;
@@ -70,31 +70,26 @@ impl Dialer {
         session.complete_io(&mut socket)?;
         Ok(Box::new(StreamOwned::new(session, socket)))
     }
-}
-
-impl Connector for Dialer {
-    type Out = Line;
-
-    fn connect(&self, details: &ConnectionDetails, _: Option<()>) -> Result<Option<Line>, Error> {
+    pub fn connect(&self, details: &ConnectionDetails) -> io::Result<Connection> {
         let stream = self.dial(details)?;
         let config = details.config;
         let buffers = LazyBuffers::new(config.input_buffer_size(), config.output_buffer_size());
-        Ok(Some(Line { stream, buffers, is_tls: self.tls.is_some() }))
+        Ok(Connection { stream, buffers, is_tls: self.tls.is_some() })
     }
 }
 
 #[derive(Debug)]
-pub struct Line {
+pub struct Connection {
     stream: Box<dyn Stream>,
     buffers: LazyBuffers,
     is_tls: bool,
 }
 
-impl Line {
+impl Connection {
     fn within<T>(
         &mut self,
         timeout: NextTimeout,
-        mut work: impl FnMut(&mut Line) -> io::Result<T>,
+        mut work: impl FnMut(&mut Connection) -> io::Result<T>,
     ) -> Result<T, Error> {
         if timeout.after.is_zero() {
             return Err(Error::Timeout(timeout.reason));
@@ -113,18 +108,17 @@ impl Line {
     }
 }
 
-impl Transport for Line {
+impl Transport for Connection {
     fn buffers(&mut self) -> &mut dyn Buffers {
         &mut self.buffers
     }
 
     fn transmit_output(&mut self, amount: usize, timeout: NextTimeout) -> Result<(), Error> {
-        self.within(timeout, |line| line.stream.write_all(&line.buffers.output()[..amount]))
+        self.within(timeout, |it| it.stream.write_all(&it.buffers.output()[..amount]))
     }
 
     fn await_input(&mut self, timeout: NextTimeout) -> Result<bool, Error> {
-        let amount =
-            self.within(timeout, |line| line.stream.read(line.buffers.input_append_buf()))?;
+        let amount = self.within(timeout, |it| it.stream.read(it.buffers.input_append_buf()))?;
         self.buffers.input_appended(amount);
         Ok(amount > 0)
     }

@@ -12,7 +12,7 @@ use ureq::http::{Request, Response};
 use ureq::unversioned::resolver::DefaultResolver;
 use ureq::unversioned::transport::{ConnectionDetails, Connector};
 
-use super::transport::{Dialer, Line};
+use super::transport::{Connection, Dialer};
 
 const LARGEST_ANSWER: u64 = 512 << 20;
 
@@ -72,10 +72,14 @@ struct Gate {
 }
 
 impl Connector for Gate {
-    type Out = Line;
+    type Out = Connection;
 
-    fn connect(&self, details: &ConnectionDetails, _: Option<()>) -> Result<Option<Line>, Error> {
-        let line = self.dialer.connect(details, None)?;
-        if *self.is_sent.get_or_init(|| true) { Ok(line) } else { Err(Error::ConnectionFailed) }
+    fn connect(
+        &self,
+        details: &ConnectionDetails,
+        _: Option<()>,
+    ) -> Result<Option<Connection>, Error> {
+        let opened = Some(self.dialer.connect(details)?);
+        if *self.is_sent.get_or_init(|| true) { Ok(opened) } else { Err(Error::ConnectionFailed) }
     }
 }

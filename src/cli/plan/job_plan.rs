@@ -1,17 +1,17 @@
 //! One job's plan: jobc's comparison says what differs and where, and the server what comes of it.
 
+use jobc::cluster::{Client, Target};
 use jobc::{Change, Compiler, Definition, Diff, Effect};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::answer::{Allocations, Answer, Kind};
 use super::{PlanArguments, extras};
-use crate::cluster::counts::keep_counts;
-use crate::cluster::{Cluster, Target, dropped};
+use crate::counts::keep_counts;
 
 const ATTEMPTS: usize = 3;
 
-pub struct Forecast {
+pub struct JobPlan {
     pub diff: Diff,
     /// The changes that only the server sees.
     pub extras: Vec<String>,
@@ -23,34 +23,33 @@ pub struct Forecast {
     pub is_launcher: bool,
 }
 
-impl Forecast {
+impl JobPlan {
     pub fn ask(
-        cluster: &Cluster,
+        client: &Client,
         target: &Target,
         definition: &Definition,
         arguments: &PlanArguments,
-    ) -> Result<Forecast, String> {
+    ) -> Result<JobPlan, String> {
         for _ in 0..ATTEMPTS {
-            let live = cluster.live_job(target, 0).map_err(|trouble| trouble.to_string())?;
+            let live = client.job(target, 0).map_err(|error| error.to_string())?;
             let mut body = target.body.clone();
             keep_counts(&mut body, live.as_ref(), arguments.preserve_counts);
             let request =
                 json!({ "Job": body, "Diff": true, "PolicyOverride": arguments.policy_override });
-            let plan = cluster.ask(target, &["job", &target.id, "plan"], &request);
-            let plan = plan.map_err(|trouble| trouble.to_string())?;
+            let plan = client.plan(target, &request);
+            let plan = plan.map_err(|error| error.to_string())?;
             let answer = Answer::deserialize(&plan)
                 .map_err(|_| "Nomad's answer is not a plan".to_owned())?;
             // The index must vouch for the very version that is shown as the old one.
             let index = live.as_ref().and_then(|live| live["JobModifyIndex"].as_u64());
             if index.unwrap_or(0) == answer.job_modify_index {
                 let stored = live.as_ref().unwrap_or(&Value::Null);
-                let dropped = dropped::warnings(cluster, target, stored, &plan["Diff"]);
+                let dropped = client.dropped_fields(target, stored, &plan["Diff"]);
                 if arguments.shared.options.deny_warnings && !dropped.is_empty() {
                     return Err(dropped.join("; "));
                 }
-                let forecast =
-                    Forecast::new(target, definition.clone(), &body, live.as_ref(), answer);
-                return Ok(Forecast { dropped, ..forecast });
+                let plan = JobPlan::new(target, definition.clone(), &body, live.as_ref(), answer);
+                return Ok(JobPlan { dropped, ..plan });
             }
         }
         Err("something else changed it during each attempt; try again".to_owned())
@@ -63,7 +62,7 @@ impl Forecast {
         body: &Value,
         live: Option<&Value>,
         answer: Answer,
-    ) -> Forecast {
+    ) -> JobPlan {
         let stored = |job: &Value| Compiler::new().stored_definition(job).value;
         if let Some(sent) = Some(body).filter(|body| **body != target.body).and_then(stored) {
             let groups = body["TaskGroups"].as_array().into_iter().flatten();
@@ -85,8 +84,8 @@ impl Forecast {
         let mut diff = Diff::between(old.as_ref(), Some(&new)).expect("there is a new side");
         diff.namespace.clone_from(&target.namespace);
         diff.region = target.region.clone().unwrap_or(diff.region);
-        let mut forecast = Forecast {
-            extras: live.map_or_else(Vec::new, |_| extras::lines(&answer.diff, &diff, &target.job)),
+        let mut plan = JobPlan {
+            extras: live.map_or_else(Vec::new, |_| extras::lines(&answer.diff, &diff, target)),
             diff,
             dropped: Vec::new(),
             answer,
@@ -95,10 +94,10 @@ impl Forecast {
         };
         match live {
             None => {}
-            Some(_) if forecast.differs() => forecast.follow_the_scheduler(),
-            Some(_) => forecast.forget_changes(),
+            Some(_) if plan.differs() => plan.follow_the_scheduler(),
+            Some(_) => plan.forget_changes(),
         }
-        forecast
+        plan
     }
 
     pub fn is_change(&self) -> bool {
@@ -136,13 +135,13 @@ impl Forecast {
             }
             if !self.is_launcher {
                 group.effect = effect_on(self.answer.allocations(&group.name), group.effect);
-                settle(&mut group.changes, group.effect);
+                cap_effects(&mut group.changes, group.effect);
             }
             if group.effect <= Effect::Restart {
                 most = most.max(group.effect);
             }
         }
-        settle(&mut self.diff.changes, most);
+        cap_effects(&mut self.diff.changes, most);
         self.diff.effect = match self.diff.effect {
             Effect::Refused => Effect::Refused,
             _ if self.is_stopped => Effect::Create,
@@ -162,7 +161,7 @@ fn effect_on(allocations: Allocations, expected: Effect) -> Effect {
 }
 
 /// No change restarts a group that the scheduler does not.
-fn settle(changes: &mut [Change], outcome: Effect) {
+fn cap_effects(changes: &mut [Change], outcome: Effect) {
     let restarts = |effect| matches!(effect, Effect::MayRestart | Effect::Restart);
     for change in changes.iter_mut().filter(|change| restarts(change.effect) && !restarts(outcome))
     {

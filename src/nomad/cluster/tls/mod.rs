@@ -16,8 +16,7 @@ use rustls::{ClientConfig, RootCertStore};
 use self::certificate::Certificate;
 pub use self::explain::explain;
 use self::trust::Trust;
-use super::settings::{Connection, setting};
-use crate::failure::Failure;
+use super::{Error, Settings};
 
 #[derive(Debug)]
 pub struct Tls {
@@ -27,43 +26,41 @@ pub struct Tls {
 }
 
 impl Tls {
-    pub fn new(connection: &Connection) -> Result<Tls, Failure> {
-        let trust =
-            if connection.skips_verification() { Trust::Anyone } else { authorities(connection)? };
+    pub fn new(settings: &Settings) -> Result<Tls, Error> {
+        let trust = if settings.tls_skip_verify { Trust::Anyone } else { authorities(settings)? };
         let builder = ClientConfig::builder_with_provider(ecdsa::PROVIDER.clone())
             .with_safe_default_protocol_versions()
-            .map_err(|error| Failure::Io(format!("cannot set up TLS: {error}")))?
+            .map_err(|error| Error::Invalid(format!("cannot set up TLS: {error}")))?
             .dangerous()
             .with_custom_certificate_verifier(Arc::new(trust));
-        let certificate = setting(&connection.client_cert, "NOMAD_CLIENT_CERT");
-        let config = match (certificate, setting(&connection.client_key, "NOMAD_CLIENT_KEY")) {
+        let certificate = settings.client_cert.as_ref();
+        let config = match (certificate, settings.client_key.as_ref()) {
             (None, None) => builder.with_no_client_auth(),
             (Some(certificate), Some(key)) => {
-                builder.with_client_cert_resolver(Arc::new(identity(&certificate, &key)?))
+                builder.with_client_cert_resolver(Arc::new(identity(certificate, key)?))
             }
             _ => {
                 let message = "a client certificate needs both NOMAD_CLIENT_CERT and NOMAD_CLIENT_KEY, or their flags";
-                return Err(Failure::Usage(message.to_owned()));
+                return Err(Error::Invalid(message.to_owned()));
             }
         };
-        let server_name =
-            setting(&connection.tls_server_name, "NOMAD_TLS_SERVER_NAME").map(|name| {
-                ServerName::try_from(name.clone()).map_err(|_| {
-                    Failure::Usage(format!("the TLS server name {name:?} is not a host's name"))
-                })
-            });
+        let server_name = settings.tls_server_name.as_ref().map(|name| {
+            ServerName::try_from(name.clone()).map_err(|_| {
+                Error::Invalid(format!("the TLS server name {name:?} is not a host's name"))
+            })
+        });
         Ok(Tls { config: Arc::new(config), server_name: server_name.transpose()? })
     }
 }
 
 /// The agent judges the certificate, so one of version 1, which rustls would refuse, is sent too.
-fn identity(certificate: &Path, key: &Path) -> Result<SingleCertAndKey, Failure> {
+fn identity(certificate: &Path, key: &Path) -> Result<SingleCertAndKey, Error> {
     let secret = PrivateKeyDer::from_pem_slice(&read(key)?).map_err(|_| {
-        Failure::Usage(format!("{key:?} holds no private key in PEM, or only an encrypted one"))
+        Error::Invalid(format!("{key:?} holds no private key in PEM, or only an encrypted one"))
     })?;
     let signer = ecdsa::signing_key(secret).ok_or_else(|| {
         let kinds = "RSA of 2048, 3072 or 4096 bits, ECDSA on P-256, P-384 or P-521, or Ed25519";
-        Failure::Usage(format!("jobc cannot sign with the key {key:?}; it takes {kinds}"))
+        Error::Invalid(format!("jobc cannot sign with the key {key:?}; it takes {kinds}"))
     })?;
     let chain = certificates(certificate)?;
     let fault = match chain.first().and_then(|first| Certificate::read(first)) {
@@ -73,45 +70,49 @@ fn identity(certificate: &Path, key: &Path) -> Result<SingleCertAndKey, Failure>
         }
         Some(_) => return Ok(CertifiedKey::new(chain, signer).into()),
     };
-    Err(Failure::Usage(fault))
+    Err(Error::Invalid(fault))
 }
 
 /// As for Nomad, a file wins over a folder, and either replaces the system's.
-fn authorities(connection: &Connection) -> Result<Trust, Failure> {
-    let file = setting(&connection.ca_cert, "NOMAD_CACERT");
-    let found = match (file, setting(&connection.ca_path, "NOMAD_CAPATH")) {
-        (Some(file), _) => certificates(&file)?,
-        (None, Some(folder)) => certificates_under(&folder)?,
+fn authorities(settings: &Settings) -> Result<Trust, Error> {
+    let file = settings.ca_cert.as_ref();
+    let found = match (file, settings.ca_path.as_ref()) {
+        (Some(file), _) => certificates(file)?,
+        (None, Some(folder)) => certificates_under(folder)?,
         (None, None) => rustls_native_certs::load_native_certs().certs,
     };
     let mut store = RootCertStore::empty();
     store.add_parsable_certificates(found.iter().cloned());
     if store.is_empty() {
         let message = "there is no certificate authority to trust; name one with NOMAD_CACERT";
-        return Err(Failure::Usage(message.to_owned()));
+        return Err(Error::Invalid(message.to_owned()));
     }
     Ok(Trust::Only(found, store))
 }
 
-fn read(file: &Path) -> Result<Vec<u8>, Failure> {
-    std::fs::read(file).map_err(|error| Failure::Usage(format!("cannot read {file:?}: {error}")))
+fn read(file: &Path) -> Result<Vec<u8>, Error> {
+    std::fs::read(file).map_err(|error| Error::Invalid(format!("cannot read {file:?}: {error}")))
 }
 
-fn certificates(file: &Path) -> Result<Vec<CertificateDer<'static>>, Failure> {
+fn certificates(file: &Path) -> Result<Vec<CertificateDer<'static>>, Error> {
     let found: Vec<_> =
         CertificateDer::pem_slice_iter(&read(file)?).map_while(Result::ok).collect();
     Some(found)
         .filter(|found| !found.is_empty())
-        .ok_or_else(|| Failure::Usage(format!("{file:?} holds no certificate in PEM")))
+        .ok_or_else(|| Error::Invalid(format!("{file:?} holds no certificate in PEM")))
 }
 
-fn certificates_under(folder: &Path) -> Result<Vec<CertificateDer<'static>>, Failure> {
-    let mut walk = ignore::WalkBuilder::new(folder);
-    let files = walk.standard_filters(false).build().flatten().map(ignore::DirEntry::into_path);
-    let files: Vec<PathBuf> = files.filter(|file| file.is_file()).collect();
-    let found: Vec<_> =
-        files.iter().flat_map(|file| certificates(file).unwrap_or_default()).collect();
+fn certificates_under(folder: &Path) -> Result<Vec<CertificateDer<'static>>, Error> {
+    let files = files_under(folder).into_iter().filter(|file| file.is_file());
+    let found = Vec::from_iter(files.flat_map(|file| certificates(&file).unwrap_or_default()));
     Some(found)
         .filter(|found| !found.is_empty())
-        .ok_or_else(|| Failure::Usage(format!("there is no certificate in PEM under {folder:?}")))
+        .ok_or_else(|| Error::Invalid(format!("there is no certificate in PEM under {folder:?}")))
+}
+
+/// Links to folders below `path` are not followed, as they could form a loop.
+fn files_under(path: &Path) -> Vec<PathBuf> {
+    let Ok(entries) = std::fs::read_dir(path) else { return vec![path.to_owned()] };
+    let paths = entries.flatten().map(|entry| entry.path());
+    paths.flat_map(|path| if path.is_symlink() { vec![path] } else { files_under(&path) }).collect()
 }

@@ -1,0 +1,29 @@
+//! Plans, registers and stops jobs on a Nomad cluster. Needs the feature `cluster`.
+//!
+//! ```no_run
+//! use jobc::cluster::{Client, Settings, Target};
+//!
+//! let settings = Settings::from_env();
+//! let client = Client::new(&settings)?;
+//! for job in jobc::Compiler::new().build("deploy.jl").into_result().unwrap() {
+//!     let target = Target::new(job, &settings)?;
+//!     client.register(&target, &serde_json::json!({ "Job": target.body }))?;
+//! }
+//! # Ok::<(), jobc::cluster::Error>(())
+//! ```
+
+use std::sync::Arc;
+
+use crate::Job;
+#[doc(hidden)]
+pub use crate::nomad::cluster::Wait;
+pub use crate::nomad::cluster::{Client, Error, Settings, Target};
+
+impl Target {
+    /// The job's own namespace and region win over those of the settings. Fails if the API could
+    /// not address the job: its namespace is `*`, or its ID ends like a route, as in `/plan`.
+    pub fn new(job: Job, settings: &Settings) -> Result<Target, Error> {
+        let (name, body) = (job.name.clone(), job.json.to_value()["Job"].take());
+        Target::of_body(name, body, Arc::new(move |text| job.mask(text)), settings)
+    }
+}
