@@ -183,7 +183,7 @@ fn page(diffs: &[(PathBuf, Diff)], has_summary: bool) -> String {
     if parts.is_empty() { "No changes.\n".to_owned() } else { parts.join("\n") }
 }
 
-/// The gravest come first.
+/// The jobs grouped by effect, the most disruptive effect first.
 fn summary(diffs: &[(PathBuf, Diff)]) -> String {
     let mut diffs: Vec<_> = diffs.iter().collect();
     diffs.sort_by_key(|(_, diff)| std::cmp::Reverse(diff.effect));

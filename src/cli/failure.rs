@@ -22,7 +22,7 @@ pub enum Failure {
 }
 
 impl Failure {
-    /// Fails if any job has, with a line for each.
+    /// Fails if there is a message from any failed job, with a line for each.
     pub fn of_jobs(messages: &[String]) -> Result<(), Failure> {
         if messages.is_empty() { Ok(()) } else { Err(Failure::Cluster(messages.join("\nerror: "))) }
     }

@@ -63,7 +63,7 @@ pub enum ResultFormat {
 }
 
 impl Options {
-    /// It reads the streams among the paths and the flags, so there can only be one.
+    /// The compiler for these flags. Call this only once, as it drains any pipe among the arguments.
     pub fn compiler(&self, paths: &[impl AsRef<Path>]) -> Result<Compiler<CommandLoader>, Failure> {
         let mut compiler = Compiler::with_loader(self.loader(paths)?)
             .lenient(self.lenient)

@@ -20,7 +20,7 @@ pub enum Output {
     Taken,
 }
 
-/// Fails if the diagnostics do.
+/// Prints the diagnostics. Fails if there is an error, or a warning that is denied.
 pub fn show(
     diagnostics: &[Diagnostic],
     format: ErrorFormat,
@@ -45,7 +45,7 @@ pub fn show(
     if fails { Err(Failure::Shown) } else { Ok(()) }
 }
 
-/// The first few, in their order, and a count of the rest. No warning takes the room of an error.
+/// The first diagnostics, and a count of the rest. Warnings are left out before any error is.
 fn for_people(diagnostics: &[Diagnostic]) -> String {
     let is_plain = AutoStream::choice(&std::io::stderr()) == ColorChoice::Never;
     let format = if is_plain { Format::Human } else { Format::HumanColored };

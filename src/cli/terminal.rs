@@ -5,7 +5,7 @@ use std::io::Write;
 
 use jobc::printable;
 
-/// A line for standard error. With that gone, the exit status is all that can be said.
+/// Writes a line to standard error. A failure is ignored, as there is nowhere left to report it.
 pub fn say(line: &str) {
     _ = writeln!(anstream::stderr(), "{}", plain(line));
 }

@@ -33,7 +33,7 @@ pub struct Signature {
 }
 
 impl About {
-    /// In the words of `jobc doc`.
+    /// A field as `jobc doc` describes it.
     pub fn documented(Entry { item, .. }: Entry, declared: Option<Span>) -> About {
         let (name, signature, doc) = (item.name, item.signature, item.doc);
         About { name, signature, doc, is_function: item.is_function, declared }
@@ -99,7 +99,7 @@ impl About {
 }
 
 impl<'e, 'a> Session<'e, 'a> {
-    /// One that calls no schema by its name, for which it would have to load them all.
+    /// A doc reader that shows every schema as `{ … }`. Naming one would load the whole stdlib.
     pub fn reader(&self) -> Reader<'e, 'a> {
         Reader::new(self.machine, Data::Null.at(Site::NONE), None)
     }
@@ -110,7 +110,7 @@ impl<'e, 'a> Session<'e, 'a> {
     }
 }
 
-/// On one line, and cut short when it is long.
+/// A span's text on one line, cut short when it is long.
 pub fn quote(source: &Source, span: Span) -> String {
     let line = source.text[span.range()].lines().map(str::trim).collect::<Vec<_>>().join(" ");
     let end = line.floor_char_boundary(LONGEST_QUOTE);

@@ -13,7 +13,7 @@ use crate::lang::resolve::index::Target;
 pub struct Hover {
     pub range: Range<usize>,
     pub about: About,
-    /// `path = value` for each, or with none a comment on its kind.
+    /// A `path = value` line for each value of the name or, if it has none, a comment on its type.
     pub values: Vec<String>,
 }
 

@@ -8,12 +8,12 @@ use crate::lang::source::Role;
 
 pub type Bound<'a> = (&'a Let<'a>, &'a Thunk<'a>);
 
-/// Less those in loops.
+/// A record's `let`s, except those in loops.
 pub fn of_record<'a>(instance: &Instance<'a>) -> impl Iterator<Item = Bound<'a>> + use<'a> {
     instance.frames().flat_map(|(braces, frame)| in_frame(braces.slots, frame))
 }
 
-/// Those at the top of a file, whether it is a record or one value.
+/// The `let`s at the top of a file, whether it is a record or one value.
 pub fn of_file<'a>(machine: &Machine<'a>, path: &Path, role: Role) -> Vec<Bound<'a>> {
     let record =
         machine.load(path, role).ok().and_then(|it| machine.instance(it.as_record()?).ok());

@@ -45,7 +45,7 @@ impl<'s, 'a> Program<'s, 'a> {
         self.types.get_or_init(|| Types::of(self.session, &self.source))
     }
 
-    /// What the scope rules make of a word, if they speak of it.
+    /// The binding or field that the resolver ties a word to. None for a word that it does not resolve.
     pub fn target(&self, word: &Word) -> Option<Target> {
         let index = || self.session.index(&self.source, None).0.mentions.into_iter().collect();
         self.targets.get_or_init(index).get(&word.span).copied()
@@ -60,7 +60,7 @@ impl<'s, 'a> Program<'s, 'a> {
         }
     }
 
-    /// The nearest to its origin first: a field is declared by its schema, and by its own braces.
+    /// Where a word is declared. A field has two places: its schema's, and then its own braces'.
     pub fn declarations(&self, word: &Word<'a>) -> Vec<Span> {
         let scoped = || match self.target(word) {
             Some(Target::Binding(span) | Target::Field(span)) => Some(span),

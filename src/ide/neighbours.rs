@@ -15,8 +15,8 @@ pub struct Neighbours {
     pub is_complete: bool,
 }
 
-/// Those that are open, and those below the editor's folders and `jobc.toml`, or else beside the file.
-/// Hidden folders are passed over.
+/// The open `.jl` files, and those below the editor's folders and the project's. With no `jobc.toml`,
+/// the file's own folder stands for the project. Hidden folders are passed over.
 pub fn neighbours(session: &Session, path: &Path) -> Neighbours {
     let workspace = session.workspace;
     let mut pending = workspace.folders.clone();

@@ -20,7 +20,7 @@ use crate::lang::source::{Span, stdlib};
 use crate::lang::syntax::ast::{ExprKind, Item, ItemKind};
 use crate::lang::syntax::{Kind, lex};
 
-/// Why not, as a sentence for the user.
+/// A result, or the reason for refusing the rename, as a sentence for the user.
 pub type Refusable<T> = Result<T, String>;
 
 const NO_NAME: &str = "there is nothing here that jobc can rename";

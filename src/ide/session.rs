@@ -13,7 +13,7 @@ use crate::lang::source::{FileId, Role, Site, Span, stdlib};
 use crate::lang::syntax::{self, ast};
 use crate::project::examine::Examined;
 
-/// Someone is waiting for the answer, and a part of it is better than none.
+/// A low limit on evaluation: an editor is waiting, and a partial answer is better than a late one.
 const MOST_STEPS: u64 = 20_000_000;
 
 pub struct Session<'e, 'a> {

@@ -36,7 +36,7 @@ pub fn around<'a>(file: &File<'a>, offset: usize) -> Vec<Node<'a>> {
     std::iter::successors(outermost, |node| holder(node.parts(), offset)).collect()
 }
 
-/// Completion asks this once for each name in scope, so items are not searched one by one.
+/// The child that holds an offset. Items are bisected, as completion asks for each name in scope.
 fn holder<'a>((expressions, items): Parts<'a>, offset: usize) -> Option<Node<'a>> {
     let last_begun = |items: &'a [Item<'a>]| {
         items[..items.partition_point(|item| item.span.start as usize <= offset)].last()
@@ -46,7 +46,7 @@ fn holder<'a>((expressions, items): Parts<'a>, offset: usize) -> Option<Node<'a>
     nodes.filter(|node| touches(node.span(), offset)).max_by_key(|node| node.span().start)
 }
 
-/// Without its parentheses.
+/// An expression without its parentheses.
 pub fn bare<'a>(mut expression: &'a Expr<'a>) -> &'a Expr<'a> {
     while let ExprKind::Parenthesized(inner) = expression.kind {
         expression = inner;

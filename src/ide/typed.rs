@@ -67,7 +67,7 @@ impl<'s, 'a> Types<'s, 'a> {
         sites.filter_map(|site| self.session.machine.span(site)).collect()
     }
 
-    /// As in "a string or null".
+    /// The kinds of value that the expression at a span may have, as in "a string or null".
     pub fn kinds(&self, span: Span) -> Option<String> {
         self.survey.describe(self.survey.inferred(span)?)
     }
@@ -92,7 +92,7 @@ impl<'s, 'a> Types<'s, 'a> {
         choices
     }
 
-    /// It has no name yet: that is the caller's word for it.
+    /// The signature of the function that is called. The caller fills in its name and doc.
     pub fn function(&self, callee: &'a Expr<'a>) -> Option<Signature> {
         let function = match self.survey.signature(self.inferred(callee)?)? {
             types::Signature::Function(function) => function,

@@ -9,7 +9,7 @@ use crate::lang::eval::{Data, Instance, Value};
 use crate::lang::inspect::Printer;
 use crate::lang::source::{Role, Site, Span};
 
-/// A helper can be endless, since only what is read is computed.
+/// A record that no job reads may nest without end, since fields are computed lazily.
 const DEEPEST_SEARCH: usize = 24;
 const LARGEST_HELPER: usize = 2_000;
 const MOST_SHOWN: usize = 5;
@@ -17,7 +17,7 @@ const MOST_SHOWN: usize = 5;
 /// Each value with its path in the file's value.
 pub type Values<'a> = Vec<(Vec<Key<&'a str>>, Value<'a>)>;
 
-/// Of the field or the `let` whose name is written at a span.
+/// The values of the field or the `let` whose name is written at a span.
 pub fn written_at<'a>(session: &Session<'_, 'a>, name: &str, span: Span) -> Values<'a> {
     let Some(root) = session.root() else { return Vec::new() };
     let mut search = Search::new(session, Some((name, session.place(span))));

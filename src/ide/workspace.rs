@@ -11,7 +11,7 @@ pub struct Workspace<'d> {
     disk: &'d (dyn Loader + Sync),
     /// By [`Workspace::key`].
     buffers: HashMap<PathBuf, Arc<str>>,
-    /// Those that the editor has open.
+    /// The folders that the editor has open.
     pub folders: Vec<PathBuf>,
     /// Every file and folder that was asked for, whether or not it exists.
     reads: Mutex<HashSet<PathBuf>>,

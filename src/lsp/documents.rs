@@ -35,7 +35,7 @@ pub fn apply(text: String, change: Change) -> String {
     }
 }
 
-/// It has no URI if an editor cannot open it.
+/// A file's URI, unless an editor cannot open it, and its lines.
 type File = (Option<Uri>, Rc<Lines>);
 
 pub struct Translator<'t> {

@@ -1,4 +1,4 @@
-//! The Language Server Protocol, at the edge of `editor`.
+//! The Language Server Protocol, as a thin layer over `ide`.
 //!
 //! One loop owns the buffers and the output, and never evaluates. Each request, and one check at
 //! a time, runs on a thread of its own over a snapshot, and the next edit cancels it.

@@ -1,4 +1,4 @@
-//! What the server offers, and each request as a question to `editor`.
+//! What the server offers, and each request as a question to `ide`.
 
 use std::path::PathBuf;
 use std::sync::atomic::Ordering;
@@ -46,7 +46,7 @@ pub fn folders(params: &Value) -> Vec<PathBuf> {
     all.map(|uri| uris::to_path(&uri.into())).collect()
 }
 
-/// Any file at all can be imported as text.
+/// Asks the editor to watch every file, since any file can be imported as text.
 pub fn watch_files() -> Request {
     let registration = json!({
         "id": "files",
@@ -66,7 +66,7 @@ pub fn parameters<T: DeserializeOwned>(params: Value) -> Result<T, ResponseError
         .map_err(|error| refuse(ErrorCode::InvalidParams, error.to_string()))
 }
 
-/// What a cancelled evaluation found may be only a part of the truth.
+/// Answers a request. A cancelled one gets an error, since its result may be incomplete.
 pub fn answer(analysis: &Analysis, translator: &Translator, method: &str, params: Value) -> Answer {
     let answer = dispatch(&Asked { analysis, translator }, method, params);
     match analysis.cancelled.load(Ordering::Relaxed) {

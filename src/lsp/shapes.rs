@@ -1,4 +1,4 @@
-//! The answers of `editor`, in the protocol's shapes.
+//! The answers of `ide`, in the protocol's shapes.
 
 use gen_lsp_types::{self as protocol, CompletionItemKind, MarkupContent, MarkupKind};
 

@@ -82,7 +82,7 @@ impl Answer {
         jobs
     }
 
-    /// They come as one text: a count, and then a list with stars.
+    /// The server's warnings, which come as one text: a count, and then a list with stars.
     pub fn warnings(&self) -> Vec<&str> {
         let text = self.warnings.as_deref().unwrap_or_default();
         let items = text.split("\n* ").skip(usize::from(text.contains("\n* ")));

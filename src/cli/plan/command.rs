@@ -43,16 +43,14 @@ impl<'a> RunCommand<'a> {
         let mut inputs = Vec::new();
         for (name, text, is_flag) in environment.chain(flags) {
             let path = format!("var.{name}");
-            let explained =
-                compiler.explain(&file, &path).value.map(|explained| explained.to_string());
-            let has_value =
-                explained.as_ref().is_some_and(|explained| explained.starts_with(&(path + " = ")));
+            let page = compiler.explain(&file, &path).value.map(|page| page.to_string());
+            let has_value = page.as_ref().is_some_and(|page| page.starts_with(&(path + " = ")));
             // The environment may hold inputs for other files.
             if !is_flag && !has_value {
                 continue;
             }
             let may_be_secret = !has_value
-                || explained.is_some_and(|explained| explained.contains("(secret)"))
+                || page.is_some_and(|page| page.contains("(secret)"))
                 || targets.iter().any(|target| target.mask(&text) != text);
             inputs.push(Input { name, text, is_flag, may_be_secret });
         }

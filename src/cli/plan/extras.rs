@@ -71,7 +71,7 @@ impl Extras<'_> {
         }
     }
 
-    /// Those of which `known` has no path.
+    /// Notes each changed member that jobc's own diff, whose paths are `known`, does not show.
     fn members(&mut self, prefix: &str, owner: &Part, known: &[&str]) {
         for member in owner.members() {
             if !known.iter().any(|path| is_same_member(&member.name, path)) {

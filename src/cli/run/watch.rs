@@ -317,8 +317,8 @@ impl<'w, 'j> Watch<'w, 'j> {
         Ok(Step::End(outcome))
     }
 
-    /// Room may come at any time, from a new node or a job that ends. A node that passes the
-    /// job's filters seldom does.
+    /// Decides whether unplaced allocations fail the run. A lack of room does not, as a new node or a
+    /// job that ends may free some. A lack of nodes that pass the job's filters does, after a wait.
     fn judge_placement(
         &mut self,
         unplaced: Map<String, Value>,

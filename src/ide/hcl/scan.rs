@@ -40,7 +40,7 @@ fn skip_heredoc(lexer: &mut Lexer<Token>) {
     }
 }
 
-/// One that is not closed ends with its line.
+/// Skips a quoted string. A string that is not closed ends with its line.
 fn skip_string(lexer: &mut Lexer<Token>) {
     // The quotes and braces that are open inside it.
     let (mut previous, mut open) = (' ', Vec::new());
@@ -138,7 +138,7 @@ impl<'t> Scanner<'t> {
         Entry { name, range, label, inside, is_block, parent }
     }
 
-    /// Gives its end. A bracket that is left open ends with the block.
+    /// Skips an argument's value, and gives its end. A bracket that is left open ends with the block.
     fn skip_value(&mut self) -> usize {
         let mut open = Vec::new();
         while let Some((token, _)) = self.take(|token| match token {

@@ -17,7 +17,7 @@ pub struct Body<'s, 'a> {
 }
 
 impl<'s, 'a> Body<'s, 'a> {
-    /// Of a block inside a job, or of the job.
+    /// The body of a job, or of a block inside one.
     pub fn of(
         session: &'s Session<'s, 'a>,
         file: &Scanned<'a>,

@@ -81,9 +81,8 @@ fn invalid(tree: Tree, range: Range<usize>, error: &serde_saphyr::Error, message
 /// What follows the key or the `- ` on the line of an offset.
 pub fn value_on_line(text: &str, at: usize) -> Range<usize> {
     let (before, after) = text.split_at(text.floor_char_boundary(at));
-    let line = &text[before.rfind('\n').map_or(0, |end| end + 1)
-        ..before.len() + after.find('\n').unwrap_or(after.len())];
     let end = before.len() + after.find('\n').unwrap_or(after.len());
+    let line = &text[before.rfind('\n').map_or(0, |end| end + 1)..end];
     let value =
         line.split_once(": ").map(|(_, value)| value).or(line.trim_start().strip_prefix("- "));
     end - value.map_or(0, |value| value.trim_start().len())..end

@@ -52,6 +52,20 @@ pub fn object<'a>(
     machine.table(members.iter().map(|(name, value)| (*name, site, State::Done(*value))), site)
 }
 
+/// A record of values that Rust has computed. The names must differ.
+pub fn record<'a>(machine: &Machine<'a>, fields: &[(&'a str, Value<'a>)], site: Site) -> Value<'a> {
+    let member = |&(name, value)| (machine.names.intern(name), site, State::Done(value));
+    machine.table(fields.iter().map(member), site)
+}
+
+/// A list's elements, or the values of a record's fields.
+pub fn elements<'a>(machine: &Machine<'a>, of: Value<'a>) -> Outcome<SmallVec<[Value<'a>; 4]>> {
+    match of.as_record() {
+        Some(map) => machine.all(machine.members(map)?.iter().map(|it| machine.force(&it.value))),
+        None => machine.all(of.as_list().unwrap_or_default().iter().map(|it| machine.force(it))),
+    }
+}
+
 impl<'a> Encoder<'_, 'a> {
     fn plan(&mut self, instance: &'a Instance<'a>, block: &'a Block<'a>) -> Plan<'a> {
         let key = instance.layout_key().map(|layout| (layout, std::ptr::from_ref(block).addr()));
@@ -121,10 +135,8 @@ impl<'a> Encoder<'_, 'a> {
             }
         }
         let json = object(machine, &members, site);
-        Ok(json
-            .as_record()
-            .zip(extra)
-            .map_or(json, |(json, extra)| Data::Record(machine.with(json, extra)).at(site)))
+        let merged = json.as_record().zip(extra).map(|(json, extra)| machine.with(json, extra));
+        Ok(merged.map_or(json, |merged| Data::Record(merged).at(site)))
     }
 
     /// A block has its schema's fields, so only a list or a map can be empty.
@@ -164,7 +176,7 @@ impl<'a> Encoder<'_, 'a> {
             );
             return Err(machine.fault(problem.at(machine.span(field.site), "here")));
         };
-        let mut rest = self.elements(value)?;
+        let mut rest = elements(machine, value)?;
         for outlet in field.outlets {
             let mut taken: SmallVec<[Value; 4]> = SmallVec::new();
             for block in std::mem::take(&mut rest) {
@@ -235,21 +247,6 @@ impl<'a> Encoder<'_, 'a> {
         }
     }
 
-    fn elements(&self, container: Value<'a>) -> Outcome<SmallVec<[Value<'a>; 4]>> {
-        let machine = self.machine;
-        match container.data {
-            Data::Record(record) => machine
-                .all(machine.members(record)?.iter().map(|member| machine.force(&member.value))),
-            _ => machine.all(
-                container
-                    .as_list()
-                    .unwrap_or_default()
-                    .iter()
-                    .map(|element| machine.force(element)),
-            ),
-        }
-    }
-
     /// A value that a lenient run let through may not fit its shape, and goes out as written.
     fn value(&mut self, value: Value<'a>, of: &Type<'a>) -> Outcome<Value<'a>> {
         let (machine, site) = (self.machine, value.site());
@@ -286,11 +283,9 @@ impl<'a> Encoder<'_, 'a> {
             }
             (Shape::Map(element), Data::Record(_) | Data::List(_))
             | (Shape::List(element), Data::List(_)) => {
-                let elements =
-                    self.elements(value)?.into_iter().filter(|element| !element.is_null());
-                machine.list(machine.all::<_, SmallVec<[Value; 4]>>(
-                    elements.map(|each| self.value(each, element)),
-                )?)
+                let present = elements(machine, value)?.into_iter().filter(|it| !it.is_null());
+                let encoded = present.map(|each| self.value(each, element));
+                machine.list(machine.all::<_, SmallVec<[Value; 4]>>(encoded)?)
             }
             _ => value.data,
         };

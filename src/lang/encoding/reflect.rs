@@ -1,6 +1,6 @@
 //! A schema's description as a value of the language.
 
-use super::encode::object;
+use super::record;
 use crate::lang::eval::{Data, Described, Machine, Outcome, Record, Shape, Value};
 use crate::lang::source::Site;
 
@@ -57,9 +57,5 @@ fn reflect_field<'a>(
             if let Shape::Block(block) = element { Data::Record(block.schema) } else { Data::Null },
         ),
     ];
-    Ok(object(
-        machine,
-        &members.map(|(name, data)| (machine.names.intern(name), data.at(site))),
-        site,
-    ))
+    Ok(record(machine, &members.map(|(name, data)| (name, data.at(site))), site))
 }

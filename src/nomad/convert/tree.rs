@@ -74,6 +74,24 @@ impl<'a> Tree<'a> {
         )
     }
 
+    pub fn binary(self, operator: Operator, [left, right]: [Node<'a>; 2], span: Span) -> Node<'a> {
+        self.node(ExprKind::Binary(operator, left, right), span)
+    }
+
+    pub fn template(self, pieces: &[Piece<'a>], span: Span) -> Node<'a> {
+        self.node(ExprKind::Template(self.slice(pieces)), span)
+    }
+
+    /// `[for … => body]`
+    pub fn comprehension(self, head: &'a Loop<'a>, body: Element<'a>, span: Span) -> Node<'a> {
+        self.node(ExprKind::List(self.slice(&[Element::For(head, self.arena.alloc(body))])), span)
+    }
+
+    /// `if condition { items }`
+    pub fn when(self, condition: Node<'a>, items: &[Item<'a>]) -> ItemKind<'a> {
+        ItemKind::If { condition, then: self.slice(items), otherwise: &[] }
+    }
+
     pub fn segment(self, name: &str, span: Span) -> Segment<'a> {
         Segment { kind: SegmentKind::Name(self.arena.alloc_str(name)), span }
     }
@@ -86,6 +104,11 @@ impl<'a> Tree<'a> {
         Item { kind: ItemKind::Field(field), span: Span { start, ..value.span } }
     }
 
+    /// `path = { items }`
+    pub fn block(self, path: &[Segment<'a>], items: &[Item<'a>], span: Span) -> Item<'a> {
+        self.write(path, Assignment::Define, self.record(items, span))
+    }
+
     /// `name = value`
     pub fn field(self, name: &str, span: Span, value: Node<'a>) -> Item<'a> {
         self.write(&[self.segment(name, span)], Assignment::Define, value)
@@ -94,11 +117,8 @@ impl<'a> Tree<'a> {
     /// `name = [element]` for a list's first element, and `name += [element]` for the others.
     pub fn addition(self, name: &str, span: Span, element: Node<'a>, is_first: bool) -> Item<'a> {
         let assignment = if is_first { Assignment::Define } else { Assignment::Append };
-        self.write(
-            &[self.segment(name, span)],
-            assignment,
-            self.list(&[element], span.to(element.span)),
-        )
+        let list = self.list(&[element], span.to(element.span));
+        self.write(&[self.segment(name, span)], assignment, list)
     }
 
     /// `name = [a]` and then `name += [b]` is `name = [a, b]`.

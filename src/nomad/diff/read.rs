@@ -6,7 +6,7 @@ use super::effects::Notes;
 use super::tree::{Content, Fields, Node, RECEIVED, Scalar};
 use super::{Definition, Effect, Location, Secrets};
 use crate::lang::diagnostic::Publisher;
-use crate::lang::encoding::free_form;
+use crate::lang::encoding::{elements, free_form};
 use crate::lang::eval::{
     Block, Data, Described, Fault, Machine, Outcome, Place, Seen, Shape, Type, Value,
 };
@@ -174,12 +174,7 @@ impl<'a> Reader<'_, 'a> {
         holder: Holder<'a>,
     ) -> Outcome<Node> {
         let machine = self.machine;
-        let values = match container.as_record() {
-            Some(record) => {
-                machine.all(machine.members(record)?.iter().map(|it| machine.force(&it.value)))?
-            }
-            None => machine.elements(container.as_list().unwrap_or_default())?,
-        };
+        let values = elements(machine, container)?;
         let marked = of.fields.iter().filter(|inner| inner.note("names_block").is_some());
         let naming = Vec::from_iter(marked.map(|inner| inner.name).chain(field.key_field));
 

@@ -1,6 +1,7 @@
 //! A job between JSON and the tree: it has the schema's fields, and can still be changed.
 
 use super::node::{self, Member};
+use crate::lang::encoding::record;
 use crate::lang::eval::{Block, Data, Described, Machine, Outcome, Value};
 use crate::lang::source::{Site, Span};
 use crate::nomad::convert::spend;
@@ -122,13 +123,13 @@ impl<'a> Draft<'a> {
                     machine.list(inner).at(Site::NONE)
                 }
                 (None, Nesting::Block(_)) => inner.first().copied().unwrap_or(null),
-                (None, Nesting::FreeForm(_)) => node::record(machine, &[]),
+                (None, Nesting::FreeForm(_)) => record(machine, &[], Site::NONE),
                 (None, Nesting::Plain | Nesting::Merged) => {
                     block.default_of(machine, field).unwrap_or(null)
                 }
             };
             fields.push((field.name.as_str(), value));
         }
-        Ok(node::record(machine, &fields))
+        Ok(record(machine, &fields, Site::NONE))
     }
 }

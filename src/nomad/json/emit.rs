@@ -38,7 +38,7 @@ pub fn job<'a>(machine: &Machine<'a>, draft: &Draft<'a>) -> Outcome<Item<'a>> {
     let items = emitter.items(JOB, Some(Key { text: id, fields }))?;
     let tree = emitter.tree;
     let path = [tree.segment("job", id_span), tree.segment(id, id_span)];
-    Ok(tree.write(&path, Assignment::Define, tree.record(&items, span)))
+    Ok(tree.block(&path, &items, span))
 }
 
 impl<'a> Emitter<'_, 'a> {
@@ -127,6 +127,6 @@ impl<'a> Emitter<'_, 'a> {
         {
             return self.tree.write(&[path, only.path].concat(), assignment, value);
         }
-        self.tree.write(path, Assignment::Define, self.tree.record(items, span))
+        self.tree.block(path, items, span)
     }
 }

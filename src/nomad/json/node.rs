@@ -2,7 +2,8 @@
 
 use indexmap::IndexMap;
 
-use crate::lang::eval::{Data, Machine, State, Value};
+use crate::lang::encoding::record;
+use crate::lang::eval::{Data, Machine, Value};
 use crate::lang::source::{Site, Span};
 use crate::lang::syntax::ast::*;
 use crate::nomad::convert::tree::Node;
@@ -97,12 +98,5 @@ pub fn to_value<'a>(machine: &Machine<'a>, node: Node<'a>) -> Value<'a> {
 
 pub fn members_to_value<'a>(machine: &Machine<'a>, members: &[Member<'a>]) -> Value<'a> {
     let fields = members.iter().map(|member| (member.key, to_value(machine, member.value)));
-    record(machine, &fields.collect::<Vec<_>>())
-}
-
-pub fn record<'a>(machine: &Machine<'a>, fields: &[(&'a str, Value<'a>)]) -> Value<'a> {
-    let fields = fields
-        .iter()
-        .map(|(name, value)| (machine.names.intern(name), Site::NONE, State::Done(*value)));
-    machine.table(fields, Site::NONE)
+    record(machine, &fields.collect::<Vec<_>>(), Site::NONE)
 }

@@ -136,7 +136,7 @@ impl<'m, 'a> Page<'m, 'a> {
         self.lines.push(format!("      {}", text.trim()));
     }
 
-    /// A link on a line that is marked already would say nothing new.
+    /// Lists where the value comes from, except for lines that are already marked as its source.
     fn trail(&mut self, printer: &Printer<'_, 'a>, links: &[Link<'a>], remarks: &[Remark]) {
         let marked = remarks.iter().filter(|remark| remark.is_marked);
         let marked: Vec<_> = marked.filter_map(|remark| self.line_of(remark.site)).collect();

@@ -63,7 +63,7 @@ pub fn follow<'a>(
     trail.links
 }
 
-/// A name gives nothing away, and tells the reader where to look.
+/// Hides a secret's expression in quoted source. A bare name stays, since it reveals no value.
 pub fn hide_expression(machine: &Machine, expression: &Expr) {
     let mut start = expression;
     while let ExprKind::Access(access) = start.kind {
@@ -168,7 +168,7 @@ impl<'a> Trail<'_, 'a> {
         }
     }
 
-    /// What only chooses among secrets is not one.
+    /// Follows a condition or an index. It only chooses among secrets, so it is not hidden itself.
     fn choice(&mut self, expression: &'a Expr<'a>, env: Env<'a>) {
         let was_in_secret = std::mem::take(&mut self.is_in_secret);
         self.expression(expression, env);

@@ -58,7 +58,7 @@ impl<'m, 'a> Printer<'m, 'a> {
                 && sites.any(|site| self.machine.span(site).is_some_and(is_hidden))
     }
 
-    /// None if it takes more room than that.
+    /// The value on one line, or None if that takes more than `room` bytes.
     fn within(&self, value: Value<'a>, room: usize) -> Option<String> {
         if self.is_secret(value) {
             return Some(MASK.text.to_owned());
@@ -91,7 +91,7 @@ impl<'m, 'a> Printer<'m, 'a> {
         }
     }
 
-    /// Less those that a schema adds and that hold nothing, which would bury the rest.
+    /// A record's fields, except the empty ones that only a schema adds, which would bury the rest.
     fn fields(&self, record: &'a Record<'a>) -> Option<Parts<'a>> {
         let machine = self.machine;
         let instance = machine.instance(record).ok()?;

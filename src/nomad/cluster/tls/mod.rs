@@ -33,8 +33,7 @@ impl Tls {
             .map_err(|error| Error::Invalid(format!("cannot set up TLS: {error}")))?
             .dangerous()
             .with_custom_certificate_verifier(Arc::new(trust));
-        let certificate = settings.client_cert.as_ref();
-        let config = match (certificate, settings.client_key.as_ref()) {
+        let config = match (&settings.client_cert, &settings.client_key) {
             (None, None) => builder.with_no_client_auth(),
             (Some(certificate), Some(key)) => {
                 builder.with_client_cert_resolver(Arc::new(identity(certificate, key)?))
@@ -73,10 +72,9 @@ fn identity(certificate: &Path, key: &Path) -> Result<SingleCertAndKey, Error> {
     Err(Error::Invalid(fault))
 }
 
-/// As for Nomad, a file wins over a folder, and either replaces the system's.
+/// The authorities to trust. As for Nomad, a file wins over a folder, and either over the system's.
 fn authorities(settings: &Settings) -> Result<Trust, Error> {
-    let file = settings.ca_cert.as_ref();
-    let found = match (file, settings.ca_path.as_ref()) {
+    let found = match (&settings.ca_cert, &settings.ca_path) {
         (Some(file), _) => certificates(file)?,
         (None, Some(folder)) => certificates_under(folder)?,
         (None, None) => rustls_native_certs::load_native_certs().certs,

@@ -11,7 +11,6 @@ fn tightness(expression: &Expr) -> u16 {
     match expression.kind {
         ExprKind::If(..) | ExprKind::Function(_) => LOOSEST,
         ExprKind::Binary(operator, ..) => operator.level(),
-        ExprKind::Bound(..) => level::COMPARE,
         ExprKind::Negate(_) | ExprKind::Not(_) | ExprKind::Import { .. } => level::SIGN,
         ExprKind::Number(digits) if digits.starts_with('-') => level::SIGN,
         _ => level::SUFFIX,
@@ -37,26 +36,21 @@ impl Printer<'_> {
             ExprKind::Error | ExprKind::Null => self.out += "null",
             ExprKind::Bool(flag) => self.out += if flag { "true" } else { "false" },
             ExprKind::Number(text) | ExprKind::Name(text) => self.out += text,
-            ExprKind::SelfRecord => self.out += "self",
+            ExprKind::SelfRecord | ExprKind::Parenthesized(_) | ExprKind::Bound(..) => {
+                unreachable!("no reader builds this expression")
+            }
             ExprKind::Text(text) => self.string(&[Piece::Text(text, span)], is_heredoc),
             ExprKind::Template(pieces) => self.string(pieces, is_heredoc),
             ExprKind::List(elements) => self.list(elements, span),
             ExprKind::Record(items) => self.braces(items, span),
             ExprKind::Function(function) => {
                 self.out += "fn(";
-                self.separated(function.parameters, |this, parameter| {
-                    this.out += parameter.name.text;
-                    this.part(": ", parameter.contract);
-                    this.part(" ?= ", parameter.default);
-                });
-                self.out += ")";
-                self.part(": ", function.result);
-                self.part(" => ", Some(function.body));
+                self.separated(function.parameters, |this, it| this.out += it.name.text);
+                self.part(") => ", Some(function.body));
             }
-            ExprKind::Parenthesized(inner) => self.operand(inner, u16::MAX),
-            ExprKind::Access { record, name, optional } => {
+            ExprKind::Access { record, name, .. } => {
                 self.operand(record, level::SUFFIX);
-                self.out += if optional { "?." } else { "." };
+                self.out += ".";
                 self.name(name.text);
             }
             ExprKind::Index(container, index) => {
@@ -67,10 +61,7 @@ impl Printer<'_> {
             ExprKind::Call(callee, arguments) => {
                 self.operand(callee, level::SUFFIX);
                 self.out += "(";
-                self.separated(arguments, |this, argument| {
-                    this.out.extend(argument.name.map(|name| format!("{} = ", name.text)));
-                    this.expression(argument.value);
-                });
+                self.separated(arguments, |this, argument| this.expression(argument.value));
                 self.out += ")";
             }
             ExprKind::Nullable(contract) => {
@@ -81,15 +72,9 @@ impl Printer<'_> {
                 self.out += if matches!(kind, ExprKind::Not(_)) { "!" } else { "-" };
                 self.operand(operand, level::SUFFIX);
             }
-            ExprKind::Bound(test, limit) => {
-                self.out += &format!("{} ", test.symbol());
-                self.operand(limit, level::OR_ELSE);
-            }
             ExprKind::Binary(operator, left, right) => {
-                self.operand(
-                    left,
-                    operator.level() + u16::from(operator.level() == level::COMPARE),
-                );
+                let is_comparison = operator.level() == level::COMPARE;
+                self.operand(left, operator.level() + u16::from(is_comparison));
                 self.out += &format!(" {} ", operator.symbol());
                 self.operand(right, operator.level() + 1);
             }
@@ -148,10 +133,9 @@ impl Printer<'_> {
                         this.start_line(start(element));
                     }
                     this.element(element);
-                    previous = if let Element::Value(value) = element {
-                        Some(value.span.end)
-                    } else {
-                        None
+                    previous = match element {
+                        Element::Value(value) => Some(value.span.end),
+                        _ => None,
                     };
                 }
                 this.comments_before(span.end.saturating_sub(1));
@@ -160,19 +144,19 @@ impl Printer<'_> {
     }
 
     fn element(&mut self, element: &Element) {
-        match *element {
-            Element::Value(value) => self.expression(value),
+        let body = match *element {
+            Element::Value(value) => return self.expression(value),
             Element::If(condition, body) => {
                 self.out += "if ";
                 self.operand(condition, LOOSEST + 1);
-                self.out += " => ";
-                self.element(body);
+                body
             }
             Element::For(head, body) => {
                 self.loop_head(head);
-                self.out += " => ";
-                self.element(body);
+                body
             }
-        }
+        };
+        self.out += " => ";
+        self.element(body);
     }
 }

@@ -1,4 +1,7 @@
 //! A converted tree as text, with the source's comments and blank lines in their places.
+//!
+//! It prints only the forms that [`Tree`](super::tree::Tree) and the readers build, which have no
+//! patterns, `unset`, `else` items, named arguments or contracts on functions.
 
 mod expressions;
 mod strings;
@@ -156,19 +159,13 @@ impl Printer<'_> {
     fn item(&mut self, item: &Item) {
         match item.kind {
             ItemKind::Field(field) => self.field(field),
-            ItemKind::Let { name, contract, value } => {
-                self.out += &format!("let {}", name.text);
-                self.part(": ", contract);
-                self.part(" = ", Some(value));
+            ItemKind::Let { name, value, .. } => {
+                self.part(&format!("let {} = ", name.text), Some(value))
             }
-            ItemKind::If { condition, then, otherwise } => {
+            ItemKind::If { condition, then, .. } => {
                 self.part("if ", Some(condition));
                 self.out += " ";
                 self.braces(then, item.span);
-                if !otherwise.is_empty() {
-                    self.out += " else ";
-                    self.braces(otherwise, item.span);
-                }
             }
             ItemKind::For(head, body) => {
                 self.loop_head(head);
@@ -177,19 +174,15 @@ impl Printer<'_> {
             }
             ItemKind::Rule { condition, message, at } => {
                 self.part("assert ", condition);
-                if condition.is_some() && !self.is_inline {
-                    self.newline();
-                    self.part("else ", Some(message));
+                if self.is_inline {
+                    self.out += " "
                 } else {
-                    self.part(if condition.is_some() { " else " } else { "warn " }, Some(message));
+                    self.newline()
                 }
+                self.part("else ", Some(message));
                 self.part(" at ", at);
             }
-            ItemKind::Unset(path) => {
-                self.out += "unset ";
-                self.path(path);
-            }
-            ItemKind::Open => self.out += "..",
+            ItemKind::Unset(_) | ItemKind::Open => unreachable!("no reader builds this item"),
             ItemKind::Error => {}
         }
     }
@@ -240,12 +233,7 @@ impl Printer<'_> {
             match segment.kind {
                 SegmentKind::Name(name) => self.name(name),
                 SegmentKind::Computed(key) => self.on_one_line(|this| this.expression(key)),
-                SegmentKind::Pattern(None, _) => self.out += "*",
-                SegmentKind::Pattern(Some(key), contract) => {
-                    self.out += &format!("[{}", key.text);
-                    self.part(": ", contract);
-                    self.out += "]";
-                }
+                SegmentKind::Pattern(..) => unreachable!("no reader builds a pattern"),
             }
         }
     }

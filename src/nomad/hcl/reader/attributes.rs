@@ -7,7 +7,7 @@ use super::blocks::Heading;
 use super::types::{Type, Typed};
 use crate::lang::diagnostic::Problem;
 use crate::lang::eval::{Block, Described, Outcome, Shape};
-use crate::lang::syntax::ast::{Comparison, ExprKind, Item, ItemKind, Operator};
+use crate::lang::syntax::ast::{Comparison, ExprKind, Item, Operator};
 use crate::nomad::problems::MISREAD_HCL;
 use crate::nomad::schema::{HclForm, blocks_named};
 
@@ -27,6 +27,9 @@ impl<'t, 'a> Translator<'t, 'a> {
             return Ok(());
         }
         let block_form = |name: &str| Some(format!("write `{name} {{ … }}`, with no `=`"));
+        let refuse_block = |this: &Self| {
+            this.refuse(span, format!("`{name}` is a block, not an argument"), block_form(name))
+        };
         let field = schema.fields.iter().find(|field| field.name.as_str() == name);
         let Some(field) = field.filter(|field| {
             matches!(
@@ -34,26 +37,15 @@ impl<'t, 'a> Translator<'t, 'a> {
                 HclForm::Usual | HclForm::Attribute | HclForm::BlockOrAttribute
             )
         }) else {
+            let message = format!("`{name}` is not an argument in HCL");
             match (field.map(HclForm::of), blocks_named(schema, name)) {
                 (Some(HclForm::Block(block)), _) => {
-                    _ = self.refuse(
-                        span,
-                        format!("`{name}` is not an argument in HCL"),
-                        block_form(block),
-                    )
+                    _ = self.refuse(span, message, block_form(block))
                 }
-                (Some(HclForm::None), _) => {
-                    _ = self.refuse(span, format!("`{name}` is not an argument in HCL"), None)
+                (Some(HclForm::None), _) => _ = self.refuse(span, message, None),
+                (_, Some(field)) => {
+                    items.push(tree.field(field.name.as_str(), span, refuse_block(self)))
                 }
-                (_, Some(field)) => items.push(tree.field(
-                    field.name.as_str(),
-                    span,
-                    self.refuse(
-                        span,
-                        format!("`{name}` is a block, not an argument"),
-                        block_form(name),
-                    ),
-                )),
                 // An unknown name is passed on, so that the schema's check reports it with a near
                 // miss.
                 (_, None) => {
@@ -73,7 +65,7 @@ impl<'t, 'a> Translator<'t, 'a> {
             _ if HclForm::of(field) == HclForm::Usual
                 && (field.bare.is_some() || matches!(shape, Shape::Block(_) | Shape::Map(_))) =>
             {
-                self.refuse(span, format!("`{name}` is a block, not an argument"), block_form(name))
+                refuse_block(self)
             }
             _ => {
                 let value =
@@ -97,16 +89,9 @@ impl<'t, 'a> Translator<'t, 'a> {
         let mut item = tree.field(&attribute.key, self.span(&attribute.key), value.node);
         item.span = self.span(attribute);
         if value.of.may_be_null() && !field.is_nullable {
-            let test = ExprKind::Binary(
-                Operator::Compare(Comparison::NotEqual),
-                value.node,
-                tree.node(ExprKind::Null, item.span),
-            );
-            item.kind = ItemKind::If {
-                condition: tree.node(test, value.node.span),
-                then: tree.slice(&[item]),
-                otherwise: &[],
-            };
+            let operands = [value.node, tree.node(ExprKind::Null, item.span)];
+            let differs = Operator::Compare(Comparison::NotEqual);
+            item.kind = tree.when(tree.binary(differs, operands, value.node.span), &[item]);
         }
         (!matches!(value.node.kind, ExprKind::Null)).then_some(item)
     }
@@ -117,15 +102,9 @@ impl<'t, 'a> Translator<'t, 'a> {
         else {
             return value;
         };
-        let Some(wrapped) = digits
-            .parse::<i64>()
-            .ok()
-            .filter(|weight| i8::try_from(*weight).is_err())
-            .map(|weight| weight as i8)
-        else {
-            return value;
-        };
-        if wrapped.unsigned_abs() > 100 || wrapped == 0 {
+        let Ok(weight) = digits.parse::<i64>() else { return value };
+        let wrapped = weight as i8;
+        if weight == i64::from(wrapped) || wrapped.unsigned_abs() > 100 || wrapped == 0 {
             return value;
         }
         let problem =

@@ -59,21 +59,15 @@ impl<'t, 'a: 't> Translator<'t, 'a> {
         let mut first_blocks = IndexMap::new();
         for structure in body {
             self.spend(1, self.span(structure))?;
-            if let Structure::Block(block) = structure {
-                first_blocks.entry(block.ident.as_str()).or_insert(block);
+            let (name, span) = self.name_of(structure);
+            if structure.is_block() {
+                first_blocks.entry(name).or_insert(span);
             }
             match structure {
                 Structure::Attribute(attribute) => {
-                    siblings
-                        .first
-                        .entry(attribute.key.as_str())
-                        .or_insert(self.span(&attribute.key));
-                    if let Some(block) = first_blocks.get(attribute.key.as_str()) {
-                        self.repeated(
-                            &attribute.key,
-                            self.span(&attribute.key),
-                            self.span(&block.ident),
-                        );
+                    siblings.first.entry(name).or_insert(span);
+                    if let Some(block) = first_blocks.get(name) {
+                        self.repeated(name, span, *block);
                     } else {
                         self.attribute(attribute, body, schema, heading, &mut items)?;
                     }
@@ -85,8 +79,8 @@ impl<'t, 'a: 't> Translator<'t, 'a> {
                     })?);
                 }
                 Structure::Block(block) => {
-                    if !siblings.keys.contains_key(block.ident.as_str())
-                        && let Some(field) = blocks_named(schema, &block.ident)
+                    if !siblings.keys.contains_key(name)
+                        && let Some(field) = blocks_named(schema, name)
                     {
                         items.extend(self.places_for_implied_blocks(body, field, self.span(block)));
                     }
@@ -132,8 +126,7 @@ impl<'t, 'a: 't> Translator<'t, 'a> {
         let (tree, span) = (self.tree, Span { end: first.start, ..first });
         let later = body.get_blocks(inner).filter(|block| self.span(*block).start > span.start);
         let place = |name: &str| {
-            let path = [tree.segment(field.name.as_str(), span), tree.segment(name, span)];
-            tree.write(&path, Assignment::Define, tree.record(&[], span))
+            tree.block(&[field.name.as_str(), name].map(|name| tree.segment(name, span)), &[], span)
         };
         later.filter_map(|block| block.labels.first()).map(|label| place(label.as_str())).collect()
     }
@@ -174,12 +167,8 @@ impl<'t, 'a: 't> Translator<'t, 'a> {
 
         let value = match (Nesting::of(self.machine, field)?, self.machine.shape(&field.value)?) {
             (Nesting::Keyed(inner), _) => {
-                items.push(self.keyed_block(
-                    block,
-                    field,
-                    inner,
-                    siblings.keys.entry(kind).or_default(),
-                )?);
+                let keys = siblings.keys.entry(kind).or_default();
+                items.push(self.keyed_block(block, field, inner, keys)?);
                 return Ok(());
             }
             (Nesting::Repeated(inner), _) => {
@@ -238,7 +227,7 @@ impl<'t, 'a: 't> Translator<'t, 'a> {
         let body = self.body(block.body, schema, Heading { kind, key_field, is_labelled: true })?;
         let path =
             [tree.segment(outer.name.as_str(), kind_span), key, tree.segment(kind, kind_span), key];
-        Ok(Some(tree.write(&path, Assignment::Define, tree.record(&body, block.span))))
+        Ok(Some(tree.block(&path, &body, block.span)))
     }
 
     pub(super) fn no_blocks(&self, body: &Body, owner: &str) {

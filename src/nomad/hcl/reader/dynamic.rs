@@ -76,14 +76,8 @@ impl<'t, 'a> Translator<'t, 'a> {
         let (head, is_read) = self.close_loop(open);
 
         let kind = match switch(head.source).filter(|_| !is_read) {
-            Some((condition, true)) => {
-                ItemKind::If { condition, then: tree.slice(&items), otherwise: &[] }
-            }
-            Some((condition, false)) => ItemKind::If {
-                condition: tree.node(ExprKind::Not(condition), condition.span),
-                then: tree.slice(&items),
-                otherwise: &[],
-            },
+            Some((condition, true)) => tree.when(condition, &items),
+            Some((test, false)) => tree.when(tree.node(ExprKind::Not(test), test.span), &items),
             None => ItemKind::For(head, tree.slice(&items)),
         };
         Ok(Some(Item { kind, span: self.span(block) }))

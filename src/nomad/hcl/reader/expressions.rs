@@ -35,21 +35,13 @@ impl<'t, 'a> Translator<'t, 'a> {
                 let is_long = written.len() > 18
                     && written.bytes().all(|byte| byte.is_ascii_digit())
                     && written.parse::<i64>().is_err();
-                match is_long {
-                    // HCL's numbers have no limit. One that is too large for the language is kept
-                    // as text.
-                    true => Typed {
-                        node: tree.text(written.trim_start_matches('0'), span),
-                        of: Type::String,
-                    },
-                    false => Typed {
-                        node: tree.number(
-                            canonical_number(&written).unwrap_or(number.value().to_string()),
-                            span,
-                        ),
-                        of: Type::Number,
-                    },
+                if is_long {
+                    // HCL's numbers have no limit, and one past 64 bits can only be meant as text.
+                    let node = tree.text(written.trim_start_matches('0'), span);
+                    return Typed { node, of: Type::String };
                 }
+                let digits = canonical_number(&written).unwrap_or(number.value().to_string());
+                Typed { node: tree.number(digits, span), of: Type::Number }
             }
             Expression::String(text) => Typed { node: self.string(text, span), of: Type::String },
             Expression::StringTemplate(template) => self.quoted_template(template, span, wanted),
@@ -63,7 +55,7 @@ impl<'t, 'a> Translator<'t, 'a> {
                 };
                 let elements: Vec<Typed> =
                     elements.iter().map(|element| self.expression_as(element, wanted)).collect();
-                let of = elements.iter().fold(Type::Nothing, |all, one| all.or(one.of, tree.arena));
+                let of = Type::any_of(elements.iter().map(|element| element.of), tree.arena);
                 let nodes: Vec<Node> = elements.iter().map(|element| element.node).collect();
                 Typed { node: tree.list(&nodes, span), of: Type::List(tree.arena.alloc(of)) }
             }
@@ -153,8 +145,8 @@ impl<'t, 'a> Translator<'t, 'a> {
                 of,
             };
         }
-        let [left, right] = operands.map(|operand| self.expression_as(operand, wanted).node);
-        Typed { node: self.tree.node(ExprKind::Binary(operator, left, right), span), of }
+        let operands = operands.map(|operand| self.expression_as(operand, wanted).node);
+        Typed { node: self.tree.binary(operator, operands, span), of }
     }
 
     fn never_equal(&self, operands: [&'t Expression; 2]) -> bool {
@@ -187,27 +179,19 @@ impl<'t, 'a> Translator<'t, 'a> {
             let element = condition.map_or(Element::Value(node), |condition| {
                 Element::If(condition, tree.arena.alloc(Element::Value(node)))
             });
-            tree.node(
-                ExprKind::List(tree.slice(&[Element::For(head, tree.arena.alloc(element))])),
-                span,
-            )
+            tree.comprehension(head, element, span)
         };
         match key {
             None => Typed { node: list_of(value.node), of: Type::List(each) },
             Some(key) if for_each.grouping => {
-                let node = self.call_in(
-                    "hcl",
-                    "grouped",
-                    &[list_of(tree.list(&[key, value.node], key.span))],
-                    span,
-                );
+                let pairs = list_of(tree.list(&[key, value.node], key.span));
+                let node = self.call_in("hcl", "grouped", &[pairs], span);
                 Typed { node, of: Type::Map(tree.arena.alloc(Type::List(each))) }
             }
             Some(key) => {
                 let mut item = tree.write(&[self.key(key)], Assignment::Define, value.node);
                 if let Some(condition) = condition {
-                    item.kind =
-                        ItemKind::If { condition, then: tree.slice(&[item]), otherwise: &[] };
+                    item.kind = tree.when(condition, &[item]);
                 }
                 let item = Item { kind: ItemKind::For(head, tree.slice(&[item])), span };
                 Typed { node: tree.record(&[item], span), of: Type::Map(each) }

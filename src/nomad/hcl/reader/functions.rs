@@ -38,12 +38,9 @@ const SIGNATURES: &[(usize, bool, &str)] = &[
 ];
 
 fn result_type<'a>(name: &str, arguments: &[Typed<'a>], arena: &'a bumpalo::Bump) -> Type<'a> {
-    let any = |types: &mut dyn Iterator<Item = Type<'a>>| {
-        types.fold(Type::Nothing, |all, one| all.or(one, arena))
-    };
+    let types = || arguments.iter().map(|argument| argument.of);
     let of = |index: usize| arguments.get(index).map_or(Type::Unknown, |argument| argument.of);
-    let elements =
-        || &*arena.alloc(any(&mut arguments.iter().map(|argument| argument.of.element(arena))));
+    let elements = || &*arena.alloc(Type::any_of(types().map(|of| of.element(arena)), arena));
     match name {
         "can" | "contains" | "fileexists" => Type::Bool,
         "abs" | "ceil" | "floor" | "length" | "log" | "max" | "min" | "parseint" | "pow"
@@ -62,8 +59,8 @@ fn result_type<'a>(name: &str, arguments: &[Typed<'a>], arena: &'a bumpalo::Bump
         "zipmap" => Type::Map(arena.alloc(of(1).element(arena))),
         "element" | "index" => of(0).element(arena),
         "lookup" => of(0).element(arena).or(of(2), arena),
-        "try" => any(&mut arguments.iter().map(|argument| argument.of)),
-        "coalesce" => any(&mut arguments.iter().map(|argument| argument.of)).without_null(),
+        "try" => Type::any_of(types(), arena),
+        "coalesce" => Type::any_of(types(), arena).without_null(),
         "jsondecode" | "yamldecode" => Type::Unknown,
         _ => Type::String,
     }
@@ -105,15 +102,8 @@ impl<'t, 'a> Translator<'t, 'a> {
         }
         if let ("convert", Some(value), Some(wanted)) = (name, call.args.get(0), call.args.get(1)) {
             let (value, of) = (self.expression(value).node, self.stated_type(wanted));
-            return Typed {
-                node: self.call_in(
-                    "hcl",
-                    name,
-                    &[value, self.exact_type_value(wanted, span)],
-                    span,
-                ),
-                of,
-            };
+            let arguments = [value, self.exact_type_value(wanted, span)];
+            return Typed { node: self.call_in("hcl", name, &arguments, span), of };
         }
 
         let copies_before = self.copied_lists;
@@ -188,11 +178,8 @@ impl<'t, 'a> Translator<'t, 'a> {
     }
 
     fn sum(&self, terms: &[Node<'a>], span: Span) -> Node<'a> {
-        let add = |left, right: &Node<'a>| {
-            self.tree
-                .node(ExprKind::Binary(Operator::Arithmetic(Arithmetic::Add), left, right), span)
-        };
-        terms[1..].iter().fold(terms[0], add)
+        let add = Operator::Arithmetic(Arithmetic::Add);
+        terms[1..].iter().fold(terms[0], |sum, term| self.tree.binary(add, [sum, term], span))
     }
 
     fn plainer(&mut self, name: &str, arguments: &[Typed<'a>], span: Span) -> Option<Node<'a>> {
@@ -202,8 +189,7 @@ impl<'t, 'a> Translator<'t, 'a> {
             !arguments.is_empty() && arguments.iter().all(|argument| argument.of == of)
         };
         let is_word = |node: Node| matches!(node.kind, ExprKind::Text(text) if !text.is_empty());
-        let shared =
-            arguments.iter().fold(Type::Nothing, |all, one| all.or(one.of.element(arena), arena));
+        let shared = Type::any_of(arguments.iter().map(|one| one.of.element(arena)), arena);
         let is_uniform = matches!(shared, Type::Nothing | Type::String | Type::Number | Type::Bool);
         let (name, nodes) = match (name, arguments) {
             ("file", [Typed { node, .. }]) => {
@@ -221,7 +207,7 @@ impl<'t, 'a> Translator<'t, 'a> {
                 return Some(self.sum(&nodes, span));
             }
             ("contains", [list, part]) if list.of.is_list() => {
-                return Some(tree.node(ExprKind::Binary(Operator::In, part.node, list.node), span));
+                return Some(tree.binary(Operator::In, [part.node, list.node], span));
             }
             ("md5" | "sha1" | "sha256" | "sha512", _) if all(Type::String) => (name, nodes),
             ("abs" | "ceil" | "floor", _) if all(Type::Number) => (name, nodes),

@@ -1,6 +1,5 @@
 //! Blocks that repeat under keys, and the key that each gets.
 
-use hcl_edit::expr::Expression;
 use hcl_edit::structure::Body;
 
 use super::Translator;
@@ -68,11 +67,7 @@ impl<'t, 'a: 't> Translator<'t, 'a> {
                 self.invented_key(&hint, block)
             }
         };
-        Ok(tree.write(
-            &[tree.segment(kind, kind_span), key],
-            Assignment::Define,
-            tree.record(&items, span),
-        ))
+        Ok(tree.block(&[tree.segment(kind, kind_span), key], &items, span))
     }
 
     /// A key made from `hint`. In a `dynamic` block it includes the iterator's key, to stay unique.
@@ -90,15 +85,13 @@ impl<'t, 'a: 't> Translator<'t, 'a> {
         };
         let pieces =
             [Piece::Text(tree.arena.alloc_str(&format!("{hint}.")), span), Piece::Insert(turn)];
-        self.key(tree.node(ExprKind::Template(tree.slice(&pieces)), span))
+        self.key(tree.template(&pieces, span))
     }
 }
 
 /// A word from the block that tells it from its siblings.
 fn hint_for<'t>(name: Option<Node<'t>>, body: &'t Body) -> Option<&'t str> {
-    let literal = |name| {
-        body.get_attribute(name).map(|attribute| &attribute.value).and_then(Expression::as_str)
-    };
+    let literal = |name| body.get_attribute(name)?.value.as_str();
     let own =
         name.and_then(|name| if let ExprKind::Text(text) = name.kind { Some(text) } else { None });
     let file = literal("source").and_then(|source| {

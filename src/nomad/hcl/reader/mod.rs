@@ -32,7 +32,7 @@ use self::types::Type;
 use crate::lang::diagnostic::{Advice, Code, Problem, words};
 use crate::lang::eval::{Machine, Outcome};
 use crate::lang::source::{FileId, Site, Span};
-use crate::lang::syntax::ast::{Assignment, ExprKind, Item};
+use crate::lang::syntax::ast::{ExprKind, Item};
 use crate::nomad::convert::tree::{Node, Tree};
 use crate::nomad::convert::{self, Comment, Converted};
 use crate::nomad::problems::{INVALID_HCL, NO_JOB};
@@ -203,7 +203,7 @@ impl<'t, 'a> Translator<'t, 'a> {
                 }
                 (Structure::Block(block), "locals") => items.extend(self.locals_block(block)),
                 (Structure::Block(block), "job") => match first_job.replace(span) {
-                    None => items.extend(self.job(block)?),
+                    None => items.push(self.job(block)?),
                     Some(first) => self.repeated("job", span, first),
                 },
                 (Structure::Block(_), _) => {
@@ -236,17 +236,13 @@ impl<'t, 'a> Translator<'t, 'a> {
         first_job.map(|_| items).ok_or_else(missing)
     }
 
-    fn job(&mut self, block: &'t Block) -> Outcome<Option<Item<'a>>> {
+    fn job(&mut self, block: &'t Block) -> Outcome<Item<'a>> {
         let (name, span) = self.label(block).unwrap_or(("job", self.span(&block.ident)));
         let items =
             self.body(&block.body, job_schema(self.machine)?, blocks::Heading::default())?;
         let path =
             [self.tree.segment("job", self.span(&block.ident)), self.tree.segment(name, span)];
-        Ok(Some(self.tree.write(
-            &path,
-            Assignment::Define,
-            self.tree.record(&items, self.span(block)),
-        )))
+        Ok(self.tree.block(&path, &items, self.span(block)))
     }
 
     fn name_of(&self, structure: &'t Structure) -> (&'t str, Span) {

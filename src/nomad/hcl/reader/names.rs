@@ -215,12 +215,11 @@ impl<'t, 'a> Translator<'t, 'a> {
         role: BindingRole,
         span: Span,
     ) -> Option<Typed<'a>> {
-        let is_plain = self.bindings.iter().rfind(|binding| binding.written == written)?.role
-            == BindingRole::Plain;
-        let binding = self
-            .bindings
-            .iter_mut()
-            .rfind(|binding| binding.written == written && binding.role == role);
+        let mut named =
+            self.bindings.iter_mut().rev().filter(|it| it.written == written).peekable();
+        // The innermost binding of the name hides the others, whether it is an iterator or not.
+        let is_plain = named.peek()?.role == BindingRole::Plain;
+        let binding = named.find(|binding| binding.role == role);
         let binding = binding.filter(|_| is_plain == (role == BindingRole::Plain))?;
         binding.is_used = true;
         Some(Typed { node: self.tree.variable(binding.name, span), of: binding.of })
@@ -259,25 +258,15 @@ impl<'t, 'a> Translator<'t, 'a> {
             is_used: false,
         });
         let suffix = if of.is_list() { "index" } else { "key" };
+        let wanted = match key.1 {
+            BindingRole::Key => format!("{}_{suffix}", key.0),
+            _ => key.0.to_owned(),
+        };
         let (name, of) = match of {
             Type::Set(_) => (name, element),
-            _ => {
-                let name = self.fresh_name(&if key.1 == BindingRole::Key {
-                    format!("{}_{suffix}", key.0)
-                } else {
-                    key.0.to_owned()
-                });
-                (
-                    name,
-                    if of.is_list() {
-                        Type::Number
-                    } else if of.is_record() {
-                        Type::String
-                    } else {
-                        Type::Scalar
-                    },
-                )
-            }
+            Type::List(_) => (self.fresh_name(&wanted), Type::Number),
+            Type::Map(_) | Type::Object(_) => (self.fresh_name(&wanted), Type::String),
+            _ => (self.fresh_name(&wanted), Type::Scalar),
         };
         // Where the key and the value have the same name, the name means the value.
         let written = if key == value { "" } else { key.0 };

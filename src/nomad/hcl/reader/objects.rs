@@ -36,10 +36,7 @@ impl<'t, 'a> Translator<'t, 'a> {
         let kind = match key.kind {
             ExprKind::Text(name) | ExprKind::Number(name) => SegmentKind::Name(name),
             ExprKind::Template(_) | ExprKind::Error => SegmentKind::Computed(key),
-            _ => SegmentKind::Computed(
-                self.tree
-                    .node(ExprKind::Template(self.tree.slice(&[Piece::Insert(key)])), key.span),
-            ),
+            _ => SegmentKind::Computed(self.tree.template(&[Piece::Insert(key)], key.span)),
         };
         Segment { kind, span: key.span }
     }
@@ -82,14 +79,10 @@ impl<'t, 'a> Translator<'t, 'a> {
         let arena = self.tree.arena;
         let named: Option<Vec<_>> =
             fields.iter().map(|(name, (_, of))| Some((name.ok()?, *of))).collect();
-        let of = named.filter(|named| named.len() <= MOST_FIELDS).map_or_else(
-            || {
-                Type::Map(arena.alloc(
-                    fields.values().fold(Type::Nothing, |all, (_, one)| all.or(*one, arena)),
-                ))
-            },
-            |named| Type::Object(arena.alloc_slice_copy(&named)),
-        );
+        let of = match named.filter(|named| named.len() <= MOST_FIELDS) {
+            Some(named) => Type::Object(arena.alloc_slice_copy(&named)),
+            None => Type::Map(arena.alloc(Type::any_of(fields.values().map(|it| it.1), arena))),
+        };
         let entries: Vec<_> = fields.values().map(|(entry, _)| *entry).collect();
         let (tree, keys) = (self.tree, entries.iter().map(|(key, _)| *key));
         let may_repeat = keys.clone().enumerate().any(|(index, key)| {

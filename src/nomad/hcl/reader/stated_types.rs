@@ -27,28 +27,20 @@ impl<'t, 'a> Translator<'t, 'a> {
             (Some("list"), Some(element)) => Type::List(inner(element)),
             (Some("set"), Some(element)) => Type::Set(inner(element)),
             (Some("map"), Some(element)) => Type::Map(inner(element)),
-            (Some("tuple"), Some(Expression::Array(elements))) => Type::List(
-                arena.alloc(
-                    elements
-                        .iter()
-                        .fold(Type::Nothing, |all, one| all.or(self.stated_type(one), arena)),
-                ),
-            ),
+            (Some("tuple"), Some(Expression::Array(elements))) => {
+                let types = elements.iter().map(|element| self.stated_type(element));
+                Type::List(arena.alloc(Type::any_of(types, arena)))
+            }
             (Some("object"), Some(Expression::Object(fields))) => {
                 // An object type's fields are matched with a value's by linear search, at quadratic
                 // cost.
                 if self.spend(fields.len().pow(2) / 8, self.span(written)).is_err() {
                     return Type::Unknown;
                 }
-                let name = |key| self.field_name(key);
-                Type::Object(
-                    arena.alloc_slice_copy(
-                        &fields
-                            .iter()
-                            .map(|(key, of)| (name(key), self.stated_type(of.expr())))
-                            .collect::<Vec<_>>(),
-                    ),
-                )
+                let fields = fields
+                    .iter()
+                    .map(|(key, of)| (self.field_name(key), self.stated_type(of.expr())));
+                Type::Object(self.tree.slice(&Vec::from_iter(fields)))
             }
             _ => {
                 let help = match written.as_str().or(name) {

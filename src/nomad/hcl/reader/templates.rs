@@ -157,11 +157,8 @@ impl<'t, 'a> Translator<'t, 'a> {
                 Some(Part::For(each)) => {
                     let (source, span) = (&each.collection_expr, self.span(&each.collection_expr));
                     let open = self.open_for(source, each.key_var.as_ref(), &each.value_var);
-                    let body = tree.arena.alloc(Element::Value(self.pieces(parts, span).0));
-                    let list = tree.node(
-                        ExprKind::List(tree.slice(&[Element::For(self.close_loop(open).0, body)])),
-                        span,
-                    );
+                    let body = Element::Value(self.pieces(parts, span).0);
+                    let list = tree.comprehension(self.close_loop(open).0, body, span);
                     self.call_in("std", "join", &[list], span)
                 }
             };
@@ -177,6 +174,6 @@ impl<'t, 'a> Translator<'t, 'a> {
             return (tree.text(&text, span), has_else);
         }
         pieces.push(Piece::Text(tree.arena.alloc_str(&text), start));
-        (tree.node(ExprKind::Template(tree.slice(&pieces)), span), has_else)
+        (tree.template(&pieces, span), has_else)
     }
 }

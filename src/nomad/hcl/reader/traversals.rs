@@ -264,12 +264,8 @@ impl<'t, 'a> Translator<'t, 'a> {
         let each = with_stack(|| self.follow(Typed { node: tree.variable(name, step), of }, steps));
         self.bindings.pop();
         let head = tree.arena.alloc(Loop { key: None, value: tree.name(name, step), source: list });
-        let element = Element::For(head, tree.arena.alloc(Element::Value(each.node)));
-        let node = if steps.is_empty() {
-            list
-        } else {
-            tree.node(ExprKind::List(tree.slice(&[element])), span)
-        };
+        let body = Element::Value(each.node);
+        let node = if steps.is_empty() { list } else { tree.comprehension(head, body, span) };
         Typed { node, of: Type::List(tree.arena.alloc(each.of)) }
     }
 }

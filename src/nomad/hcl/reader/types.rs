@@ -34,6 +34,11 @@ pub struct Typed<'a> {
 }
 
 impl<'a> Type<'a> {
+    /// The type of a value that has any one of these types.
+    pub fn any_of(types: impl IntoIterator<Item = Type<'a>>, arena: &'a Bump) -> Type<'a> {
+        types.into_iter().fold(Type::Nothing, |all, one| all.or(one, arena))
+    }
+
     /// What a field of this shape wants.
     pub fn of_shape(machine: &Machine<'a>, shape: Shape<'a>) -> Outcome<Type<'a>> {
         let inner =
@@ -105,9 +110,7 @@ impl<'a> Type<'a> {
     pub fn element(self, arena: &'a Bump) -> Type<'a> {
         match self.without_null() {
             Type::List(element) | Type::Set(element) | Type::Map(element) => *element,
-            Type::Object(fields) => {
-                fields.iter().fold(Type::Nothing, |all, (_, one)| all.or(*one, arena))
-            }
+            Type::Object(fields) => Type::any_of(fields.iter().map(|(_, of)| *of), arena),
             _ => Type::Unknown,
         }
     }

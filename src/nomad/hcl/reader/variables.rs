@@ -15,27 +15,17 @@ use crate::lang::syntax::ast::{Assignment, ExprKind, Field, Item, ItemKind};
 use crate::nomad::convert::Comment;
 use crate::nomad::convert::tree::Node;
 
-/// Where the first part of an expression that passes a test is.
-fn find(expression: &Expression, test: fn(&Expression) -> bool) -> Option<Range<usize>> {
-    struct Search(fn(&Expression) -> bool, Option<Range<usize>>);
+/// Finds the first `any` in a written type.
+#[derive(Default)]
+struct FirstAny(Option<Range<usize>>);
 
-    impl Visit for Search {
-        fn visit_expr(&mut self, expression: &Expression) {
-            if !self.0(expression) {
-                with_stack(|| visit::visit_expr(self, expression));
-            } else if self.1.is_none() {
-                self.1 = hcl_edit::Span::span(expression);
-            }
+impl Visit for FirstAny {
+    fn visit_expr(&mut self, written: &Expression) {
+        if self.0.is_none() && written.as_variable().is_some_and(|name| name.as_str() == "any") {
+            self.0 = hcl_edit::Span::span(written);
         }
+        with_stack(|| visit::visit_expr(self, written));
     }
-
-    let mut search = Search(test, None);
-    search.visit_expr(expression);
-    search.1
-}
-
-fn is_any(written: &Expression) -> bool {
-    written.as_variable().is_some_and(|name| name.as_str() == "any")
 }
 
 /// Breaks a line at spaces, so that it fits in 100 columns after `## `.
@@ -82,7 +72,9 @@ impl<'t, 'a> Translator<'t, 'a> {
         let value_of = |name| body.get_attribute(name).map(|attribute| &attribute.value);
         let stated =
             value_of("type").map(|written| (self.stated_type(written), self.span(written)));
-        if let Some(range) = value_of("type").and_then(|written| find(written, is_any)) {
+        let mut any = FirstAny::default();
+        value_of("type").inspect(|written| any.visit_expr(written));
+        if let Some(range) = any.0 {
             let help = "state the exact type, or leave `type` out".to_owned();
             self.refuse(
                 Span::new(self.file, range),

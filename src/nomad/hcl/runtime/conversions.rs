@@ -74,10 +74,10 @@ fn convert<'a>(call: &Call<'_, 'a>, value: Value<'a>, target: Value<'a>) -> Outc
             let only = parts.pop_first().filter(|_| parts.is_empty());
             let (constructor, (_, inner)) = only.ok_or_else(not_a_type)?;
             call.machine.deeper(call.site, || match constructor {
-                "list" => Ok(list_like(call, value, convert_elements(call, value, inner)?)),
-                "set" => {
-                    let elements = into_set(call, convert_elements(call, value, inner)?)?;
-                    Ok(list_like(call, value, elements))
+                "list" | "set" => {
+                    let all = convert_each(call, elements_of(call, value)?.into_iter(), inner)?;
+                    let kept = if constructor == "set" { into_set(call, all)? } else { all };
+                    Ok(list_like(call, value, kept))
                 }
                 "map" => convert_map(call, value, inner),
                 "tuple" => convert_tuple(call, value, inner),
@@ -108,14 +108,6 @@ fn convert_each<'a>(
     target: Value<'a>,
 ) -> Outcome<Vec<Value<'a>>> {
     unify(call, call.machine.all(values.map(|value| convert(call, value, target)))?)
-}
-
-fn convert_elements<'a>(
-    call: &Call<'_, 'a>,
-    list: Value<'a>,
-    target: Value<'a>,
-) -> Outcome<Vec<Value<'a>>> {
-    convert_each(call, elements_of(call, list)?.into_iter(), target)
 }
 
 fn convert_map<'a>(call: &Call<'_, 'a>, map: Value<'a>, target: Value<'a>) -> Outcome<Value<'a>> {
