@@ -16,13 +16,9 @@ use sha2::{Digest, Sha256, Sha384, Sha512};
 type Algorithm = &'static dyn SignatureVerificationAlgorithm;
 
 /// P-521 comes first, because TLS 1.3 tries only the first of a scheme's algorithms.
-static WITH_SHA512: [Algorithm; 3] = [
-    &Ecdsa(Curve::P521, Hash::Sha512),
-    &Ecdsa(Curve::P384, Hash::Sha512),
-    &Ecdsa(Curve::P256, Hash::Sha512),
-];
-static WITH_SHORTER_HASHES: [Algorithm; 2] =
-    [&Ecdsa(Curve::P521, Hash::Sha256), &Ecdsa(Curve::P521, Hash::Sha384)];
+static WITH_SHA512: [Algorithm; 3] =
+    [&Ecdsa(P521, SHA512), &Ecdsa(P384, SHA512), &Ecdsa(P256, SHA512)];
+static WITH_SHORTER_HASHES: [Algorithm; 2] = [&Ecdsa(P521, SHA256), &Ecdsa(P521, SHA384)];
 
 /// ring's cryptography, with these signatures added.
 pub static PROVIDER: LazyLock<Arc<CryptoProvider>> = LazyLock::new(|| {
@@ -37,19 +33,30 @@ pub static PROVIDER: LazyLock<Arc<CryptoProvider>> = LazyLock::new(|| {
     Arc::new(provider)
 });
 
+/// A kind of key, and the test of whether a key made a signature of a digest.
 #[derive(Debug)]
-enum Curve {
-    P256,
-    P384,
-    P521,
+struct Curve(AlgorithmIdentifier, fn(&[u8], &[u8], &[u8]) -> Result<(), p521::ecdsa::Error>);
+
+macro_rules! curve {
+    ($curve:ident, $id:ident) => {
+        Curve(alg_id::$id, |key, digest, signature| {
+            let signature = $curve::ecdsa::Signature::from_der(signature)?;
+            $curve::ecdsa::VerifyingKey::from_sec1_bytes(key)?.verify_prehash(digest, &signature)
+        })
+    };
 }
 
+const P256: Curve = curve!(p256, ECDSA_P256);
+const P384: Curve = curve!(p384, ECDSA_P384);
+const P521: Curve = curve!(p521, ECDSA_P521);
+
+/// A kind of signature, and the digest of the message that it signs.
 #[derive(Debug)]
-enum Hash {
-    Sha256,
-    Sha384,
-    Sha512,
-}
+struct Hash(AlgorithmIdentifier, fn(&[u8]) -> Vec<u8>);
+
+const SHA256: Hash = Hash(alg_id::ECDSA_SHA256, |message| Sha256::digest(message).to_vec());
+const SHA384: Hash = Hash(alg_id::ECDSA_SHA384, |message| Sha384::digest(message).to_vec());
+const SHA512: Hash = Hash(alg_id::ECDSA_SHA512, |message| Sha512::digest(message).to_vec());
 
 #[derive(Debug)]
 struct Ecdsa(Curve, Hash);
@@ -61,40 +68,16 @@ impl SignatureVerificationAlgorithm for Ecdsa {
         message: &[u8],
         signature: &[u8],
     ) -> Result<(), InvalidSignature> {
-        let digest = match self.1 {
-            Hash::Sha256 => Sha256::digest(message).to_vec(),
-            Hash::Sha384 => Sha384::digest(message).to_vec(),
-            Hash::Sha512 => Sha512::digest(message).to_vec(),
-        };
-        macro_rules! verify_on {
-            ($curve:ident) => {
-                $curve::ecdsa::VerifyingKey::from_sec1_bytes(key).and_then(|key| {
-                    key.verify_prehash(&digest, &$curve::ecdsa::Signature::from_der(signature)?)
-                })
-            };
-        }
-        let verified = match self.0 {
-            Curve::P256 => verify_on!(p256),
-            Curve::P384 => verify_on!(p384),
-            Curve::P521 => verify_on!(p521),
-        };
-        verified.map_err(|_| InvalidSignature)
+        let Ecdsa(Curve(_, verify), Hash(_, digest)) = self;
+        verify(key, &digest(message), signature).map_err(|_| InvalidSignature)
     }
 
     fn public_key_alg_id(&self) -> AlgorithmIdentifier {
-        match self.0 {
-            Curve::P256 => alg_id::ECDSA_P256,
-            Curve::P384 => alg_id::ECDSA_P384,
-            Curve::P521 => alg_id::ECDSA_P521,
-        }
+        self.0.0
     }
 
     fn signature_alg_id(&self) -> AlgorithmIdentifier {
-        match self.1 {
-            Hash::Sha256 => alg_id::ECDSA_SHA256,
-            Hash::Sha384 => alg_id::ECDSA_SHA384,
-            Hash::Sha512 => alg_id::ECDSA_SHA512,
-        }
+        self.1.0
     }
 }
 
