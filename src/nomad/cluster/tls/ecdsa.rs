@@ -33,9 +33,11 @@ pub static PROVIDER: LazyLock<Arc<CryptoProvider>> = LazyLock::new(|| {
     Arc::new(provider)
 });
 
-/// A kind of key, and the test of whether a key made a signature of a digest.
+/// Checks that a key made a signature of a digest.
+type Verify = fn(key: &[u8], digest: &[u8], signature: &[u8]) -> Result<(), p521::ecdsa::Error>;
+
 #[derive(Debug)]
-struct Curve(AlgorithmIdentifier, fn(&[u8], &[u8], &[u8]) -> Result<(), p521::ecdsa::Error>);
+struct Curve(AlgorithmIdentifier, Verify);
 
 macro_rules! curve {
     ($curve:ident, $id:ident) => {
