@@ -72,6 +72,9 @@ impl<'a> Node<'a> {
         match self {
             Node::Item(item) => parts_of_item(item),
             Node::Expr(Expr { kind: ExprKind::Record(items), .. }) => (Vec::new(), [*items, &[]]),
+            Node::Expr(Expr { kind: ExprKind::Lets(lets, value), .. }) => {
+                (vec![*value], [*lets, &[]])
+            }
             Node::Expr(expression) => (operands(expression), [&[]; 2]),
         }
     }
@@ -112,6 +115,7 @@ fn operands<'a>(expression: &Expr<'a>) -> Vec<&'a Expr<'a>> {
         | Name(_)
         | SelfRecord
         | Record(_)
+        | Lets(..)
         | Import { .. } => Vec::new(),
         Template(pieces) => {
             let inserted = |piece: &Piece<'a>| match *piece {

@@ -146,7 +146,7 @@ impl<'s, 'a> Types<'s, 'a> {
                         let other = if left.span.contains(item.span) { right } else { left };
                         merged.extend(self.inferred(other));
                     }
-                    ExprKind::Parenthesized(_) | ExprKind::If(..) => {}
+                    ExprKind::Parenthesized(_) | ExprKind::Lets(..) | ExprKind::If(..) => {}
                     _ => merged.clear(),
                 },
             }

@@ -106,7 +106,7 @@ impl<'a> Cursor<'_, 'a> {
         let mut fields = self.program.types().keys(&self.program.source, item, index);
         let named = |name: &str| About { name: name.to_owned(), ..About::default() };
         fields.extend(self.declared(Side::Keys).into_iter().map(named));
-        let keywords = ["let", "if", "for", "assert", "warn", "unset"].into_iter();
+        let keywords = ["let", "if", "for", "assert", "fail", "warn", "unset"].into_iter();
         let starts_item = index == 0 && !self.is_quoted && matches!(item.kind, ItemKind::Field(_));
         let keywords = keywords.filter(|_| starts_item);
         self.fields(fields)

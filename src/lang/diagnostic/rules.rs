@@ -87,6 +87,8 @@ codes! {
     DuplicateName = "duplicate-name", Error, code "duplicate-name";
     /// A function gave up, with a message of its own.
     Failed = "function-failed", Error, code "failed";
+    /// A name means a `let`, although a field beside it has that name too.
+    HiddenField = "let-hides-field", Warning, code "let-hides-field";
     /// The `var` of an imported file is read from outside, where no `--var` reaches it.
     ImportedVar = "imported-var", Warning, code "imported-var";
     /// A list has no element with this index.
@@ -99,6 +101,15 @@ codes! {
     Limit = "limit", Error, code "limit";
     /// A parameter that may be null is used with no test and no fallback.
     MayBeNull = "may-be-null", Error, code "may-be-null";
+    /// A Bool or a number is compared with a string, which it never equals.
+    MixedComparison = "mixed-comparison", Warning, code "mixed-comparison";
+    /// A table is indexed by an enum, and has no row for one of its values.
+    MissingRow = "missing-row", Warning, code "missing-row";
+    /// A field that the record cannot have is read with `?.`, or in a function given to `std`.
+    MisspelledRead = "misspelled-read", Warning, code "misspelled-read";
+    /// The right side of a `with` adds a field whose name is nearly that of one on the left, or `-=`
+    /// names nearly one of the list's elements.
+    MisspelledOverride = "misspelled-override", Warning, code "misspelled-override";
     /// A field has a contract, but neither a value nor a default.
     MissingField = "missing-field", Error, code "missing-field";
     /// An input has no value. For `check` this is only a warning.
@@ -109,10 +120,14 @@ codes! {
     NoSuchField = "no-such-field", Error, code "no-such-field";
     /// A function or a contract reaches the output, which holds only data.
     NotData = "not-data", Error, code "not-data";
+    /// An `if` is an operand, and its `else` takes in the operands after it.
+    OpenElse = "open-else", Warning, code "open-else";
     /// A file is missing, cannot be read, or is not in a format that fits its use.
     Read = "unreadable-file", Error, code "read";
     /// Two files read one input by name, and do not get the value that each expects.
     SharedInput = "shared-input", Warning, code "shared-input";
+    /// `super` stands outside the right side of a `with`, or the left side has no such field.
+    Super = "invalid-super", Error, code "super";
     /// The text is not a program.
     Syntax = "syntax", Error, code "syntax";
     /// A value is given for an input that the file does not declare.
@@ -123,6 +138,10 @@ codes! {
     UnknownName = "unknown-name", Error, code "unknown-name";
     /// `unset` stands outside the right side of a `with`, or the left side has no such field.
     Unset = "invalid-unset", Error, code "unset";
+    /// A `let` or a loop variable is never used. A name that starts with `_` may go unused.
+    Unused = "unused-name", Warning, code "unused-name";
+    /// The right side of a `with` adds a field that nothing reads, so it changes no job.
+    UnusedOverride = "unused-override", Warning, code "unused-override";
     /// A `warn` of your own applies. Give its message a `rule` to name it.
     Warn = "warn", Warning, code "warn";
 }

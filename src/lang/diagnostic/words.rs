@@ -27,6 +27,32 @@ pub fn nearest<'c>(word: &str, candidates: impl IntoIterator<Item = &'c str>) ->
         .map(|(_, candidate)| candidate)
 }
 
+/// Whether two names that could both be meant differ as by a slip of the fingers. This is stricter
+/// than [`nearest`]: `web1` and `web2`, `http` and `https`, or `app` and `api` are no slips.
+pub fn is_slip(word: &str, other: &str) -> bool {
+    let (word, other) = (word.as_bytes(), other.as_bytes());
+    let start = word.iter().zip(other).take_while(|(a, b)| a == b).count();
+    let (mine, theirs) = (&word[start..], &other[start..]);
+    let end = mine.iter().rev().zip(theirs.iter().rev()).take_while(|(a, b)| a == b).count();
+    let (mine, theirs) = (&mine[..mine.len() - end], &theirs[..theirs.len() - end]);
+    let length = word.len().max(other.len());
+    // A letter that stands by itself tells siblings apart, as in `zone-a` and `zoneB`.
+    let is_mark = |letter: &u8| {
+        start > 0
+            && (!word[start - 1].is_ascii_alphabetic()
+                || letter.is_ascii_uppercase() && word[start - 1].is_ascii_lowercase())
+            && end == 0
+    };
+    match (mine, theirs) {
+        _ if mine.iter().chain(theirs).any(|it| it.is_ascii_digit() || is_mark(it)) => false,
+        ([b'-' | b'_'], [] | [b'-' | b'_']) | ([], [b'-' | b'_']) => true,
+        ([a, b], [c, d]) => a == d && b == c && length >= 3,
+        ([extra], []) | ([], [extra]) => !extra.eq_ignore_ascii_case(&b's') && length >= 4,
+        ([_], [_]) => length >= 5,
+        _ => false,
+    }
+}
+
 /// `killTimeout`, `kill-timeout` and `KillTimeout` are all attempts at `kill_timeout`.
 fn fold(word: &str) -> String {
     word.chars()

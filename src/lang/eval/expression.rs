@@ -76,6 +76,10 @@ impl<'a> Machine<'a> {
                 Data::Closure(self.arena.alloc(Closure { function, env }))
             }
             ExprKind::Let(binding) => return self.evaluate_let(binding, env),
+            ExprKind::Lets(program) => {
+                let (value, env) = self.start(program, env);
+                return self.evaluate(value, env);
+            }
             ExprKind::Control(condition, true) => Data::Bool(self.condition(condition, env)?),
             ExprKind::Control(source, false) => return self.evaluate(source, env),
             ExprKind::Access(access) => return self.access(access, env),

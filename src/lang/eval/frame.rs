@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 
+use super::record::Overriding;
 use super::{Data, Fault, Instance, Machine, Outcome, Place, Value};
 use crate::lang::resolve::ir::{Expr, ExprKind, Slots};
 use crate::lang::source::Site;
@@ -33,6 +34,7 @@ pub enum State<'a> {
     Pending(&'a Expr<'a>, Env<'a>),
     Alias(&'a Thunk<'a>),
     Field(&'a Instance<'a>, u32),
+    Super(&'a Overriding<'a>),
     Busy,
     Done(Value<'a>),
     Failed(Fault),
@@ -144,6 +146,7 @@ impl<'a> Machine<'a> {
             State::Failed(fault) => return Err(fault),
             State::Alias(other) => return self.deeper(Site::NONE, || self.force(other)),
             State::Field(instance, id) => return self.required_field(instance, id, Site::NONE),
+            State::Super(write) => self.deeper(Site::NONE, || self.overridden_value(write)),
             State::Pending(expression, env) => {
                 self.while_busy(thunk, Computing::Expression(expression), || {
                     self.evaluate(expression, env)

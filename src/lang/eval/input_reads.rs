@@ -95,7 +95,7 @@ impl<'a> Machine<'a> {
             (found.write.mode == Mode::Default || instance.flags(found.layer).is_default)
                 && self.span(found.site).is_some_and(|span| span.file == file)
         })?;
-        let default = self.evaluate(lost.write.value, lost.env).ok()?;
+        let default = self.evaluate_write(instance, id, &lost).ok()?;
         if self.equal(default, value) != Ok(false) || self.imports_file(winner.file, file) {
             return None;
         }

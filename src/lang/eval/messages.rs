@@ -19,7 +19,10 @@ pub enum Use<'a> {
     Index,
     ListIndex,
     FieldName,
-    Addition,
+    /// The right side of a field's `+=` or `-=`.
+    Edit(Name<'a>, ir::Mode),
+    /// The value that `+=` or `-=` changes.
+    EditedField(Name<'a>, ir::Mode),
     /// The kinds, and the start of the message.
     Other(Kinds, &'a str),
 }
@@ -34,13 +37,14 @@ impl Use<'_> {
             Use::Call => Kinds::FUNCTION,
             Use::Read(_) => Kinds::RECORD,
             Use::FieldName => Kinds::STRING,
-            Use::Addition => Kinds::LIST,
+            Use::Edit(..) | Use::EditedField(..) => Kinds::LIST,
             Use::Other(kinds, _) => kinds,
         }
     }
 
     /// `shown` is the value, or its kinds in words.
     pub fn refuse(self, kinds: Kinds, shown: &str) -> Problem {
+        let sign = |mode| if mode == ir::Mode::Append { "+=" } else { "-=" };
         let due = match self {
             Use::Condition => "a Bool is due",
             Use::Insert => "`\\(…)` takes a string, a number or a Bool",
@@ -51,7 +55,10 @@ impl Use<'_> {
             Use::Index => "only a list or a record can be indexed",
             Use::ListIndex => "a list's index must be a whole number",
             Use::FieldName => "a field's name must be a string",
-            Use::Addition => "`+=` takes a list",
+            Use::Edit(_, mode) => &format!("`{}` takes a list", sign(mode)),
+            Use::EditedField(_, mode) => {
+                &format!("`{}` needs a field that holds a list", sign(mode))
+            }
             Use::Other(_, due) => due,
         };
         let problem = Problem::new(Code::Kind, format!("{due}, but this is {shown}"));
@@ -59,8 +66,9 @@ impl Use<'_> {
             (Use::Condition, _) if matches!(shown, "\"true\"" | "\"false\"") => {
                 "leave out the quotes"
             }
-            (Use::Condition, Kinds::LIST | Kinds::RECORD) => {
-                "to test for content, write `len(x) > 0`"
+            (Use::Condition, Kinds::LIST) => "to test for content, write `len(x) > 0`",
+            (Use::Condition, Kinds::RECORD) => {
+                "to test that it is there, write `x != null`; for content, `len(x) > 0`"
             }
             (Use::Condition, _) => "only `true` and `false` will do; compare it, as in `x != null`",
             (Use::Insert, Kinds::NULL) => "give it a fallback, as in `\\(x ?? \"\")`",
@@ -75,7 +83,16 @@ impl Use<'_> {
             (Use::Read(name), Kinds::LIST | Kinds::STRING) if name.as_str().starts_with("len") => {
                 "write `len(x)`"
             }
-            (Use::Addition, _) => "put it in brackets: `+= [x]`",
+            (Use::EditedField(name, ir::Mode::Append), Kinds::RECORD) => {
+                &format!("records merge by themselves: write `{name} = {{ … }}`")
+            }
+            (Use::EditedField(name, _), Kinds::RECORD) => {
+                &format!("to remove a field, write `unset {name}.NAME`")
+            }
+            (Use::EditedField(name, mode), Kinds::NUMBER | Kinds::STRING) => {
+                &format!("on the right of `with`, write `{name} = super {} …`", &sign(mode)[..1])
+            }
+            (Use::Edit(_, mode), _) => &format!("put it in brackets: `{} [x]`", sign(mode)),
             _ => return problem,
         };
         problem.help(help)

@@ -107,6 +107,7 @@ impl<'a> Machine<'a> {
         findings.has_lost_items |= found.has_lost_items;
         findings.imports.extend(found.imports);
         findings.written_names.extend(found.written_names);
+        findings.read_names.extend(found.read_names);
         self.arena.alloc(program)
     }
 

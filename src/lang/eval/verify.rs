@@ -112,7 +112,9 @@ impl<'a> Machine<'a> {
             }),
             _ => Ok(ControlFlow::Continue(())),
         });
-        let waits = |code| matches!(code, Code::MissingField | Code::MissingInput | Code::Unset);
+        let waits = |code| {
+            matches!(code, Code::MissingField | Code::MissingInput | Code::Unset | Code::Super)
+        };
         checked.unwrap_or_else(|fault| {
             self.report_if(fault, |code| !waits(code));
             ControlFlow::Continue(())

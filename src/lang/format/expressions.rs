@@ -33,6 +33,13 @@ impl Printer<'_> {
             ExprKind::Record(items) => self.braces(items),
             ExprKind::Function(function) => self.function(function),
             ExprKind::Parenthesized(value) => self.enclosed_expression(value),
+            ExprKind::Lets(lets, value) => {
+                let members = Vec::from_iter(lets.iter().map(Some).chain([None]));
+                self.enclosed(&members, |printer, member| match member {
+                    Some(binding) => printer.item(binding),
+                    None => printer.expression(value),
+                });
+            }
             ExprKind::Access { record, .. } => {
                 self.expression(record);
                 self.tight(inner);

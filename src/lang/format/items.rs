@@ -34,8 +34,9 @@ impl Printer<'_> {
                 self.body(body, outer);
             }
             ItemKind::Rule { condition, message, at } => {
+                let is_written = self.source(self.next) != "fail";
                 self.token();
-                if let Some(condition) = condition {
+                if let Some(condition) = condition.filter(|_| is_written) {
                     self.operand(condition, inner);
                     self.spaced(outer);
                 }

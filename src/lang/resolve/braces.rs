@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use super::Resolver;
 use super::ir::*;
-use super::scopes::ScopeKind;
+use super::scopes::{Binder, ScopeKind};
 use super::steps::{Sorted, lone_writes, path_level};
 use crate::lang::diagnostic::{Code, Problem};
 use crate::lang::source::{Site, Span};
@@ -26,6 +26,7 @@ impl<'a> Resolver<'_, 'a> {
         self.enter(ScopeKind::Record).fields.reserve(items.len());
         self.declare_fields(items);
         let steps = self.body(items);
+        self.lint_hidden_fields(items);
         let names = std::mem::take(&mut self.current_braces().fields);
         let slots = self.leave();
         if let Some(fields) = lone_writes(self.arena, &steps, names.len()) {
@@ -65,8 +66,9 @@ impl<'a> Resolver<'_, 'a> {
         let mut steps = Vec::with_capacity(items.len());
         for item in items {
             match item.kind {
-                ItemKind::Error | ItemKind::Let { .. } => {}
-                ItemKind::Open => steps.push(Step::Open),
+                ItemKind::Let { .. } => {}
+                // An item with a syntax error may have named a field, which a schema must not refuse.
+                ItemKind::Open | ItemKind::Error => steps.push(Step::Open),
                 ItemKind::Field(field) => {
                     if let [Segment { kind: SegmentKind::Name(name), .. }] = field.path {
                         self.current_braces().computing = Some(self.names.intern(name));
@@ -116,6 +118,8 @@ impl<'a> Resolver<'_, 'a> {
             rest = &[];
         }
         let (arena, site) = (self.arena, self.site(segment.span));
+        let has_super =
+            matches!((rest, leaf), ([], Leaf::Field(field)) if self.may_read_super(field));
         let mut add = |key: Key<'a>, mode: Mode, (value, reach): (&'a Expr<'a>, Reach<'a>)| {
             steps.push(Step::Write(arena.alloc(Write {
                 key,
@@ -123,6 +127,7 @@ impl<'a> Resolver<'_, 'a> {
                 value,
                 site,
                 reach,
+                has_super: has_super && !matches!(mode, Mode::Contract | Mode::KeyContract),
                 is_input: false,
                 converts: false,
                 memo: Cell::new(None),
@@ -142,7 +147,7 @@ impl<'a> Resolver<'_, 'a> {
                 }
                 if let Some(name) = name {
                     self.enter(ScopeKind::Variables);
-                    self.bind(*name, false);
+                    self.bind(*name, Binder::Other);
                 }
                 Key::Pattern { binds: name.is_some() }
             }
@@ -161,8 +166,15 @@ impl<'a> Resolver<'_, 'a> {
                         Assignment::Define => Mode::Define,
                         Assignment::Default => Mode::Default,
                         Assignment::Append => Mode::Append,
+                        Assignment::Remove => Mode::Remove,
                     };
+                    if has_super {
+                        self.enter(ScopeKind::Super);
+                    }
                     add(key, mode, self.with_reach(|this| this.expression(value)));
+                    if has_super {
+                        self.leave();
+                    }
                     if mode == Mode::Append {
                         self.forbid_sharing();
                     }
@@ -186,6 +198,15 @@ impl<'a> Resolver<'_, 'a> {
         if matches!(key, Key::Pattern { binds: true }) {
             self.leave();
         }
+    }
+
+    /// A frame must be counted before the value is resolved, so the text decides. One too many is harmless.
+    fn may_read_super(&self, field: ast::Field<'a>) -> bool {
+        let holds_the_word = |(_, value): (_, &ast::Expr)| {
+            let next = self.supers.partition_point(|at| *at < value.span.start as usize);
+            self.supers.get(next).is_some_and(|at| value.span.range().contains(at))
+        };
+        field.value.is_some_and(holds_the_word)
     }
 
     fn path_level(&mut self, path: &[Segment<'a>], leaf: Leaf<'a>, site: Site) -> &'a Expr<'a> {

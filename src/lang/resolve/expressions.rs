@@ -1,7 +1,7 @@
 //! Resolves expressions.
 
 use super::ir::*;
-use super::scopes::ScopeKind;
+use super::scopes::{Binder, ScopeKind};
 use super::{Resolver, Text};
 use crate::lang::diagnostic::{Code, Problem};
 use crate::lang::source::{Role, Span};
@@ -25,7 +25,10 @@ impl<'a> Resolver<'_, 'a> {
     fn kind(&mut self, &ast::Expr { kind, span }: &ast::Expr<'a>) -> ExprKind<'a> {
         use ast::ExprKind as Tree;
         match kind {
-            Tree::Error => ExprKind::Error,
+            Tree::Error => {
+                self.lints = None;
+                ExprKind::Error
+            }
             Tree::Null => ExprKind::Null,
             Tree::Bool(flag) => ExprKind::Bool(flag),
             Tree::Number(digits) => self.number(digits, span),
@@ -45,6 +48,12 @@ impl<'a> Resolver<'_, 'a> {
             Tree::Record(items) => ExprKind::Braces(self.braces(items, self.site(span))),
             Tree::Function(function) => self.function(function, span),
             Tree::Parenthesized(inner) => self.kind(inner),
+            Tree::Lets(lets, value) => {
+                self.enter(ScopeKind::Plain);
+                self.bind_lets(lets);
+                let value = self.expression(value);
+                ExprKind::Lets(self.arena.alloc(Program { slots: self.leave(), value }))
+            }
             Tree::Access { record, name, optional } => self.access(record, name, optional),
             Tree::Index(value, index) => {
                 ExprKind::Index(self.expression(value), self.expression(index))
@@ -68,6 +77,7 @@ impl<'a> Resolver<'_, 'a> {
                 self.refuse(span, "`&` on the right of `with` needs parentheses", help)
             }
             Tree::Binary(operator, left, right) => {
+                self.lint_open_else(operator, right);
                 ExprKind::Binary(operator, self.expression(left), self.expression(right))
             }
             Tree::If(condition, then, otherwise) => ExprKind::If(
@@ -140,10 +150,10 @@ impl<'a> Resolver<'_, 'a> {
     pub(super) fn enter_loop(&mut self, head: &ast::Loop<'a>, kind: ScopeKind) {
         self.enter(kind);
         match head.key {
-            Some(key) => self.bind(key, false),
+            Some(key) => self.bind(key, Binder::Loop),
             None => self.add_slot(None),
         };
-        self.bind(head.value, false);
+        self.bind(head.value, Binder::Loop);
     }
 
     fn function(&mut self, function: &ast::Function<'a>, span: Span) -> ExprKind<'a> {
@@ -152,7 +162,7 @@ impl<'a> Resolver<'_, 'a> {
         let parameters = self.all(function.parameters, |this, parameter| {
             let contract = parameter.contract.map(|contract| this.expression(contract));
             let default = parameter.default.map(|default| this.expression(default));
-            this.bind(parameter.name, false);
+            this.bind(parameter.name, Binder::Other);
             Parameter { name: this.names.intern(parameter.name.text), contract, default }
         });
         let result = function.result.map(|contract| self.expression(contract));
@@ -177,6 +187,8 @@ impl<'a> Resolver<'_, 'a> {
         {
             return primitive;
         }
+        let is_own = matches!(record.kind, ast::ExprKind::SelfRecord | ast::ExprKind::Name("var"));
+        self.note_field_read(self.names.intern(name.text), is_own);
         let record = match record.kind {
             ast::ExprKind::SelfRecord => {
                 let own = self.self_record(record.span, Some(self.names.intern(name.text)));

@@ -50,7 +50,16 @@ impl<'a> Resolver<'_, 'a> {
                     "in its own definition, `{text}` means a `{text}` further out, and there is none").into() }
             ("file", Some('(')) => "write `import \"path\" as text`".into(),
 ("length", Some('(')) => Advice::renaming("write `len`".to_owned(), text, "len"),
-("nil" | "None", _) => Advice::renaming("write `null`".to_owned(), text, "null"),
+("nil" | "None" | "undefined", _) => Advice::renaming("write `null`".to_owned(), text, "null"),
+("boolean" | "Boolean", _) => Advice::renaming("write `Bool`".to_owned(), text, "Bool"),
+("uint", _) => Advice::renaming("write `Nat`".to_owned(), text, "Nat"),
+("float" | "Float", _) => Advice::renaming("write `Number`".to_owned(), text, "Number"),
+("this", _) => Advice::renaming("write `self`".to_owned(), text, "self"),
+("Array" | "array" | "set", Some('(' | '<')) => "a list's contract is `List(T)`".into(),
+("Record", Some('(' | '<')) => "a record with any names is `Map(T)`".into(),
+("optional", Some('(')) => "write `T?` if it may be null, or `T ?= default`".into(),
+("object", Some('(')) => "a schema is a record of contracts: `{ name: String }`".into(),
+("super", _) => "`super` stands in a field's value, on the right of `with`".into(),
 (_, Some('(')) if is_in_std(text) => Advice { help: format!("did you mean `std.{text}`?"), fix: Some(Fix::guess(span, format!("std.{text}"))) },
             _ => match (self.globals.prelude?.hint)(text, next, words::did_you_mean(text, known)) {
                 Some(help) => help,

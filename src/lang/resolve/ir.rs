@@ -53,6 +53,8 @@ pub enum ExprKind<'a> {
     Braces(&'a Braces<'a>),
     Function(&'a Function<'a>),
     Let(&'a Let<'a>),
+    /// Parentheses that start with `let`s, which have a frame as a file does.
+    Lets(&'a Program<'a>),
     /// The condition of an `if` item, or with `false` the source of a `for` item.
     Control(&'a Expr<'a>, bool),
     Access(&'a Access<'a>),
@@ -181,6 +183,8 @@ pub struct Write<'a> {
     /// Where the field's name is written.
     pub site: Site,
     pub reach: Reach<'a>,
+    /// Whether the value is evaluated in one more frame, which holds `super`.
+    pub has_super: bool,
     /// Whether it comes from `--var`, a vars file or the environment.
     pub is_input: bool,
     /// Whether it is in the host's format, and so takes the kind that the field wants.
@@ -204,6 +208,7 @@ pub enum Mode {
     Define,
     Default,
     Append,
+    Remove,
     Contract,
     /// The `K` of `[key: K]`.
     KeyContract,
@@ -248,6 +253,13 @@ impl<'a> Function<'a> {
             Some((name, _)) => self.parameters.iter().position(|parameter| parameter.name == name),
             None => Some(position).filter(|position| *position < self.parameters.len()),
         }
+    }
+}
+
+impl Mode {
+    /// Whether it is `+=` or `-=`.
+    pub fn edits_list(self) -> bool {
+        matches!(self, Mode::Append | Mode::Remove)
     }
 }
 

@@ -7,6 +7,7 @@ mod globals;
 mod hints;
 pub mod index;
 pub mod ir;
+mod lints;
 mod names;
 pub mod packed;
 mod scopes;
@@ -14,6 +15,7 @@ mod steps;
 pub mod synthetic;
 
 use bumpalo::Bump;
+use rustc_hash::FxHashSet;
 
 pub use globals::{Global, Globals, Meaning, Prelude, Visibility};
 pub use names::{Name, Names, Text};
@@ -22,7 +24,7 @@ use self::effort::Effort;
 use self::ir::{Expr, ExprKind, Program};
 use self::scopes::{Scope, ScopeKind};
 use crate::lang::diagnostic::{Problem, add_problem};
-use crate::lang::source::{Role, Site, Sources, Span};
+use crate::lang::source::{Role, Site, Sources, Span, is_program};
 use crate::lang::syntax::ast;
 
 /// What resolving found besides the program.
@@ -37,6 +39,9 @@ pub struct Findings<'a> {
     pub imports: Vec<(&'a ir::Import<'a>, Site)>,
     /// The name of each field that is written outside the stdlib, as often as it is.
     pub written_names: Vec<Name<'a>>,
+    /// The field names that the user's files read, in code that runs or not. Each comes with whether
+    /// it is read as a name alone, or from `self` or `var`.
+    pub read_names: FxHashSet<(Name<'a>, bool)>,
 }
 
 pub struct Resolver<'r, 'a> {
@@ -48,6 +53,10 @@ pub struct Resolver<'r, 'a> {
     role: Role,
     scopes: Vec<Scope<'a>>,
     findings: Findings<'a>,
+    /// The offset of each `super` in the text, strings and comments included.
+    supers: Vec<usize>,
+    /// None if the file gets no such warnings: it is not a program, or a mistake hides part of it.
+    lints: Option<Vec<Problem>>,
     effort: Effort,
     index: Option<index::Index<'a>>,
 }
@@ -69,6 +78,8 @@ impl<'r, 'a> Resolver<'r, 'a> {
             role: Role::User,
             scopes,
             findings,
+            supers: Vec::new(),
+            lints: None,
             effort: Effort::default(),
             index: None,
         }
@@ -86,6 +97,8 @@ impl<'r, 'a> Resolver<'r, 'a> {
     fn program(&mut self, file: &ast::File<'a>, fields: Option<&[Name<'a>]>) -> Program<'a> {
         let source = self.sources.file(file.span.file);
         (self.text, self.role) = (source.text, source.role);
+        self.supers = self.text.match_indices("super").map(|(at, _)| at).collect();
+        self.lints = is_program(&source.path).then(Vec::new);
         if let Some(fields) = fields {
             self.enter(ScopeKind::Record).fields.extend(fields);
         }
@@ -107,7 +120,10 @@ impl<'r, 'a> Resolver<'r, 'a> {
             self.findings.problems.push(self.effort.problem());
             return Program { slots: &[], value: self.node(ExprKind::Error, start) };
         }
-        Program { slots: self.leave(), value }
+        let slots = self.leave();
+        let is_whole = self.findings.problems.is_empty() && !self.findings.has_lost_items;
+        self.findings.problems.extend(self.lints.take().filter(|_| is_whole).unwrap_or_default());
+        Program { slots, value }
     }
 
     /// Gives what stands in for the mistake.

@@ -20,20 +20,31 @@ pub enum ScopeKind {
     /// A turn of a `for` item, or a pattern's key.
     Variables,
     Function,
-    /// A file, or a loop in a list.
+    /// The value of a field, in a frame that holds `super`.
+    Super,
+    /// A file, a loop in a list, or parentheses with `let`s.
     Plain,
 }
 
 #[derive(Clone, Copy)]
-struct Binding {
+pub struct Binding {
     slot: u32,
-    is_let: bool,
-    span: Span,
+    pub binder: Binder,
+    pub span: Span,
+    pub is_read: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Binder {
+    Let,
+    Loop,
+    /// A parameter, or a pattern's key.
+    Other,
 }
 
 pub struct Scope<'a> {
     kind: ScopeKind,
-    bindings: FxHashMap<Name<'a>, Binding>,
+    pub bindings: FxHashMap<Name<'a>, Binding>,
     /// None for a slot that the evaluator fills, or that is not resolved yet.
     slots: Vec<Option<&'a Expr<'a>>>,
     pub fields: IndexSet<Name<'a>, FxBuildHasher>,
@@ -41,6 +52,8 @@ pub struct Scope<'a> {
     pub first_writes: FxHashMap<Name<'a>, Span>,
     /// The field being computed, which its own name passes over.
     pub computing: Option<Name<'a>>,
+    /// Where a `let` is read that has the name of one of these fields, and where it is bound.
+    pub hidden_reads: Vec<(Name<'a>, Span, Span)>,
     reach: Reach<'a>,
     fields_read: Vec<u32>,
     others_read: Vec<Name<'a>>,
@@ -80,6 +93,7 @@ impl<'a> Resolver<'_, 'a> {
             fields: IndexSet::default(),
             first_writes: FxHashMap::default(),
             computing: None,
+            hidden_reads: Vec::new(),
             reach: Reach::default(),
             fields_read: Vec::new(),
             others_read: Vec::new(),
@@ -88,8 +102,9 @@ impl<'a> Resolver<'_, 'a> {
 
     /// The slots that the scope computes. They follow those that the evaluator fills.
     pub(super) fn leave(&mut self) -> Slots<'a> {
-        let slots = self.scopes.pop().into_iter().flat_map(|scope| scope.slots).flatten();
-        self.arena.alloc_slice_copy(&slots.collect::<Vec<_>>())
+        let Some(scope) = self.scopes.pop() else { return &[] };
+        self.lint_unread(&scope);
+        self.arena.alloc_slice_copy(&Vec::from_iter(scope.slots.into_iter().flatten()))
     }
 
     fn innermost(&mut self, test: impl Fn(&Scope<'a>) -> bool) -> &mut Scope<'a> {
@@ -108,8 +123,9 @@ impl<'a> Resolver<'_, 'a> {
     }
 
     /// Gives the next slot a name.
-    pub(super) fn bind(&mut self, name: ast::Name<'a>, is_let: bool) -> u32 {
-        let binding = Binding { slot: self.add_slot(None), is_let, span: name.span };
+    pub(super) fn bind(&mut self, name: ast::Name<'a>, binder: Binder) -> u32 {
+        let binding =
+            Binding { slot: self.add_slot(None), binder, span: name.span, is_read: false };
         let interned = self.names.intern(name.text);
         self.note(name.span, Target::Binding(name.span));
         let earlier = self.innermost(|_| true).bindings.insert(interned, binding);
@@ -136,7 +152,7 @@ impl<'a> Resolver<'_, 'a> {
         for item in items {
             match item.kind {
                 ast::ItemKind::Let { name, contract, value } => {
-                    lets.push((self.bind(name, true), name, contract, value))
+                    lets.push((self.bind(name, Binder::Let), name, contract, value))
                 }
                 ast::ItemKind::Error => self.findings.has_lost_items = true,
                 _ => {}
@@ -197,11 +213,12 @@ impl<'a> Resolver<'_, 'a> {
 
     pub(super) fn binding(&mut self, name: Name<'a>) -> Option<ExprKind<'a>> {
         let (depth, binding) = self.find_binding(name)?;
+        self.scopes[depth].bindings.insert(name, Binding { is_read: true, ..binding });
         let is_in_item = !matches!(self.scopes[depth].kind, ScopeKind::Function | ScopeKind::Plain);
         if is_in_item
             && let Some(braces) = self.scopes[..=depth].iter_mut().rfind(|scope| scope.is_braces())
         {
-            braces.reach.whole |= binding.is_let;
+            braces.reach.whole |= binding.binder == Binder::Let;
             braces.reach.variables = true;
         }
         Some(ExprKind::Slot { up: self.reach_up_to(depth), index: binding.slot })
@@ -224,6 +241,7 @@ impl<'a> Resolver<'_, 'a> {
     fn field(&mut self, name: Name<'a>) -> Option<ExprKind<'a>> {
         let (depth, index) = self.find_field(name)?;
         self.scopes[depth].fields_read.push(index);
+        self.note_field_read(name, true);
         Some(ExprKind::Field { up: self.reach_up_to(depth), index })
     }
 
@@ -255,9 +273,29 @@ impl<'a> Resolver<'_, 'a> {
     pub(super) fn name(&mut self, text: &'a str, span: Span) -> ExprKind<'a> {
         let name = self.names.intern(text);
         self.note_read(name, span);
+        if let Some((_, Binding { binder: Binder::Let, span: bound, .. })) = self.find_binding(name)
+            && let Some(braces) = self.scopes.iter_mut().rfind(|it| it.kind == ScopeKind::Record)
+            && braces.fields.contains(&name)
+        {
+            braces.hidden_reads.push((name, span, bound));
+        }
         let meaning =
             self.binding(name).or_else(|| self.field(name)).or_else(|| self.global(text, false));
-        meaning.unwrap_or_else(|| self.unknown_name(name, span))
+        meaning
+            .or_else(|| self.overridden_value(text))
+            .unwrap_or_else(|| self.unknown_name(name, span))
+    }
+
+    fn overridden_value(&mut self, text: &str) -> Option<ExprKind<'a>> {
+        let is_it = |scope: &Scope| scope.kind == ScopeKind::Super && text == "super";
+        let depth = self.scopes.iter().rposition(is_it)?;
+        Some(ExprKind::Slot { up: self.reach_up_to(depth), index: 0 })
+    }
+
+    pub(super) fn note_field_read(&mut self, name: Name<'a>, is_own: bool) {
+        if self.role == Role::User || self.role == Role::Policy && is_own {
+            self.findings.read_names.insert((name, is_own));
+        }
     }
 
     /// `field` is the one that is read from it, if that is all that it is used for.

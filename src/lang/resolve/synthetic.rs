@@ -31,7 +31,17 @@ pub fn outer_slot(arena: &Bump, index: usize, site: Site) -> &Expr<'_> {
 
 fn write<'a>(key: Key<'a>, mode: Mode, value: &'a Expr<'a>, site: Site) -> Write<'a> {
     let reach = Reach { outer: true, ..Reach::default() };
-    Write { key, mode, value, site, reach, is_input: false, converts: false, memo: Cell::new(None) }
+    Write {
+        key,
+        mode,
+        value,
+        site,
+        reach,
+        has_super: false,
+        is_input: false,
+        converts: false,
+        memo: Cell::new(None),
+    }
 }
 
 fn alone<'a>(arena: &'a Bump, write: Write<'a>) -> Steps<'a> {

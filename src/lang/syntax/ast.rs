@@ -43,6 +43,8 @@ pub enum ExprKind<'a> {
     Record(&'a [Item<'a>]),
     Function(&'a Function<'a>),
     Parenthesized(&'a Expr<'a>),
+    /// `(let a = 1, a + 1)`. The items are all `let`s.
+    Lets(&'a [Item<'a>], &'a Expr<'a>),
     Access {
         record: &'a Expr<'a>,
         name: &'a Name<'a>,
@@ -159,7 +161,7 @@ pub enum ItemKind<'a> {
         otherwise: &'a [Item<'a>],
     },
     For(&'a Loop<'a>, &'a [Item<'a>]),
-    /// `assert`, or with no condition `warn`.
+    /// `assert`, or with no condition `warn`. The word `fail` is read as the condition `false`.
     Rule {
         condition: Option<&'a Expr<'a>>,
         message: &'a Expr<'a>,
@@ -182,6 +184,7 @@ pub enum Assignment {
     Define,
     Default,
     Append,
+    Remove,
 }
 
 #[derive(Clone, Copy)]

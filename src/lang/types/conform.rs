@@ -245,8 +245,9 @@ impl<'a> Checker<'_, 'a> {
                 return None;
             }
             let writes = self.writes(shape, Some(name), &|_, _| None);
-            if writes.iter().any(|found| !matches!(found.write.mode, Mode::Contract | Mode::Append))
-            {
+            if writes.iter().any(|found| {
+                !matches!(found.write.mode, Mode::Contract | Mode::Append | Mode::Remove)
+            }) {
                 let Type::Record(changes) = self.written(shape, name) else { return None };
                 inner.push(changes);
             }

@@ -59,6 +59,11 @@ impl<'a> Checker<'_, 'a> {
                 self.visit_elements(elements, cx, self.if_it_fits(known, site, expected));
                 known
             }
+            ExprKind::Lets(program) => {
+                let scope = self.scope(Some(cx.scope), Owner::Nothing, &[], program.slots);
+                self.visited.borrow_mut().extend(Some(scope).filter(|_| cx.is_checking()));
+                self.check(program.value, cx.within(scope), expected)
+            }
             ExprKind::If(&[test, then, otherwise]) => {
                 self.require_bool(test, cx);
                 if let Some(holds) = self.decide_in_call(test, cx.scope) {
@@ -161,6 +166,7 @@ impl<'a> Checker<'_, 'a> {
             | ExprKind::Typed(..)
             | ExprKind::Braces(_)
             | ExprKind::List(_)
+            | ExprKind::Lets(_)
             | ExprKind::If(_) => Type::Unknown,
         }
     }

@@ -269,6 +269,7 @@ impl<'a> Checker<'_, 'a> {
                 note(right, knowledge);
             }
             ExprKind::Not(inner) | ExprKind::Negate(inner) => note(inner, knowledge),
+            ExprKind::Lets(_) => cx.has_unknown_tests = true,
             ExprKind::Access(access) => note(access.record, knowledge),
             ExprKind::Template(parts) => parts.iter().for_each(|part| note(part, knowledge)),
             ExprKind::If(parts) => parts.iter().for_each(|part| note(part, knowledge)),
@@ -304,7 +305,9 @@ fn definition<'a>(
         _ => braces.fields.iter().find(|other| other.name == field)?,
     };
     match field.steps {
-        [Step::Write(write)] if !write.is_pattern() => Some((write.value, scope)),
+        [Step::Write(write)] if !write.is_pattern() && !write.has_super => {
+            Some((write.value, scope))
+        }
         _ => None,
     }
 }

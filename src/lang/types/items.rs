@@ -176,14 +176,18 @@ impl<'a> Checker<'_, 'a> {
         let expected = match write.mode {
             Mode::Unset => return,
             Mode::KeyContract => Expected::NOTHING,
+            // What is removed need not suit the field, but the field must be known.
+            Mode::Remove => {
+                self.for_field(write, name, own, cx, visit);
+                Expected::NOTHING
+            }
             _ => self.for_field(write, name, own, cx, visit),
         };
         self.note_types(write.site, Type::Unknown, cx, &expected);
         if !cx.is_checking() && expected.is_nothing() {
             return;
         }
-        let binds = matches!(write.key, Key::Pattern { binds: true });
-        let cx = if binds { cx.within(self.with_key(cx.scope)) } else { cx };
+        let cx = cx.within(self.scope_of_value(write, cx.scope));
         // A null default is how a template says that someone else gives the value.
         let is_placeholder = write.mode == Mode::Default
             && matches!(write.value.kind, ExprKind::Null)
@@ -194,8 +198,9 @@ impl<'a> Checker<'_, 'a> {
         let expected =
             if is_placeholder { Expected::NOTHING } else { Expected { whole, ..expected } };
         let known = self.check(write.value, cx, &expected);
-        if write.mode == Mode::Append && cx.is_checking() && !known.kinds().meets(Kinds::LIST) {
-            self.wrong_kind(Use::Addition, known, write.value.site);
+        if write.mode.edits_list() && cx.is_checking() && !known.kinds().meets(Kinds::LIST) {
+            let name = name.unwrap_or_else(|| self.machine.names.intern("name"));
+            self.wrong_kind(Use::Edit(name, write.mode), known, write.value.site);
         }
     }
 

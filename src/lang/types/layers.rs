@@ -9,7 +9,7 @@ use super::model::{Lazy, Type};
 use super::scope::{Owner, Scope};
 use super::{Checker, id};
 use crate::lang::resolve::Name;
-use crate::lang::resolve::ir::{Braces, Key, Step, Steps, Write};
+use crate::lang::resolve::ir::{Braces, Step, Steps, Write};
 use crate::lang::stack::with_stack;
 
 /// Up to this many layers and fields, a record is searched in order.
@@ -263,8 +263,7 @@ impl<'a> Checker<'_, 'a> {
         for step in steps {
             match *step {
                 Step::Write(write) => {
-                    let binds = matches!(write.key, Key::Pattern { binds: true });
-                    let scope = if binds { self.with_key(scope) } else { scope };
+                    let scope = self.scope_of_value(write, scope);
                     out.push(Found { write, scope, is_sure, is_schema });
                 }
                 Step::If(control, sides) => with_stack(|| match decide(scope, control.slot) {

@@ -167,7 +167,7 @@ impl<'a> Checker<'_, 'a> {
 
     fn join_values(&self, shape: &'a Shape<'a>, writes: &Writes<'a>) -> Type<'a> {
         let infer = |found: &Found<'a>| match found.write.mode {
-            Mode::Append => self.list_of(Type::Unknown),
+            Mode::Append | Mode::Remove => self.list_of(Type::Unknown),
             Mode::Unset => Type::Unknown,
             _ => self.infer(found.write.value, Context::inferring(found.scope)),
         };

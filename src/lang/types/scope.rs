@@ -9,7 +9,9 @@ use super::model::{Kinds, Lazy, Pending, Type};
 use super::{Checker, id};
 use crate::lang::eval::Kind;
 use crate::lang::resolve::Name;
-use crate::lang::resolve::ir::{Braces, Control, Expr, ExprKind, Function, Program, Slots};
+use crate::lang::resolve::ir::{
+    Braces, Control, Expr, ExprKind, Function, Key, Program, Slots, Write,
+};
 
 pub struct Scope<'a> {
     pub parent: Option<&'a Scope<'a>>,
@@ -133,9 +135,12 @@ impl<'a> Checker<'_, 'a> {
         turn
     }
 
-    /// The scope of a pattern's value.
-    pub(super) fn with_key(&self, scope: &'a Scope<'a>) -> &'a Scope<'a> {
-        self.scope(Some(scope), Owner::Nothing, &[Type::of(Kind::String)], &[])
+    /// A write's value may see a pattern's key, and `super`.
+    pub(super) fn scope_of_value(&self, write: &Write, scope: &'a Scope<'a>) -> &'a Scope<'a> {
+        let key =
+            matches!(write.key, Key::Pattern { binds: true }).then_some(Type::of(Kind::String));
+        let given = key.into_iter().chain(write.has_super.then_some(Type::Unknown));
+        given.fold(scope, |scope, known| self.scope(Some(scope), Owner::Nothing, &[known], &[]))
     }
 
     /// A `let` is computed only where it is used, so it is checked under the tests around its first use.

@@ -101,8 +101,10 @@ impl<'a> Machine<'a> {
         let own = writes
             .filter(|found| !instance.flags(found.layer).is_schema && !found.site.is_stdlib());
         own.min_by_key(|found| {
-            let has_value =
-                matches!(found.write.mode, Mode::Define | Mode::Override | Mode::Append);
+            let has_value = matches!(
+                found.write.mode,
+                Mode::Define | Mode::Override | Mode::Append | Mode::Remove
+            );
             (found.site.role(), found.write.is_pattern(), !has_value)
         })
     }

@@ -64,6 +64,7 @@ impl Machine<'_> {
                     | Code::Assert
                     | Code::UndeclaredInput
                     | Code::Unset
+                    | Code::Super
             );
             let is_follow_on = is_absence && findings.has_lost_items
                 || finding.lacking.as_deref().is_some_and(is_excused)
@@ -74,8 +75,9 @@ impl Machine<'_> {
         });
 
         let mut seen = FxHashSet::default();
-        let mut problems = findings.problems;
-        for finding in reported {
+        let (lints, mut problems): (Vec<_>, Vec<_>) =
+            findings.problems.into_iter().partition(|it| it.severity == Severity::Warning);
+        for finding in lints.into_iter().map(Finding::from).chain(reported) {
             if finding.problem.severity == Severity::Warning && self.is_waived(&finding) {
                 continue;
             }

@@ -2,19 +2,20 @@
 
 mod contracts;
 mod history;
+mod lists;
 mod merging;
-
-use std::cell::LazyCell;
+mod overridden;
 
 use smallvec::SmallVec;
 
 pub use history::{Fate, Touch};
+pub use overridden::Overriding;
 
 use super::writes::{Found, Writes};
 use super::{Instance, Place};
 use crate::lang::eval::contract::Contracts;
 use crate::lang::eval::frame::Computing;
-use crate::lang::eval::{Data, Env, Fault, Kinds, Machine, Outcome, State, Use, Value};
+use crate::lang::eval::{Data, Env, Fault, Machine, Outcome, State, Value};
 use crate::lang::resolve::ir::{ExprKind, Key, Mode};
 
 use crate::lang::source::Site;
@@ -116,17 +117,22 @@ impl<'a> Machine<'a> {
 
     #[inline]
     fn frame_of_write(&self, instance: &'a Instance<'a>, id: u32, found: &Found<'a>) -> Env<'a> {
-        match found.write.key {
+        let env = match found.write.key {
             Key::Pattern { binds: true } => self.frame(
                 found.env,
                 self.thunks([State::Done(self.key(instance.name(id), instance.key_site(id)))]),
             ),
             _ => found.env,
+        };
+        if !found.write.has_super {
+            return env;
         }
+        let write = self.arena.alloc(Overriding { instance, id, found: *found });
+        self.frame(env, self.thunks([State::Super(write)]))
     }
 
     /// A contract that does not read its own record is the same in every record, and computed once.
-    pub(super) fn evaluate_write(
+    pub(in crate::lang::eval) fn evaluate_write(
         &self,
         instance: &'a Instance<'a>,
         id: u32,
@@ -209,7 +215,9 @@ impl<'a> Field<'_, 'a> {
             Mode::Fallback => Claim::Environment,
             Mode::Default => default,
             Mode::Descend => Claim::Passing,
-            Mode::Append | Mode::Contract | Mode::KeyContract | Mode::Unset => return None,
+            Mode::Append | Mode::Remove | Mode::Contract | Mode::KeyContract | Mode::Unset => {
+                return None;
+            }
         })
     }
 
@@ -254,7 +262,7 @@ impl<'a> Field<'_, 'a> {
         if !self.instance.is_regular() && !self.writes.iter().any(is_given) {
             machine.misspelling_of(self.instance, self.id).map_or(Ok(()), Err)?;
         }
-        let value = match self.append(value)? {
+        let value = match self.edit_list(value)? {
             Some(value) => value,
             None => match machine.value_when_unset(&self.contracts)? {
                 Some(value) => value,
@@ -340,37 +348,5 @@ impl<'a> Field<'_, 'a> {
     fn fault_of_conditions(&self) -> Outcome<Option<Value<'a>>> {
         let if_fault = self.writes.iter().find_map(|found| self.claim(found).and(found.if_fault));
         if_fault.map_or(Ok(None), Err)
-    }
-
-    fn append(&self, base: Option<Value<'a>>) -> Outcome<Option<Value<'a>>> {
-        let machine = self.machine;
-        let definitions = LazyCell::new(|| Vec::from_iter(self.definitions()));
-        let is_replaced = |found| self.is_replaced_by(definitions.iter().copied(), found);
-        let mut appends = self
-            .writes
-            .iter()
-            .filter(|found| found.write.mode == Mode::Append && !is_replaced(found))
-            .peekable();
-        let Some(&first) = appends.peek() else { return Ok(base) };
-        let list = |value: Value<'a>, usage, found: &Found<'a>, site: Site| {
-            value.as_list().ok_or_else(|| machine.wrong_kind(usage, value, site, found.env))
-        };
-        let base = base.filter(|base| !base.is_null());
-        let start = base.map(|base| {
-            list(
-                base,
-                Use::Other(Kinds::LIST, "`+=` needs a field that holds a list"),
-                first,
-                first.write.site,
-            )
-        });
-        let added = appends.map(|found| {
-            found.if_fault.map_or(Ok(()), Err)?;
-            list(self.evaluate(found)?, Use::Addition, found, found.write.value.site)
-        });
-        let lists: SmallVec<[_; 4]> = machine.all(start.into_iter().chain(added))?;
-        machine.afford_list(lists.iter().map(|list| list.len()).sum(), first.site)?;
-        let elements: Vec<State> = lists.into_iter().flatten().map(State::sharing).collect();
-        Ok(Some(machine.lazy_list(elements).at(first.write.value.site)))
     }
 }

@@ -18,7 +18,7 @@ mod writes;
 
 use std::cell::Cell;
 
-pub use field::{Fate, Touch};
+pub use field::{Fate, Overriding, Touch};
 pub use instance::{Instance, Progress};
 pub use layers::Flags;
 pub use layout::Layouts;

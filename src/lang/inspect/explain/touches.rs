@@ -53,6 +53,9 @@ pub fn of<'a>(machine: &Machine<'a>, walk: &Walk<'a>, path: &Path<'a>) -> Vec<To
 
 /// Of a list and its `+=`s, only one gave the element.
 fn keep_source_of_element<'a>(machine: &Machine<'a>, touches: &mut Vec<Touch<'a>>, index: usize) {
+    if touches.iter().any(|touch| counts(touch) && touch.write.mode == Mode::Remove) {
+        return;
+    }
     let base = touches.iter().find(|touch| touch.fate == Fate::Wins);
     let appends = touches.iter().filter(|touch| counts(touch) && touch.write.mode == Mode::Append);
     let mut end = 0;
@@ -87,6 +90,7 @@ pub fn kind(machine: &Machine, touch: &Touch) -> &'static str {
         Mode::Contract => "contract",
         Mode::KeyContract => "contract on the name",
         Mode::Append => "addition",
+        Mode::Remove => "removal",
         Mode::Unset => "unset",
         Mode::Descend => "pattern for its fields",
         Mode::Default => "default",
@@ -127,7 +131,7 @@ fn verdict<'a>(
         (Fate::Wins | Fate::Beaten | Fate::Replaced, _) if merges() => (Some("merged"), true),
         (Fate::Wins, _) if has_failed && differ() => (Some("in conflict"), true),
         (Fate::Wins, _) => (Some("wins"), true),
-        (Fate::Applies, Mode::Append) => (None, true),
+        (Fate::Applies, Mode::Append | Mode::Remove) => (None, true),
         (Fate::Applies, Mode::Unset) => (None, matches!(walk.end, End::Absent)),
         (Fate::Applies, Mode::Contract) if has_failed && is_broken() => (Some("broken"), false),
         (Fate::Applies, _) => (None, false),

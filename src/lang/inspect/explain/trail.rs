@@ -140,6 +140,10 @@ impl<'a> Trail<'_, 'a> {
                 }
                 self.choice(condition, env);
             }
+            ExprKind::Lets(program) => {
+                let (value, env) = machine.start(program, env);
+                self.expression(value, env);
+            }
             ExprKind::Template(pieces) => self.each(pieces.iter().copied(), env),
             ExprKind::Binary(_, left, right) => self.each([left, right], env),
             ExprKind::Control(operand, _) | ExprKind::Negate(operand) | ExprKind::Not(operand) => {

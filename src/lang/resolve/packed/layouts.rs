@@ -128,7 +128,7 @@ structs! {
     Braces { site, is_path, slots, fields, patterns, computed, rules, open }
     Field { name, site, steps }
     Control { slot, reach, slots }
-    Write { key, mode, value, site, reach, is_input, converts, memo }
+    Write { key, mode, value, site, reach, has_super, is_input, converts, memo }
     Rule { condition, message, subject, path, site, reach }
     Reach { outer, variables, whole, fields, others }
 }
@@ -136,20 +136,21 @@ structs! {
 variants! { ExprKind<'a>:
     Error, Null, Bool(flag), Int(number), Float(number), Text(text), Typed(text, value),
     Template(pieces), Slot { up, index }, Field { up, index }, SelfRecord { up }, Primitive(number),
-    Inputs, Import(import), List(elements), Braces(braces), Function(function), Let(binding),
+    Inputs, Import(import), List(elements), Braces(braces), Function(function), Let(binding), Lets(program),
     Control(value, is_condition), Access(access), Index(value, index), Call(call), Nullable(value),
     Negate(value), Not(value), Bound(test, limit), Binary(operator, left, right), If(parts),
 }
 variants! { Element<'a>: Value(value), If(condition, body), For(source, body) }
 variants! { Step<'a>: Write(write), Rule(rule), Open, If(control, branches), For(control, body) }
 variants! { Key<'a>: Named(name), Computed(name), Pattern { binds } }
-variants! { Mode: Define, Default, Append, Contract, KeyContract, Descend, Unset, Override, Fallback }
+variants! { Mode: Define, Default, Append, Remove, Contract, KeyContract, Descend, Unset, Override, Fallback }
 variants! { ImportKind: Value, Text, Stdlib }
 variants! { Operator: Arithmetic(operation), Compare(test), In, OrElse, Merge, Union, With, And, Or }
 variants! { Arithmetic: Add, Subtract, Multiply, Divide, Remainder }
 variants! { Comparison: Equal, NotEqual, Less, AtMost, Greater, AtLeast, Matches, NotMatches }
 
 references!(Expr<'a>, Text<'a>, Import<'a>, Let<'a>, Access<'a>, Call<'a>, Function<'a>);
+references!(Program<'a>);
 references!(Braces<'a>, Element<'a>, Rule<'a>, Steps<'a>, [Steps<'a>; 2], [&'a Expr<'a>; 3]);
 shared_references!(Write<'a>: writes, Control<'a>: controls);
 

@@ -54,7 +54,8 @@ fn wants_more(last: Kind) -> bool {
     is_arithmetic
         || is_comparison
         || is_joint
-        || matches!(last, Define | Default | Append | Colon | Arrow)
+        || last.is_assignment()
+        || matches!(last, Colon | Arrow)
 }
 
 /// Whether the line that starts with these tokens belongs to the one above. A blank line does.

@@ -41,6 +41,7 @@ pub enum Kind {
     #[token("=")] Define,
     #[token("?=")] Default,
     #[token("+=")] Append,
+    #[token("-=")] Remove,
     #[token(":")] Colon,
     #[token(",")] Comma,
     #[token("=>")] Arrow,
@@ -87,9 +88,13 @@ impl Kind {
         matches!(self, If | Then | Else | For | In | With | Fn | Import)
     }
 
+    pub fn is_assignment(self) -> bool {
+        matches!(self, Kind::Define | Kind::Default | Kind::Append | Kind::Remove)
+    }
+
     /// Whether the word before this token names a field.
     pub fn follows_field(self) -> bool {
-        matches!(self, Kind::Define | Kind::Default | Kind::Append | Kind::Colon | Kind::Dot)
+        self.is_assignment() || matches!(self, Kind::Colon | Kind::Dot)
     }
 
     /// The token that closes this one, if it opens anything.

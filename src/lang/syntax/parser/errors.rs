@@ -6,12 +6,11 @@ use chumsky::error::{Error, LabelError};
 use chumsky::span::SimpleSpan;
 use chumsky::util::MaybeRef;
 
+use super::habits::hint;
 use super::tokens::Tokens;
 use crate::lang::diagnostic::{Code, Fix, Problem, words};
 use crate::lang::source::Span;
 use crate::lang::syntax::lexer::{Kind, Token};
-
-const LONGEST_LOOK_BACK: usize = 100;
 
 #[derive(Clone, Copy)]
 pub struct SyntaxError {
@@ -84,7 +83,7 @@ impl SyntaxError {
             Some(what) => format!("expected {what}, found {found}"),
             None => format!("did not expect {found} here"),
         };
-        let help = hint(expected.unwrap_or_default(), before, rest).map(str::to_owned);
+        let help = hint(expected.unwrap_or_default(), before, rest);
         Some(Problem::new(Code::Syntax, message).at(span, "here").maybe_help(help))
     }
 }
@@ -93,9 +92,7 @@ impl SyntaxError {
 fn lacks_value(before: &[Token], rest: &[Token], text: &str) -> Option<Problem> {
     let is_path = |token: &&Token| matches!(token.kind, Kind::Name | Kind::Text | Kind::Dot);
     let path = match rest.first().map(|token| token.kind) {
-        Some(Kind::Define | Kind::Default | Kind::Append) => {
-            before.iter().rev().take_while(is_path).count()
-        }
+        Some(kind) if kind.is_assignment() => before.iter().rev().take_while(is_path).count(),
         Some(Kind::CloseBrace) => 0,
         _ => return None,
     };
@@ -105,76 +102,6 @@ fn lacks_value(before: &[Token], rest: &[Token], text: &str) -> Option<Problem> 
     let message = format!("expected a value after `{}`", last.text);
     (is_broken && last.kind.follows_field())
         .then(|| Problem::new(Code::Syntax, message).at(last.span, "here"))
-}
-
-fn hint(expected: &str, before: &[Token], rest: &[Token]) -> Option<&'static str> {
-    let is_in_line = |token: &&Token| !matches!(token.kind, Kind::Newline | Kind::OpenBrace);
-    let mut line = before.iter().rev().take(LONGEST_LOOK_BACK).take_while(is_in_line);
-    let is_glued = before
-        .last()
-        .zip(rest.first())
-        .is_some_and(|(last, next)| last.span.end == next.span.start);
-    let previous = before.last().map(|token| token.kind);
-    let (found, word) = rest.first().map_or((Kind::Newline, ""), |token| (token.kind, token.text));
-    let is_after_question = line.any(|token| token.kind == Kind::Question);
-    Some(match (expected, previous, found) {
-        (_, _, Kind::Colon) if is_after_question => {
-            "for a choice, write `if condition then a else b`"
-        }
-        (_, Some(Kind::Question), _) => "for a choice, write `if condition then a else b`",
-        ("`=>`", _, Kind::Colon) => "write `[for x in list => value]`",
-        ("`,` or `)`", Some(Kind::Name), Kind::Colon) => "an argument is named with `=`",
-        ("a comma or a new line", _, Kind::Colon) => {
-            "a field is set with `=`, and nested with `{ }` or dots"
-        }
-        ("a comma or a new line", Some(Kind::CloseParen), Kind::OpenBrace) => {
-            "to add fields to a record, write `& { … }` or `with { … }`"
-        }
-        (_, Some(Kind::Text | Kind::CloseTemplate), Kind::Name | Kind::Number) if is_glued => {
-            "a quote ended the string; write `\\\"`, or use a raw '…' string"
-        }
-        ("`=`", _, Kind::OpenParen) => "a function is a value: `let f = fn(x) => …`",
-        ("`=`, `?=`, `+=` or `:`" | "`{`", Some(Kind::Name), Kind::OpenBracket) if is_glued => {
-            "a computed name is a string: `group.\"\\(name)\"`"
-        }
-        ("`=>`", _, Kind::OpenBrace) => "the body follows `=>`, as in `=> { a = 1 }`",
-        ("`then`", _, Kind::OpenBrace) => "as a value, write `if condition then a else b`",
-        ("`{`", _, Kind::Then) => "among fields, write `if condition { … } else { … }`",
-        ("`else`", ..) => {
-            "`if` needs both branches; use `else null`, or `if condition { … }` around the field"
-        }
-        (_, _, Kind::Name) if word == "and" => "write `&&`",
-        (_, _, Kind::Name) if word == "or" => "write `||`",
-        (_, Some(Kind::Name), _) if before.last().is_some_and(|token| token.text == "not") => {
-            "write `!`"
-        }
-        (_, Some(Kind::CloseParen), Kind::Arrow) => "a function starts with `fn`: `fn(x) => …`",
-        ("a field", _, Kind::Import) => "give it a name: `let lib = import \"lib.jl\"`",
-        ("a value", _, Kind::Dot) => "a number starts with a digit: `0.5`",
-        (_, Some(Kind::Name), Kind::Name)
-            if before.last().is_some_and(|token| token.text == "let") =>
-        {
-            "`let` is an item, not a value: put it on a line above"
-        }
-        (_, _, Kind::For) => "a loop comes first: `[for x in list => value]`",
-        ("a comma or a new line", _, Kind::If) => {
-            "a condition comes first: `if condition => value`"
-        }
-        ("a field's name", Some(Kind::Dot), Kind::Number) => {
-            "write `list[0]` for an element, or put the name in quotes"
-        }
-        ("`=`, `?=`, `+=` or `:`" | "`{`", _, Kind::Slash) => {
-            "put a name in quotes if it has other marks than `-` and `_`"
-        }
-        ("`=`, `?=`, `+=` or `:`" | "`{`", _, Kind::Equal) => "to set a field, write one `=`",
-        ("`then`" | "`{`" | "`=>`" | "`else` and a message", _, Kind::Define) => {
-            "to compare, write `==`"
-        }
-        ("a field", _, Kind::Plus | Kind::Minus | Kind::Dot) => {
-            "to go on over two lines, end the first with the operator"
-        }
-        _ => return None,
-    })
 }
 
 fn explain_slip(slip: Slip, tokens: &[Token]) -> Problem {
@@ -197,6 +124,9 @@ fn block_form(tokens: &[Token]) -> String {
     match path.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["variable", name] => format!("write `var.{name}: String ?= \"its default\"`"),
         ["variables"] => "write `var.name ?= value` for each".to_owned(),
+        ["interface" | "type" | "struct", name] => {
+            format!("a schema is a record of contracts: `let {name} = {{`")
+        }
         ["locals"] => "write `let name = value` for each".to_owned(),
         ["dynamic", name] => format!("write `for x in list {{ {name}.\"\\(x)\" = {{ … }} }}`"),
         _ => format!("write `{} = {{`", path.join(".")),

@@ -69,8 +69,8 @@ fn simple<'t, 'a: 't>() -> impl Parse<'t, 'a, ExprKind<'a>> {
     })
 }
 
-fn parenthesized<'t, 'a: 't>(expression: Rule<'t, 'a, Node<'a>>) -> impl Parse<'t, 'a, Node<'a>> {
-    after(Kind::OpenParen, expression.then_ignore(expect(Kind::CloseParen, "`)`")))
+fn parenthesized<'t, 'a: 't, O: 't>(inside: impl Parse<'t, 'a, O>) -> impl Parse<'t, 'a, O> {
+    after(Kind::OpenParen, inside.then_ignore(expect(Kind::CloseParen, "`)`")))
 }
 
 impl<'t, 'a: 't> Grammar<'t, 'a> {
@@ -125,7 +125,13 @@ impl<'t, 'a: 't> Grammar<'t, 'a> {
 
     fn atom(self, expression: Rule<'t, 'a, Node<'a>>) -> Rule<'t, 'a, Node<'a>> {
         let record = self.block(self.items(expression.clone())).map(ExprKind::Record);
-        let parenthesized = parenthesized(expression.clone()).map(ExprKind::Parenthesized);
+        let binding =
+            self.binding(expression.clone()).then_ignore(expect(Kind::Comma, "`,` and a value"));
+        let inside = binding.repeated().collect::<Vec<_>>().then(expression.clone());
+        let parenthesized = parenthesized(inside).map(move |(lets, value)| match lets[..] {
+            [] => ExprKind::Parenthesized(value),
+            _ => ExprKind::Lets(self.slice(lets), value),
+        });
         let conditional =
             after(Kind::If, expression.clone().then(self.branches(expression.clone())))
                 .map(|(condition, (then, otherwise))| ExprKind::If(condition, then, otherwise));

@@ -91,6 +91,7 @@ impl<'t, 'a: 't> Grammar<'t, 'a> {
             Kind::Define => Some(Assignment::Define),
             Kind::Default => Some(Assignment::Default),
             Kind::Append => Some(Assignment::Append),
+            Kind::Remove => Some(Assignment::Remove),
             _ => None,
         });
         let value = assignment.then(self.or_error(expression.clone()));
@@ -106,7 +107,9 @@ impl<'t, 'a: 't> Grammar<'t, 'a> {
 
     fn rule(self, expression: Expression<'t, 'a>) -> Rule<'t, 'a, ItemKind<'a>> {
         let condition = expression.clone().then_ignore(expect(Kind::Else, "`else` and a message"));
-        choice((word("assert").ignore_then(condition).map(Some), word("warn").to(None)))
+        let never = word("fail")
+            .map_with(move |(), extra| Some(self.node(ExprKind::Bool(false), extra.span())));
+        choice((word("assert").ignore_then(condition).map(Some), never, word("warn").to(None)))
             .then(expression.clone())
             .then(word("at").ignore_then(expression).or_not())
             .map(|((condition, message), at)| ItemKind::Rule { condition, message, at })

@@ -4,6 +4,7 @@
 
 mod errors;
 mod expressions;
+mod habits;
 mod items;
 mod tokens;
 
@@ -79,7 +80,7 @@ fn sets_a_field(tokens: &[Token]) -> bool {
             _ if kind.is_closer() => depth -= 1,
             _ if depth > 0 => {}
             Kind::Newline | Kind::Comma => item = index + 1,
-            Kind::Define | Kind::Default | Kind::Append if tokens[item].text != "let" => {
+            _ if kind.is_assignment() && tokens[item].text != "let" => {
                 return true;
             }
             _ => {}

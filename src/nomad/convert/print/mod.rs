@@ -222,6 +222,7 @@ impl Printer<'_> {
                 Assignment::Define => " = ",
                 Assignment::Default => " ?= ",
                 Assignment::Append => " += ",
+                Assignment::Remove => " -= ",
             };
             self.part(symbol, Some(value));
         }

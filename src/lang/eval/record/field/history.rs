@@ -114,7 +114,7 @@ impl<'a> Field<'_, 'a> {
         let is_strongest = || self.strongest().is_some_and(|(_, other)| is_same(found, other));
         match self.claim(found) {
             _ if found.if_fault.is_some() => Fate::Doubtful,
-            None if found.write.mode != Mode::Append => Fate::Applies,
+            None if !found.write.mode.edits_list() => Fate::Applies,
             _ if self.is_replaced(found) => Fate::Replaced,
             None | Some(Claim::Passing) => Fate::Applies,
             Some(Claim::Definition) => Fate::Wins,
