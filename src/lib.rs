@@ -46,4 +46,4 @@ pub use lang::eval::Limits;
 pub use lang::inspect::{Documentation, Explanation};
 pub use lang::source::{DiskLoader, FolderLoader, Loader, MemoryLoader};
 pub use nomad::diff::{Change, ChangeKind, Definition, Diff, Effect, GroupDiff, Line, Location};
-pub use project::{Compiled, Compiler, Job, Json, rules};
+pub use project::{Compiled, Compiler, Job, Json, OutputFormat, Tested, rules};

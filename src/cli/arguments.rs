@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Parser, Subcommand};
 
-use crate::options::{Options, Root};
+use crate::options::{Options, Root, ValueFormat};
 
 /// Compiles a small typed language to Nomad job JSON.
 #[derive(Parser)]
@@ -76,7 +76,22 @@ pub enum Command {
         #[command(flatten)]
         options: Options,
     },
-    /// Print any file's value as JSON, with no Nomad schema
+    /// Run the tests in *.test.jl files
+    #[command(
+    after_help = "Example:\n  jobc test platform/",
+    mut_arg("policies", |unused| unused.hide(true))
+)]
+    Test {
+        /// Files of tests, or folders of them
+        #[arg(value_name = "FILE|DIR", default_value = ".")]
+        paths: Vec<PathBuf>,
+        /// Write each snapshot anew, and remove those that no test has
+        #[arg(long)]
+        update: bool,
+        #[command(flatten)]
+        options: Options,
+    },
+    /// Print any file's value, with no Nomad schema
     #[command(after_help = "Example:\n  jobc eval deploy.jl -e 'keys(job.shop.group)'")]
     Eval {
         /// A .jl, JSON, YAML, TOML or HCL file, or - for standard input
@@ -84,6 +99,9 @@ pub enum Command {
         /// Print this instead; it sees the file's fields
         #[arg(short, long, allow_hyphen_values = true)]
         expression: Option<String>,
+        /// How the value is printed
+        #[arg(long, value_name = "FORMAT", default_value = "json")]
+        format: ValueFormat,
         #[command(flatten)]
         options: Options,
     },

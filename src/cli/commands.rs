@@ -2,12 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use jobc::Compiler;
+use jobc::{Compiler, OutputFormat};
 
 use crate::arguments::Arguments;
+use crate::drafts::{self, Existing};
 use crate::failure::Failure;
-use crate::options::{Options, Root};
+use crate::options::{Options, Root, ValueFormat};
 use crate::report::{Output, accept, show, show_totals};
+use crate::terminal::{counted, say};
 use crate::{files, folders, output};
 
 pub fn check(paths: &[PathBuf], matrix: bool, options: &Options) -> Result<(), Failure> {
@@ -22,9 +24,55 @@ pub fn check(paths: &[PathBuf], matrix: bool, options: &Options) -> Result<(), F
     outcome
 }
 
-pub fn eval(file: &Path, expression: Option<&str>, options: &Options) -> Result<(), Failure> {
-    let compiled = options.compiler(&[file])?.eval(files::named(file), expression);
-    output::print_json(accept(compiled, options)?.as_str())
+pub fn test(paths: &[PathBuf], update: bool, options: &Options) -> Result<(), Failure> {
+    let has_tests = |file: &Path| {
+        files::is_program(file) && files::has_extension(&file.with_extension(""), "test")
+    };
+    let mut found = Vec::new();
+    for path in paths {
+        match path.is_dir() {
+            true => found.extend(folders::below(path, &options.root, has_tests)?),
+            false => found.push(files::named(path)),
+        }
+    }
+    let tested = options.compiler(paths)?.test(&found, update);
+    let outcome =
+        show(&tested.diagnostics, options.error_format, options.deny_warnings, Output::Free);
+    if tested.passed + tested.failed == 0 {
+        let advice = "write each as `test.\"its name\" = { actual = …, expected = … }` in a file NAME.test.jl";
+        return outcome.and(Err(Failure::Io(format!("there is no test; {advice}"))));
+    }
+    let written =
+        Vec::from_iter(tested.snapshots.iter().map(|(path, _)| format!("Wrote {path:?}")));
+    drafts::write_all(
+        tested.snapshots.into_iter().map(|(path, text)| (path, text, Existing::Replaced)),
+    )?;
+    written.iter().for_each(|line| say(line));
+    say(&format!("{} passed, {} failed", counted(tested.passed as u64, "test"), tested.failed));
+    outcome
+}
+
+pub fn eval(
+    file: &Path,
+    expression: Option<&str>,
+    format: ValueFormat,
+    options: &Options,
+) -> Result<(), Failure> {
+    let format = match format {
+        ValueFormat::Json => OutputFormat::Json,
+        ValueFormat::Yaml => OutputFormat::Yaml,
+        ValueFormat::Toml => OutputFormat::Toml,
+        ValueFormat::Text => OutputFormat::Text,
+    };
+    let text = accept(
+        options.compiler(&[file])?.eval_as(files::named(file), expression, format),
+        options,
+    )?;
+    if format == OutputFormat::Json {
+        output::print_json(text)
+    } else {
+        output::print_program(&text)
+    }
 }
 
 pub fn completions(shell: clap_complete::Shell) -> Result<(), Failure> {

@@ -63,8 +63,9 @@ fn run(command: Command) -> Result<(), Failure> {
         Command::Init { folder } => init::init(&folder),
         Command::Completions { shell } => commands::completions(shell),
         Command::Fmt(arguments) => fmt::run(&arguments),
-        Command::Eval { file, expression, options } => {
-            commands::eval(&file, expression.as_deref(), &options)
+        Command::Test { paths, update, options } => commands::test(&paths, update, &options),
+        Command::Eval { file, expression, format, options } => {
+            commands::eval(&file, expression.as_deref(), format, &options)
         }
     }
 }

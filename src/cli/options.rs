@@ -62,6 +62,15 @@ pub enum ResultFormat {
     Json,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum ValueFormat {
+    Json,
+    Yaml,
+    Toml,
+    /// A string, as it is
+    Text,
+}
+
 impl Options {
     /// The compiler for these flags. Call this only once, as it drains any pipe among the arguments.
     pub fn compiler(&self, paths: &[impl AsRef<Path>]) -> Result<Compiler<CommandLoader>, Failure> {

@@ -4,8 +4,9 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use super::rules::INVALID_TEST;
 use super::variants::{self, Variant};
-use super::{Compiler, jobs, kinds, run_on, types};
+use super::{Compiler, jobs, kinds, run_on, testing, types};
 use crate::lang::diagnostic::{Code, Diagnostic, Position};
 use crate::lang::eval::Machine;
 use crate::lang::source::{Loader, Role};
@@ -18,7 +19,7 @@ const MOST_KEPT_MEMORY: usize = 8 << 20;
 /// What tells one mistake from another across evaluations: its kind, and its place or else its words.
 type Mistake = (&'static str, Result<(PathBuf, Position, Position), String>);
 
-fn mistake(diagnostic: &Diagnostic) -> Mistake {
+pub fn mistake(diagnostic: &Diagnostic) -> Mistake {
     let place =
         diagnostic.location.as_ref().map(|label| (label.path.clone(), label.start, label.end));
     (diagnostic.code, place.ok_or_else(|| diagnostic.message.clone()))
@@ -34,7 +35,7 @@ struct Checked {
 
 /// Each thread's `work` takes items for as long as there are any, and gives a result for each.
 /// The results are in the order of the items.
-fn in_parallel<'i, T: Sync, U: Send>(
+pub fn in_parallel<'i, T: Sync, U: Send>(
     items: &'i [T],
     work: impl Fn(&mut dyn Iterator<Item = &'i T>) -> Vec<U> + Sync,
 ) -> Vec<U> {
@@ -171,6 +172,12 @@ impl<L: Loader> Compiler<L> {
     fn or_as_library(&self, path: &Path, checked: Checked) -> Vec<Diagnostic> {
         if !checked.is_library {
             return checked.diagnostics;
+        }
+        if testing::is_named_as_tests(path) {
+            let names = self.test_names(path);
+            if names.diagnostics.iter().all(|it| it.rule != INVALID_TEST.name) {
+                return names.diagnostics;
+            }
         }
         let checked = self.run(path, |machine, _| {
             machine.soften(Code::MissingInput);

@@ -5,6 +5,7 @@ use std::path::Path;
 use serde_json::Value as Tree;
 
 use super::rules::{IMPORT_DIFFERS, IMPORT_MOVES_PATH};
+use super::trees::difference;
 use super::{Compiled, Compiler, job_files, jobs};
 use crate::lang::diagnostic::{Code, Diagnostic, Problem};
 use crate::lang::eval::{Data, Fault, Machine, Outcome, Value};
@@ -135,34 +136,11 @@ fn what_is_known<'a>(machine: &Machine<'a>, value: Outcome<Value<'a>>) -> Tree {
 }
 
 fn compare(machine: &Machine, path: &Path, original: &Tree, imported: &Tree) -> Outcome<()> {
-    let Some(place) = difference(original, imported) else { return Ok(()) };
+    let Some((keys, _)) = difference(original, imported) else { return Ok(()) };
+    let place = crate::lang::diagnostic::path::Path(&keys);
     let message = format!("the imported job would differ from `{}` at `{place}`", path.display());
     let help = "this is a fault in jobc; the job still builds from its own file";
     Err(machine.fault(Problem::new(IMPORT_DIFFERS, message).help(help)))
-}
-
-/// The path of the first place where two trees differ.
-fn difference(first: &Tree, second: &Tree) -> Option<String> {
-    match (first, second) {
-        _ if first == second => None,
-        (Tree::Object(own), Tree::Object(other)) => own
-            .keys()
-            .chain(other.keys())
-            .find_map(|key| {
-                Some(
-                    format!("{key}.{}", difference(&first[key], &second[key])?)
-                        .trim_end_matches('.')
-                        .to_owned(),
-                )
-            })
-            .or(Some(String::new())),
-        (Tree::Array(own), Tree::Array(other)) if own.len() == other.len() => {
-            own.iter().zip(other).enumerate().find_map(|(index, (own, other))| {
-                Some(format!("{index}.{}", difference(own, other)?))
-            })
-        }
-        _ => Some(String::new()),
-    }
 }
 
 #[cfg(test)]
@@ -171,20 +149,6 @@ mod tests {
 
     use super::*;
     use crate::{Format, MemoryLoader};
-
-    #[test]
-    fn the_first_difference_is_named() {
-        let job = json!({ "a": [1, { "b": 2 }], "c": 3 });
-        for (other, place) in [
-            (job.clone(), None),
-            (json!({ "a": [1, { "b": "2" }], "c": 4 }), Some("a.1.b")),
-            (json!({ "a": [1], "c": 3 }), Some("a")),
-            (json!({ "a": [1, { "b": 2 }] }), Some("c")),
-            (json!({ "a": [1, { "b": 2 }], "c": 3, "d": 4 }), Some("d")),
-        ] {
-            assert_eq!(difference(&job, &other).as_deref(), place);
-        }
-    }
 
     #[test]
     fn forms_that_differ_are_refused() {

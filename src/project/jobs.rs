@@ -7,7 +7,7 @@ use crate::nomad::TO_JSON;
 use crate::nomad::problems::{HCL_INTERPOLATION, NO_JOB};
 
 use crate::lang::diagnostic::{Code, Fix, Problem, words};
-use crate::lang::eval::{Machine, Member, Outcome, Place, Record, Seen, State, Value};
+use crate::lang::eval::{Extent, Machine, Member, Outcome, Place, Record, Seen, State, Value};
 use crate::lang::source::{Role, Site, Span, stdlib};
 use crate::nomad::diff::Secrets;
 
@@ -61,6 +61,7 @@ pub fn check_library<'a>(machine: &Machine<'a>, file: Value<'a>) {
         || file.as_record().into_iter().for_each(|root| verify_top_level(machine, root)),
     );
     machine.verify_written(Ok(file), &[]);
+    machine.note_extent(Extent::Library);
 }
 
 fn to_json<'a>(machine: &Machine<'a>, job: &'a Member<'a>) -> Outcome<Value<'a>> {
@@ -84,7 +85,7 @@ fn verify_top_level<'a>(machine: &Machine<'a>, root: &'a Record<'a>) {
     if let Some(inputs) = machine.lookup(root, machine.var).transpose() {
         machine.verify(inputs, Place::Field(root, machine.var));
     }
-    machine.report_unknown_fields(root);
+    machine.note_read(root);
     machine
         .instance(root)
         .map_or_else(|fault| machine.report(fault), |root| machine.run_rules(root));
@@ -104,6 +105,7 @@ pub fn verified_jobs<'a>(
         return find_near_miss(machine, root).map(|()| None);
     }
     report_placeholders(machine, root);
+    machine.note_extent(Extent::Whole);
     Ok(Some(jobs))
 }
 

@@ -14,6 +14,8 @@ mod kinds;
 mod output;
 mod rules;
 mod settings;
+mod testing;
+mod trees;
 mod types;
 mod variants;
 
@@ -21,8 +23,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-pub use output::{Compiled, Job, Json};
+pub use output::{Compiled, Job, Json, OutputFormat};
 pub use rules::rules;
+pub use testing::Tested;
 
 use self::inputs::Inputs;
 use self::settings::Project;
@@ -164,6 +167,17 @@ impl<L: Loader> Compiler<L> {
     ///
     /// The policies of `jobc.toml` are about jobs, and do not apply.
     pub fn eval(&self, path: impl AsRef<Path>, expression: Option<&str>) -> Compiled<Json> {
+        let Compiled { value, diagnostics } = self.eval_as(path, expression, OutputFormat::Json);
+        Compiled { value: value.map(Json::new), diagnostics }
+    }
+
+    /// The same value as [`Compiler::eval`] gives, as the text of a file.
+    pub fn eval_as(
+        &self,
+        path: impl AsRef<Path>,
+        expression: Option<&str>,
+        format: OutputFormat,
+    ) -> Compiled<String> {
         self.run(path.as_ref(), |machine, _| {
             let root = self.root(
                 machine,
@@ -179,12 +193,12 @@ impl<L: Loader> Compiler<L> {
                 machine.evaluate_within(file, root.as_record().unwrap_or(machine.merge(&[])))
             });
             machine.verify(value, Place::Nowhere);
-            let json = value.and_then(|value| machine.to_json(value));
+            let text = value.and_then(|value| format.write(machine, value));
             // Last, since what this passes over can no longer be reported.
             if expression.is_some() {
                 inputs::check_declared(machine, root);
             }
-            json.map(Json::new)
+            text
         })
     }
 
@@ -272,8 +286,7 @@ fn run_on<'a, T>(
 
 fn finish<T>(machine: &Machine, value: Outcome<T>) -> Compiled<T> {
     let value = value.map_err(|fault| machine.report(fault)).ok();
-    machine.verify_arguments();
-    machine.check_input_reads();
+    machine.run_deferred_checks();
     let diagnostics = machine.diagnostics();
     Compiled { value: value.filter(|_| !diagnostics.iter().any(Diagnostic::is_error)), diagnostics }
 }

@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use crate::lang::diagnostic::Diagnostic;
+use super::jobs::load_stdlib;
+use crate::lang::diagnostic::{Code, Diagnostic, Problem};
+use crate::lang::eval::{Fault, Machine, Outcome, Value};
 use crate::nomad::diff::Secrets;
 
 /// The result of one evaluation.
@@ -19,6 +21,49 @@ impl<T> Compiled<T> {
     /// The value without its warnings, or else the diagnostics.
     pub fn into_result(self) -> Result<T, Vec<Diagnostic>> {
         self.value.ok_or(self.diagnostics)
+    }
+}
+
+/// How [`Compiler::eval_as`](crate::Compiler::eval_as) writes a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum OutputFormat {
+    /// Indented JSON, with no final newline.
+    Json,
+    /// YAML.
+    Yaml,
+    /// TOML. The value must be a record, and its null fields are left out.
+    Toml,
+    /// The value must be a string, and is written as it is.
+    Text,
+}
+
+impl OutputFormat {
+    pub(super) fn write<'a>(self, machine: &Machine<'a>, value: Value<'a>) -> Outcome<String> {
+        let function = match self {
+            _ if machine.error_count() > 0 => return Err(Fault::REPORTED),
+            OutputFormat::Json => return machine.to_json(value),
+            OutputFormat::Yaml => Some("to_yaml"),
+            OutputFormat::Toml => Some("to_toml"),
+            OutputFormat::Text => None,
+        };
+        let encodings =
+            load_stdlib(machine, "std/encodings.jl")?.as_record().ok_or(Fault::REPORTED)?;
+        let function = function
+            .map_or(Ok(None), |name| machine.lookup(encodings, machine.names.intern(name)))?;
+        let text = function
+            .map_or(Ok(value), |function| machine.invoke(function, &[value], value.site()))?;
+        text.as_str().map(str::to_owned).ok_or_else(|| {
+            let problem = Problem::new(
+                Code::Kind,
+                format!("only a string can be printed as text, but this is {}", value.kind()),
+            );
+            machine.fault(
+                problem
+                    .at(machine.span(value.site()), "here")
+                    .help("choose a string with `-e`, or another format"),
+            )
+        })
     }
 }
 

@@ -12,6 +12,12 @@ diagnostic::rules! {
     IMPORT_DIFFERS = "import-differs", Error, code "import";
     /// An imported job computes the path of a file, which will start from the job's new folder.
     IMPORT_MOVES_PATH = "import-moves-path", Warning, code "import";
+    /// A file of tests has none, a test has the wrong fields, or a file of snapshots cannot be read.
+    INVALID_TEST = "invalid-test", Error, code "test";
+    /// A test's `actual` is not what the test expects.
+    TEST_FAILED = "test-failed", Error, code "test";
+    /// A stored snapshot belongs to no test. Its test was renamed or removed.
+    UNUSED_SNAPSHOT = "unused-snapshot", Warning, code "test";
 }
 
 /// Every rule that is built in, in the order of their names.

@@ -33,7 +33,7 @@ some = fn(name, test) => notes({ key = name, form = "some", test = test })
 first = fn(name, test) => notes({ key = name, form = "first", test = test })
 
 ## Nomad has no key for the field: blocks further in take its value with `inherited`.
-handed_down = note("form", "handed_down")
+handed_down = note("form", "left_out")
 
 ## What goes out is `choose(own, outer)`, where `outer` lists the enclosing blocks, innermost first.
 inherited = fn(choose) => notes({ form = "inherited", choose = choose })
@@ -48,7 +48,8 @@ free_form = notes({ form = "free_form", bare = Bare })
 merged = note("form", "merged")
 
 ## A checked block in Nomad's API shape.
-encode = builtin.encode
+encode = fn(schema, block) =>
+  builtin.encode(schema, block, "UpperCamelCase", "nanoseconds", "list", "text")
 
 ## The schema of what `encode` makes of a block.
 shape_of = builtin.encoded_schema

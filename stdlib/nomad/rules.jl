@@ -10,7 +10,7 @@ let quoted = fn(words) => strings.join([for word in words => "\"\(word)\""], ", 
 is_set = fn(value) => value != null && value != ""
 
 ## Whether the text holds a `${…}`, whose value only the node knows.
-is_interpolated = fn(text) => strings.contains(text, "${")
+is_interpolated = fn(text) => builtin.contains(text, "${")
 
 ## Whether a string is set and final as it is written, with nothing left for Nomad to work out.
 is_final = fn(text) => is_set(text) && !is_interpolated(text)

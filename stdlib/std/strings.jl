@@ -1,5 +1,12 @@
 # Strings. Positions and widths count characters, from 0.
 
+let Searched = String & builtin.short_note(
+  "advice",
+  fn(value) =>
+    if builtin.kind(value) == "list" then { help = "to look in a list, use `in`: `x in list`" }
+    else null
+)
+
 ## The text in capitals.
 ##     std.upper("web") == "WEB"
 upper = fn(text: String): String => builtin.upper(text)
@@ -38,7 +45,7 @@ ends_with = fn(text: String, suffix: String): Bool => builtin.ends_with(text, su
 
 ## Whether the part is in the text. For a list or a record, use `in`.
 ##     std.contains("shop-web", "p-w")
-contains = fn(text: String, part: String): Bool => builtin.contains(text, part)
+contains = fn(text: Searched, part: String): Bool => builtin.contains(text, part)
 
 ## Where the part first starts, or null.
 ##     std.position("é:b:c", ":") == 1

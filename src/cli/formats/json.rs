@@ -23,7 +23,7 @@ fn repair(repair: &Repair) -> Value {
 
 pub fn json(diagnostics: &[Diagnostic]) -> String {
     let each = diagnostics.iter().map(|diagnostic| {
-        json!({
+        let mut json = json!({
             "severity": severity(diagnostic),
             "rule": diagnostic.rule,
             "code": diagnostic.code,
@@ -34,7 +34,11 @@ pub fn json(diagnostics: &[Diagnostic]) -> String {
             "fix": diagnostic.fix.as_ref().map(|replacement| json!({ "replacement": replacement })),
             "repair": diagnostic.repair.as_ref().map(repair),
             "inputs": diagnostic.inputs,
-        })
+        });
+        if !diagnostic.diff.is_empty() {
+            json["diff"] = json!(diagnostic.diff);
+        }
+        json
     });
     format!("{:#}\n", each.collect::<Value>())
 }

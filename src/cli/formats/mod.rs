@@ -22,5 +22,6 @@ fn path(label: &Label) -> String {
 fn full_message(diagnostic: &Diagnostic) -> String {
     let help = diagnostic.help.iter().map(|help| format!("\nHelp: {help}"));
     let inputs = diagnostic.inputs.iter().map(|input| format!("\nWith --var {input}"));
-    diagnostic.message.clone() + &help.chain(inputs).collect::<String>()
+    let diff = diagnostic.diff.iter().map(|line| format!("\n{line}"));
+    diagnostic.message.clone() + &help.chain(inputs).chain(diff).collect::<String>()
 }

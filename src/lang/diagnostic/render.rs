@@ -22,11 +22,13 @@ pub enum Format {
 impl Diagnostic {
     /// The diagnostic as text, with no final newline. Control characters in it are made visible.
     pub fn render(&self, format: Format) -> String {
-        match format {
-            Format::Human => self.human(false),
-            Format::HumanColored => self.human(true),
-            Format::Short => self.to_string(),
-        }
+        let report = match format {
+            Format::Short => return self.to_string(),
+            _ => self.human(format == Format::HumanColored),
+        };
+        let legend = (!self.diff.is_empty()).then_some("- expected, + actual");
+        let lines = legend.into_iter().chain(self.diff.iter().map(String::as_str));
+        lines.fold(report, |report, line| format!("{report}\n  {}", printable(line).trim_end()))
     }
 
     fn word(&self) -> &'static str {

@@ -31,6 +31,8 @@ pub struct Diagnostic {
     pub related: Vec<Label>,
     /// How to mend it.
     pub help: Option<String>,
+    /// For a test that fails, the lines of a diff: `-` for what it expects, and `+` for what it gets.
+    pub diff: Vec<String>,
     /// The edits that mend it.
     pub repair: Option<Repair>,
     /// The text of the repair, if that is one edit of the range of [`Diagnostic::location`].

@@ -6,8 +6,8 @@ use smallvec::SmallVec;
 use super::free_form::free_form;
 use crate::lang::diagnostic::{Code, Problem};
 use crate::lang::eval::{
-    Block, Data, Described, Fault, Form, Instance, Machine, Outcome, Record, Shape, State, Type,
-    Value,
+    Block, Data, Described, Fault, Form, Instance, Machine, Outcome, Outlet, Record, Shape, State,
+    Type, Value,
 };
 use crate::lang::resolve::Name;
 use crate::lang::source::Site;
@@ -18,8 +18,25 @@ type Members<'a> = SmallVec<[(Name<'a>, Value<'a>); 24]>;
 /// The ids of a layout's fields in the schema's order, each with its description if it has one.
 type Plan<'a> = &'a [(u32, Option<&'a Described<'a>>)];
 
+/// What holds for every field that has no note to the contrary. `std.encode` documents each.
+#[derive(Clone, Copy)]
+pub struct Style {
+    pub keys: Keys,
+    pub has_nanoseconds: bool,
+    pub lists_maps: bool,
+    pub quotes_unions: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Keys {
+    AsWritten,
+    LowerCamel,
+    UpperCamel,
+}
+
 struct Encoder<'m, 'a> {
     machine: &'m Machine<'a>,
+    style: Style,
     plans: FxHashMap<((usize, u64), usize), Plan<'a>>,
     /// The JSON of each block that inherits nothing, by record and schema. Many are shared.
     done: FxHashMap<(usize, usize), Data<'a>>,
@@ -32,10 +49,12 @@ pub fn encode<'a>(
     machine: &Machine<'a>,
     schema: &'a Record<'a>,
     block: &'a Record<'a>,
+    style: Style,
     site: Site,
 ) -> Outcome<Value<'a>> {
     Encoder {
         machine,
+        style,
         plans: FxHashMap::default(),
         done: FxHashMap::default(),
         inherited: 0,
@@ -77,11 +96,14 @@ impl<'a> Encoder<'_, 'a> {
             .iter()
             .filter_map(|field| Some((instance.id_of(field.name)?, Some(field))))
             .collect();
-        let others: Vec<u32> =
-            instance.ids().filter(|id| plan.iter().all(|(known, _)| known != id)).collect();
+        // What only another schema adds is no part of this one's output.
+        let is_other =
+            |id: &u32| instance.is_written(*id) && plan.iter().all(|(known, _)| known != id);
+        let others: Vec<u32> = instance.ids().filter(is_other).collect();
         plan.extend(others.into_iter().map(|id| (id, None)));
         plan.retain(|(id, field)| {
-            field.is_none_or(|field| field.inherit.is_some()) || !instance.is_always_null(*id)
+            field.is_none_or(|field| field.inherit.is_some() || field.keeps_empty)
+                || !instance.is_always_null(*id)
         });
         let plan = &*self.machine.arena.alloc_slice_copy(&plan);
         self.plans.extend(key.map(|key| (key, plan)));
@@ -104,13 +126,8 @@ impl<'a> Encoder<'_, 'a> {
         for &(id, field) in self.plan(instance, block) {
             let Some(mut value) = machine.field(instance, id)? else { continue };
             let Some(field) = field else {
-                let message = format!("`{}` has no place in the JSON", instance.name(id));
-                return Err(machine.fail(
-                    Problem::new(Code::UnknownField, message),
-                    value.site(),
-                    "here",
-                    machine.top,
-                ));
+                members.extend((!value.is_null()).then_some((instance.name(id), value)));
+                continue;
             };
             if let Some(choose) = field.inherit {
                 self.inherited += 1;
@@ -120,12 +137,16 @@ impl<'a> Encoder<'_, 'a> {
                     field.site,
                 )?;
             }
-            if value.is_null()
-                || !field.is_nullable && field.bare.is_none() && self.is_empty(value)?
-            {
+            let is_empty = value.is_null()
+                || !field.is_nullable && field.bare.is_none() && self.is_empty(value)?;
+            if is_empty && !field.keeps_empty {
                 continue;
             }
-            if field.is_merged {
+            if let (Some(convert), [outlet, ..]) = (field.convert, field.outlets) {
+                let json = machine.invoke(convert, &[value], field.site)?;
+                machine.verify_for_output(json)?;
+                members.push((self.key(field, outlet), json));
+            } else if field.is_merged {
                 extra = value.as_record();
             } else if !field.outlets.is_empty() {
                 self.outer.push(Data::Record(record).at(site));
@@ -137,6 +158,20 @@ impl<'a> Encoder<'_, 'a> {
         let json = object(machine, &members, site);
         let merged = json.as_record().zip(extra).map(|(json, extra)| machine.with(json, extra));
         Ok(merged.map_or(json, |merged| Data::Record(merged).at(site)))
+    }
+
+    fn key(&self, field: &Described<'a>, outlet: &Outlet<'a>) -> Name<'a> {
+        match self.style.keys {
+            Keys::AsWritten if outlet.is_derived => field.name,
+            Keys::LowerCamel if outlet.is_derived => {
+                let (first, rest) =
+                    outlet.key.as_str().split_at(outlet.key.as_str().ceil_char_boundary(1));
+                self.machine
+                    .names
+                    .intern(self.machine.arena.alloc_str(&(first.to_lowercase() + rest)))
+            }
+            _ => outlet.key,
+        }
     }
 
     /// A block has its schema's fields, so only a list or a map can be empty.
@@ -165,7 +200,7 @@ impl<'a> Encoder<'_, 'a> {
             if matches!(outlet.form, Form::Listed) {
                 json = machine.list([json]).at(site);
             }
-            self.put(members, outlet.key, json);
+            self.put(members, self.key(field, outlet), json);
             return Ok(());
         }
 
@@ -198,7 +233,7 @@ impl<'a> Encoder<'_, 'a> {
                 (Form::ByName, _) => self.by_name(&taken, &encoded, site)?,
                 _ => machine.list(encoded).at(site),
             };
-            self.put(members, outlet.key, json);
+            self.put(members, self.key(field, outlet), json);
         }
         Ok(())
     }
@@ -251,10 +286,10 @@ impl<'a> Encoder<'_, 'a> {
     fn value(&mut self, value: Value<'a>, of: &Type<'a>) -> Outcome<Value<'a>> {
         let (machine, site) = (self.machine, value.site());
         let data = match (machine.shape(of)?, value.data) {
-            (Shape::Duration, Data::Text(text)) => {
+            (Shape::Duration, Data::Text(text)) if self.style.has_nanoseconds => {
                 duration::parse(text.text).map_or(value.data, Data::Int)
             }
-            (Shape::Scalar, _) => {
+            (Shape::Scalar, _) if self.style.quotes_unions => {
                 value.scalar_text().map_or(value.data, |text| machine.text(&text))
             }
             (Shape::Block(block), Data::Record(record)) => {
@@ -270,7 +305,8 @@ impl<'a> Encoder<'_, 'a> {
                 }
             }
             (Shape::Map(element), Data::Record(record))
-                if !matches!(machine.shape(element)?, Shape::Block(_)) =>
+                if !self.style.lists_maps
+                    || !matches!(machine.shape(element)?, Shape::Block(_)) =>
             {
                 let mut members = Members::new();
                 for member in machine.members(record)? {

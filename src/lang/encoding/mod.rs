@@ -5,7 +5,7 @@ mod free_form;
 mod json_schema;
 mod reflect;
 
-pub use encode::{elements, encode, record};
+pub use encode::{Keys, Style, elements, encode, record};
 pub use free_form::free_form;
 pub use json_schema::json_schema;
 pub use reflect::reflect;

@@ -68,7 +68,7 @@ impl<'a> Machine<'a> {
             self.warn_of_imported_inputs(record, site);
         }
         if !matches!(written.kind, ExprKind::SelfRecord { .. }) {
-            self.report_unknown_fields(record);
+            self.note_read(record);
         }
         self.lookup(record, name)
     }

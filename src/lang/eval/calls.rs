@@ -8,16 +8,9 @@ use super::{
     Value,
 };
 use crate::lang::diagnostic::{Code, Problem, words};
-use crate::lang::resolve::Name;
+
 use crate::lang::resolve::ir::{self, Expr, ExprKind, Function};
 use crate::lang::source::Site;
-
-/// An argument that met a contract. Its fields are checked at the end, when none is being computed.
-pub struct Passed<'a> {
-    pub value: Value<'a>,
-    /// The fields being computed when the call was made. Checking them would make the call again.
-    pub busy: Vec<Name<'a>>,
-}
 
 impl<'a> Machine<'a> {
     #[inline(never)]
@@ -75,8 +68,12 @@ impl<'a> Machine<'a> {
                 slots
             }
             _ => {
-                if let Some((name, site)) = call.arguments.iter().find_map(|argument| argument.name)
-                {
+                let is_help = |name: &str| {
+                    name == "help"
+                        && matches!(callee.data, Data::Primitive(it) if it.name == "satisfies")
+                };
+                let mut names = call.arguments.iter().filter_map(|argument| argument.name);
+                if let Some((name, site)) = names.find(|(name, _)| !is_help(name.as_str())) {
                     let problem = Problem::new(
                         Code::Argument,
                         format!("this function has no parameter `{name}`"),
@@ -246,10 +243,10 @@ impl<'a> Machine<'a> {
             (Data::List(before), Data::List(after)) => !std::ptr::eq(before, after),
             _ => false,
         };
-        if is_new && let Some(passed) = &mut *self.passed.borrow_mut() {
+        if is_new {
             let busy =
                 value.as_record().and_then(Record::known_instance).map(Instance::busy_fields);
-            passed.push(Passed { value: checked, busy: busy.unwrap_or_default() });
+            self.deferred.borrow_mut().arguments.push((checked, busy.unwrap_or_default()));
         }
         Ok(checked)
     }

@@ -230,6 +230,12 @@ impl Machine<'_> {
         self.faults.borrow().has_met_an_error
     }
 
+    /// Whether anything failed, even if that is only a warning in this run.
+    pub(super) fn has_failures(&self) -> bool {
+        let is_failure = |it: &Finding| it.is_error() || it.problem.code == Code::MissingInput;
+        self.faults.borrow().reported.iter().any(is_failure)
+    }
+
     pub fn error_count(&self) -> usize {
         self.faults.borrow().errors
     }

@@ -57,7 +57,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Call this once all the output has been computed.
-    pub fn check_input_reads(&self) {
+    pub(super) fn check_input_reads(&self) {
         for (name, reads) in self.input_reads.take() {
             if reads.len() < 2 {
                 continue;

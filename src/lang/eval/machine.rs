@@ -11,7 +11,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::budget::Budget;
-use super::calls::Passed;
+use super::deferred::Deferred;
 use super::faults::Faults;
 use super::frame::{Activity, Frame};
 use super::imports::Modules;
@@ -67,8 +67,7 @@ pub struct Machine<'a> {
     pub(super) roomy_lists: RefCell<FxHashMap<Range<*const Thunk<'a>>, &'a [Thunk<'a>]>>,
     /// The fields and `let`s being computed, for the path of a cycle.
     pub(super) activities: RefCell<Vec<Activity<'a>>>,
-    /// Arguments whose fields are still to be checked. None once that has begun.
-    pub(super) passed: RefCell<Option<Vec<Passed<'a>>>>,
+    pub(super) deferred: RefCell<Deferred<'a>>,
     /// The innermost call outside the stdlib, which takes the blame for what fails in there.
     /// Then the call around that one.
     pub(super) callers: Cell<[Site; 2]>,
@@ -100,7 +99,7 @@ impl<'a> Machine<'a> {
             memos: RefCell::default(),
             roomy_lists: RefCell::default(),
             activities: RefCell::default(),
-            passed: RefCell::new(Some(Vec::new())),
+            deferred: RefCell::default(),
             callers: Cell::new([Site::NONE; 2]),
             calls: Cell::new(0),
             source_sites: Cell::new(0),
@@ -120,7 +119,7 @@ impl<'a> Machine<'a> {
         self.source_sites.set(0);
         self.notation.set(None);
         self.input_reads.take();
-        *self.passed.get_mut() = Some(Vec::new());
+        self.deferred.take();
     }
 
     pub fn span(&self, site: Site) -> Option<Span> {

@@ -20,7 +20,7 @@ pub enum Use<'a> {
     ListIndex,
     FieldName,
     /// The right side of a field's `+=` or `-=`.
-    Edit(Name<'a>, ir::Mode),
+    Edit(ir::Mode),
     /// The value that `+=` or `-=` changes.
     EditedField(Name<'a>, ir::Mode),
     /// The kinds, and the start of the message.
@@ -55,7 +55,7 @@ impl Use<'_> {
             Use::Index => "only a list or a record can be indexed",
             Use::ListIndex => "a list's index must be a whole number",
             Use::FieldName => "a field's name must be a string",
-            Use::Edit(_, mode) => &format!("`{}` takes a list", sign(mode)),
+            Use::Edit(mode) => &format!("`{}` takes a list", sign(mode)),
             Use::EditedField(_, mode) => {
                 &format!("`{}` needs a field that holds a list", sign(mode))
             }
@@ -92,7 +92,7 @@ impl Use<'_> {
             (Use::EditedField(name, mode), Kinds::NUMBER | Kinds::STRING) => {
                 &format!("on the right of `with`, write `{name} = super {} …`", &sign(mode)[..1])
             }
-            (Use::Edit(_, mode), _) => &format!("put it in brackets: `{} [x]`", sign(mode)),
+            (Use::Edit(mode), _) => &format!("put it in brackets: `{} [x]`", sign(mode)),
             _ => return problem,
         };
         problem.help(help)

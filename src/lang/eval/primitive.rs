@@ -158,7 +158,7 @@ impl<'c, 'a> Call<'c, 'a> {
 
     pub fn members(&self, index: usize) -> Outcome<&'a [Member<'a>]> {
         let record = self.record(index)?;
-        self.machine.report_unknown_fields(record);
+        self.machine.note_read(record);
         let members = self.machine.members(record)?;
         self.spend(members.len()).map(|()| members)
     }

@@ -25,6 +25,10 @@ pub struct Described<'a> {
     pub outlets: &'a [Outlet<'a>],
     /// A function that chooses the value, given the enclosing blocks.
     pub inherit: Option<Value<'a>>,
+    /// A function that gives the field's JSON.
+    pub convert: Option<Value<'a>>,
+    /// Whether null, `[]` and `{}` go into the JSON.
+    pub keeps_empty: bool,
     /// For a free-form record, the mark of a record in it that is not wrapped.
     pub bare: Option<&'a Record<'a>>,
     /// Whether the field's own fields go into the block's JSON.
@@ -39,6 +43,8 @@ pub struct Described<'a> {
 pub struct Outlet<'a> {
     pub key: Name<'a>,
     pub form: Form<'a>,
+    /// Whether no note gives the key, so that it is the field's name in UpperCamelCase.
+    pub is_derived: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -142,6 +148,8 @@ impl<'a> Machine<'a> {
             is_nullable,
             outlets: &[],
             inherit: None,
+            convert: None,
+            keeps_empty: false,
             bare: None,
             is_merged: false,
             key_field: None,
@@ -172,19 +180,21 @@ impl<'a> Machine<'a> {
                     _ => Form::Whole,
                 };
                 needs_outlet = matches!(form, Form::Some(_) | Form::First(_));
-                outlets.push(Outlet { key: self.names.intern(key), form });
+                outlets.push(Outlet { key: self.names.intern(key), form, is_derived: false });
             }
             match form {
                 Some("inherited") => field.inherit = Some(get("choose")),
                 Some("free_form") => field.bare = get("bare").as_record(),
                 Some("merged") => (field.is_merged, needs_outlet) = (true, false),
-                Some("handed_down") => needs_outlet = false,
+                Some("left_out") => needs_outlet = false,
+                Some("converted") => field.convert = Some(get("convert")),
+                Some("kept") => field.keeps_empty = true,
                 _ => {}
             }
         }
         if needs_outlet {
             let key = self.names.intern(self.arena.alloc_str(&upper_camel_case(name.as_str())));
-            outlets.push(Outlet { key, form: Form::Whole });
+            outlets.push(Outlet { key, form: Form::Whole, is_derived: true });
         }
         let notes = self.arena.alloc_slice_copy(&notes);
         Ok(Described { notes, outlets: self.arena.alloc_slice_copy(&outlets), ..field })

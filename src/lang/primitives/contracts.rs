@@ -2,7 +2,7 @@
 
 use super::collections::elements;
 use crate::lang::diagnostic::{Code, Problem};
-use crate::lang::encoding;
+use crate::lang::encoding::{self, Keys, Style};
 use crate::lang::eval::{Call, Contract, Data, Kind, Outcome, Primitive, Run, State, Value};
 use crate::lang::resolve::Visibility;
 
@@ -29,7 +29,7 @@ pub const ALL: &[Primitive] = &[
         Ok(Data::Record(call.machine.map_of(&call.arguments[0])).at(call.own_site))
     }),
     Primitive::prelude("one_of", 1..=1, one_of),
-    Primitive::prelude("satisfies", 2..=2, satisfies),
+    Primitive::prelude("satisfies", 2..=3, satisfies),
     Primitive {
         visibility: Visibility::Stdlib,
         ..Primitive::builtin("late", 1, |call| give(call, Contract::Late(call.value(0)?)))
@@ -49,7 +49,7 @@ pub const ALL: &[Primitive] = &[
     Primitive::builtin("encoded_schema", 1, |call| {
         encoding::json_schema(call.machine, call.record(0)?, call.site)
     }),
-    Primitive::builtin("encode", 2, encode),
+    Primitive::builtin("encode", 6, encode),
 ];
 
 /// A contract is shown where it is written, even when a user's call is what first needed it.
@@ -74,11 +74,24 @@ fn satisfies<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
     if !matches!(test.data, Data::Closure(_) | Data::Primitive(_)) {
         return Err(call.expected("a function", test));
     }
-    give(call, Contract::Satisfies(description, test))
+    let help = (call.arguments.len() > 2).then(|| call.string(2)).transpose()?;
+    let is_shown = help.is_some() && !call.value(2)?.is_secret();
+    give(call, Contract::Satisfies(description, test, help.filter(|_| is_shown)))
 }
 
 /// JSON is output, so the block is checked whole first.
 fn encode<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
     call.machine.verify_for_output(call.value(1)?)?;
-    encoding::encode(call.machine, call.record(0)?, call.record(1)?, call.site)
+    let keys = match call.string(2)? {
+        "UpperCamelCase" => Keys::UpperCamel,
+        "lowerCamelCase" => Keys::LowerCamel,
+        _ => Keys::AsWritten,
+    };
+    let style = Style {
+        keys,
+        has_nanoseconds: call.string(3)? == "nanoseconds",
+        lists_maps: call.string(4)? == "list",
+        quotes_unions: call.string(5)? == "text",
+    };
+    encoding::encode(call.machine, call.record(0)?, call.record(1)?, style, call.site)
 }

@@ -35,7 +35,7 @@ fn len<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
         Data::Text(_) => call.string(0)?.chars().count(),
         Data::List(elements) => elements.len(),
         Data::Record(record) => {
-            call.machine.report_unknown_fields(record);
+            call.machine.note_read(record);
             call.machine.count_fields(record)?
         }
         _ => return Err(call.expected("a string, a list or a record", value)),

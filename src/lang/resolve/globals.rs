@@ -44,11 +44,16 @@ pub struct Prelude {
 }
 
 impl Prelude {
+    /// The language's own module, and then the host's.
+    pub fn all_modules(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
+        [("std", "std.jl")].iter().chain(self.modules).copied()
+    }
+
     /// The globals that are not primitives.
     pub fn globals(&self) -> impl Iterator<Item = Global> {
         let global = |name, meaning| Global { name, meaning, visibility: Visibility::Everywhere };
-        let modules = [("std", "std.jl")].iter().chain(self.modules);
-        let modules = modules.map(move |(name, path)| global(*name, Meaning::Module(path)));
+        let modules =
+            self.all_modules().map(move |(name, path)| global(name, Meaning::Module(path)));
         let rule = Global {
             visibility: Visibility::Stdlib,
             ..global("rule", Meaning::Module("std/rule.jl"))

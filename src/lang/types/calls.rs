@@ -109,6 +109,7 @@ impl<'a> Checker<'_, 'a> {
                 let subject = Subject::Parameter(parameter.name);
                 self.check(value, cx, &Expected::of(self, contract, subject, value, cx));
             }
+            self.check_callbacks(closure, &arguments, cx);
         }
         match function.result {
             Some(contract) => {

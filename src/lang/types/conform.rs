@@ -135,7 +135,7 @@ impl<'a> Checker<'_, 'a> {
         }
     }
 
-    /// A value that meets one schema has all of its fields, so the schema that is due must take them.
+    /// A value that meets one schema has all of its required fields, so the schema that is due must take them.
     fn conform_schema(
         &self,
         given: &'a Shape<'a>,
@@ -161,6 +161,13 @@ impl<'a> Checker<'_, 'a> {
                     continue;
                 }
                 if self.refuses(due.schema, name, 1) {
+                    // A field that need not be written may be one that only this schema adds.
+                    let may_be_unset = Kinds::NULL | Kinds::LIST | Kinds::RECORD;
+                    if field.steps.len() > 1
+                        || self.declared(given, Some(name)).contract.kinds().meets(may_be_unset)
+                    {
+                        continue;
+                    }
                     return self.unknown_field(name, site, due, expected);
                 }
                 let contract = self.declared(due.schema, Some(name)).contract;

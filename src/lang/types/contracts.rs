@@ -203,7 +203,7 @@ impl<'a> Checker<'_, 'a> {
                 self.machine.equal(*choice, *value) != Ok(false)
             }
             (Type::Bound(test, limit), Type::Literal(value)) => {
-                value.is_null() || self.machine.compare(test, *value, *limit) != Ok(Some(false))
+                value.is_null() || self.machine.meets_bound(test, *value, *limit) != Ok(Some(false))
             }
             // A path passes over a null that another contract allows.
             (Type::Record(_), _) => value.kinds().meets(Kinds::RECORD | Kinds::NULL),

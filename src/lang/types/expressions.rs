@@ -222,7 +222,12 @@ impl<'a> Checker<'_, 'a> {
             if !is_record && cx.is_checking() {
                 self.wrong_kind(Use::Read(name), container, record.site);
             }
-            let field = self.field(container, name).unwrap_or(Type::Unknown);
+            let field = self.field(container, name).unwrap_or_else(|lack| {
+                if cx.is_checking() {
+                    self.warn_of_optional_read(access, lack);
+                }
+                Type::Unknown
+            });
             let null = self.untested_null(container, record, cx);
             let null = null.map(|rule| Type::Choice(self.alloc(Data::Null.at(rule))));
             return self
@@ -269,8 +274,11 @@ impl<'a> Checker<'_, 'a> {
                 self.element_of(container)
             }
             Kinds::RECORD => {
-                self.require(key, Use::FieldName, cx);
-                let ExprKind::Text(text) = key.kind else { return self.any_member(container) };
+                let known = self.require(key, Use::FieldName, cx);
+                let ExprKind::Text(text) = key.kind else {
+                    self.warn_of_missing_rows([record, key], [container, known], cx);
+                    return self.any_member(container);
+                };
                 let name = self.machine.names.intern(text.text);
                 self.read_field(container, (read, record), name, key.site, cx)
             }

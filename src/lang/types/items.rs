@@ -199,8 +199,7 @@ impl<'a> Checker<'_, 'a> {
             if is_placeholder { Expected::NOTHING } else { Expected { whole, ..expected } };
         let known = self.check(write.value, cx, &expected);
         if write.mode.edits_list() && cx.is_checking() && !known.kinds().meets(Kinds::LIST) {
-            let name = name.unwrap_or_else(|| self.machine.names.intern("name"));
-            self.wrong_kind(Use::Edit(name, write.mode), known, write.value.site);
+            self.wrong_kind(Use::Edit(write.mode), known, write.value.site);
         }
     }
 

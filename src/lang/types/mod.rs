@@ -18,6 +18,7 @@ mod operators;
 mod prelude;
 mod scope;
 mod survey;
+mod warnings;
 mod words;
 
 use std::cell::{Cell, RefCell};
@@ -34,7 +35,7 @@ use self::facts::Context;
 use self::layers::{Index, Shape, Source};
 use self::model::Lazy;
 use self::scope::Scope;
-use crate::lang::diagnostic::Problem;
+use crate::lang::diagnostic::{Code, Problem};
 use crate::lang::eval::{Finding, Machine};
 use crate::lang::resolve::Name;
 use crate::lang::resolve::ir::Program;
@@ -90,6 +91,8 @@ struct Checker<'m, 'a> {
     /// Scopes that may hold a `let` which nothing uses.
     visited: RefCell<Vec<&'a Scope<'a>>>,
     blamed: RefCell<FxHashSet<Option<Span>>>,
+    /// Whether the types at hand are only likely ones, those of a function that is given to `std`.
+    is_guessing: Cell<bool>,
     notes: Option<RefCell<survey::Notes<'a>>>,
 }
 
@@ -111,6 +114,7 @@ impl<'m, 'a> Checker<'m, 'a> {
             declared: RefCell::default(),
             visited: RefCell::default(),
             blamed: RefCell::default(),
+            is_guessing: Cell::new(false),
             notes: notes.map(RefCell::new),
         }
     }
@@ -176,7 +180,16 @@ impl<'m, 'a> Checker<'m, 'a> {
         self.complain_of(problem.into(), false, [Site::NONE; 3]);
     }
 
-    fn complain_of(&self, finding: Finding, is_late: bool, keys: [Site; 3]) {
+    fn complain_of(&self, mut finding: Finding, is_late: bool, keys: [Site; 3]) {
+        match finding.problem.code {
+            _ if !self.is_guessing.get() => {}
+            Code::NoSuchField | Code::MisspelledRead => {
+                finding.problem =
+                    Problem { code: Code::MisspelledRead, ..finding.problem.warning() }
+            }
+            Code::NeverEqual | Code::MixedComparison => finding.problem = finding.problem.warning(),
+            _ => return,
+        }
         let span = finding.problem.span();
         let role = span.map(|span| self.machine.sources.file(span.file).role);
         let is_due = self.notes.is_none() && role.is_some_and(|role| role <= self.last_role.get());

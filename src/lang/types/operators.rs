@@ -134,6 +134,7 @@ impl<'a> Checker<'_, 'a> {
             Comparison::Equal | Comparison::NotEqual => {
                 self.require_choice(types[0], operands[0], operands[1]);
                 self.require_choice(types[1], operands[1], operands[0]);
+                self.warn_of_mixed_comparison(operands, types);
             }
             Comparison::Matches | Comparison::NotMatches => {
                 self.suit(test.symbol(), &[strings], operands, types, cx);

@@ -93,7 +93,7 @@ impl<'a> Checker<'_, 'a> {
     }
 
     /// A name or a path as it is written. Anything else might hold a secret.
-    fn quote(&self, expression: &'a Expr<'a>, otherwise: &str) -> String {
+    pub(super) fn quote(&self, expression: &'a Expr<'a>, otherwise: &str) -> String {
         let text = self.span(expression.site).map(|span| self.machine.sources.text(span));
         let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-.?".contains(c);
         let text = text.filter(|text| text.len() <= LONGEST_QUOTE && text.chars().all(is_plain));
@@ -166,7 +166,7 @@ impl<'a> Checker<'_, 'a> {
         self.complain(self.because(problem, choices[0].site(), "its contract"));
     }
 
-    fn candidate_names(&self, shape: &'a Shape<'a>) -> Vec<&'a str> {
+    pub(super) fn candidate_names(&self, shape: &'a Shape<'a>) -> Vec<&'a str> {
         self.candidates(shape).into_iter().map(Name::as_str).collect()
     }
 
@@ -215,6 +215,7 @@ impl<'a> Checker<'_, 'a> {
     ) {
         let subject = self.quote(record, "this record");
         let problem = messages::no_such_field(&subject, name, &self.candidate_names(lack.shape));
+        let problem = problem.maybe_help(self.machine.in_another_module(record, name));
         self.complain(problem.at(self.span(at), "read here"));
     }
 

@@ -1,5 +1,7 @@
 //! Errors about fields that are not there.
 
+use std::path::Path;
+
 use crate::lang::diagnostic::{Advice, Code, Problem, words};
 use crate::lang::eval::contract::Applied;
 use crate::lang::eval::faults::Finding;
@@ -9,8 +11,8 @@ use crate::lang::eval::{
     Data, Env, Fault, Instance, Machine, Outcome, Place, Record, Value, messages,
 };
 use crate::lang::resolve::Name;
-use crate::lang::resolve::ir::{Expr, ExprKind, Mode};
-use crate::lang::source::Site;
+use crate::lang::resolve::ir::{Expr, ExprKind, Import, ImportKind};
+use crate::lang::source::{Role, Site, stdlib};
 
 impl<'a> Machine<'a> {
     /// A field has contracts and no value. Under a late contract in a lenient run, it is null.
@@ -41,8 +43,11 @@ impl<'a> Machine<'a> {
                 self.fault(problem.at(self.span(declared), format!("it must be {due}")).help(help))
             );
         }
-        let finding = match self.colon_for_equals(place, contracts) {
-            Some(problem) => problem.into(),
+        let finding = match self
+            .colon_for_equals(place, contracts)
+            .or_else(|| self.misspelt_holder(place))
+        {
+            Some(finding) => finding,
             None => {
                 let is_declared_here = writes
                     .iter()
@@ -86,46 +91,6 @@ impl<'a> Machine<'a> {
             applied.is_late || self.accepts(applied.contract, Data::Null.at(Site::NONE)) == Ok(true)
         });
         self.refuse(finding, is_late).map(|()| Data::Null.at(Site::NONE))
-    }
-
-    /// `count: 3`, as JSON has it: a plain value as the contract of a field that has no value.
-    pub(super) fn colon_for_equals(
-        &self,
-        place: Place<'a>,
-        contracts: &[Applied<'a>],
-    ) -> Option<Problem> {
-        let Place::Field(record, name) = place else { return None };
-        let instance = record.known_instance()?;
-        let writes = self.writes_of(instance, instance.id_of(name)?);
-        let is_set = |found: &Found| {
-            matches!(found.write.mode, Mode::Define | Mode::Default | Mode::Override)
-                && !found.site.is_stdlib()
-        };
-        let is_plain = |applied: &&Applied| {
-            !matches!(applied.contract.data, Data::Contract(_) | Data::Record(_))
-                && !applied.contract.site().is_stdlib()
-        };
-        let value =
-            contracts.iter().find(is_plain).filter(|_| !writes.iter().any(is_set))?.contract;
-        let colon = writes.iter().rfind(|found| {
-            found.write.mode == Mode::Contract
-                && !found.write.is_pattern()
-                && !found.site.is_stdlib()
-        })?;
-        let shown = if value.as_list().is_some() {
-            "[…]".to_owned()
-        } else {
-            self.show(self.discreet(value, contracts))
-        };
-        let problem = Problem::new(
-            Code::MissingField,
-            format!("`{}` has a contract, but no value", place.path()),
-        );
-        Some(
-            problem
-                .at(self.span(colon.site), "`:` gives it a contract")
-                .help(format!("to set it, write `{name} = {shown}`")),
-        )
     }
 
     /// A name resolved to a field that this record lacks.
@@ -188,6 +153,7 @@ impl<'a> Machine<'a> {
             Code::NoSuchField
         };
         let problem = Problem { code, ..messages::no_such_field(&subject, name, &names) };
+        let problem = problem.maybe_help(self.in_another_module(written, name));
         let problem = self.locate(problem, site, "read here", env);
         let row = record.map_or(Site::NONE, |record| self.record_site(record));
         let is_file = record.is_some_and(|record| record.place.get().path().is_empty())
@@ -223,6 +189,26 @@ impl<'a> Machine<'a> {
             })
         });
         self.join(Some(reader), row)
+    }
+
+    /// Help for a function that is looked for in the wrong one of the prelude's modules.
+    pub(in crate::lang) fn in_another_module(
+        &self,
+        module: &Expr,
+        name: Name<'a>,
+    ) -> Option<String> {
+        let ExprKind::Import(Import { kind: ImportKind::Stdlib, path }) = module.kind else {
+            return None;
+        };
+        let has_it = |(_, other): &(&str, &str)| {
+            let module = self.load(&Path::new(stdlib::ROOT).join(other), Role::Stdlib).ok();
+            other != path
+                && module
+                    .and_then(Value::as_record)
+                    .is_some_and(|it| self.has(it, name) == Ok(true))
+        };
+        let (module, _) = self.settings.host.prelude.all_modules().find(has_it)?;
+        Some(format!("did you mean `{module}.{name}`?"))
     }
 
     #[cold]

@@ -5,11 +5,13 @@ mod fields;
 mod fixes;
 mod parts;
 mod places;
+mod slips;
 mod summary;
 mod unknown;
 mod values;
 
 pub use self::places::Notation;
+pub use self::slips::is_data;
 
 use super::{Data, Env, Fault, Machine, Value};
 use crate::lang::diagnostic::{Problem, words};

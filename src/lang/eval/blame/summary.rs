@@ -74,6 +74,12 @@ impl Machine<'_> {
             !is_follow_on
         });
 
+        let errors = reported.iter().filter(|it| it.problem.severity == Severity::Error);
+        let blamed: FxHashSet<Span> = errors.filter_map(|it| it.problem.span()).collect();
+        reported.retain(|it| {
+            it.problem.code != Code::MisspelledOverride
+                || it.problem.span().is_none_or(|span| !blamed.contains(&span))
+        });
         let mut seen = FxHashSet::default();
         let (lints, mut problems): (Vec<_>, Vec<_>) =
             findings.problems.into_iter().partition(|it| it.severity == Severity::Warning);

@@ -23,6 +23,13 @@ impl<'a> Machine<'a> {
         if may_search && let Some(finding) = self.forgotten_key(place, instance.record) {
             return finding;
         }
+        let mut layers = instance.layout.layers.iter().filter(|layer| layer.schemas & schema != 0);
+        let colon = layers
+            .any(|layer| super::is_data(layer.braces))
+            .then(|| self.colon_for_equals_around(place));
+        if let Some(finding) = colon.flatten().or_else(|| self.missing_dots(instance, id, schema)) {
+            return finding;
+        }
         let names = instance.layout.names_in(schema).take_while(|_| may_search);
         let names: Vec<&str> =
             names.filter_map(|name| self.spelling(instance.record, name)).collect();

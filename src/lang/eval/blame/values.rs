@@ -9,7 +9,7 @@ use crate::lang::eval::{
     Contract, Data, Env, Fault, Instance, Kind, Kinds, Machine, Place, Use, Value, messages,
 };
 use crate::lang::resolve::ir::{Comparison, Expr, ExprKind, Key, Mode, Rule};
-use crate::lang::source::{Site, Span};
+use crate::lang::source::{Role, Site, Span};
 
 impl<'a> Machine<'a> {
     #[cold]
@@ -20,6 +20,9 @@ impl<'a> Machine<'a> {
         site: Site,
         env: Env<'a>,
     ) -> Fault {
+        if let Some(problem) = self.equals_for_colon(value, Place::Nowhere) {
+            return self.fault(problem);
+        }
         let problem = usage.refuse(Kinds::of(value), &self.show(value));
         let problem = self.locate(problem, site, &format!("this is {}", value.kind()), env);
         self.fault(self.also_elsewhere(problem, value.site(), "it comes from here"))
@@ -34,6 +37,11 @@ impl<'a> Machine<'a> {
         values: [Value<'a>; 2],
         env: Env<'a>,
     ) -> Fault {
+        if let Some(problem) =
+            values.iter().find_map(|it| self.equals_for_colon(*it, Place::Nowhere))
+        {
+            return self.fault(problem);
+        }
         let is_number = |value: Value| value.as_f64().is_some();
         let is_first_fine = match symbol {
             "+" => matches!(
@@ -116,8 +124,11 @@ impl<'a> Machine<'a> {
         part: Value<'a>,
         all: &[Applied<'a>],
     ) -> Finding {
-        if let Some(problem) = self.colon_for_equals(place, all) {
-            return problem.into();
+        if let Some(finding) = self
+            .colon_for_equals(place, all)
+            .or_else(|| self.equals_for_colon(value, place).map(Finding::from))
+        {
+            return finding;
         }
         if let Some(finding) = part.as_record().and_then(|schema| self.forgotten_key(place, schema))
         {
@@ -178,6 +189,11 @@ impl<'a> Machine<'a> {
         mut sides: [(&Found<'a>, Value<'a>); 2],
         contracts: &[Applied<'a>],
     ) -> Fault {
+        if let Some(problem) =
+            sides.iter().find_map(|(_, value)| self.equals_for_colon(*value, place))
+        {
+            return self.fault(problem);
+        }
         // The later one is what the user added, unless the other is nearer to them.
         if sides[1].0.site.role() <= sides[0].0.site.role() {
             sides.swap(0, 1);
@@ -191,8 +207,8 @@ impl<'a> Machine<'a> {
         if std::ptr::eq(main.write, other.write)
             && let Some(key) = self.repeated_key(place)
         {
-            let problem =
-                Problem::new(Code::Conflict, message).at(self.span(key), "this name comes twice");
+            let problem = Problem::new(Code::Conflict, message);
+            let problem = self.locate(problem, key, "this name comes twice", main.env);
             return self.fault(
                 problem
                     .also(self.span(main.site), "so this is defined twice")
@@ -203,7 +219,11 @@ impl<'a> Machine<'a> {
             if let Place::Field(record, _) = place { record.known_instance() } else { None };
         let is_fixed = holder.is_some_and(|instance| instance.flags(other.layer).is_schema)
             || other.site.role() > main.site.role();
-        let help = if is_fixed {
+        let help = if is_fixed && other.site.role() == Role::User {
+            format!(
+                "the schema fixes it with `=`; make it {theirs} here, or a default there with `?=`"
+            )
+        } else if is_fixed {
             let reason = "the other definition cannot be overridden";
             format!("{reason}; leave this one out, or make it {theirs}")
         } else {
@@ -270,6 +290,13 @@ impl<'a> Machine<'a> {
             value = next.unwrap_or(Data::Null.at(Site::NONE));
         }
 
+        let is_unset = self.write_at(place).is_none();
+        if is_unset
+            && rule.condition.is_some()
+            && let Some(finding) = self.misspelt_holder(place)
+        {
+            return finding;
+        }
         let path = self.path(place);
         if !path.is_empty() {
             // The stdlib's messages are written to follow the path.
@@ -293,7 +320,6 @@ impl<'a> Machine<'a> {
         let is_bare = matches!(rule.condition, Some(Expr { kind: ExprKind::Bool(false), .. }));
         let shown = self.span(rule.site).filter(|_| !(is_bare && rule.site.is_stdlib()));
         finding.problem = finding.problem.also(shown, "the rule");
-        let is_unset = self.write_at(place).is_none();
         let mut finding = Finding {
             rule: rule.site,
             demanded_by: rule.site.role(),

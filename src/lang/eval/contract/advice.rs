@@ -20,6 +20,9 @@ impl<'a> Machine<'a> {
         contract: Value<'a>,
         value: Value<'a>,
     ) -> Option<Suggestion<'a>> {
+        if let Data::Contract(Contract::Satisfies(_, _, Some(help))) = contract.data {
+            return Some(((*help).to_owned(), None));
+        }
         if value.is_secret() {
             return None;
         }
@@ -104,6 +107,9 @@ impl<'a> Machine<'a> {
                 if self.force(first).ok()?.as_record().is_some() =>
             {
                 KEYED_BLOCKS
+            }
+            (Data::Contract(Contract::Kind(Kind::Int | Kind::Nat)), Data::Float(_)) => {
+                "make it whole with `std.round`, `std.floor` or `std.ceil`"
             }
             (Data::List(_), Data::List(_)) => "for a list of some kind, write `List(T)`",
             _ if value.is_null() || !would_take(&self.list([value])) => return None,

@@ -24,8 +24,8 @@ pub enum Contract<'a> {
     Either(&'a [Value<'a>]),
     Nullable(Thunk<'a>),
     List(&'a Thunk<'a>),
-    /// A description, and a function.
-    Satisfies(Value<'a>, Value<'a>),
+    /// A description, a function, and help for a value that fails.
+    Satisfies(Value<'a>, Value<'a>, Option<&'a str>),
     /// The host would take the value, so a lenient run only warns.
     Late(Value<'a>),
     /// Accepts anything, and tells something to the code that reads schemas.

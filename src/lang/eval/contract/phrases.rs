@@ -79,7 +79,7 @@ impl<'a> Machine<'a> {
             Contract::Nullable(part) => inner(self.force(part).ok()?)?,
             Contract::Late(part) => inner(*part)?,
             Contract::List(_) => "a list".to_owned(),
-            Contract::Satisfies(description, _) => description.as_str()?.to_owned(),
+            Contract::Satisfies(description, ..) => description.as_str()?.to_owned(),
         })
     }
 }

@@ -169,7 +169,7 @@ impl<'a> Machine<'a> {
             }
             Contract::Bound(test, _) if is_allowed_null && *test != Comparison::NotEqual => true,
             Contract::Bound(test, limit) => self.test_bound(*test, value, self.force(limit)?)?,
-            Contract::Satisfies(_, function) => {
+            Contract::Satisfies(_, function, _) => {
                 match self.invoke(*function, &[value], whole.site()) {
                     Ok(Value { data: Data::Bool(accepts), .. }) => accepts,
                     Ok(other) => {
@@ -188,8 +188,23 @@ impl<'a> Machine<'a> {
         Ok((!accepts).then_some(Refusal { part: whole, is_late }))
     }
 
+    /// As the operator, but "0m" is the same duration as "0s". None if the two cannot be compared.
+    pub(in crate::lang) fn meets_bound(
+        &self,
+        test: Comparison,
+        value: Value<'a>,
+        limit: Value<'a>,
+    ) -> Outcome<Option<bool>> {
+        let has_unit = limit.as_str().is_some_and(|text| text.ends_with(['s', 'm', 'h']));
+        match (test, has_unit.then(|| crate::lang::eval::order(value, limit)).flatten()) {
+            (Comparison::Equal, Some(order)) => Ok(Some(order.is_eq())),
+            (Comparison::NotEqual, Some(order)) => Ok(Some(order.is_ne())),
+            _ => self.compare(test, value, limit),
+        }
+    }
+
     fn test_bound(&self, test: Comparison, value: Value<'a>, limit: Value<'a>) -> Outcome<bool> {
-        if let Some(holds) = self.compare(test, value, limit)? {
+        if let Some(holds) = self.meets_bound(test, value, limit)? {
             return Ok(holds);
         }
         let (is_sound, what) = match test {

@@ -1,11 +1,14 @@
 //! A schema refuses the fields that it does not name.
 
 use super::layout::{Layout, any_write, creates};
-use super::writes::{Met, Writes};
+use super::writes::{Found, Met, Writes};
 use super::{Instance, Record, Source};
 use crate::lang::diagnostic::words;
+use crate::lang::eval::blame::is_data;
 use crate::lang::eval::{Fault, Machine};
 use crate::lang::resolve::Name;
+use crate::lang::resolve::ir::Mode;
+use crate::lang::source::Role;
 
 impl<'a> Layout<'a> {
     /// The names that some of these schemas have, under whatever conditions.
@@ -60,13 +63,19 @@ impl<'a> Machine<'a> {
         })
     }
 
-    /// Called whenever a record is read from outside its own braces.
+    /// Called whenever a record is read from outside its own braces. Its unknown fields are
+    /// reported now, and if it has a schema it is checked whole at the end.
     #[inline]
-    pub fn report_unknown_fields(&self, record: &'a Record<'a>) {
+    pub fn note_read(&self, record: &'a Record<'a>) {
         if !matches!(record.source, Source::Table(_))
             && let Ok(instance) = self.instance(record)
+            && !instance.is_noted.get()
         {
             self.unknown_fields(instance);
+            instance.is_noted.set(instance.refused.get().is_some());
+            if instance.has_schema() {
+                self.deferred.borrow_mut().read.push(instance);
+            }
         }
     }
 
@@ -97,6 +106,35 @@ impl<'a> Machine<'a> {
         refused
     }
 
+    /// A field that only a schema adds is no mistake to another schema, but for these cases.
+    fn is_misplaced(
+        &self,
+        instance: &'a Instance<'a>,
+        id: u32,
+        adding: &Found<'a>,
+        other: u64,
+    ) -> bool {
+        let layout = instance.layout;
+        let Some(layer) = layout.layers.iter().find(|layer| layer.schemas & other != 0) else {
+            return false;
+        };
+        if !layer.braces.site.is_stdlib() {
+            return adding.site.is_stdlib()
+                && is_data(layer.braces)
+                && self.colon_for_equals_around(instance.record.place.get()).is_some();
+        }
+        let is_slip = || {
+            layout
+                .names_in(other)
+                .any(|name| words::is_slip(instance.name(id).as_str(), name.as_str()))
+        };
+        let is_about_this_block = layout.layers[adding.layer as usize].braces.is_path
+            || adding.site.role() == Role::Policy;
+        // What only the node reads is sent as it is, defaults included.
+        let is_sent = layer.flags.is_late && adding.write.mode != Mode::Contract;
+        !adding.site.is_stdlib() && (is_about_this_block || is_sent || is_slip())
+    }
+
     /// The bit of the first schema that refuses a field, or 0.
     fn refusing(&self, instance: &'a Instance<'a>, id: u32, is_final: &mut bool) -> u64 {
         let layout = instance.layout;
@@ -104,7 +142,17 @@ impl<'a> Machine<'a> {
         self.gather(instance, id, &mut writes);
         let naming = writes.found.iter().filter(|found| creates(found.write));
         let mut refusing = naming
+            .clone()
             .fold(layout.closed, |bits, found| bits & !layout.layers[found.layer as usize].schemas);
+        if refusing != 0
+            && naming.clone().all(|found| instance.flags(found.layer).is_schema)
+            && !writes.is_provisional
+        {
+            let bits = (0..64).map(|bit| 1 << bit).filter(|bit| refusing & bit != 0);
+            refusing = bits
+                .filter(|bit| naming.clone().any(|it| self.is_misplaced(instance, id, it, *bit)))
+                .sum();
+        }
         for (layer, plan) in (0..).zip(layout.layers) {
             if plan.schemas & refusing == 0 {
                 continue;

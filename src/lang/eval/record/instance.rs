@@ -40,13 +40,17 @@ pub struct Instance<'a> {
     members: Cell<Option<&'a [Member<'a>]>>,
     pub(in crate::lang::eval) progress: Cell<Progress>,
     /// The fields that a schema refuses, once that is known.
-    pub(super) refused: Cell<Option<&'a [u32]>>,
+    pub(in crate::lang::eval) refused: Cell<Option<&'a [u32]>>,
+    /// Whether a read from outside has nothing left to report or to note.
+    pub(in crate::lang::eval) is_noted: Cell<bool>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Progress {
     Fresh,
     WrittenChecked,
+    /// Checked whole, as a record that is read but is not output.
+    Checked,
     Verifying,
     Verified,
 }
@@ -168,6 +172,15 @@ impl<'a> Instance<'a> {
         shared.holds_despite(self.differences)
     }
 
+    pub(in crate::lang::eval) fn has_schema(&self) -> bool {
+        self.layout.layers.first().is_some_and(|layer| layer.flags.is_schema)
+    }
+
+    /// Whether anything has asked for the field's value.
+    pub(super) fn is_computed(&self, id: u32) -> bool {
+        !matches!(self.state(id), State::Empty) || self.known_value(id).is_some()
+    }
+
     pub(super) fn is_regular(&self) -> bool {
         self.differences & IRREGULAR == 0
     }
@@ -234,6 +247,7 @@ impl<'a> Machine<'a> {
             lost_names: Cell::new(None),
             members: Cell::new(None),
             progress: Cell::new(Progress::Fresh),
+            is_noted: Cell::new(false),
             refused: Cell::new(
                 (layout.closed == 0 || layout.suspects.is_empty() && !layout.has_computed)
                     .then_some(&[]),
@@ -255,6 +269,9 @@ impl<'a> Machine<'a> {
         record.instance.set(Some(instance));
         if layout.has_computed {
             self.compute_names(instance);
+        }
+        if layout.layers.iter().any(|it| it.right_of.is_some() && !it.braces.site.is_stdlib()) {
+            self.deferred.borrow_mut().overlays.push(instance);
         }
         Ok(instance)
     }

@@ -190,6 +190,7 @@ impl<'a> Machine<'a> {
     ) -> Outcome<()> {
         let nesting = nesting(&out.withs, context.right_of);
         self.spend(nesting, Site::NONE)?;
+        record.is_merged.update(|is_merged| is_merged || out.steps > 0);
         let was_large = out.steps >= LARGE_RECORD;
         out.steps += 1 + nesting;
         if !was_large

@@ -10,6 +10,7 @@ mod field;
 mod instance;
 mod layers;
 mod layout;
+mod new_fields;
 mod overrides;
 mod recursion;
 mod rules;
@@ -21,7 +22,7 @@ use std::cell::Cell;
 pub use field::{Fate, Overriding, Touch};
 pub use instance::{Instance, Progress};
 pub use layers::Flags;
-pub use layout::Layouts;
+pub use layout::{Layouts, any_write};
 pub use rules::Message;
 pub use writes::Found;
 
@@ -35,6 +36,8 @@ pub struct Record<'a> {
     instance: Cell<Option<&'a Instance<'a>>>,
     /// The first place that the record was put in, which is what errors call it.
     pub place: Cell<Place<'a>>,
+    /// Whether it is a part of another record that has been used, which makes it a template.
+    pub(super) is_merged: Cell<bool>,
 }
 
 #[derive(Clone, Copy)]
@@ -97,10 +100,10 @@ impl<'a> Record<'a> {
         self.instance.get()
     }
 
-    /// A field that has been computed, of a record that has no unknown fields left to report.
+    /// A field that has been computed, of a record whose reads need no more noting.
     #[inline]
     pub fn ready_field(&self, name: Name<'a>) -> Option<Value<'a>> {
-        let instance = self.instance.get().filter(|instance| instance.refused.get().is_some())?;
+        let instance = self.instance.get().filter(|instance| instance.is_noted.get())?;
         instance.known_value(instance.layout.index.get(name)?)
     }
 
@@ -136,6 +139,7 @@ impl<'a> Machine<'a> {
             source,
             instance: Cell::new(None),
             place: Cell::new(Place::Nowhere),
+            is_merged: Cell::new(false),
         })
     }
 

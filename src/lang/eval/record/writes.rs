@@ -166,7 +166,7 @@ impl<'a> Machine<'a> {
                 self.arena.alloc_slice_fill_iter(elements.iter().enumerate().map(turn))
             }
             Data::Record(record) => {
-                self.report_unknown_fields(record);
+                self.note_read(record);
                 let members = self.members(record)?;
                 if members.is_empty() {
                     return Ok(&[]);

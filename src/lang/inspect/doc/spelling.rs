@@ -87,7 +87,7 @@ impl<'a> Reader<'_, 'a> {
             Contract::Late(part) => inner(*part),
             Contract::Kind(kind) => atom(name(*kind).to_owned()),
             Contract::Bound(..) => Some(Spelt(self.source_at(contract.site()), Binding::Bound)),
-            Contract::Satisfies(description, _) => {
+            Contract::Satisfies(description, ..) => {
                 atom(format!("<{}>", description.as_str().filter(|_| !description.is_secret())?))
             }
             Contract::List(element) => atom(format!("List({})", any(forced(element)))),

@@ -36,7 +36,10 @@ impl Printer<'_> {
             ExprKind::Error | ExprKind::Null => self.out += "null",
             ExprKind::Bool(flag) => self.out += if flag { "true" } else { "false" },
             ExprKind::Number(text) | ExprKind::Name(text) => self.out += text,
-            ExprKind::SelfRecord | ExprKind::Parenthesized(_) | ExprKind::Bound(..) => {
+            ExprKind::SelfRecord
+            | ExprKind::Parenthesized(_)
+            | ExprKind::Lets(..)
+            | ExprKind::Bound(..) => {
                 unreachable!("no reader builds this expression")
             }
             ExprKind::Text(text) => self.string(&[Piece::Text(text, span)], is_heredoc),

@@ -24,7 +24,7 @@ impl<'a> Field<'_, 'a> {
         let operand = |found: &'_ Found<'a>| {
             found.if_fault.map_or(Ok(()), Err)?;
             let (value, write) = (self.evaluate(found)?, found.write);
-            let usage = Use::Edit(name, write.mode);
+            let usage = Use::Edit(write.mode);
             value
                 .as_list()
                 .ok_or_else(|| machine.wrong_kind(usage, value, write.value.site, found.env))
