@@ -68,7 +68,7 @@ impl<'a> Session<'_, 'a> {
         let Machine { arena, sources, names, globals, .. } = self.machine;
         let resolver = Resolver::new(arena, sources, names, globals);
         let (index, findings) = resolver.index(&source.tree, cursor);
-        (index, findings.problems.len())
+        (index, findings.problems.iter().filter(|it| it.severity == crate::Severity::Error).count())
     }
 
     pub fn path(&self, file: FileId) -> PathBuf {

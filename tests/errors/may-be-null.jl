@@ -1,5 +1,5 @@
 let S = { update: { canary: Nat }?, port: Nat? }
-let canaries = fn(s: S) => s.update.canary
-let wrong_test = fn(s: S) => if s.port != null then s.update.canary else 0
-let wrong_side = fn(s: S) => if s.port == null then s.port + 1 else 0
+let _canaries = fn(s: S) => s.update.canary
+let _wrong_test = fn(s: S) => if s.port != null then s.update.canary else 0
+let _wrong_side = fn(s: S) => if s.port == null then s.port + 1 else 0
 a = 1

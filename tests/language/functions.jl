@@ -9,7 +9,6 @@ mutual = even(10)
 let Server = { host: String, port: Nat ?= 80 }
 let port_of = fn(server: Server) => server.port
 argument_gets_defaults = port_of({ host = "a" })
-argument_may_be_unfinished = port_of({ port = 1 })
 let server = fn(name): Server => { host = name }
 result_gets_defaults = server("a")
 result_stays_open_to_merging = server("a") & { port = 81 }

@@ -1,6 +1,6 @@
 # Texts that are one byte too long.
 
-let text = fn(length) => std.join([for i in range(length) => "a"], "")
+let text = fn(length) => std.join([for _ in range(length) => "a"], "")
 
 job.shop = {
   ui.description = text(1001)

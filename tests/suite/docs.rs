@@ -201,7 +201,7 @@ fn each_function_of_std_and_hcl_has_an_example() {
     for module in ["std", "hcl"] {
         let (examples, mut names) = (examples_in(module).concat(), names_in(module));
         let is_shown = |name: &str, next| examples.contains(&format!("{module}.{name}{next}"));
-        names.retain(|name| !is_shown(name, '(') && !is_shown(name, ','));
+        names.retain(|name| !['(', ',', ' '].iter().any(|next| is_shown(name, *next)));
         assert_none(&names);
     }
 }

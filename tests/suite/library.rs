@@ -175,7 +175,7 @@ fn the_step_limit_stops_long_work_with_one_error() {
     assert_eq!(limited(&format!("{doubling}f(3)")).unwrap(), 8);
     for program in [
         &format!("{doubling}a = f(60)\nb = f(61)"),
-        "let r = range(1000)\n[for a in r => for b in r => for c in r => if false => 1]",
+        "let r = range(1000)\n[for _ in r => for _ in r => for _ in r => if false => 1]",
         "let f = fn(n) => if n == 0 then {} else { a = f(n - 1), b = f(n - 1) }\nf(60)",
         "std.fold(range(60), [], fn(list, _) => [list, list])",
     ] {

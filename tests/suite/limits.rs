@@ -24,7 +24,9 @@ fn limited(files: MemoryLoader, change: impl FnOnce(&mut Limits)) -> Compiler<Me
 
 fn eval(files: MemoryLoader, change: impl FnOnce(&mut Limits)) -> Vec<Diagnostic> {
     let compiler = limited(files, change);
-    on_a_small_stack(|| compiler.eval("main.jl", None).diagnostics)
+    let mut found = on_a_small_stack(|| compiler.eval("main.jl", None).diagnostics);
+    found.retain(|it| it.rule != "unused-name");
+    found
 }
 
 #[track_caller]

@@ -24,4 +24,5 @@ mod reports;
 mod saved;
 mod start;
 mod tables;
+mod testing;
 mod transcript;

@@ -12,7 +12,9 @@ fn compiler(path: &str, text: &str, change: Change) -> Compiler<MemoryLoader> {
 }
 
 fn errors(path: &str, text: &str, change: Change) -> Vec<Diagnostic> {
-    compiler(path, text, change).eval(path, None).diagnostics
+    let mut found = compiler(path, text, change).eval(path, None).diagnostics;
+    found.retain(|it| it.rule != "unused-name");
+    found
 }
 
 #[track_caller]
@@ -28,7 +30,7 @@ fn stops(change: Change, words: &str, large: usize, expressions: &[&str]) {
     for expression in expressions {
         let head = "let r = std.repeat\nlet s = r(\"a\", n)\nlet xs = range(n)";
         let run =
-            |n| errors("a.jl", &format!("let n = {n}\n{head}\nx = ({expression}) == 0"), change);
+            |n| errors("a.jl", &format!("let n = {n}\n{head}\nx = ({expression}) == null"), change);
         assert_eq!(run(3), [], "{expression}");
         assert_stopped(&run(large), words, expression);
     }

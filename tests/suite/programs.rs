@@ -118,7 +118,8 @@ fn each_rule_has_its_rendered_text() {
         for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
             if path.is_dir() {
                 folders.push(path);
-            } else if path.extension().is_some_and(|it| it == "errors" || it == "rs") {
+            } else if path.extension().is_some_and(|it| it == "errors" || it == "rs" || it == "txt")
+            {
                 shown += &fs::read_to_string(path).unwrap();
             }
         }

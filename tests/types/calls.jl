@@ -1,6 +1,6 @@
 let replicas = fn(n: Nat, zone: "a" | "b" ?= "a") => n
 let plain = fn(a) => a
-let unused = [
+let _unused = [
   replicas("three")
   replicas(1, zone = "c")
   replicas(1, zome = "a")
@@ -12,6 +12,6 @@ let unused = [
   std.jion(["a"])
   "text"(1)
 ]
-let bad_default = fn(port: Nat ?= "http") => port
-let bad_result = fn(up: Bool): String => if up then "up" else 0
+let _bad_default = fn(port: Nat ?= "http") => port
+let _bad_result = fn(up: Bool): String => if up then "up" else 0
 a = 1

@@ -2,7 +2,7 @@ let lib = import "support/lib.jl"
 let sizes = import "support/sizes.json"
 let settings = { port = 80, db.host = "db" }
 let pair = fn(x) => { left = x, right = x }
-let unused = [
+let _unused = [
   settings.prot
   settings.db.hots
   settings.port + "/tcp"

@@ -58,7 +58,7 @@ let Extended = Db & { db: { port: Nat } = { host = "a", port = 1 }, name = db.ho
 let Demanding = S & { update: != null }
 let Ruled = { v: Nat?, assert v != null else "needs `v`" }
 let when = fn(holds, value) => if holds then value else {}
-let unused = [
+let _unused = [
   fn(s: Demanding) => s.update.canary
   fn(s: Ruled) => s.v + 1
   fn(x: { a: List(Nat), b: Nat }?) => [for k in x?.a ?? [] => k + x.b]

@@ -1,4 +1,4 @@
-let f = fn(name: String, n: Nat, tags: List(String)) => [
+let _f = fn(name: String, n: Nat, tags: List(String)) => [
   name * 2
   name + n
   -name

@@ -1,5 +1,5 @@
 let replicas = fn(n: Nat) => n
-let unused = [
+let _unused = [
   fn(g: stanza.group) => g with { cuont = 1 }
   fn(t: stanza.task) => t & { resources.cpu = "a" }
   fn(t: stanza.task): stanza.group => t

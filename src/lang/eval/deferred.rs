@@ -45,7 +45,7 @@ impl<'a> Machine<'a> {
         read.retain(|it| {
             extent != Extent::Library
                 && it.progress.get() < Progress::Checked
-                && self.is_finished(it.record)
+                && self.is_finished(it)
         });
         for instance in read {
             let value = Data::Record(instance.record).at(crate::lang::source::Site::NONE);
@@ -57,8 +57,15 @@ impl<'a> Machine<'a> {
         self.check_input_reads();
     }
 
-    /// False for a template, and for inputs, which are needed only one by one.
-    fn is_finished(&self, record: &'a Record<'a>) -> bool {
+    /// False for a template, for a schema that is read for its defaults, and for inputs, which are
+    /// needed only one by one.
+    fn is_finished(&self, instance: &'a Instance<'a>) -> bool {
+        let (record, layers) = (instance.record, instance.layout.layers);
+        if layers.iter().all(|it| it.flags.is_schema)
+            || layers.iter().all(|it| it.braces.site.is_stdlib())
+        {
+            return false;
+        }
         let place = record.place.get();
         // A schema that a parameter put on the record is not one that a merge further out finishes.
         let has_schema_there = || match place {

@@ -91,6 +91,8 @@ impl<'a> Resolver<'_, 'a> {
                 let start = span.start as usize + at;
                 let span = Span::new(span.file, start..start + path.len() + 3);
                 self.findings.placeholders.push((span, path));
+                // The name was meant to be read, so it is not also unused.
+                self.binding(self.names.intern(first_name(path.trim_start_matches("local."))));
             }
         }
     }

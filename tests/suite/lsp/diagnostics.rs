@@ -44,7 +44,7 @@ fn mistakes_are_marked_in_utf16() {
 
 #[test]
 fn a_mistake_in_an_import_shows_on_the_import() {
-    let text = "$0let a = 1\nlet b = import \"b.jl\"\nx = b.y\n--- b.jl\ny = import \"c.jl\"\n--- c.jl\nz = oops";
+    let text = "$0let _a = 1\nlet b = import \"b.jl\"\nx = b.y\n--- b.jl\ny = import \"c.jl\"\n--- c.jl\nz = oops";
     let mut project = check(text, &[("import \"b.jl\"", "in c.jl: unknown name `oops`")]);
     let (importer, culprit) = (project.folder.join("a.jl"), project.folder.join("c.jl"));
     assert_eq!(project.client.messages(&culprit).len(), 1);

@@ -31,8 +31,8 @@ impl<'a> Machine<'a> {
             return finding;
         }
         let names = instance.layout.names_in(schema).take_while(|_| may_search);
-        let names: Vec<&str> =
-            names.filter_map(|name| self.spelling(instance.record, name)).collect();
+        let names = names.filter_map(|name| self.spelling(instance.record, name));
+        let names = Vec::from_iter(indexmap::IndexSet::<_>::from_iter(names));
         let outer = may_search.then(|| self.home_outside(place, name)).flatten();
         let elsewhere = || {
             let by_key = self

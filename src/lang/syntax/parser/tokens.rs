@@ -113,9 +113,12 @@ pub fn item_end<'t, 'a: 't>() -> impl Parse<'t, 'a, ()> {
 pub fn skip_item<'t, 'a: 't>() -> impl Parse<'t, 'a, ()> {
     custom(|input: &mut InputRef<'t, '_, Tokens<'t, 'a>, Extra>| {
         let start = input.cursor();
-        let mut depth = 0_usize;
+        let (mut depth, mut last_two) = (0_usize, [Kind::Error; 2]);
         while let Some(Token { kind, .. }) = input.peek_ref() {
+            let is_in_loop_head = last_two == [Kind::For, Kind::Name];
+            last_two = [last_two[1], *kind];
             match kind {
+                Kind::Comma if is_in_loop_head => {}
                 _ if depth == 0 && (is_separator(*kind) || kind.is_closer()) => break,
                 _ if kind.is_closer() => depth -= 1,
                 _ if kind.closer().is_some() => depth += 1,

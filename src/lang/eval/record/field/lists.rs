@@ -5,7 +5,7 @@ use std::cell::LazyCell;
 use super::Field;
 use crate::lang::diagnostic::{Code, Problem, words};
 use crate::lang::eval::record::Found;
-use crate::lang::eval::{Outcome, State, Thunk, Use, Value};
+use crate::lang::eval::{Kinds, Outcome, State, Thunk, Use, Value};
 use crate::lang::resolve::ir::Mode;
 
 impl<'a> Field<'_, 'a> {
@@ -18,9 +18,23 @@ impl<'a> Field<'_, 'a> {
 
         let (name, base) = (self.instance.name(self.id), base.filter(|base| !base.is_null()));
         let start = base.map_or(Ok(&[][..]), |base| {
-            let usage = Use::EditedField(name, first.write.mode);
-            base.as_list().ok_or_else(|| machine.wrong_kind(usage, base, first.site, first.env))
-        });
+            base.as_list().ok_or_else(|| {
+                let problem = Use::EditedField(name, first.write.mode)
+                    .refuse(Kinds::of(base), &machine.show(base));
+                let problem = machine.locate(
+                    problem,
+                    first.site,
+                    &format!("this is {}", base.kind()),
+                    first.env,
+                );
+                let problem = machine.also_elsewhere(problem, base.site(), "it comes from here");
+                machine.fault(machine.also_elsewhere(
+                    problem,
+                    first.write.value.site,
+                    "so this cannot apply",
+                ))
+            })
+        })?;
         let operand = |found: &'_ Found<'a>| {
             found.if_fault.map_or(Ok(()), Err)?;
             let (value, write) = (self.evaluate(found)?, found.write);
@@ -29,13 +43,8 @@ impl<'a> Field<'_, 'a> {
                 .as_list()
                 .ok_or_else(|| machine.wrong_kind(usage, value, write.value.site, found.env))
         };
-        let operands = match start {
-            Err(fault) if base.is_some_and(|base| base.as_record().is_some()) => return Err(fault),
-            _ => {
-                machine.all::<_, Vec<_>>(edits.map(|found| Ok((found.write.mode, operand(found)?))))
-            }
-        };
-        let (start, operands) = machine.both(start, operands)?;
+        let operands: Vec<_> =
+            machine.all(edits.map(|found| Ok((found.write.mode, operand(found)?))))?;
 
         let only_removes = operands.iter().all(|(mode, _)| *mode == Mode::Remove);
         if base.is_none() && only_removes && machine.is_nullable(&self.contracts) {
