@@ -12,7 +12,7 @@ let duplicate_job = rule("duplicate-job", "error")
     [key] = { id ?= key, name ?= key }
 
     for again in lists.duplicates(values(self), fn(job) => [job.region, job.namespace, job.id]) {
-      assert false else duplicate_job(
+      fail duplicate_job(
         "is that of an earlier job too, which this one would replace",
         help = "give it another `id` or `namespace`"
       ) at again.id

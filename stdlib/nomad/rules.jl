@@ -84,6 +84,20 @@ invalid_template = rule("invalid-template", "error")
 ## group's count and canaries. Nomad refuses the job.
 invalid_volume = rule("invalid-volume", "error")
 
+## A `volume_mount` names a volume that its group does not declare. Nomad refuses the job.
+let unknown_volume = rule("unknown-volume", "error")
+
+## The message for a mount of the volume `name`, where the group declares only those in `known`.
+no_such_volume = fn(name, known) => unknown_volume(
+  unknown(
+    "the name of one of the group's volumes",
+    name,
+    known,
+    "declare it in the group: " +
+    "`volume.\(as_key(name)) = { type = \"host\", source = \"\(name)\" }`"
+  )
+)
+
 ## A workload identity lacks an audience that it needs, or has settings that contradict each other.
 ## Nomad refuses the job.
 invalid_identity = rule("invalid-identity", "error")

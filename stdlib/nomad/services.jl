@@ -122,3 +122,13 @@ is_proxy_task = fn(name, services) => lists.any(values(services), fn(s) =>
   s.connect != null
   && (name == s.connect.sidecar_task?.name || strings.starts_with(name, "connect-"))
 )
+
+## A service with `provider = "nomad"` uses something that only Consul provides, such as Connect or
+## a script check. Nomad refuses the job.
+let needs_consul = rule("needs-consul", "error")
+
+## The message for something that a service with `provider = "nomad"` cannot have.
+consul_only = fn(clause) => needs_consul(
+  "\(clause) only where the service's provider is Consul",
+  help = "remove it, or set `provider = \"consul\"`"
+)

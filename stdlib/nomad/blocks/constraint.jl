@@ -47,14 +47,13 @@ let shorthands = {
 
   if operator != "distinct_hosts" {
     if !rules.is_set(attribute) {
-      assert false
-      else comparisons.invalid_constraint("is required by the operator \"\(operator)\"")
+      fail comparisons.invalid_constraint("is required by the operator \"\(operator)\"")
       at attribute
     } else if strings.starts_with(attribute, "$") {
       assert comparisons.is_property(attribute)
       else comparisons.invalid_constraint(comparisons.not_a_property(attribute)) at attribute
     } else if never_holds(attribute, operator, text) {
-      assert false else impossible_constraint(comparisons.not_a_property(attribute)) at attribute
+      fail impossible_constraint(comparisons.not_a_property(attribute)) at attribute
     } else if comparisons.lacks_braces(attribute) {
       warn comparisons.unknown_node_property(comparisons.not_a_property(attribute)) at attribute
     }

@@ -32,7 +32,6 @@ let Region = {
   region.[key].name ?= key
 
   for again in lists.duplicates(values(region), fn(r) => r.name) {
-    assert false
-    else rules.duplicate_block_name("must name another region than those before it") at again
+    fail rules.duplicate_block_name("must name another region than those before it") at again
   }
 }

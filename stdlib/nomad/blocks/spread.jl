@@ -30,8 +30,7 @@ let Target = {
 
   if len(target) > 1 {
     for again in lists.duplicates(values(target), fn(t) => t.name ?? "") {
-      assert false
-      else invalid_spread("must be for a value of its own, but an earlier target has this one")
+      fail invalid_spread("must be for a value of its own, but an earlier target has this one")
       at again
     }
 

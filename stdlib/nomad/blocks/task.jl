@@ -1,12 +1,9 @@
-let lists = import "../../std/lists.jl"
 let strings = import "../../std/strings.jl"
 let api = import "../api.jl"
 let drivers = import "../drivers.jl"
 let identities = import "../identities.jl"
 let paths = import "../paths.jl"
-let ports = import "../ports.jl"
 let rules = import "../rules.jl"
-let services = import "../services.jl"
 let signals = import "../signals.jl"
 let types = import "../types.jl"
 let amounts = import "../rules/amounts.jl"
@@ -33,10 +30,6 @@ let VolumeMount = import "volume_mount.jl"
 ## A task's scaling policy is for neither `cpu` nor `mem`, the only two things that can be scaled in
 ## a task.
 let unknown_scaling_policy = rule("unknown-scaling-policy", "late")
-
-## A check in a task's service names another task. Nomad ignores that, since such a check always
-## belongs to the service's own task.
-let ignored_check_task = rule("ignored-check-task", "warn")
 
 ## A driver's name is close to that of a common one. Unless a node has a plugin of that very name,
 ## the job is never placed.
@@ -68,13 +61,6 @@ let all_secrets = fn(own, outer) =>
       for key, secret in secrets { "\(level) \(key)" = secret }
     }
   }
-
-let group_modes = ["alloc", "alloc_ipv6"]
-
-let for_groups = fn(what) => services.invalid_service(
-  "\(what) only for a group's services",
-  help = "move the service to the group"
-)
 
 {
   ## The task's name. Its key by default.
@@ -195,57 +181,6 @@ let for_groups = fn(what) => services.invalid_service(
     assert policy.type in ["vertical_cpu", "vertical_mem"]
     else unknown_scaling_policy("must be `scaling.cpu` or `scaling.mem` in a task") at policy
   }
-
-  if kind != null && strings.starts_with(kind, "connect-proxy:") {
-    assert len(service) == 0
-    else services.invalid_connect("must be empty in a Connect proxy's task") at service
-    assert !leader
-    else services.invalid_connect("must be false in a Connect proxy's task", fix = false) at leader
-  }
-
-  # The task's services. Their ports are the group's business.
-
-  if len(service) > 0 {
-    for s in services.repeated(service) {
-      assert false else services.repeated_message at s
-    }
-
-    for s in service {
-      assert s.connect == null else for_groups("is") at s.connect
-      assert !(s.address_mode in group_modes)
-      else for_groups("can be \"\(s.address_mode)\"") at s.address_mode
-      assert !rules.is_set(s.task) || s.task == (name ?? s.task) else services.invalid_service(
-        "must be the service's own task, \"\(name)\", but it is \"\(s.task)\"",
-        fix = name
-      ) at s.task
-
-      for c in lists.duplicates(values(s.check), fn(c) => c.name ?? "") {
-        assert false
-        else rules.duplicate_block_name("must differ from the names of the service's other checks")
-        at c.name
-      }
-
-      for c in s.check {
-        assert !(c.address_mode in group_modes)
-        else for_groups("can be \"\(c.address_mode)\"") at c.address_mode
-
-        if rules.is_set(c.task) && c.task != (name ?? c.task) {
-          warn ignored_check_task(
-            "is ignored in a task's service, whose checks belong to that task",
-            help = "move the service to the group, or to the task \"\(c.task)\""
-          ) at c.task
-        }
-
-        if services.needs_port(c) && c.address_mode == "driver" {
-          assert !(ports.label_of(c) =~ '^(0+|-[0-9]+)$')
-          else services.invalid_service_port("must be at least 1, but it is \(c.port)") at c.port
-        } else if services.needs_port(c) && ports.label_of(c) == "" && s.address_mode == "driver" {
-          assert !ports.is_number(ports.label_of(s)) else services.invalid_service_port(
-            "must be \"driver\" too, to use the service's port number"
-          ) at c.address_mode
-        }
-      }
-    }
-  }
 }
+  & import "../rules/task_services.jl"
   & import "../rules/task_parts.jl"

@@ -50,50 +50,50 @@ let restart_of = fn(owner) =>
 
 # Whether a task is the one that the server makes for a service. Whatever `sidecar_task` sets is
 # copied into it on every submission, so only the rest can differ.
-let is_made_for = fn(task, group, service) => {
-  let own = service.connect.sidecar_task
-  let role = role_of(service)
-  let guess = guess_driver([for other in group.task => if other.handle < task.handle => other.driver])
-  let base = if (own?.driver ?? guess) == guess then envoy_config(group, service) else {}
-  let cluster = if service.cluster != "default" then service.cluster else group.consul?.cluster ?? "default"
-  let cpu = own?.resources?.cpu ?? 0
-  let identities = [for i in task.identity => if i.written != ["name", "aud"] || i.name != "default" => i]
-  is = task.kind == kind_of(service)
-    && task.name == (own?.name ?? label_of(service))
-    && task.driver == (own?.driver ?? guess)
-    && lists.difference(task.written, set_by_connect + (own?.written ?? [])) == []
-    && lists.all(keys(base), fn(key) => key in keys(task.config))
-    && lists.all(keys(task.config), fn(key) =>
-      key in keys(own?.config ?? {}) || key in keys(base) && base[key] == task.config[key]
-    )
-    && task.resources.cpu == (if cpu == 0 then 250 else cpu)
-    && task.resources.memory == (own?.resources?.memory ?? 128)
-    && (task.resources.cores ?? 0) == (own?.resources?.cores ?? 0)
-    && lists.difference(task.resources.written, ["cpu", "cores", "memory"] + (own?.resources?.written ?? [])) == []
-    && settings_of(task) == (if own == null then ["5s", 2, 2] else settings_of(own))
-    && !task.logs.disabled
-    && [task.lifecycle?.hook, task.lifecycle?.sidecar] == (if role == "proxy" then ["prestart", true] else [null, null])
-    && task.restart != null && restart_of(task) == restart_of(group)
-    && (own != null || identities == [])
-    && constraints.are_connects(task, cluster, has_custom_tls(service.connect.gateway?.ingress?.tls))
-}.is
+let is_made_for = fn(task, group, service) => (
+  let own = service.connect.sidecar_task,
+  let role = role_of(service),
+  let guess = guess_driver([for other in group.task => if other.handle < task.handle => other.driver]),
+  let base = if (own?.driver ?? guess) == guess then envoy_config(group, service) else {},
+  let cluster = if service.cluster != "default" then service.cluster else group.consul?.cluster ?? "default",
+  let cpu = own?.resources?.cpu ?? 0,
+  let identities = [for i in task.identity => if i.written != ["name", "aud"] || i.name != "default" => i],
+  task.kind == kind_of(service)
+  && task.name == (own?.name ?? label_of(service))
+  && task.driver == (own?.driver ?? guess)
+  && lists.difference(task.written, set_by_connect + (own?.written ?? [])) == []
+  && lists.all(keys(base), fn(key) => key in keys(task.config))
+  && lists.all(keys(task.config), fn(key) =>
+    key in keys(own?.config ?? {}) || key in keys(base) && base[key] == task.config[key]
+  )
+  && task.resources.cpu == (if cpu == 0 then 250 else cpu)
+  && task.resources.memory == (own?.resources?.memory ?? 128)
+  && (task.resources.cores ?? 0) == (own?.resources?.cores ?? 0)
+  && lists.difference(task.resources.written, ["cpu", "cores", "memory"] + (own?.resources?.written ?? [])) == []
+  && settings_of(task) == (if own == null then ["5s", 2, 2] else settings_of(own))
+  && !task.logs.disabled
+  && [task.lifecycle?.hook, task.lifecycle?.sidecar] == (if role == "proxy" then ["prestart", true] else [null, null])
+  && task.restart != null && restart_of(task) == restart_of(group)
+  && (own != null || identities == [])
+  && constraints.are_connects(task, cluster, has_custom_tls(service.connect.gateway?.ingress?.tls))
+)
 
 # The server moves a `sidecar_task`'s default identity to the task that it makes.
 let restore_identity = fn(task, service) => edits.each(task.identity, fn(identity) =>
   edits.when(identity.from == "Identity", edits.adopt(service.connect.sidecar_task, "identity", identity))
 )
 
-let tasks = fn(group, services) => {
+let tasks = fn(group, services) => (
   let made = edits.appended(group.task, [
     for service in services => {
       is = fn(task) => is_made_for(task, group, service)
       unless = fn(task) => task.kind == kind_of(service)
     }
-  ])
-  all = edits.drop(made) + edits.each(made, fn(task) =>
+  ]),
+  edits.drop(made) + edits.each(made, fn(task) =>
     restore_identity(task, lists.find(services, fn(service) => kind_of(service) == task.kind))
   )
-}.all
+)
 
 let native = fn(group, service) => edits.when(service.connect?.native == true, edits.all([
   edits.each(group.task, fn(task) => edits.when(
@@ -111,40 +111,40 @@ let exposed_checks = fn(service) => [
       && strings.lower(check.type ?? "") in ["http", "grpc"] => check
 ]
 
-let as_go_prints = fn(length) => {
-  let s = durations.seconds(length ?? "0s")
-  let hours = if s >= 3600 then "\(numbers.floor(s / 3600))h" else ""
-  let minutes = if s >= 60 then "\(numbers.floor(s / 60) % 60)m" else ""
-  text = "\(hours)\(minutes)\(s - 60 * numbers.floor(s / 60))s"
-}.text
+let as_go_prints = fn(length) => (
+  let s = durations.seconds(length ?? "0s"),
+  let hours = if s >= 3600 then "\(numbers.floor(s / 3600))h" else "",
+  let minutes = if s >= 60 then "\(numbers.floor(s / 60) % 60)m" else "",
+  "\(hours)\(minutes)\(s - 60 * numbers.floor(s / 60))s"
+)
 
 # A check that names no port gets one that is named after its hash. Rarer fields go into that too:
 # with those this does not match, and the port stays.
-let has_invented_port = fn(service, check) => {
-  let index = lists.find_index(service.check, fn(other) => other.handle == check.handle)
+let has_invented_port = fn(service, check) => (
+  let index = lists.find_index(service.check, fn(other) => other.handle == check.handle),
   let hashed = [
     "\(service.name)_\(index)", check.name, check.type, check.path, check.protocol
     as_go_prints(check.interval), as_go_prints(check.timeout), check.method, check.body
     check.on_update, check.notes, check.address_mode, check.grpc_service
-  ]
-  let hash = encodings.sha1(strings.join([for part in hashed => part ?? ""]))
-  is = check.port == "svc_\(service.name)_ck_\(strings.substring(hash, 0, 6))"
-}.is
+  ],
+  let hash = encodings.sha1(strings.join([for part in hashed => part ?? ""])),
+  check.port == "svc_\(service.name)_ck_\(strings.substring(hash, 0, 6))"
+)
 
-let exposed_paths = fn(group, service) => {
-  let proxy = service.connect.sidecar_service.proxy
-  let static = lists.find(group.network.port, fn(port) => port.name == service.port)?.static
-  let local_port = static ?? numbers.parse_int(service.port ?? "")
+let exposed_paths = fn(group, service) => (
+  let proxy = service.connect.sidecar_service.proxy,
+  let static = lists.find(group.network.port, fn(port) => port.name == service.port)?.static,
+  let local_port = static ?? numbers.parse_int(service.port ?? ""),
   let is_for = fn(check) => fn(p) =>
     [p.path, p.protocol, p.local_path_port, p.listener_port] ==
-    [check.path, check.protocol, local_port, check.port]
-  let additions = [for check in exposed_checks(service) => { is = is_for(check), unless = is }]
-  all = edits.when(additions != [], edits.all([
+    [check.path, check.protocol, local_port, check.port],
+  let additions = [for check in exposed_checks(service) => { is = is_for(check), unless = is }],
+  edits.when(additions != [], edits.all([
     edits.drop(edits.appended(proxy?.expose?.path ?? [], additions))
     edits.prune(proxy?.expose)
     edits.prune(proxy)
   ]))
-}.all
+)
 
 # Ports.
 
@@ -154,23 +154,23 @@ let port_of = fn(service) =>
   else if role_of(service) == "terminating" && service.port == label_of(service) then service.port
   else null
 
-let ports = fn(group, services) => {
+let ports = fn(group, services) => (
   let checks = [
     for service in services => for check in exposed_checks(service) =>
       if has_invented_port(service, check) => check
-  ]
-  let labels = [for s in services => if port_of(s) != null => port_of(s)] + [for c in checks => c.port]
+  ],
+  let labels = [for s in services => if port_of(s) != null => port_of(s)] + [for c in checks => c.port],
   let made = edits.appended([for port in group.network.port => if port.from == "DynamicPorts" => port], [
     for label in labels => {
       is = fn(port) => port.name == label && port.written == ["name", "to"] && port.to == -1
       unless = fn(port) => port.name == label
     }
-  ])
-  let terminating = [for service in services => if role_of(service) == "terminating" => service]
-  all = edits.drop(made) + edits.each(checks + terminating, fn(user) =>
+  ]),
+  let terminating = [for service in services => if role_of(service) == "terminating" => service],
+  edits.drop(made) + edits.each(checks + terminating, fn(user) =>
     edits.when(lists.any(made, fn(port) => port.name == user.port), edits.forget(user, ["port"]))
   )
-}.all
+)
 
 # Gateways.
 
@@ -179,19 +179,19 @@ let bound_ports = fn(gateway) =>
   else if gateway.mesh != null then { wan = -1, lan = -1 }
   else { for l in gateway.ingress.listener { for s in l.service { "\(s.name)" ?= l.port } } }
 
-let gateway_proxy = fn(group, gateway) => {
-  let proxy = gateway.proxy
-  let addresses = proxy.envoy_gateway_bind_addresses
+let gateway_proxy = fn(group, gateway) => (
+  let proxy = gateway.proxy,
+  let addresses = proxy.envoy_gateway_bind_addresses,
   let is_made = is_isolated(group.network.mode ?? "")
     && proxy.envoy_gateway_no_default_bind
     && !proxy.envoy_gateway_bind_tagged_addresses
     && lists.all(addresses, fn(bind) => bind.address == "0.0.0.0")
-    && { for bind in addresses { "\(bind.name)" = bind.port } } == bound_ports(gateway)
-  all = edits.when(proxy != null, edits.all([
+    && { for bind in addresses { "\(bind.name)" = bind.port } } == bound_ports(gateway),
+  edits.when(proxy != null, edits.all([
     edits.when(is_made, edits.drop(addresses) + edits.forget(proxy, ["envoy_gateway_no_default_bind"]))
     edits.prune(proxy)
   ]))
-}.all
+)
 
 let with_tasks = fn(group) => [for s in group.service => if s.name != null && role_of(s) != null => s]
 

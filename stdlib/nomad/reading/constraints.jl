@@ -49,10 +49,10 @@ let providers_of = fn(group) =>
 
 # Every group gets the providers of all groups, taken in no fixed order. So if groups differ in
 # theirs, the constraints are left as they are.
-let secret_providers = fn(job) => {
-  let used = lists.unique([for g in job.group => if providers_of(g) != [] => providers_of(g)])
-  all = if len(used) == 1 then used[0] else []
-}.all
+let secret_providers = fn(job) => (
+  let used = lists.unique([for g in job.group => if providers_of(g) != [] => providers_of(g)]),
+  if len(used) == 1 then used[0] else []
+)
 
 let signals_of = fn(group) => lists.sort(lists.unique([
   for task in group.task => for signal in lists.flatten([
@@ -61,18 +61,17 @@ let signals_of = fn(group) => lists.sort(lists.unique([
   ]) => if signal != null => signal
 ]))
 
-let of_group = fn(job, group) => {
-  let services = group.service + [for task in group.task => for s in task.service => s]
-  let native = [for service in services => if service.provider == "nomad" => service]
-  let signals = signals_of(group)
-  let any_task = fn(test) => lists.any(group.task, test)
-  let by_name = lists.sort(group.task, fn(task) => task.name ?? "")
+let of_group = fn(job, group) => (
+  let services = group.service + [for task in group.task => for s in task.service => s],
+  let native = [for service in services => if service.provider == "nomad" => service],
+  let signals = signals_of(group),
+  let any_task = fn(test) => lists.any(group.task, test),
+  let by_name = lists.sort(group.task, fn(task) => task.name ?? ""),
   let has_identity =
     lists.any(services, fn(service) => service.identity != null)
-    || any_task(fn(task) => lists.any(task.identity, fn(i) => i.from == "Identities"))
-  let is_transparent = fn(s) => s.connect?.sidecar_service?.proxy?.transparent_proxy != null
-
-  all = lists.flatten([
+    || any_task(fn(task) => lists.any(task.identity, fn(i) => i.from == "Identities")),
+  let is_transparent = fn(s) => s.connect?.sidecar_service?.proxy?.transparent_proxy != null,
+  lists.flatten([
     partition(group.consul)
     [for task in by_name => if task.vault != null => vault_version(task.vault)]
     [
@@ -101,7 +100,7 @@ let of_group = fn(job, group) => {
     ]
     [if has_identity => always("nomad.version", "semver", ">= 1.7.0-a")]
   ])
-}.all
+)
 
 ## Whether a task's constraints are just those that Connect gives its own.
 are_connects = fn(task, cluster, has_custom_tls) => lists.map(task.constraints, parts) == [

@@ -54,12 +54,12 @@ when = fn(condition, edits) => if condition then edits else []
 ##
 ## The server tries each of `additions` in turn. Of a block, `is` says whether it is that addition,
 ## and `unless` whether it makes the addition needless.
-appended = fn(blocks, additions) => {
+appended = fn(blocks, additions) => (
   let step = fn(length, addition) =>
     if length == null || lists.any(lists.slice(blocks, 0, length), addition.unless) then length
     else if length < len(blocks) && addition.is(blocks[length]) then length + 1
-    else null
-  let lengths = lists.slice(range(len(blocks) + 1), lists.max([0, len(blocks) - len(additions)]))
-  let own = lists.find(lengths, fn(length) => lists.fold(additions, length, step) == len(blocks))
-  rest = lists.slice(blocks, own ?? len(blocks))
-}.rest
+    else null,
+  let lengths = lists.slice(range(len(blocks) + 1), lists.max([0, len(blocks) - len(additions)])),
+  let own = lists.find(lengths, fn(length) => lists.fold(additions, length, step) == len(blocks)),
+  lists.slice(blocks, own ?? len(blocks))
+)

@@ -20,23 +20,23 @@ let job_then_groups = fn(job, name, defaults) => edits.all([
 ])
 
 # The server keeps only two fields of the job's `update`, and neither if `max_parallel` is 0.
-let stored_update = fn(job, defaults) => {
+let stored_update = fn(job, defaults) => (
   let kept = over(defaults, {
     for name in keys(defaults) { "\(name)" ?= null }
     max_parallel = job.update.max_parallel
     if job.update.max_parallel != 0 { stagger = job.update.stagger }
-  })
-  let of_groups = lists.unique([for group in job.group => over(kept, group.update)])
+  }),
+  let of_groups = lists.unique([for group in job.group => over(kept, group.update)]),
   # Where the job needs an `update` anyway, what its groups agree on goes there too.
   let shared =
     if kept == defaults || len(of_groups) != 1 then kept
-    else of_groups[0] with records.pick(kept, ["max_parallel", "stagger"])
-  all = edits.all([
+    else of_groups[0] with records.pick(kept, ["max_parallel", "stagger"]),
+  edits.all([
     edits.each(keys(shared), fn(name) => edits.put(job.update, name, shared[name]))
     edits.prune(job.update)
     edits.each(job.group, fn(group) => simplify(group.update, shared))
   ])
-}.all
+)
 
 let restarts = fn(group, defaults) => edits.all([
   edits.forget_equal(group.restart, defaults)

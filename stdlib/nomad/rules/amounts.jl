@@ -16,7 +16,7 @@ OfTask = {
     at self.cpu
   } else if (self.cpu ?? 0) != 0 {
     let broken = if self.cpu > 0 && self.cores > 0 then rules.invalid_resources else negative_cpu
-    assert false else broken("must be left out where `cores` is set") at self.cpu
+    fail broken("must be left out where `cores` is set") at self.cpu
   }
 
   for i, name in self.numa?.devices ?? [] {

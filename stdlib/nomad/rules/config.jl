@@ -98,7 +98,7 @@ let no_network_to_map = {
       let found = builtin.interpolations(t.config)
 
       for flaw in found.flaws {
-        assert false else interpolation_syntax(flaw) at t.config
+        fail interpolation_syntax(flaw) at t.config
       }
       for call in found.calls {
         assert call.name in functions
@@ -111,7 +111,7 @@ let no_network_to_map = {
         } else if !variables.is_standard(v.name) && !variables.may_exist(v.name, job, g, t) {
           let missing = placed(variables.missing(v.name, job, g, t), v)
           if !variables.may_be_inherited(v.name, t) {
-            assert false else unknown_runtime_variable(missing) at t.config
+            fail unknown_runtime_variable(missing) at t.config
           } else if is_unlikely_on_a_node(v.name) {
             warn unlikely_runtime_variable(missing) at t.config
           }
@@ -125,8 +125,7 @@ let no_network_to_map = {
               if ignores_ports(g, t) {
                 warn ignored_port_label(ports.undeclared(str(port), labels)) at t.config.ports[i]
               } else {
-                assert false
-                else ports.unknown_port_label(ports.undeclared(str(port), labels))
+                fail ports.unknown_port_label(ports.undeclared(str(port), labels))
                 at t.config.ports[i]
               }
             }
@@ -139,7 +138,7 @@ let no_network_to_map = {
           if t.driver == "docker" && has_entries(t.config.ports) {
             warn ignored_port_map(no_network_to_map) at t.config.port_map
           } else {
-            assert false else port_map_without_network(no_network_to_map) at t.config.port_map
+            fail port_map_without_network(no_network_to_map) at t.config.port_map
           }
         }
       }

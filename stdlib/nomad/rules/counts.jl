@@ -48,7 +48,7 @@ let total_count = fn(groups) =>
     }
     # One count so large is a slip. Many groups that add up to it may suit their servers.
     if inheritance.count(largest) > most_allocations {
-      assert false else count_too_high(excess) at largest.count
+      fail count_too_high(excess) at largest.count
     } else {
       warn total_count_too_high(excess) at largest.count
     }

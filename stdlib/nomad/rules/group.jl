@@ -1,4 +1,4 @@
-# A group's rules for its tasks as a whole, its restarts, and the fields that Nomad has retired.
+# A group's rules for its tasks and their mounts, its restarts, and its retired fields.
 
 let durations = import "../../std/durations.jl"
 let lists = import "../../std/lists.jl"
@@ -55,6 +55,11 @@ let restarts_fit = fn(restart) =>
 
   for t in tasks {
     assert t.name != null else rules.missing_name("is required") at t.name
+
+    for m in t.volume_mount {
+      assert m.volume == null || m.volume in rules.names(group.volume)
+      else rules.no_such_volume(m.volume, rules.names(group.volume)) at m.volume
+    }
   }
 
   if len(tasks) > 1 {
@@ -73,8 +78,7 @@ let restarts_fit = fn(restart) =>
 
   # Outside a job, the fields that depend on its type are still null.
   if restart.interval != null && restart.interval < "5s" {
-    assert false
-    else invalid_restart("must be at least \"5s\", but it is \"\(restart.interval)\"")
+    fail invalid_restart("must be at least \"5s\", but it is \"\(restart.interval)\"")
     at restart.interval
   } else if restart.attempts == 0 {
     assert restart.mode != "delay" else invalid_restart(

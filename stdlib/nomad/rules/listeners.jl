@@ -33,7 +33,7 @@ let clashes = fn(exposed) =>
 
     for clash in clashes(exposed_paths(proxy) + exposed_checks(self.check)) {
       let block = clash.block
-      assert false else duplicate_listener_port(
+      fail duplicate_listener_port(
         "must be a port of its own, but another exposed path listens on \"\(clash.port)\"",
         help = "declare a port in the group's network for each path"
       ) at block[clash.field]

@@ -48,7 +48,7 @@ let number_taken = fn(port) => rules.duplicate_port(
 
   if len(own) > 1 {
     for p in lists.duplicates(own, fn(p) => p.name ?? "") {
-      assert false else label_taken(p) at p
+      fail label_taken(p) at p
     }
     for p in lists.duplicates(static_of(own), address) {
       assert p.ignore_collision else number_taken(p) at p.static
@@ -81,7 +81,7 @@ let number_taken = fn(port) => rules.duplicate_port(
           help = "remove it, or write `mode = \"bridge\"`"
         ) at n.hostname
       } else {
-        assert false else invalid_network(
+        fail invalid_network(
           "must be a DNS name, but it is \"\(n.hostname)\"",
           help = "each part between dots has 1 to 63 characters, and the whole at most 255"
         ) at n.hostname
@@ -110,8 +110,7 @@ let number_taken = fn(port) => rules.duplicate_port(
         if value != null => { args = n.cni.args, name = name }
     ]
     for again in lists.duplicates(arguments, fn(argument) => argument.name) {
-      assert false
-      else invalid_network("is already an argument of another of the group's networks")
+      fail invalid_network("is already an argument of another of the group's networks")
       at again.args[again.name]
     }
   }

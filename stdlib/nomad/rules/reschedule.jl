@@ -51,7 +51,7 @@ let too_short = fn(least, actual) => "must be at least \(least), but it is \"\(a
       # Each rule relies on those before it, and none applies to a policy that allows no attempts.
       if policy.attempts > 0 && policy.unlimited {
         let it = blame(["unlimited", "attempts"])
-        assert false else invalid_reschedule(
+        fail invalid_reschedule(
           if it.field == "unlimited" then "must be false while `attempts` is \(policy.attempts)"
           else "cannot limit the attempts while `unlimited` is true",
           help = "set `unlimited = false` to count attempts, or `attempts = 0` to try for ever"
@@ -59,22 +59,21 @@ let too_short = fn(least, actual) => "must be at least \(least), but it is \"\(a
       } else if policy.attempts > 0 || policy.unlimited {
         if !(policy.delay_function in types.delay_functions) {
           let it = blame(["delay_function"])
-          assert false
-          else invalid_reschedule("must say how the wait grows where attempts are allowed")
+          fail invalid_reschedule("must say how the wait grows where attempts are allowed")
           at it.block.delay_function
         } else if policy.delay < "5s" {
           let it = blame(["delay"])
-          assert false else invalid_reschedule(too_short("\"5s\"", policy.delay)) at it.block.delay
+          fail invalid_reschedule(too_short("\"5s\"", policy.delay)) at it.block.delay
         } else if grows && policy.max_delay < policy.delay {
           let it = blame(["max_delay", "delay", "delay_function"])
-          assert false else invalid_reschedule(
+          fail invalid_reschedule(
             "makes `delay`, \"\(policy.delay)\", start above `max_delay`, " +
             "which is \"\(policy.max_delay)\"",
             help = "set `max_delay` to the longest that the wait may grow to"
           ) at it.block[it.field]
         } else if !policy.unlimited && policy.interval < "15s" {
           let it = blame(["interval"])
-          assert false else invalid_reschedule(
+          fail invalid_reschedule(
             too_short("\"15s\" where attempts are counted", policy.interval),
             help = "set it to the time over which to count them, such as \"1h\""
           ) at it.block.interval

@@ -42,7 +42,7 @@ let not_shorter = fn(block, blamed, short, long) =>
 
       if of("auto_promote") && of("canary") == 0 {
         let it = blame(["auto_promote", "canary"])
-        assert false else invalid_update(
+        fail invalid_update(
           if it.field == "canary" then "must be at least 1 where `auto_promote` is true"
           else "needs canaries to promote, but `canary` is 0",
           help = "set `canary = 1`, or `auto_promote = false`"
@@ -51,15 +51,13 @@ let not_shorter = fn(block, blamed, short, long) =>
 
       if of("min_healthy_time") >= healthy {
         let it = blame(["min_healthy_time", "healthy_deadline"])
-        assert false
-        else invalid_update(not_shorter(update, it.field, "min_healthy_time", "healthy_deadline"))
+        fail invalid_update(not_shorter(update, it.field, "min_healthy_time", "healthy_deadline"))
         at it.block[it.field]
       }
 
       if healthy >= progress && progress > "0s" {
         let it = blame(["healthy_deadline", "progress_deadline"])
-        assert false
-        else invalid_update(not_shorter(update, it.field, "healthy_deadline", "progress_deadline"))
+        fail invalid_update(not_shorter(update, it.field, "healthy_deadline", "progress_deadline"))
         at it.block[it.field]
       }
     }
@@ -113,14 +111,13 @@ let not_shorter = fn(block, blamed, short, long) =>
 
       if migrate.health_check == "" && migrate.max_parallel > 0 {
         let it = blame(["health_check"])
-        assert false
-        else invalid_migrate("must be \"checks\" or \"task_states\", unless `max_parallel` is 0")
+        fail invalid_migrate("must be \"checks\" or \"task_states\", unless `max_parallel` is 0")
         at it.block.health_check
       }
 
       if migrate.min_healthy_time > migrate.healthy_deadline {
         let it = blame(["min_healthy_time", "healthy_deadline"])
-        assert false else invalid_migrate(
+        fail invalid_migrate(
           out_of_order(
             migrate, it.field, "min_healthy_time", "healthy_deadline", "at most", "at least"
           )

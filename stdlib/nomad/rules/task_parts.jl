@@ -33,7 +33,7 @@ let hiding = fn(mounts, path) => lists.find(values(mounts), fn(m) =>
       ) at t.destination
     }
     for t in repeated(self.template, "destination") {
-      assert false else duplicate_template(
+      fail duplicate_template(
         "must differ from those of the task's other templates, but \"\(t.destination)\" is taken"
       ) at t.destination
     }
@@ -54,7 +54,7 @@ let hiding = fn(mounts, path) => lists.find(values(mounts), fn(m) =>
 
   if len(self.action) > 1 {
     for a in repeated(self.action, "name") {
-      assert false else rules.duplicate_block_name(
+      fail rules.duplicate_block_name(
         "must differ from those of the task's other actions, but \"\(a.name)\" is taken"
       ) at a.name
     }
@@ -63,8 +63,7 @@ let hiding = fn(mounts, path) => lists.find(values(mounts), fn(m) =>
   # Nomad lets a second default identity replace the first, but has no place for a third.
   if len(self.identity) > 2 {
     for i in lists.slice(lists.filter(values(self.identity), identities.is_default), 2) {
-      assert false
-      else rules.duplicate_block_name(
+      fail rules.duplicate_block_name(
         "is one default identity too many",
         help = "give it a `name`"
       ) at i

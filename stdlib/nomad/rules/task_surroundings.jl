@@ -47,7 +47,7 @@ let log_space = fn(task) => or_proxys(task.logs.max_files) * or_proxys(task.logs
       if shares_secrets || len(t.secret) > 0 {
         let secrets = values(job.secret) + values(g.secret) + values(t.secret)
         for s in lists.duplicates(secrets, fn(s) => s.name ?? "") {
-          assert false else rules.duplicate_block_name(
+          fail rules.duplicate_block_name(
             "must differ from those of the other secrets of the task, its group and its job"
           ) at s.name
         }

@@ -105,7 +105,7 @@ let denied_functions = ["executeTemplate", "plugin", "writeToFile"]
         if file.data != null && builtin.contains(file.data, file.left_delimiter) {
           let parsed = builtin.go_template(file.data, file.left_delimiter, file.right_delimiter)
           for flaw in parsed.flaws {
-            assert false else template_syntax(flaw) at file.data
+            fail template_syntax(flaw) at file.data
           }
           for call in parsed.calls {
             assert is_function(call.name) else unknown_function(call) at file.data
@@ -118,7 +118,7 @@ let denied_functions = ["executeTemplate", "plugin", "writeToFile"]
         if file.env && file.data != null {
           let lines = builtin.env_template(file.data, file.left_delimiter, file.right_delimiter)
           for flaw in lines.flaws {
-            assert false else env_template_syntax(flaw) at file.data
+            fail env_template_syntax(flaw) at file.data
           }
         }
       }

@@ -34,13 +34,13 @@ let serves_one = fn(volume) =>
       if v.type != "host" && v.type != "csi" {
         # The server drops the volume in silence, and then refuses any mount of it.
         if is_mounted(v, g) {
-          assert false else rules.invalid_volume(dropped(v)) at v.type
+          fail rules.invalid_volume(dropped(v)) at v.type
         } else {
           warn ignored_volume(dropped(v)) at v.type
         }
       } else if v.per_alloc {
         if job.type == "system" || job.type == "sysbatch" {
-          assert false else rules.invalid_volume(
+          fail rules.invalid_volume(
             "must be false in a \(job.type) job, whose allocations have no index"
           ) at v.per_alloc
         } else {
