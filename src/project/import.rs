@@ -66,6 +66,9 @@ impl<L: Loader> Compiler<L> {
             return Compiled { value: None, diagnostics: original.diagnostics };
         };
 
+        let (text, moved) =
+            (self.mark_unused(path, text), moved.map(|it| self.mark_unused(path, it)));
+
         let proof = self.run_as(path, true, |machine, _| {
             let file = machine.sources.add(
                 path.with_file_name("<imported>"),
@@ -83,6 +86,37 @@ impl<L: Loader> Compiler<L> {
             missing.help = Some("all that does not depend on it was compared; pass `--var` or `--var-file` to compare the rest".to_owned());
         }
         Compiled { value: proof.value.map(|()| moved.unwrap_or(text)), diagnostics }
+    }
+
+    /// Starts each name that nothing reads with `_`, so that it gets no warning. An unused local
+    /// stays, since its value and its comments are the user's.
+    fn mark_unused(&self, path: &Path, mut text: String) -> String {
+        let resolved = self.with_machine(true, |machine| {
+            let source = machine.arena.alloc_str(&text);
+            let file =
+                machine.sources.add(path.with_file_name("<imported>.jl"), source, Role::User);
+            machine.resolve_source(&machine.parse(file));
+            machine.diagnostics()
+        });
+        let unused = resolved.into_iter().filter(|it| it.rule == Code::Unused.rule().name);
+        let mut names = Vec::from_iter(unused.filter_map(|it| Some(it.location?.bytes)));
+        if names.is_empty() {
+            return text;
+        }
+        // More marks than any name starts with, so that a new name hides no other.
+        let words = text.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_');
+        let most = words.map(|word| word.len() - word.trim_start_matches('_').len()).max();
+        let marks = "_".repeat(most.unwrap_or(0) + 1);
+        names.sort_by_key(|name| std::cmp::Reverse(name.start));
+        for name in names {
+            text.insert_str(name.start, &marks);
+        }
+        self.with_machine(true, |machine| {
+            let source = &*machine.arena.alloc_str(&text);
+            let file = machine.sources.add(path.to_owned(), source, Role::User);
+            crate::lang::format::format(machine.arena, file, source, self.limits.file_bytes)
+                .unwrap_or_else(|_| source.to_owned())
+        })
     }
 
     /// The file's JSON or, for a job with a missing input, every field that can be computed.

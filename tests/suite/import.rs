@@ -81,3 +81,13 @@ fn given_values_are_converted_to_their_types() {
         assert!(jobc(&folder, &format!("build a.nomad {inputs}"), 0)[0].contains("\"23b\""));
     }
 }
+
+#[test]
+fn unused_names_are_kept_and_get_no_warning() {
+    let text = format!("locals {{ old = 1 }}\n{}", job("join(\"\", [for i in [1] : \"a\"])"));
+    let folder = Folder::of(&[("in/a.nomad", &text)]);
+    jobc(&folder, "import in --out-dir out", 0);
+    let imported = fs::read_to_string(folder.path().join("out/a.jl")).unwrap();
+    assert!(imported.contains("let _old = 1") && imported.contains("for _i in"), "{imported}");
+    assert_eq!(jobc(&folder, "check out/a.jl", 0)[1], "");
+}

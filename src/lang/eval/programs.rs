@@ -56,7 +56,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Only files earn memory: text that a program makes and parses does not.
-    fn resolve_source(&self, tree: &ast::File<'a>) -> &'a Program<'a> {
+    pub fn resolve_source(&self, tree: &ast::File<'a>) -> &'a Program<'a> {
         let before = self.sources.site_count();
         let program = self.resolve(tree, None);
         self.source_sites.update(|sites| sites + self.sources.site_count() - before);
