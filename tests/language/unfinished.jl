@@ -14,3 +14,7 @@ outer_finished = outer with { inner = { image = "a", count = 2 } }
 a_default_of_a_schema = { app: App }.app.count
 let url = fn(app: { host: String, url: String }) => "http://\(app.host)"
 being_computed = { host = "a", url = url(self) }
+let sizes: Map(App) = { small = { count = 2 }, large = { count = 4 } }
+read_beside_a_template = sizes.small & { image = "a", count = sizes.large.count / 2 }
+let listed: List(App) = [{ count = 1 }, { count = 2 }]
+chosen_from_templates = [for app in listed => if app.count > 1 => app & { image = "a" }]

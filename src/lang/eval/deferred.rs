@@ -42,10 +42,13 @@ impl<'a> Machine<'a> {
     pub fn run_deferred_checks(&self) {
         let Deferred { arguments, mut read, overlays, extent } = self.deferred.take();
         self.check_overlays(&overlays, extent == Extent::Whole && !self.has_failures());
+        let merged =
+            Vec::from_iter(read.iter().map(|it| it.record).filter(|it| it.is_merged.get()));
         read.retain(|it| {
             extent != Extent::Library
                 && it.progress.get() < Progress::Checked
                 && self.is_finished(it)
+                && !self.is_spare_template(it, &merged)
         });
         for instance in read {
             let value = Data::Record(instance.record).at(crate::lang::source::Site::NONE);
@@ -82,6 +85,34 @@ impl<'a> Machine<'a> {
         };
         let is_in_template = is_within(&|holder, _| holder.is_merged.get()) && has_schema_there();
         !record.is_merged.get() && !is_in_template && !is_within(&|_, name| name == self.var)
+    }
+
+    /// A row that lacks a field, in a table or a list where another row of its schema was merged.
+    /// The rows are templates, and this run had no use for this one.
+    fn is_spare_template(&self, instance: &'a Instance<'a>, merged: &[&'a Record<'a>]) -> bool {
+        let is_lacking = |id| !instance.is_written(id) && self.field(instance, id).is_err();
+        if !instance.ids().any(is_lacking) {
+            return false;
+        }
+        let schemas = |row: &'a Instance<'a>| {
+            row.layout.layers.iter().filter(|it| it.flags.is_closed).map(|it| it.braces.site)
+        };
+        let is_template = |row: &'a Record<'a>| {
+            row.is_merged.get()
+                && self.instance(row).is_ok_and(|row| schemas(row).eq(schemas(instance)))
+        };
+        match instance.record.place.get() {
+            Place::Field(table, _) => table.known_instance().is_some_and(|table| {
+                let mut rows = table.ids().filter_map(|id| table.known_value(id)?.as_record());
+                !self.afford_hint(table.ids().len()) || rows.any(is_template)
+            }),
+            Place::Element(list, _) => {
+                let is_beside = |row: &Record<'a>| matches!(row.place.get(), Place::Element(other, _) if std::ptr::eq(list, other));
+                !self.afford_hint(merged.len())
+                    || merged.iter().any(|row| is_beside(row) && is_template(row))
+            }
+            _ => false,
+        }
     }
 
     /// Checks the written fields of what may be unfinished: a template, an argument or a library.

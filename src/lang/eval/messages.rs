@@ -7,6 +7,22 @@ use crate::lang::diagnostic::{Advice, Code, Problem, words};
 use crate::lang::resolve::{Name, ir};
 use crate::lang::source::Site;
 
+/// Functions of `std` that other languages have as methods of lists and strings.
+const METHODS: [&str; 12] = [
+    "map",
+    "filter",
+    "join",
+    "sort",
+    "split",
+    "replace",
+    "trim",
+    "contains",
+    "upper",
+    "lower",
+    "starts_with",
+    "ends_with",
+];
+
 /// A use of a value that takes only some kinds.
 #[derive(Clone, Copy)]
 pub enum Use<'a> {
@@ -82,6 +98,9 @@ impl Use<'_> {
             (Use::Read(name), Kinds::NULL) => &format!("if it may be null, write `?.{name}`"),
             (Use::Read(name), Kinds::LIST | Kinds::STRING) if name.as_str().starts_with("len") => {
                 "write `len(x)`"
+            }
+            (Use::Read(name), Kinds::LIST | Kinds::STRING) if METHODS.contains(&name.as_str()) => {
+                &format!("there are no methods; write `std.{name}(x, …)`")
             }
             (Use::EditedField(name, ir::Mode::Append), Kinds::RECORD) => {
                 &format!("records merge by themselves: write `{name} = {{ … }}`")

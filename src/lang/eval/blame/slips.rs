@@ -56,8 +56,18 @@ impl<'a> Machine<'a> {
         contracts: &[Applied<'a>],
     ) -> Option<Finding> {
         let writes = self.own_writes(place);
-        let is_set = |found: &Found| {
-            matches!(found.write.mode, Mode::Define | Mode::Default | Mode::Override)
+        let colon =
+            writes.iter().rfind(|it| it.write.mode == Mode::Contract && !it.write.is_pattern())?;
+        // A schema or a policy may well demand one value. Among values, `:` was meant to replace a
+        // default that is written elsewhere.
+        let is_among_values = colon.write.site.role() != Role::Policy
+            && matches!(place, Place::Field(record, _) if record.known_instance().is_some_and(|it| {
+                let layer = it.layout.layers[colon.layer as usize];
+                layer.braces.is_path || !layer.flags.is_schema
+            }));
+        let is_set = |found: &Found| match found.write.mode {
+            Mode::Default => !is_among_values || found.write.site == colon.write.site,
+            mode => matches!(mode, Mode::Define | Mode::Override),
         };
         let is_value = |applied: &&Applied| {
             !matches!(applied.contract.data, Data::Contract(_) | Data::Record(_))
@@ -65,8 +75,6 @@ impl<'a> Machine<'a> {
         };
         let value =
             contracts.iter().find(is_value).filter(|_| !writes.iter().any(is_set))?.contract;
-        let colon =
-            writes.iter().rfind(|it| it.write.mode == Mode::Contract && !it.write.is_pattern())?;
         let value = self.discreet(value, contracts);
         let shown = if value.as_list().is_some() { "[…]".to_owned() } else { self.show(value) };
         Some(self.outermost_colon(place, colon.write, shown))

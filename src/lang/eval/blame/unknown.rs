@@ -7,6 +7,7 @@ use crate::lang::eval::faults::Finding;
 use crate::lang::eval::messages::{self, Meant};
 use crate::lang::eval::{Instance, Machine, Place, Record};
 use crate::lang::resolve::Name;
+use crate::lang::resolve::ir::{ExprKind, Write};
 use crate::lang::source::Site;
 
 impl<'a> Machine<'a> {
@@ -45,6 +46,8 @@ impl<'a> Machine<'a> {
         };
         let meant = may_search.then(|| Meant::find(name.as_str(), &names, elsewhere)).flatten();
         let write = self.main_write(instance, id).or(self.writes_of(instance, id).first().copied());
+        let meant = meant
+            .or_else(|| self.home_as_key(instance, schema, write.filter(|_| may_search)?.write));
         let subject =
             if place.path().is_empty() { "this record".to_owned() } else { self.subject(place) };
         let mut problem = messages::unknown_field(&subject, name, &names, meant.as_ref());
@@ -124,6 +127,23 @@ impl<'a> Machine<'a> {
             outer.known_instance()?.layout.names_in(u64::MAX).find(|other| *other == name)?;
             Some(Place::Field(outer, name))
         })
+    }
+
+    /// `job.shop.web.count` for `job.shop.group.web.count`: the unknown name is a block's key, if the
+    /// elements of only one field take what is written under it.
+    fn home_as_key(
+        &self,
+        instance: &'a Instance<'a>,
+        schema: u64,
+        write: &Write<'a>,
+    ) -> Option<Meant<'a>> {
+        let ExprKind::Braces(braces) = write.value.kind else { return None };
+        match self.home_inside(instance, schema, braces.fields.first()?.name)? {
+            Meant::Inside(homes) if let [(field, true)] = homes[..] => {
+                Some(Meant::Inside(vec![(field, false)]))
+            }
+            _ => None,
+        }
     }
 
     /// Looks in the schemas of the record's own fields, and of their elements.

@@ -126,7 +126,7 @@ impl<'a> Instance<'a> {
     }
 
     #[inline]
-    pub(super) fn known_value(&self, id: u32) -> Option<Value<'a>> {
+    pub(in crate::lang::eval) fn known_value(&self, id: u32) -> Option<Value<'a>> {
         match self.state(id) {
             State::Done(value) => Some(value),
             _ => self.shared(id)?.value.get(),
