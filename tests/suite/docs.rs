@@ -220,6 +220,12 @@ fn each_file_in_examples_builds() {
 }
 
 #[test]
+fn the_tests_in_examples_pass() {
+    let run = run_line("jobc test examples --deny-warnings", &project("")).unwrap();
+    assert_eq!(run.status, 0, "{}", run.printed());
+}
+
+#[test]
 fn the_example_policies_refuse_other_spellings_too() {
     for (policy, field) in [
         ("unprivileged.jl", "config.privileged = \"1\""),
