@@ -108,6 +108,9 @@ fn by_neighbours(expected: &str, before: &[Token], rest: &[Token]) -> Option<&'s
             "for a choice, write `if condition then a else b`"
         }
         (_, Some(Kind::Question), _) => "for a choice, write `if condition then a else b`",
+        ("`,` and a value", ..) => {
+            "inside parentheses, end each `let` with a comma, even at the end of a line"
+        }
         ("`=>`", _, Kind::Colon) => "write `[for x in list => value]`",
         ("`,` or `)`", Some(Kind::Name), Kind::Colon) => "an argument is named with `=`",
         ("a comma or a new line", _, Kind::Colon) => {
