@@ -61,8 +61,8 @@ test("every imported job parses", { skip: !existsSync(CORPUS) }, (context) => {
 test("a program that is changed at random parses if jobc takes it", (context) => {
   let seed = Number(process.env.SEED ?? 1);
   const below = (limit: number) => (seed = (seed * 48271) % 0x7fffffff) % limit;
-  const words = "if then else for in with fn import let assert warn unset at as text self a-b";
-  const marks = `, . ? ?. ?? = ?= : - * & < ! () [] {} "" '' \\(a) """ '''`;
+  const words = "if then else for in with fn import let assert fail warn unset at as text self a-b";
+  const marks = `, . ? ?. ?? = ?= -= : - * & < ! () [] {} "" '' \\(a) """ '''`;
   const pieces = [...`${words} ${marks}`.split(" "), "", " ", "\n", "\n", "\r\n", " # a\n\n"];
 
   const cases = read(GRAMMAR, "test/corpus/syntax.txt").matchAll(/^=+\n([^]*?)^---/gm);

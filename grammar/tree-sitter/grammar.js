@@ -65,6 +65,7 @@ export default grammar({
     [$._segment, $._expression],
     [$.pattern, $._expression],
     [$._soft_keyword, $.assertion],
+    [$._soft_keyword, $.failure],
     [$._soft_keyword, $.warning],
     [$._soft_keyword, $.unset],
   ],
@@ -73,10 +74,20 @@ export default grammar({
     source_file: ($) => lines($, $._item, choice($._item, seq($._expression, repeat(",")))),
 
     _item: ($) =>
-      choice($.field, $.binding, $.assertion, $.warning, $.if_item, $.for_item, $.unset, $.open),
+      choice(
+        $.field,
+        $.binding,
+        $.assertion,
+        $.failure,
+        $.warning,
+        $.if_item,
+        $.for_item,
+        $.unset,
+        $.open,
+      ),
 
     field: ($) => seq($.path, choice($._assignment, seq($._contract, optional($._assignment)))),
-    _assignment: ($) => seq(choice("=", "?=", "+="), field("value", $._expression)),
+    _assignment: ($) => seq(choice("=", "?=", "+=", "-="), field("value", $._expression)),
     _contract: ($) => seq(":", field("contract", $._expression)),
 
     path: ($) => joined(".", $._segment),
@@ -88,6 +99,7 @@ export default grammar({
       seq("let", field("name", $._name), optional($._contract), "=", field("value", $._expression)),
 
     assertion: ($) => seq("assert", field("condition", $._expression), "else", $._message),
+    failure: ($) => seq("fail", $._message),
     warning: ($) => seq("warn", $._message),
     _message: ($) =>
       seq(field("message", $._expression), optional(seq("at", field("at", $._expression)))),
@@ -112,7 +124,7 @@ export default grammar({
     unset: ($) => seq("unset", $.path),
     open: () => "..",
 
-    // As in jobc's own lexer, `null`, `true`, `false` and `self` are identifiers.
+    // As in jobc's own lexer, `null`, `true`, `false`, `self` and `super` are identifiers.
     _expression: ($) =>
       choice(
         $._name,
@@ -140,7 +152,7 @@ export default grammar({
     for_element: ($) => seq($._loop, "=>", field("body", $._element)),
     if_element: ($) => seq("if", field("condition", $._expression), "=>", field("body", $._element)),
 
-    parenthesized: ($) => seq("(", $._expression, ")"),
+    parenthesized: ($) => seq("(", repeat(seq($.binding, ",")), $._expression, ")"),
 
     conditional: ($) =>
       prec.right(
@@ -219,7 +231,7 @@ export default grammar({
         alias($._keyword_as_name, $.identifier),
         alias($._soft_keyword, $.identifier),
       ),
-    _soft_keyword: () => choice("let", "assert", "warn", "unset"),
+    _soft_keyword: () => choice("let", "assert", "fail", "warn", "unset"),
 
     identifier: () => /[A-Za-z_][A-Za-z0-9_]*(-[A-Za-z0-9_]+)*/,
     number: () => /[0-9][0-9_]*(\.[0-9][0-9_]*)?([eE][+-]?[0-9]+)?/,

@@ -9,7 +9,7 @@
   (#any-of? @constant.builtin "null" "true" "false"))
 
 ((identifier) @variable.builtin
-  (#any-of? @variable.builtin "self" "std"))
+  (#any-of? @variable.builtin "self" "super" "std"))
 
 (path (identifier) @property)
 (access name: (identifier) @property)
@@ -32,7 +32,7 @@
 ((comment) @comment.documentation
   (#match? @comment.documentation "^##"))
 
-["let" "assert" "warn" "at" "unset"] @keyword
+["let" "assert" "fail" "warn" "at" "unset"] @keyword
 ["if" "then" "else"] @keyword.conditional
 ["for"] @keyword.repeat
 ["in" "with"] @keyword.operator
@@ -40,7 +40,7 @@
 ["import" "as" "text"] @keyword.import
 
 [
-  "=" "?=" "+=" "=>"
+  "=" "?=" "+=" "-=" "=>"
   "||" "&&" "|" "&" "??" "?" "!"
   "==" "!=" "<" "<=" ">" ">=" "=~" "!~"
   "+" "-" "*" "/" "%"

@@ -1,5 +1,5 @@
 // The two decisions that need to look ahead: which line breaks separate items, and which keywords
-// name fields. jobc makes them in src/syntax/lexer/lines.rs.
+// name fields. jobc makes them in src/lang/syntax/lexer/lines.rs.
 
 #include <string.h>
 
@@ -10,6 +10,8 @@ enum Token { NEWLINE, KEYWORD_AS_NAME };
 // Long enough to tell every keyword from a longer word.
 typedef struct {
   char text[8];
+  // Whether a `-` that is no part of the word was taken after it.
+  bool took_dash;
 } Word;
 
 static bool take(TSLexer *lexer, int32_t character) {
@@ -30,12 +32,15 @@ static void take_spaces(TSLexer *lexer) {
   while (is_space(lexer->lookahead)) lexer->advance(lexer, false);
 }
 
-static Word take_word(TSLexer *lexer) {
-  Word word = {{0}};
+// With `is_token`, the token being scanned ends where the word does.
+static Word take_word(TSLexer *lexer, bool is_token) {
+  Word word = {{0}, false};
   for (size_t length = 0; is_in_name(lexer->lookahead) || lexer->lookahead == '-'; length++) {
     char character = (char)lexer->lookahead;
     lexer->advance(lexer, false);
-    if (character == '-' && !is_in_name(lexer->lookahead)) break;
+    word.took_dash = character == '-' && !is_in_name(lexer->lookahead);
+    if (word.took_dash) break;
+    if (is_token) lexer->mark_end(lexer);
     if (length < sizeof word.text - 1) word.text[length] = character;
   }
   return word;
@@ -50,11 +55,12 @@ static bool is_keyword(Word word) {
          is(word, "fn") || is(word, "import");
 }
 
-// Whether one of = ?= += : . comes next.
-static bool follows_field(TSLexer *lexer) {
+// Whether one of = ?= += -= : . comes after the word just taken.
+static bool follows_field(TSLexer *lexer, Word word) {
+  if (word.took_dash) return take(lexer, '=');
   take_spaces(lexer);
   if (take(lexer, '=')) return !take(lexer, '=') && !take(lexer, '~') && !take(lexer, '>');
-  if (take(lexer, '?') || take(lexer, '+')) return take(lexer, '=');
+  if (take(lexer, '?') || take(lexer, '+') || take(lexer, '-')) return take(lexer, '=');
   if (take(lexer, '.')) return !take(lexer, '.');
   return take(lexer, ':');
 }
@@ -70,12 +76,14 @@ static bool continues(TSLexer *lexer) {
 
   if (lexer->eof(lexer) || take(lexer, '&') || take(lexer, '|')) return true;
   if (take(lexer, '?')) return take(lexer, '?');
-  Word word = take_word(lexer);
-  if (!is(word, "at")) return joins_lines(word) && !follows_field(lexer);
+  Word word = take_word(lexer, false);
+  if (!is(word, "at") || word.took_dash) return joins_lines(word) && !follows_field(lexer, word);
 
   take_spaces(lexer);
   if (take(lexer, '"') || take(lexer, '\'')) return true;
-  return starts_name(lexer->lookahead) && (!is_keyword(take_word(lexer)) || follows_field(lexer));
+  if (!starts_name(lexer->lookahead)) return false;
+  Word next = take_word(lexer, false);
+  return !is_keyword(next) || follows_field(lexer, next);
 }
 
 bool tree_sitter_jobc_external_scanner_scan(void *state, TSLexer *lexer, const bool *is_valid) {
@@ -88,10 +96,10 @@ bool tree_sitter_jobc_external_scanner_scan(void *state, TSLexer *lexer, const b
     lexer->result_symbol = NEWLINE;
     return !continues(lexer);
   }
-  if (!is_valid[KEYWORD_AS_NAME] || !is_keyword(take_word(lexer))) return false;
-  lexer->mark_end(lexer);
+  if (!is_valid[KEYWORD_AS_NAME]) return false;
+  Word word = take_word(lexer, true);
   lexer->result_symbol = KEYWORD_AS_NAME;
-  return follows_field(lexer);
+  return is_keyword(word) && follows_field(lexer, word);
 }
 
 // The scanner has no state.
