@@ -10,6 +10,7 @@ mod diff;
 mod docs;
 mod fmt;
 mod format;
+mod grammar;
 mod import;
 mod inspect;
 mod laws;
