@@ -21,7 +21,7 @@ use super::words::{self, Part, Word};
 use crate::lang::diagnostic::words::segment;
 use crate::lang::resolve::index::Target;
 use crate::lang::source::is_program;
-use crate::lang::syntax::ast::{File, Item, ItemKind, SegmentKind};
+use crate::lang::syntax::ast::{Expr, ExprKind, File, Item, ItemKind, Operator, SegmentKind};
 
 pub struct Completions {
     /// What each of them replaces.
@@ -66,7 +66,7 @@ impl Completion {
 pub fn complete(analysis: &Analysis, path: &Path, offset: usize) -> Option<Completions> {
     let path = Some(path).filter(|path| is_program(path))?;
     Session::run(analysis, path, |session| {
-        let Probe { source, word, typed, is_quoted } = probe(session, path, offset)?;
+        let Probe { source, word, typed, is_quoted, is_after_at } = probe(session, path, offset)?;
         if let Part::Import = word.part {
             let text = session.workspace.text(path);
             let before = text.get(typed.start..offset)?;
@@ -79,6 +79,9 @@ pub fn complete(analysis: &Analysis, path: &Path, offset: usize) -> Option<Compl
             Part::Key(item, index) => cursor.keys(item, index),
             Part::Member(record) => cursor.fields(cursor.program.types().members(record)).collect(),
             Part::Text => cursor.values(),
+            Part::Name if is_after_at => {
+                cursor.names().into_iter().filter(|it| it.about.declared.is_some()).collect()
+            }
             Part::Name => cursor.values().into_iter().chain(cursor.names()).collect(),
             _ => return None,
         };
@@ -137,11 +140,32 @@ impl<'a> Cursor<'_, 'a> {
         };
         let readable =
             visible.into_iter().filter(|(name, _)| *name != "_" && segment(name) == *name);
-        let keywords = ["true", "false", "null", "self", "if", "fn", "import"];
-        readable
-            .map(name)
-            .chain(keywords.map(|it| Completion::plain(it, CompletionKind::Keyword)))
-            .collect()
+        let keywords = self.keywords().map(|it| Completion::plain(it, CompletionKind::Keyword));
+        readable.map(name).chain(keywords).collect()
+    }
+
+    /// The keywords that can stand where a value is due.
+    fn keywords(&self) -> impl Iterator<Item = &'static str> {
+        let span = self.word.span;
+        let around = tree::around(&self.program.source.tree, span.start as usize);
+        let is_overriding = |node: &&Node| {
+            matches!(node, Node::Expr(Expr { kind: ExprKind::Binary(Operator::With, _, right), .. })
+                if right.span.contains(span))
+        };
+        let is_field_value = |node: &Node| {
+            matches!(node, Node::Item(Item { kind: ItemKind::Field(field), .. })
+                if field.value.is_some_and(|(_, value)| value.span.contains(span)))
+        };
+        let has_super = around.iter().skip_while(|node| !is_overriding(node)).any(is_field_value);
+        let has_let = around.iter().any(|node| match node {
+            Node::Expr(Expr {
+                kind: ExprKind::Parenthesized(value) | ExprKind::Lets(_, value),
+                ..
+            }) => value.span.start == span.start,
+            _ => false,
+        });
+        let always = ["true", "false", "null", "self", "if", "fn", "import"];
+        always.into_iter().chain(has_super.then_some("super")).chain(has_let.then_some("let"))
     }
 
     /// The names that the field around the cursor can refer to.

@@ -11,7 +11,7 @@ use crate::lang::syntax::{Kind, Token, lex};
 pub const PLACEHOLDER: &str = "jobc_cursor";
 
 /// What may have to follow a value for its item to be whole.
-const ENDINGS: [&str; 5] = ["", " {}", " then null else null", " else null", " => null"];
+const ENDINGS: [&str; 6] = ["", " {}", " then null else null", " else null", " => null", ", null"];
 
 pub struct Probe<'a> {
     pub source: Source<'a>,
@@ -20,6 +20,8 @@ pub struct Probe<'a> {
     /// What a completion replaces, in the text as it was.
     pub typed: Range<usize>,
     pub is_quoted: bool,
+    /// Whether it starts the path that a rule blames.
+    pub is_after_at: bool,
 }
 
 /// The name around an offset, which may be empty.
@@ -63,16 +65,22 @@ pub fn probe<'a>(session: &Session<'_, 'a>, path: &Path, offset: usize) -> Optio
         matches!(kind, Kind::Dot | Kind::Comma | Kind::Newline | Kind::OpenBrace)
     }) || text[..whole.start].trim_end_matches([' ', '\t']).ends_with('\n');
     let as_key = may_be_key.then_some(" = null");
+    // A name after `at` is not looked up, so the names in scope are known only for an index there.
+    let is_after_at =
+        !is_quoted && previous.is_some_and(|it| it.kind == Kind::Name && it.text == "at");
+    let (open, close) = if is_after_at { ("self[", "]") } else { (quote, quote) };
+    let start = whole.start + open.len();
     as_key.into_iter().chain(ENDINGS).find_map(|ending| {
         let (before, after) = (&text[..whole.start], &text[whole.end..]);
-        let mended = format!("{before}{quote}{PLACEHOLDER}{quote}{ending}{after}");
+        let mended = format!("{before}{open}{PLACEHOLDER}{close}{ending}{after}");
         let source = session.draft(path, &mended);
-        let word = words::at(&source.tree, typed.start).filter(|word| word.text == PLACEHOLDER)?;
+        let word = words::at(&source.tree, start).filter(|word| word.text == PLACEHOLDER)?;
         (matches!(word.part, Part::Key(..)) || Some(ending) != as_key).then(|| Probe {
             source,
             word,
             typed: typed.clone(),
             is_quoted,
+            is_after_at,
         })
     })
 }

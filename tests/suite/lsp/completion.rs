@@ -154,3 +154,32 @@ fn an_item_has_its_doc_and_replaces_what_is_typed() {
     let text = edited(&project.text_at_cursor(), &json!([item["textEdit"]]));
     assert_eq!(text, "job.\"😀\".group.g = { count }");
 }
+
+#[test]
+fn lets_in_parentheses() {
+    check("x = (let first = 1, let second = 2, $0)", "first second let");
+    check("x = (let first = 1, let second = fi$0)", "first !let");
+    check("x = (\n  let first = { port = 1 },\n  first.$0\n)", "port");
+    check("x = (let first = 1, first) + $0", "len !first !let");
+    check("x = ($0)", "let");
+    check("x = len($0)", "len !let");
+    check(&task("resources = (let n = 1, { $0 })"), "memory");
+}
+
+#[test]
+fn super_in_a_value_on_the_right_of_with() {
+    check("x = { n = 1 } with { n = $0 }", "super");
+    check("x = { a.n = [1] } with { a = { n = [for i in su$0 => i] } }", "super");
+    check("x = { n = $0 } with { n = 1 }", "self !super");
+    check("x = { n = 1 } with $0", "self !super");
+    check("x = { n = 1 } with { n: $0 }", "Int !super");
+}
+
+#[test]
+fn failures_and_removals() {
+    check("x = { $0 }", "fail assert warn");
+    check("let why = \"a\"\nx = { fail $0 }", "why");
+    check("x = { n = 1, fail \"a\" at $0 }", "n !len !true");
+    check("x = { for item in [1] { warn \"a\" at it$0 } }", "item");
+    check("let old = [1]\nx = { tags = [1], tags -= $0 }", "old");
+}

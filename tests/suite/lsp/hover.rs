@@ -100,3 +100,19 @@ fn signatures() {
         "map(list: List(Any), <function>)",
     );
 }
+
+#[test]
+fn a_let_in_parentheses() {
+    check("x = (\n  ## Seconds.\n  let wait: Nat = 60,\n  wa$0it\n)", &["wait: Nat", "Seconds."]);
+    check("x = (let wa$0it = 60, wait)", &["wait", "# a number"]);
+    check_signature("x = (let f = fn(a, b) => a + b, f(1, $0))", "f(a, <b>)");
+}
+
+#[test]
+fn failures_removals_and_super() {
+    check("x = { if false { fa$0il \"a\" } }", &[]);
+    check("x = { n = 1, if false { fail \"a\" at $0n } }", &["n", "x.n = 1"]);
+    check("x = { tags = [1, 2] } with { ta$0gs -= [1] }", &["tags", "x.tags = [2]"]);
+    check("x = { n = 1 } with { $0n = super + 1 }", &["n", "x.n = 2"]);
+    check("x = { n = 1 } with { n = su$0per + 1 }", &[]);
+}

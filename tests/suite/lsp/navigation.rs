@@ -155,3 +155,26 @@ fn the_outline_nests() {
     let text = "$0let f = fn() => 1\njob.j = f() & {\n  if true { a = 1 }\n  oops oops\n  b.c: Nat";
     assert_eq!(names(&Project::new(text).answer("documentSymbol")), "f() job.j(a() b.c())");
 }
+
+#[test]
+fn a_let_in_parentheses() {
+    check_definition("let a = 1\nx = (\n  let a = 2,\n  $0a\n)", "a.jl:3:a");
+    check_definition("let a = 1\nx = (let a = 2, a) + $0a", "a.jl:1:a");
+    check_references("x = (let $0a = 1,\nlet b = a,\na + b)", "a.jl:1:a a.jl:2:a a.jl:3:a");
+    check_rename(
+        "a = 1\nx = (let a = 2, let b = a, $0a + b) + a",
+        Ok("a = 1\nx = (let new = 2, let b = new, new + b) + a"),
+    );
+    check_rename("x = (let $0a = 1, let new = 2, a + new)", Err("already has a meaning"));
+}
+
+#[test]
+fn failures_removals_and_super() {
+    check_definition("fa$0il \"a\"", "");
+    check_definition("x = { n = 1 } with { n = su$0per }", "");
+    check_rename("x = { n = 1 } with { n = su$0per }", Err(""));
+    check_rename(
+        "let $0a = [1]\nb -= a\nfail \"\\(a)\" at b",
+        Ok("let new = [1]\nb -= new\nfail \"\\(new)\" at b"),
+    );
+}
