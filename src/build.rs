@@ -133,7 +133,8 @@ impl Stdlib {
             [name, "error"] => (name, "Error", "assert"),
             [name, "late"] => (name, "Late", "assert"),
             [name, "warn"] => (name, "Warning", "warn"),
-            _ => return Err("a rule's level is \"error\", \"late\" or \"warn\""),
+            [name, "off"] => (name, "Off", "warn"),
+            _ => return Err("a rule's level is \"error\", \"late\", \"warn\" or \"off\""),
         };
         let line = text[..at].rfind('\n').map_or(0, |end| end + 1);
         let explanation =

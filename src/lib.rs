@@ -46,4 +46,6 @@ pub use lang::eval::Limits;
 pub use lang::inspect::{Documentation, Explanation};
 pub use lang::source::{DiskLoader, FolderLoader, Loader, MemoryLoader};
 pub use nomad::diff::{Change, ChangeKind, Definition, Diff, Effect, GroupDiff, Line, Location};
-pub use project::{Compiled, Compiler, Job, Json, OutputFormat, Tested, rules};
+pub use project::{
+    AppliedFix, Compiled, Compiler, Fixed, FixedFile, Job, Json, OutputFormat, Tested, rules,
+};

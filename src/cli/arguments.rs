@@ -31,17 +31,10 @@ pub enum Command {
         options: Options,
     },
     /// Report errors and warnings
-    #[command(after_help = "Example:\n  jobc check jobs/ --policy policy.jl")]
-    Check {
-        /// Files, folders of them, or - for standard input
-        #[arg(required = true, value_name = "FILE|DIR")]
-        paths: Vec<PathBuf>,
-        /// Also try each value of each enum and Bool input, one input at a time
-        #[arg(long)]
-        matrix: bool,
-        #[command(flatten)]
-        options: Options,
-    },
+    #[command(
+        after_help = "Examples:\n  jobc check jobs/ --policy policy.jl\n  jobc check jobs/ --fix"
+    )]
+    Check(crate::check::CheckArguments),
     /// Compare two versions of a job, or two folders of jobs, and say what would restart
     #[command(
         after_help = "Examples:\n  jobc diff shop.nomad.hcl shop.jl\n  jobc diff main/jobs/ branch/jobs/ --exit-code",

@@ -8,21 +8,9 @@ use crate::arguments::Arguments;
 use crate::drafts::{self, Existing};
 use crate::failure::Failure;
 use crate::options::{Options, Root, ValueFormat};
-use crate::report::{Output, accept, show, show_totals};
+use crate::report::{Output, accept, show};
 use crate::terminal::{counted, say};
 use crate::{files, folders, output};
-
-pub fn check(paths: &[PathBuf], matrix: bool, options: &Options) -> Result<(), Failure> {
-    let compiler = options.compiler(paths)?.matrix(matrix);
-    let is_checkable = |file: &Path| compiler.is_checkable(file);
-    let files = folders::expand(paths, &options.root, "job or .jl file", is_checkable)?;
-    let diagnostics = compiler.check(&files);
-    let outcome = show(&diagnostics, options.error_format, options.deny_warnings, Output::Free);
-    if paths.iter().any(|path| path.is_dir()) {
-        show_totals(files.len(), &diagnostics);
-    }
-    outcome
-}
 
 pub fn test(paths: &[PathBuf], update: bool, options: &Options) -> Result<(), Failure> {
     let has_tests = |file: &Path| {

@@ -27,7 +27,7 @@ pub enum Existing {
 /// Ctrl-C removes the drafts, or else waits until all are in place. It is caught from here on, so
 /// writing must be a command's last work.
 pub fn write_all(
-    files: impl IntoIterator<Item = (PathBuf, String, Existing)>,
+    files: impl IntoIterator<Item = (PathBuf, impl AsRef<[u8]>, Existing)>,
 ) -> Result<(), Failure> {
     let is_interrupted = catch_signals();
     let heed_signals = |state: &str| match is_interrupted.load(Ordering::Relaxed) {
@@ -37,8 +37,8 @@ pub fn write_all(
     let failed = |path: &Path, error| format!("cannot write {path:?}: {error}");
     let mut drafts = Vec::new();
     for (path, text, existing) in files {
-        let draft =
-            draft(&path, &text, &existing).map_err(|error| Failure::Io(failed(&path, error)))?;
+        let draft = draft(&path, text.as_ref(), &existing)
+            .map_err(|error| Failure::Io(failed(&path, error)))?;
         drafts.push((draft, path, existing));
         heed_signals("no file was written")?;
     }
@@ -84,7 +84,7 @@ fn place(draft: TempPath, target: &Path, existing: &Existing) -> io::Result<()> 
 }
 
 /// The draft, and the path that it is to take.
-fn draft(path: &Path, text: &str, existing: &Existing) -> io::Result<(TempPath, PathBuf)> {
+fn draft(path: &Path, text: &[u8], existing: &Existing) -> io::Result<(TempPath, PathBuf)> {
     let is_edit = matches!(existing, Existing::Edited(_));
     let target = if is_edit { fs::canonicalize(path)? } else { path.to_owned() };
     let folder = target.parent().unwrap_or(Path::new("."));
@@ -99,7 +99,7 @@ fn draft(path: &Path, text: &str, existing: &Existing) -> io::Result<(TempPath, 
     if let Some(old) = old.filter(fs::Metadata::is_file) {
         take_over(draft.as_file(), &old)?;
     }
-    draft.as_file_mut().write_all(text.as_bytes())?;
+    draft.as_file_mut().write_all(text)?;
     // A source file, unlike a built one, cannot be made again after a crash.
     if is_edit {
         draft.as_file().sync_all()?;
@@ -148,8 +148,7 @@ mod tests {
     fn new_files_are_taken_back_if_one_has_no_room() {
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join("b"), "mine").unwrap();
-        let files =
-            ["a", "b", "c"].map(|it| (folder.path().join(it), "new".into(), Existing::Kept));
+        let files = ["a", "b", "c"].map(|it| (folder.path().join(it), "new", Existing::Kept));
         assert!(write_all(files).is_err());
         assert_eq!(contents(folder.path()), ["b mine"]);
     }

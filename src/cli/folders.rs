@@ -38,7 +38,7 @@ pub fn expand(
     Ok(files)
 }
 
-/// In order of name, less what is hidden, in a `.gitignore` or Julia's.
+/// In order of name, less what is hidden, Julia's, in a `.gitignore` or in the `exclude` of a `jobc.toml`.
 ///
 /// Git's settings for one user or one clone do not count, so every machine finds the same files.
 pub fn below(
@@ -114,12 +114,25 @@ fn unreadable(folder: &Path, error: &io::Error) -> Failure {
 /// A `.gitignore` that the loader refuses, such as one outside the root, ignores nothing.
 fn rules_of(loader: &dyn Loader, folder: &Path) -> Gitignore {
     let content = loader.read(&folder.join(".gitignore")).unwrap_or_default();
+    let (content, excluded) =
+        (String::from_utf8_lossy(&content), excluded_in(loader, folder).unwrap_or_default());
     let mut rules = GitignoreBuilder::new(folder);
-    for line in String::from_utf8_lossy(&content).trim_start_matches('\u{feff}').lines() {
+    for line in content
+        .trim_start_matches('\u{feff}')
+        .lines()
+        .chain(excluded.iter().map(|it| it.trim_start_matches("./")))
+    {
         // Git passes over a malformed pattern too.
         _ = rules.add_line(None, line);
     }
     rules.build().unwrap_or_else(|_| Gitignore::empty())
+}
+
+/// The `exclude` of a folder's `jobc.toml`. Checking any file below reports what is wrong with that.
+fn excluded_in(loader: &dyn Loader, folder: &Path) -> Option<Vec<String>> {
+    let content = loader.read(&folder.join("jobc.toml")).ok()?;
+    let mut settings: toml::Table = encoding_rs::UTF_8.decode(&content).0.parse().ok()?;
+    settings.remove("exclude")?.try_into().ok()
 }
 
 fn is_passed_over(rules: &[Rc<Gitignore>], path: &Path, is_folder: bool) -> bool {

@@ -3,6 +3,7 @@
 mod arguments;
 mod build;
 mod changes;
+mod check;
 mod commands;
 mod connection;
 mod counts;
@@ -49,7 +50,7 @@ fn run(command: Command) -> Result<(), Failure> {
         Command::Build { file, job, out_dir, options } => {
             build::build(&file, job.as_deref(), out_dir.as_deref(), &options)
         }
-        Command::Check { paths, matrix, options } => commands::check(&paths, matrix, &options),
+        Command::Check(arguments) => check::check(&arguments),
         Command::Import { path, out_dir, options } => {
             import::import(&path, out_dir.as_deref(), &options)
         }

@@ -2,17 +2,23 @@
 
 use std::cell::OnceCell;
 
+use indexmap::IndexMap;
+
 use super::schema::{HclForm, job_schema};
 use crate::lang::data::DataFormat;
 use crate::lang::diagnostic::path::Key;
-use crate::lang::eval::{Described, Machine, Notation, Place, Record, Shape};
+use crate::lang::eval::{Addition, Described, Machine, Notation, Place, Record, Shape};
 use crate::lang::resolve::Name;
 use crate::lang::source::{FileId, Span};
 use crate::lang::syntax::ast::{Element, Expr, ExprKind, Field, ItemKind, SegmentKind};
 
 /// The field of Nomad's schema that a place is. None for an element, and outside the schema.
 fn field_at<'a>(machine: &Machine<'a>, place: Place<'a>) -> Option<&'a Described<'a>> {
-    let [Key::Name("job"), _, keys @ ..] = &place.keys()[..] else { return None };
+    field_on(machine, &place.keys())
+}
+
+fn field_on<'a>(machine: &Machine<'a>, path: &[Key<&str>]) -> Option<&'a Described<'a>> {
+    let [Key::Name("job"), _, keys @ ..] = path else { return None };
     let (mut shape, mut field) = (Shape::Block(job_schema(machine).ok()?), None);
     for key in keys {
         let of = match (shape, *key) {
@@ -70,6 +76,57 @@ impl<'a> Notation<'a> for Hcl {
 
     fn assignment(&self, name: &str) -> String {
         format!("{name} = …")
+    }
+
+    fn lines(
+        &self,
+        machine: &Machine<'a>,
+        holder: &[Key<&'a str>],
+        fields: &[Addition<'a>],
+        indent: &str,
+    ) -> Option<Vec<String>> {
+        let (mut lines, mut blocks) = (Vec::new(), IndexMap::<&[Name], Vec<Addition>>::new());
+        let below = |names: &[Name<'a>]| {
+            Vec::from_iter(
+                holder.iter().copied().chain(names.iter().map(|it| Key::Name(it.as_str()))),
+            )
+        };
+        let is_attribute = |(names, value): &&Addition| names.len() == 1 && value.is_some();
+        let width =
+            fields.iter().filter(is_attribute).map(|(names, _)| names[0].as_str().len()).max();
+        for field @ (names, value) in fields {
+            if is_attribute(&field) {
+                lines.push(format!(
+                    "{:width$} = {}",
+                    names[0].as_str(),
+                    value.as_ref()?,
+                    width = width?
+                ));
+                continue;
+            }
+            let form = HclForm::of(field_on(machine, &below(&names[..1]))?);
+            let (heading, rest) =
+                names.split_at_checked(1 + usize::from(form == HclForm::Labelled))?;
+            blocks
+                .entry(heading)
+                .or_default()
+                .extend((!rest.is_empty()).then(|| (rest.to_vec(), value.clone())));
+        }
+        for (heading, fields) in blocks {
+            let label =
+                heading.get(1).map(|label| format!(" {}", serde_json::Value::from(label.as_str())));
+            let start = format!("{}{} {{", heading[0].as_str(), label.unwrap_or_default());
+            match &self.lines(machine, &below(heading), &fields, indent)?[..] {
+                [] => lines.push(start + "}"),
+                inner => lines.extend(
+                    [start]
+                        .into_iter()
+                        .chain(inner.iter().map(|line| format!("{indent}{line}")))
+                        .chain(["}".to_owned()]),
+                ),
+            }
+        }
+        Some(lines)
     }
 }
 

@@ -10,6 +10,7 @@ use super::{Compiler, jobs, kinds, run_on, testing, types};
 use crate::lang::diagnostic::{Code, Diagnostic, Position};
 use crate::lang::eval::Machine;
 use crate::lang::source::{Loader, Role};
+use crate::lang::syntax::WAIVER;
 
 /// As much stack as the main thread has, so that evaluation seldom has to grow it.
 const THREAD_STACK: usize = 8 << 20;
@@ -25,9 +26,19 @@ pub fn mistake(diagnostic: &Diagnostic) -> Mistake {
     (diagnostic.code, place.ok_or_else(|| diagnostic.message.clone()))
 }
 
-/// What checking a file as one of jobs has found.
+/// What checking one file has found.
+#[derive(Clone, Default)]
+pub struct Report {
+    pub diagnostics: Vec<Diagnostic>,
+    /// The file itself, and all that was read for it but the stdlib.
+    pub files: Vec<PathBuf>,
+    /// The file and the offset of each waiver that waived something.
+    used_waivers: Vec<(PathBuf, usize)>,
+}
+
+/// A report on a file as one of jobs, and what is still to be tried.
 struct Checked {
-    diagnostics: Vec<Diagnostic>,
+    report: Report,
     is_library: bool,
     /// The other inputs to try, if a matrix is asked for.
     variants: Vec<Variant>,
@@ -73,23 +84,40 @@ impl<L: Loader + Sync> Compiler<L> {
     /// A `.jl` file with no job is checked as a library, and an input with no value is only a warning.
     pub fn check(&self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Vec<Diagnostic> {
         let paths: Vec<PathBuf> = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
-        let reports = in_parallel(&paths, |paths| self.check_in_turn(paths));
-        let is_declared_somewhere = |diagnostic: &Diagnostic| {
-            let lacks_it = |report: &Vec<Diagnostic>| {
-                report.iter().any(|other| mistake(other) == mistake(diagnostic))
-            };
-            diagnostic.code == Code::UndeclaredInput.rule().code && !reports.iter().all(lacks_it)
-        };
+        self.merged(&self.reports(&paths))
+    }
 
-        // One mistake in a library is one error, however many of the files use the library.
-        let mut seen = HashSet::new();
-        let mut diagnostics = Vec::new();
-        for report in &reports {
-            let is_new = |diagnostic: &&Diagnostic| {
-                !seen.contains(&mistake(diagnostic)) && !is_declared_somewhere(diagnostic)
+    pub(super) fn reports(&self, paths: &[PathBuf]) -> Vec<Report> {
+        in_parallel(paths, |paths| self.check_in_turn(paths))
+    }
+
+    /// One mistake in a library is one error, however many of the files use the library.
+    pub(super) fn merged(&self, reports: &[Report]) -> Vec<Diagnostic> {
+        let used = reports.iter().flat_map(|report| &report.used_waivers);
+        let used: HashSet<_> =
+            used.map(|(path, offset)| (self.loader.canonical(path), *offset)).collect();
+        // An input, a rule's name or a waiver need only be of use to one of the files.
+        let is_of_use = |diagnostic: &Diagnostic| {
+            let Some(place) = &diagnostic.location else { return false };
+            let has_it = |report: &Report| {
+                report.diagnostics.iter().any(|other| mistake(other) == mistake(diagnostic))
             };
-            diagnostics.extend(report.iter().filter(is_new).cloned());
-            seen.extend(report.iter().map(mistake));
+            match &*diagnostic.rule {
+                "undeclared-input" => !reports.iter().all(has_it),
+                "invalid-settings" => {
+                    reports.iter().any(|it| it.files.contains(&place.path) && !has_it(it))
+                }
+                "unused-waiver" => {
+                    used.contains(&(self.loader.canonical(&place.path), place.bytes.start))
+                }
+                _ => false,
+            }
+        };
+        let (mut seen, mut diagnostics) = (HashSet::new(), Vec::new());
+        for report in reports {
+            let is_new = |it: &&Diagnostic| !seen.contains(&mistake(it)) && !is_of_use(it);
+            diagnostics.extend(report.diagnostics.iter().filter(is_new).cloned());
+            seen.extend(report.diagnostics.iter().map(mistake));
         }
         diagnostics
     }
@@ -103,7 +131,7 @@ impl<L: Loader> Compiler<L> {
 
     /// Loading the stdlib costs more than checking a small job, so a machine serves one file after
     /// another. But an error is always reported from a new machine, as if its file were the only one.
-    fn check_in_turn(&self, paths: &mut dyn Iterator<Item = &PathBuf>) -> Vec<Vec<Diagnostic>> {
+    fn check_in_turn(&self, paths: &mut dyn Iterator<Item = &PathBuf>) -> Vec<Report> {
         let (mut paths, mut reports) = (paths.peekable(), Vec::new());
         while paths.peek().is_some() {
             self.with_machine(self.lenient, |machine| {
@@ -111,7 +139,7 @@ impl<L: Loader> Compiler<L> {
                 while let Some(path) = paths.peek() {
                     let checked = self.check_jobs(machine, path);
                     let is_clean = !machine.has_met_an_error()
-                        && !checked.diagnostics.iter().any(Diagnostic::is_error);
+                        && !checked.report.diagnostics.iter().any(Diagnostic::is_error);
                     if is_clean || reports.len() == first {
                         reports.push(self.check_other_ways(path, checked));
                         paths.next();
@@ -126,9 +154,10 @@ impl<L: Loader> Compiler<L> {
         reports
     }
 
-    fn check_other_ways(&self, path: &Path, mut checked: Checked) -> Vec<Diagnostic> {
+    fn check_other_ways(&self, path: &Path, mut checked: Checked) -> Report {
         let variants = std::mem::take(&mut checked.variants);
-        let mut diagnostics = self.or_as_library(path, checked);
+        let mut report = self.or_as_library(path, checked);
+        let diagnostics = &mut report.diagnostics;
         let usual: HashSet<Mistake> = diagnostics.iter().map(mistake).collect();
         let first_extra = diagnostics.len();
         for variant in variants {
@@ -137,8 +166,11 @@ impl<L: Loader> Compiler<L> {
             let checked =
                 compiler.with_machine(self.lenient, |machine| compiler.check_jobs(machine, path));
             let found = compiler.or_as_library(path, checked);
-            for diagnostic in
-                found.into_iter().filter(|diagnostic| !usual.contains(&mistake(diagnostic)))
+            report.used_waivers.extend(found.used_waivers);
+            for diagnostic in found
+                .diagnostics
+                .into_iter()
+                .filter(|diagnostic| !usual.contains(&mistake(diagnostic)))
             {
                 let is_same = |known: &Diagnostic| {
                     mistake(known) == mistake(&diagnostic)
@@ -151,11 +183,12 @@ impl<L: Loader> Compiler<L> {
                 }
             }
         }
-        diagnostics
+        report
     }
 
     fn check_jobs(&self, machine: &mut Machine, path: &Path) -> Checked {
-        let (mut is_library, mut variants) = (false, Vec::new());
+        let (mut is_library, mut variants, mut is_whole) = (false, Vec::new(), false);
+        let first_file = machine.sources.ids().count();
         let checked = run_on(machine, path, |machine, project| {
             machine.soften(Code::MissingInput);
             let root = self.job_file(machine, project, path)?;
@@ -163,16 +196,45 @@ impl<L: Loader> Compiler<L> {
                 variants = variants::of(machine, root);
             }
             is_library = !jobs::check(machine, root)?;
+            is_whole = !is_library && !machine.has_failures();
             Ok(())
         });
-        Checked { diagnostics: checked.diagnostics, is_library, variants }
+        let path_of = |file| machine.sources.file(file).path.clone();
+        let read = machine
+            .sources
+            .ids()
+            .skip(first_file)
+            .filter(|file| machine.sources.file(*file).role != Role::Stdlib);
+        let (read, mut diagnostics) = (Vec::from_iter(read), checked.diagnostics);
+        let own = read
+            .iter()
+            .rfind(|file| path_of(**file) == path)
+            .filter(|_| is_whole && checked.value.is_some());
+        if let Some(&file) =
+            own.filter(|file| machine.sources.file(**file).text.contains(&WAIVER[1..]))
+        {
+            machine.report_unused_waivers(
+                file,
+                &Vec::from_iter(super::rules().iter().map(|rule| rule.name)),
+            );
+            diagnostics.extend(machine.diagnostics());
+        }
+        let used_waivers =
+            machine.used_waivers().into_iter().map(|(file, at)| (path_of(file), at)).collect();
+        let report =
+            Report { diagnostics, files: read.into_iter().map(path_of).collect(), used_waivers };
+        Checked { report, is_library, variants }
     }
 
     /// Policies are about jobs, and that there are none shows only once all is merged.
-    fn or_as_library(&self, path: &Path, checked: Checked) -> Vec<Diagnostic> {
-        if !checked.is_library {
-            return checked.diagnostics;
+    fn or_as_library(&self, path: &Path, checked: Checked) -> Report {
+        match checked.is_library {
+            true => Report { diagnostics: self.check_library(path), ..checked.report },
+            false => checked.report,
         }
+    }
+
+    fn check_library(&self, path: &Path) -> Vec<Diagnostic> {
         if testing::is_named_as_tests(path) {
             let names = self.test_names(path);
             if names.diagnostics.iter().all(|it| it.rule != INVALID_TEST.name) {

@@ -25,7 +25,7 @@ impl<L: Loader> Compiler<L> {
     pub(crate) fn examine<T>(&self, path: &Path, work: impl FnOnce(Examined) -> T) -> T {
         self.with_machine(self.lenient, |machine| {
             let project = Project::find(machine, path).unwrap_or_default();
-            machine.settings.libraries = project.libraries.clone();
+            project.configure(machine);
             let (machine, policies) = (&*machine, [&project.policies[..], &self.policies].concat());
             let root = || {
                 let schema = jobs::schema(machine)?.as_record();

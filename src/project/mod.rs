@@ -4,6 +4,7 @@ mod check;
 mod definitions;
 #[cfg(feature = "lsp")]
 pub(crate) mod examine;
+mod fixing;
 mod format;
 mod import;
 mod inputs;
@@ -23,6 +24,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+pub use fixing::{AppliedFix, Fixed, FixedFile};
 pub use output::{Compiled, Job, Json, OutputFormat};
 pub use rules::rules;
 pub use testing::Tested;
@@ -264,6 +266,7 @@ impl<L: Loader> Compiler<L> {
             loader: &self.loader,
             host: &HOST,
             libraries: Default::default(),
+            levels: Default::default(),
             lenient,
             limits: self.limits,
             cancelled: &self.cancelled,
@@ -277,9 +280,12 @@ fn run_on<'a, T>(
     path: &Path,
     work: impl FnOnce(&Machine<'a>, &Project) -> Outcome<T>,
 ) -> Compiled<T> {
+    let first_file = machine.sources.ids().count();
     let value = Project::find(machine, path).and_then(|project| {
-        machine.settings.libraries = project.libraries.clone();
-        work(machine, &project)
+        project.configure(machine);
+        let value = work(machine, &project);
+        project.check_rule_names(machine, first_file);
+        value
     });
     finish(machine, value)
 }

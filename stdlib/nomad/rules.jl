@@ -44,6 +44,15 @@ unknown = fn(due, word, known, otherwise) => {
   fix = near
 }
 
+## The `edits` that take out the field at fault.
+removal = [{ remove = [] }]
+
+## The `edits` that give a value to a field beside the one at fault.
+setting = fn(path, value) => [{ set = path, to = value }]
+
+## The `edits` that move the field at fault to a path beside it.
+moving_to = fn(path) => [{ remove = [] }, { set = path, from = [] }]
+
 ## Strings that match the pattern, which errors call by the description.
 matching = fn(description, pattern) =>
   String & satisfies(description, fn(text) => patterns.matches(text, pattern))

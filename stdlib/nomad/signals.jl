@@ -42,5 +42,6 @@ unknown = fn(name) => unknown_signal(
 ## The message for a `change_signal` that is missing.
 required = missing_signal(
   "must name a signal where `change_mode` is \"signal\"",
-  help = "write `change_signal = \"SIGHUP\"`, or whichever the task reloads on"
+  help = "write `change_signal = \"SIGHUP\"`, or whichever the task reloads on",
+  fix = "SIGHUP"
 )

@@ -1,6 +1,17 @@
 # Declares one of the stdlib's rules, and gives the function that makes its messages.
 #
-# The level is "error", "late" (an error that `--lenient` makes a warning) or "warn". The build lists
-# each `rule("name", "level")` for users, with the `##` comment above it as its explanation.
-fn(name, level) => fn(message, help ?= null, fix ?= null) =>
-  { rule = name, level = level, message = message, help = help, fix = fix }
+# The level is "error", "late" (an error that `--lenient` makes a warning), "warn", or "off" (a
+# warning that `jobc.toml` must ask for). The build lists each `rule("name", "level")` for users,
+# with the `##` comment above it as its explanation.
+#
+# `fix` is the value that would mend the field. `edits` are changes to fields, made in the file's
+# own language:
+#
+#   { remove = PATH }
+#   { set = PATH, to = VALUE }          a string, a number, a Bool, a list of those, or {}
+#   { set = PATH, from = PATH }         that field's expression; in a list with `listed = true`
+#
+# A path is a list of names, from a record that stands first in it, or else from the record that holds
+# the field at fault. `[]` is that field. `safe` says that Nomad does the same after the edits.
+fn(name, level) => fn(message, help ?= null, fix ?= null, edits ?= null, safe ?= false) =>
+  { rule = name, level = level, message = message, help = help, fix = fix, edits = edits, safe = safe }

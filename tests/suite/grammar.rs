@@ -25,8 +25,6 @@ const EXCEPTIONS: &[&str] = &[
     r"\* +(#.*)?\n",
     // An escape is half of a surrogate pair.
     r"\\u[dD][89a-fA-F]",
-    // The parser takes a negated bound, but `fmt`, by which it is reached here, joins "-" and "=".
-    r"- =",
 ];
 
 enum Term {

@@ -23,6 +23,8 @@ pub enum Level {
     Late,
     /// It is likely a mistake.
     Warning,
+    /// It may well be meant, so it is reported only if `jobc.toml` asks for it.
+    Off,
 }
 
 /// Declares rules as constants, and lists them in `ALL`. Each doc comment is an explanation.
@@ -142,6 +144,8 @@ codes! {
     Unused = "unused-name", Warning, code "unused-name";
     /// The right side of a `with` adds a field that nothing reads, so it changes no job.
     UnusedOverride = "unused-override", Warning, code "unused-override";
+    /// A `# jobc: ignore` comment waives nothing, or names a rule that does not exist.
+    UnusedWaiver = "unused-waiver", Warning, code "unused-waiver";
     /// A `warn` of your own applies. Give its message a `rule` to name it.
     Warn = "warn", Warning, code "warn";
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{Machine, Origin};
-use crate::lang::diagnostic::{Code, Problem, Severity};
+use crate::lang::diagnostic::{Code, Level, Problem, Severity};
 use crate::lang::source::{Role, Site, Span};
 
 /// The memory that a finding takes, with its labels and the copies made to report it.
@@ -27,6 +27,10 @@ pub struct Finding {
     pub rule: Site,
     /// The value at fault, if the main label is on it.
     pub value: Option<Origin>,
+    /// Where the field that holds the value is written, if that is elsewhere. A waiver there counts too.
+    pub field: Site,
+    /// Whether its rule is off unless a project turns it on.
+    pub is_optional: bool,
     /// The path of a field that lacks something.
     pub lacking: Option<String>,
     /// The path that a misplaced field was meant for. Nothing is reported as lacking at or below it.
@@ -43,6 +47,8 @@ impl From<Problem> for Finding {
             problem,
             rule: Site::NONE,
             value: None,
+            field: Site::NONE,
+            is_optional: false,
             lacking: None,
             meant_for: None,
             demanded_by: Role::User,
@@ -194,11 +200,11 @@ impl Machine<'_> {
         self.report(self.fault(finding));
     }
 
-    /// Fails, unless the host would take the value and the run is lenient: then it warns.
+    /// Fails, unless the finding is only a warning in this run, or is waived.
     pub fn refuse(&self, finding: impl Into<Finding>, is_late: bool) -> Outcome<()> {
         match self.weigh(finding.into(), is_late) {
-            Some(finding) if is_late && self.settings.lenient => self.complain(finding),
-            Some(finding) => return Err(self.fault(finding)),
+            Some(finding) if finding.is_error() => return Err(self.fault(finding)),
+            Some(finding) => self.complain(finding),
             None => {}
         }
         Ok(())
@@ -212,17 +218,33 @@ impl Machine<'_> {
     }
 
     /// The finding with the severity that it has in this run, or None if it is waived.
-    fn weigh(&self, finding: Finding, is_late: bool) -> Option<Finding> {
-        if (is_late || finding.demanded_by == Role::Stdlib) && self.is_waived(&finding) {
+    fn weigh(&self, mut finding: Finding, is_late: bool) -> Option<Finding> {
+        if !finding.is_error() {
+            return Some(finding);
+        }
+        // A broken contract of the user's own is never passed over: other code relies on it.
+        let is_the_hosts = is_late || finding.demanded_by == Role::Stdlib;
+        let may_give_way = is_the_hosts
+            || matches!(finding.problem.code, Code::Assert | Code::NeverEqual | Code::MayBeNull);
+        let level = may_give_way.then(|| self.chosen_level(&finding, !is_the_hosts)).flatten();
+        if level == Some(Level::Off) {
             self.faults.borrow_mut().has_met_an_error = true;
             return None;
         }
-        let is_warning = is_late && self.settings.lenient;
-        Some(if is_warning {
-            Finding { problem: finding.problem.warning(), ..finding }
-        } else {
-            finding
-        })
+        if level.map_or(is_late && self.settings.lenient, |level| level == Level::Warning) {
+            finding.problem.severity = Severity::Warning;
+        }
+        Some(finding)
+    }
+
+    /// The level that a waiver or the project gives a finding. A policy's can only be raised.
+    pub(super) fn chosen_level(&self, finding: &Finding, by_name_only: bool) -> Option<Level> {
+        let level = self.settings.levels.get(finding.problem.rule()).copied();
+        match finding.demanded_by {
+            Role::Policy => level.filter(|level| *level == Level::Error),
+            _ if self.is_waived(finding, by_name_only) => Some(Level::Off),
+            _ => level.or(finding.is_optional.then_some(Level::Off)),
+        }
     }
 
     /// A fault is reported only once, so after this the machine must serve no other program.
@@ -231,7 +253,7 @@ impl Machine<'_> {
     }
 
     /// Whether anything failed, even if that is only a warning in this run.
-    pub(super) fn has_failures(&self) -> bool {
+    pub fn has_failures(&self) -> bool {
         let is_failure = |it: &Finding| it.is_error() || it.problem.code == Code::MissingInput;
         self.faults.borrow().reported.iter().any(is_failure)
     }

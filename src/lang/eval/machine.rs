@@ -20,6 +20,7 @@ use super::limits::Limits;
 use super::record::Layouts;
 use super::waivers::Waivers;
 use super::{Block, Env, Host, Notation, Thunk, Value};
+use crate::lang::diagnostic::Level;
 use crate::lang::pattern::Pattern;
 use crate::lang::resolve::{Findings, Globals, Name, Names};
 use crate::lang::source::{Loader, Site, Sources, Span};
@@ -31,6 +32,8 @@ pub struct Settings<'a> {
     pub libraries: IndexMap<String, PathBuf>,
     /// Whether what the stdlib marks as `late` is only a warning.
     pub lenient: bool,
+    /// The levels that a project gives rules, by their names.
+    pub levels: IndexMap<String, Level>,
     pub limits: Limits,
     /// Set by another thread, once the result is no longer wanted.
     pub cancelled: &'a AtomicBool,
@@ -53,7 +56,7 @@ pub struct Machine<'a> {
     pub(super) empty_list: &'a &'a [Thunk<'a>],
 
     pub(super) faults: RefCell<Faults>,
-    pub(super) waivers: RefCell<Waivers>,
+    pub(super) waivers: RefCell<Waivers<'a>>,
     pub(super) modules: RefCell<Modules<'a>>,
     pub(super) input_reads: RefCell<InputReads<'a>>,
     pub(super) layouts: Layouts<'a>,
@@ -120,6 +123,7 @@ impl<'a> Machine<'a> {
         self.notation.set(None);
         self.input_reads.take();
         self.deferred.take();
+        self.waivers.take();
     }
 
     pub fn span(&self, site: Site) -> Option<Span> {

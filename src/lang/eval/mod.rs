@@ -35,7 +35,7 @@ mod verify;
 mod waivers;
 
 pub use arena::new_arena;
-pub use blame::Notation;
+pub use blame::{Addition, Notation};
 pub use contract::{Contract, Kind};
 pub use deferred::Extent;
 pub use faults::{Fault, Finding, Outcome};

@@ -183,7 +183,7 @@ impl<'a> Printer<'a> {
         let next = self.source(self.next);
         match self.previous_kind() {
             Some(Kind::Question) => next.starts_with(['?', '.']),
-            Some(Kind::Not) => next.starts_with('='),
+            Some(Kind::Not | Kind::Minus) => next.starts_with('='),
             Some(Kind::Number) => next.starts_with('.'),
             _ => false,
         }

@@ -58,6 +58,15 @@ impl<'a> Sources<'a> {
         Site::new(sites.len() - 1, self.files.borrow()[span.file.0 as usize].role)
     }
 
+    pub fn spans_in(&self, file: FileId) -> Vec<Span> {
+        self.sites.borrow().iter().copied().filter(|span| span.file == file).collect()
+    }
+
+    /// Each file that has been read, in order.
+    pub fn ids(&self) -> impl DoubleEndedIterator<Item = FileId> + use<> {
+        (0..self.files.borrow().len() as u32).map(FileId)
+    }
+
     pub fn site_count(&self) -> usize {
         self.sites.borrow().len() + self.packed_count()
     }

@@ -39,8 +39,7 @@ type Trees = [Tree; 2];
 impl Case<'_> {
     pub fn run<L: Loader>(&self, compiler: &Compiler<L>) -> Verdict {
         compiler.with_machine(compiler.lenient, |machine| {
-            machine.settings.libraries =
-                Project::find(machine, self.path).unwrap_or_default().libraries;
+            Project::find(machine, self.path).unwrap_or_default().configure(machine);
             match self.open(compiler, machine) {
                 Ok((span, actual, expectation)) => self.judge(machine, span, actual, expectation),
                 Err(fault) => {

@@ -16,7 +16,9 @@ let ignored_logs_enabled = rule("ignored-logs-enabled", "warn")
   if enabled != null {
     warn ignored_logs_enabled(
       "is ignored",
-      help = if enabled then "remove it" else "write `disabled = true` instead"
+      help = if enabled then "remove it" else "write `disabled = true` instead",
+      edits = [{ remove = [] }, if !enabled => { set = ["disabled"], to = true }],
+      safe = enabled
     ) at enabled
   }
 }

@@ -39,7 +39,12 @@ let partly_ignored = fn(expression) =>
   spec_type: String & api.not_in_hcl & api.keeps_zero ?= "cron"
 
   if rules.is_set(cron) && (len(crons) == 0 || !enabled) {
-    warn deprecated_cron("is deprecated", help = "write `crons = [\"\(cron)\"]`") at cron
+    warn deprecated_cron(
+      "is deprecated",
+      help = "write `crons = [\"\(cron)\"]`",
+      edits = if len(crons) > 0 then [] else rules.removal + [{ set = ["crons"], from = [], listed = true }],
+      safe = true
+    ) at cron
   }
 
   # The server does not read a timetable that is not in force.

@@ -3,9 +3,6 @@ let rules = import "../rules.jl"
 let Device = import "device.jl"
 let Network = import "network.jl"
 
-## A `network` under a task's `resources` is deprecated. The group's `network` replaces it.
-let deprecated_task_network = rule("deprecated-task-network", "warn")
-
 ## Nomad ignores `disk` in a task's resources. The group's `ephemeral_disk.size` sets disk space
 ## aside.
 let ignored_disk = rule("ignored-disk", "warn")
@@ -22,11 +19,6 @@ let Numa = {
 
 # Only a Connect proxy may ask for no memory, and it then gets what Nomad chooses.
 let granted = fn(memory) => if memory == 0 then 128 else memory
-
-let network_in_task = deprecated_task_network(
-  "is deprecated in a task",
-  help = "move it to the group's `network`, where a port's `to` replaces the driver's `port_map`"
-)
 
 # The least that may be asked for differs between a task and a proxy: see `rules/amounts.jl`.
 {
@@ -69,14 +61,14 @@ let network_in_task = deprecated_task_network(
   ) at secrets
 
   if (disk ?? 0) != 0 {
-    warn ignored_disk("is ignored", help = "set the group's `ephemeral_disk.size` instead") at disk
+    warn ignored_disk(
+      "is ignored",
+      help = "remove it; the group's `ephemeral_disk.size` sets space aside",
+      edits = rules.removal,
+      safe = true
+    ) at disk
   }
   if (iops ?? 0) != 0 {
-    warn ignored_iops("has no effect", help = "remove it") at iops
-  }
-  if network != null {
-    warn network_in_task at network
-  } else if len(networks) > 0 {
-    warn network_in_task at networks[0]
+    warn ignored_iops("has no effect", help = "remove it", edits = rules.removal) at iops
   }
 }

@@ -118,6 +118,7 @@ let Wait = {
   ) at perms
 
   if vault_grace != null && (vault_grace > "0s" || vault_grace < "0s") {
-    warn ignored_vault_grace("has no effect", help = "remove it") at vault_grace
+    warn ignored_vault_grace("has no effect", help = "remove it", edits = rules.removal)
+    at vault_grace
   }
 }

@@ -52,7 +52,8 @@ let MountOptions = {
       || access_mode == "multi-node-reader-only" && type == "csi" {
       assert read_only else rules.invalid_volume(
         "allows only reading, but the volume is not `read_only`",
-        help = "set `read_only = true`"
+        help = "set `read_only = true`",
+        edits = rules.setting(["read_only"], true)
       ) at access_mode
     }
   }

@@ -74,6 +74,14 @@ group = fn(g, around, _) => in_force.of_group(around[0], g) & with_networks(g) &
   volume = [for v in g.volume => if v.type in ["host", "csi"] => v]
 }
 
+# `cron` is the older spelling of `crons` with one line.
+periodic = fn(p, _, _parent) => {
+  if rules.is_set(p.cron) && p.crons == [] {
+    cron = null
+    crons = [p.cron]
+  }
+}
+
 scaling = fn(s, around, parent) => {
   min = s.min ?? (if parent == "group" then inheritance.count(around[0]) else 0)
   max = s.max ?? -1

@@ -27,9 +27,17 @@ let is_main = fn(task) => !rules.is_set(task.lifecycle?.hook)
 let has_gateway = fn(group) => lists.any(values(group.service), fn(s) => s.connect?.gateway != null)
 let has_sidecar = fn(group) => lists.any(values(group.service), services.has_sidecar)
 
-let retired = fn(replacement) => ignored_disconnect_field(
+let retired = fn(replacement, edits) => ignored_disconnect_field(
   "is ignored by Nomad",
-  help = "write `disconnect.\(replacement)` instead"
+  help = "write `disconnect.\(replacement)` instead",
+  edits = edits
+)
+
+let renamed = fn(group, name) => retired(
+  name,
+  if group.disconnect == null || group.disconnect[name] == null
+  then rules.moving_to(["disconnect", name])
+  else rules.removal
 )
 
 let restarts_fit = fn(restart) =>
@@ -55,6 +63,9 @@ let restarts_fit = fn(restart) =>
 
   for t in tasks {
     assert t.name != null else rules.missing_name("is required") at t.name
+    if t.resources.network != null || len(t.resources.networks) > 0 {
+      warn (import "task_network.jl").deprecated(group, t) at t.resources
+    }
 
     for m in t.volume_mount {
       assert m.volume == null || m.volume in rules.names(group.volume)
@@ -95,12 +106,13 @@ let restarts_fit = fn(restart) =>
   }
 
   if group.max_client_disconnect != null {
-    warn retired("lost_after") at group.max_client_disconnect
+    warn renamed(group, "lost_after") at group.max_client_disconnect
   }
   if group.stop_after_client_disconnect != null {
-    warn retired("stop_on_client_after") at group.stop_after_client_disconnect
+    warn renamed(group, "stop_on_client_after") at group.stop_after_client_disconnect
   }
   if group.prevent_reschedule_on_lost == true {
-    warn retired("replace = false") at group.prevent_reschedule_on_lost
+    warn retired("replace = false", rules.removal + rules.setting(["disconnect", "replace"], false))
+    at group.prevent_reschedule_on_lost
   }
 }

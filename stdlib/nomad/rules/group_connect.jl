@@ -26,7 +26,8 @@ let is_native = fn(task, connected) =>
       if s.connect.sidecar_service != null {
         assert services.is_isolated(mode) else services.invalid_connect(
           "needs the group to have one network, in mode \"bridge\" or \"cni/…\"",
-          help = "write `network.mode = \"bridge\"` in the group"
+          help = "write `network.mode = \"bridge\"` in the group",
+          edits = rules.setting([self, "network", "mode"], "bridge")
         ) at s.connect.sidecar_service
         assert is_lower_case(rules.with_stand_ins(s.name ?? "", "")) else services.invalid_connect(
           "must be in lower case for a Connect sidecar, but it is \"\(s.name)\""
@@ -80,7 +81,8 @@ let is_native = fn(task, connected) =>
       } else if s.connect.gateway != null {
         assert mode == "host" || services.is_isolated(mode) else services.invalid_gateway(
           "needs the group to have one network, in mode \"bridge\", \"host\" or \"cni/…\"",
-          help = "write `network.mode = \"bridge\"` in the group"
+          help = "write `network.mode = \"bridge\"` in the group",
+          edits = rules.setting([self, "network", "mode"], "bridge")
         ) at s.connect.gateway
       } else if s.connect.native {
         assert rules.is_set(s.task) || len(self.task) == 1 && len(all_networks) > 0

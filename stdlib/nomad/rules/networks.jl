@@ -99,7 +99,8 @@ let number_taken = fn(port) => rules.duplicate_port(
     if (n.mbits ?? 0) > 0 {
       warn ignored_mbits(
         "is ignored, as Nomad no longer sets bandwidth aside",
-        help = "remove it"
+        help = "remove it",
+        edits = rules.removal
       ) at n.mbits
     }
   }

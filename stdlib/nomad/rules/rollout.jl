@@ -82,7 +82,8 @@ let not_shorter = fn(block, blamed, short, long) =>
         if setting(g, "canary") > 0 && !setting(g, "auto_promote") {
           warn mixed_auto_promote(
             "must be true in every group with canaries, or no group is promoted by itself",
-            help = "set `auto_promote = true` here too"
+            help = "set `auto_promote = true` here too",
+            edits = [{ set = [g, "update", "auto_promote"], to = true }]
           ) at g.update.auto_promote
         }
       }

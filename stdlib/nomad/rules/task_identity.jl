@@ -26,7 +26,8 @@ let stale_identity_token = rule("stale-identity-token", "warn")
 
   assert self.file || !rules.is_set(self.filepath) else rules.invalid_identity(
     "works only where `file` is true",
-    help = "add `file = true`"
+    help = "add `file = true`",
+    edits = rules.setting(["file"], true)
   ) at self.filepath
 
   assert (self.ttl ?? "0s") >= "0s"
@@ -57,7 +58,8 @@ let stale_identity_token = rule("stale-identity-token", "warn")
     if self.env && self.change_mode != "restart" {
       warn stale_identity_token(
         "leaves the task with the old token when it is renewed",
-        help = "set `change_mode = \"restart\"`, or read the token from a file"
+        help = "set `change_mode = \"restart\"`, or read the token from a file",
+        edits = rules.setting(["change_mode"], "restart")
       ) at self.env
     }
   }

@@ -36,7 +36,7 @@ impl<'a> Machine<'a> {
     }
 
     /// A string, a number, a Bool or a list of those, as JSON. Every format that jobc reads takes that.
-    fn literal(&self, data: Data<'a>) -> Option<String> {
+    pub(super) fn literal(&self, data: Data<'a>) -> Option<String> {
         let scalar = |value: Value| match value.as_str() {
             Some(text) => (!value.is_secret()).then(|| serde_json::Value::from(text).to_string()),
             None => value.scalar_text(),

@@ -1,16 +1,19 @@
 //! Works out, once something has failed, what to call it and which line to point at.
 
 mod cycles;
+mod entries;
 mod fields;
 mod fixes;
 mod parts;
 mod places;
+mod restructure;
 mod slips;
 mod summary;
 mod unknown;
 mod values;
 
 pub use self::places::Notation;
+pub use self::restructure::Addition;
 pub use self::slips::is_data;
 
 use super::{Data, Env, Fault, Machine, Value};

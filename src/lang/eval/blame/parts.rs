@@ -30,6 +30,8 @@ impl<'a> Machine<'a> {
             return;
         };
         let whole = finding.problem.main.replace((span, "here".to_owned()));
+        // A waiver on the string's first line covers all of it.
+        finding.field = finding.field.or(string.site());
         if let Some((whole, _)) = whole.filter(|(whole, _)| !whole.contains(span)) {
             finding.problem.related.insert(0, (whole, "it is used here".to_owned()));
         }

@@ -3,7 +3,7 @@
 use crate::lang::diagnostic::path::{Key, Path};
 use crate::lang::eval::frame::Computing;
 use crate::lang::eval::record::Found;
-use crate::lang::eval::{Instance, Machine, Place, Record};
+use crate::lang::eval::{Addition, Instance, Machine, Place, Record};
 use crate::lang::resolve::Name;
 use crate::lang::resolve::ir::Mode;
 use crate::lang::source::{Role, Site};
@@ -25,6 +25,17 @@ pub trait Notation<'a> {
 
     /// How the file sets a field.
     fn assignment(&self, name: &str) -> String;
+
+    /// The lines that add these fields to the record at a path. None if the file is not edited so.
+    fn lines(
+        &self,
+        _machine: &Machine<'a>,
+        _holder: &[Key<&'a str>],
+        _fields: &[Addition<'a>],
+        _indent: &str,
+    ) -> Option<Vec<String>> {
+        None
+    }
 }
 
 impl<'a> Place<'a> {

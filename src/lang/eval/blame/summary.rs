@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::lang::diagnostic::{Code, Diagnostic, Problem, Publisher, Severity};
+use crate::lang::diagnostic::{Code, Diagnostic, Level, Problem, Publisher, Severity};
 use crate::lang::eval::faults::{Faults, Finding};
 use crate::lang::eval::{Machine, Origin};
 use crate::lang::source::{Site, Span};
@@ -83,9 +83,12 @@ impl Machine<'_> {
         let mut seen = FxHashSet::default();
         let (lints, mut problems): (Vec<_>, Vec<_>) =
             findings.problems.into_iter().partition(|it| it.severity == Severity::Warning);
-        for finding in lints.into_iter().map(Finding::from).chain(reported) {
-            if finding.problem.severity == Severity::Warning && self.is_waived(&finding) {
-                continue;
+        for mut finding in lints.into_iter().map(Finding::from).chain(reported) {
+            let is_warning = finding.problem.severity == Severity::Warning;
+            match is_warning.then(|| self.chosen_level(&finding, false)).flatten() {
+                Some(Level::Off) => continue,
+                Some(Level::Error) => finding.problem.severity = Severity::Error,
+                _ => {}
             }
             let Finding { problem, rule, .. } = finding;
             let text = problem.main.is_none().then(|| problem.message.clone());

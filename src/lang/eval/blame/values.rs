@@ -111,7 +111,8 @@ impl<'a> Machine<'a> {
         } else if let Place::Parameter(_, call) = place {
             problem = self.also_elsewhere(problem, call, "in this call");
         }
-        Finding { value: (main == value.site()).then_some(value.origin), ..problem.into() }
+        let field = self.write_at(place).map_or(Site::NONE, |found| found.write.site);
+        Finding { value: (main == value.site()).then_some(value.origin), field, ..problem.into() }
     }
 
     /// `part` is the piece of `contract` that refuses the value.
@@ -262,7 +263,7 @@ impl<'a> Machine<'a> {
     #[cold]
     pub(in crate::lang::eval) fn broken_rule(
         &self,
-        Message { mut problem, below, bytes, fix, .. }: Message<'a>,
+        Message { mut problem, below, bytes, fix, edits, safety, is_optional, .. }: Message<'a>,
         instance: &'a Instance<'a>,
         rule: &'a Rule<'a>,
         env: Env<'a>,
@@ -323,16 +324,21 @@ impl<'a> Machine<'a> {
         let mut finding = Finding {
             rule: rule.site,
             demanded_by: rule.site.role(),
+            is_optional,
             lacking: is_unset.then(|| place.path()),
             value: finding.value.filter(|origin| origin.from != Site::NONE),
             ..finding
         };
         finding.problem.fix = match bytes {
-            None => {
-                fix.and_then(|fix| self.replace_literal(value, fix.data, self.written_for(place)))
+            None if !edits.is_empty() => {
+                self.restructure(place, &edits).map(|it| Fix::Edits(it, safety))
             }
-            // A waiver on the string's first line covers all of it.
-            Some(_) if self.is_waived(&finding) => None,
+            None => fix.and_then(|fix| {
+                let edit = self.replace_literal(value, fix.data, self.written_for(place));
+                edit.or_else(|| {
+                    Some(Fix::Edits(self.set_unwritten(place, fix).filter(|_| is_unset)?, safety))
+                })
+            }),
             Some(bytes) => {
                 self.narrow(&mut finding, value, bytes.clone());
                 let words = value

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::Instance;
 use super::writes::Met;
-use crate::lang::diagnostic::{Code, Problem};
+use crate::lang::diagnostic::{Code, Problem, Safety};
 use crate::lang::eval::{Data, Env, Kinds, Machine, Outcome, Use, Value};
 use crate::lang::resolve::ir::Rule;
 
@@ -18,9 +18,12 @@ pub struct Message<'a> {
     pub bytes: Option<Range<usize>>,
     /// The value that would mend it.
     pub fix: Option<Value<'a>>,
+    /// Changes to fields that would mend it, and whether those leave the meaning as it is.
+    pub edits: Vec<Value<'a>>,
+    pub safety: Safety,
+    pub is_optional: bool,
     is_late: bool,
 }
-
 impl<'a> Machine<'a> {
     pub fn run_rules(&self, instance: &'a Instance<'a>) {
         for plan in instance.layout.rules {
@@ -97,7 +100,12 @@ impl<'a> Machine<'a> {
         let offset = |value: Value| {
             if let Data::Int(at) = value.data { usize::try_from(at).ok() } else { None }
         };
+        let level = field("level")?.and_then(Value::as_str).filter(|_| rule.site.is_stdlib());
+        let is_safe = matches!(field("safe")?, Some(Value { data: Data::Bool(true), .. }));
         Ok(Message {
+            edits: if rule.site.is_stdlib() { list("edits")? } else { Vec::new() },
+            safety: if is_safe { Safety::Safe } else { Safety::Unsafe },
+            is_optional: level == Some("off"),
             problem: problem.maybe_help(field("help")?.map(words).transpose()?),
             below: list("below")?,
             bytes: match list("bytes")?[..] {
@@ -105,8 +113,7 @@ impl<'a> Machine<'a> {
                 _ => None,
             },
             fix: field("fix")?,
-            is_late: rule.site.is_stdlib()
-                && field("level")?.and_then(Value::as_str) == Some("late"),
+            is_late: level == Some("late"),
         })
     }
 }

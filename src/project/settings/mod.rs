@@ -1,0 +1,125 @@
+//! `jobc.toml`: the settings of the files below it.
+
+mod table;
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexMap;
+
+use super::rules::{INVALID_SETTINGS, SETTINGS_OUTSIDE_ROOT};
+use crate::lang::diagnostic::{Level, Problem, words};
+use crate::lang::eval::{Machine, Outcome};
+use crate::lang::source::{Loader, Role, Span, is_cut_off, is_outside, normalize};
+
+const FILE_NAME: &str = "jobc.toml";
+
+#[derive(Default)]
+pub struct Project {
+    #[cfg_attr(not(feature = "lsp"), allow(dead_code))]
+    pub folder: Option<PathBuf>,
+    pub policies: Vec<PathBuf>,
+    libraries: IndexMap<String, PathBuf>,
+    /// Each rule's level, and where its name is written.
+    levels: IndexMap<String, (Level, Span)>,
+    /// Whether it says `root = true`, and so inherits nothing.
+    is_root: bool,
+}
+
+fn cut_off(folder: &Path) -> Problem {
+    let path = folder.join(FILE_NAME);
+    let message =
+        format!("`{}` is above the root folder, so its policies do not apply", path.display());
+    let help = format!(
+        "give `--root` that folder, or write `root = true` in a `{FILE_NAME}` inside the root"
+    );
+    Problem::new(SETTINGS_OUTSIDE_ROOT, message).help(help).warning()
+}
+
+/// Whether a repository starts in a folder. `.git` is a folder, or in a worktree a file.
+fn is_repository(loader: &dyn Loader, folder: &Path) -> bool {
+    let is_there = |error: io::Error| match is_outside(&error) {
+        true => is_cut_off(&error),
+        false => error.kind() != io::ErrorKind::NotFound,
+    };
+    [".git", ".git/HEAD"]
+        .iter()
+        .any(|name| loader.read(&folder.join(name)).err().is_none_or(is_there))
+}
+
+impl Project {
+    /// The nearest `jobc.toml` in the file's folder or above, with all that it inherits.
+    pub fn find(machine: &Machine, file: &Path) -> Outcome<Project> {
+        let (loader, mut project) = (machine.settings.loader, Project::default());
+        let mut spelled = file.parent().unwrap_or(Path::new("")).to_owned();
+        for folder in loader.canonical(&spelled).ancestors() {
+            // Errors name files by the user's own relative path, unless a link makes that wrong.
+            let shown = || if loader.canonical(&spelled) == folder { &spelled } else { folder };
+            match loader.read(&folder.join(FILE_NAME)) {
+                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+                Err(error) if is_cut_off(&error) => {
+                    machine.complain(cut_off(folder));
+                    break;
+                }
+                // A link out of the root is an error below, or its policies would be lost unseen.
+                Err(error)
+                    if is_outside(&error)
+                        && loader.list(folder).is_err_and(|it| is_outside(&it)) => {}
+                _ => project = project.below(table::read(machine, shown())?),
+            }
+            if project.is_root || project.folder.is_some() && is_repository(loader, folder) {
+                break;
+            }
+            spelled = normalize(&spelled.join(".."));
+        }
+        Ok(project)
+    }
+
+    /// The parent's policies come first. Of two other settings with one name, the nearer wins.
+    fn below(self, mut parent: Project) -> Project {
+        parent.policies.retain(|policy| !self.policies.contains(policy));
+        parent.policies.extend(self.policies);
+        parent.libraries.extend(self.libraries);
+        parent.levels.extend(self.levels);
+        Project { folder: self.folder.or(parent.folder), ..parent }
+    }
+
+    pub fn configure(&self, machine: &mut Machine) {
+        machine.settings.libraries = self.libraries.clone();
+        machine.settings.levels =
+            self.levels.iter().map(|(name, (level, _))| (name.clone(), *level)).collect();
+    }
+
+    /// Reports each name in `[rules]` that is neither built in nor in a file that has been read.
+    /// `first_file` is the number of the first file that counts.
+    pub fn check_rule_names(&self, machine: &Machine, first_file: usize) {
+        let known = (!self.levels.is_empty()).then(super::rules).unwrap_or_default();
+        for (name, (level, span)) in
+            self.levels.iter().filter(|(name, _)| known.iter().all(|it| it.name != *name))
+        {
+            let mut files =
+                machine.sources.ids().skip(first_file).map(|file| machine.sources.file(file));
+            let quoted = format!("\"{name}\"");
+            let Some(owner) =
+                files.find(|file| !file.path.ends_with(FILE_NAME) && file.text.contains(&quoted))
+            else {
+                let near = words::did_you_mean(name, known.iter().map(|rule| rule.name));
+                let problem = Problem::new(INVALID_SETTINGS, format!("there is no rule `{name}`"))
+                    .at(*span, "here");
+                // Another of the project's jobs may have a rule of this name.
+                machine.complain(match near {
+                    Some(near) => problem.help(near),
+                    None => problem.help("`jobc rules` lists those that are built in").warning(),
+                });
+                continue;
+            };
+            if owner.role == Role::Policy && *level == Level::Off {
+                let problem = Problem::new(
+                    INVALID_SETTINGS,
+                    format!("`{name}` is a policy's rule, and cannot be lowered"),
+                );
+                machine.complain(problem.at(*span, "this has no effect").warning());
+            }
+        }
+    }
+}

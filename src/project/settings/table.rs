@@ -1,0 +1,144 @@
+//! Reads one `jobc.toml`. Each mistake is shown on its line.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::{FILE_NAME, Project};
+use crate::lang::diagnostic::{Advice, Level, Problem, lookalike, words};
+use crate::lang::eval::{Fault, Machine, Outcome};
+use crate::lang::source::{FileId, Role, Site, Span, normalize};
+use crate::project::rules::INVALID_SETTINGS;
+
+/// Each setting, and how it is written.
+const SETTINGS: [(&str, &str); 5] = [
+    ("policies", "policies = [\"policy.jl\"]"),
+    ("libraries", "libraries.platform = \"../platform\""),
+    ("exclude", "exclude = [\"legacy/**\"]"),
+    ("rules", "rules.deprecated-cron = \"off\""),
+    ("root", "root = true"),
+];
+
+const LEVELS: [(&str, Level); 3] =
+    [("off", Level::Off), ("warn", Level::Warning), ("error", Level::Error)];
+
+/// The built-in errors that a build can go past, by their codes.
+const LOWERABLE: [&str; 7] = [
+    "assert",
+    "contract",
+    "unknown-field",
+    "missing-field",
+    "missing-input",
+    "never-equal",
+    "may-be-null",
+];
+
+type Node<'t> = Spanned<DeValue<'t>>;
+
+struct Reader<'r, 'a> {
+    machine: &'r Machine<'a>,
+    file: FileId,
+    folder: &'r Path,
+}
+
+pub fn read(machine: &Machine, folder: &Path) -> Outcome<Project> {
+    let file = machine.read(&folder.join(FILE_NAME), Role::User, Site::NONE)?;
+    let (reader, text) = (Reader { machine, file, folder }, machine.sources.file(file).text);
+    let table = DeTable::parse(text).map_err(|error| {
+        let range = error.span().unwrap_or(0..0);
+        let help = lookalike(text, range.start).map(Advice::from);
+        reader.refuse(range, format!("this is not valid TOML: {}", error.message()), help)
+    })?;
+    let mut project = Project { folder: Some(folder.to_owned()), ..Project::default() };
+    let settings = table.get_ref().iter();
+    machine.all::<(), ()>(
+        settings.map(|(key, value)| reader.setting(key.get_ref(), key.span(), value, &mut project)),
+    )?;
+    Ok(project)
+}
+
+impl Reader<'_, '_> {
+    fn refuse(&self, range: Range<usize>, message: String, help: Option<Advice>) -> Fault {
+        let problem =
+            Problem::new(INVALID_SETTINGS, message).at(Span::new(self.file, range), "here");
+        self.machine.fault(problem.maybe_help(help))
+    }
+
+    fn setting(
+        &self,
+        name: &str,
+        span: Range<usize>,
+        value: &Node,
+        project: &mut Project,
+    ) -> Outcome<()> {
+        let machine = self.machine;
+        match (name, value.get_ref()) {
+            ("root", DeValue::Boolean(is_root)) => project.is_root = *is_root,
+            ("policies", DeValue::Array(paths)) => {
+                project.policies = machine.all(paths.iter().map(|it| self.path(it)))?
+            }
+            // The command reads these as it goes through folders.
+            ("exclude", DeValue::Array(globs)) => {
+                machine.all(globs.iter().map(|it| self.path(it).map(drop)))?
+            }
+            ("libraries", DeValue::Table(folders)) => {
+                let libraries = folders
+                    .iter()
+                    .map(|(name, folder)| Ok((name.get_ref().to_string(), self.path(folder)?)));
+                project.libraries = machine.all(libraries)?;
+            }
+            ("rules", DeValue::Table(levels)) => {
+                let levels = levels.iter().map(|(name, level)| {
+                    let level = self.level(name.get_ref(), level)?;
+                    Ok((name.get_ref().to_string(), (level, Span::new(self.file, name.span()))))
+                });
+                project.levels = machine.all(levels)?;
+            }
+            _ if let Some((_, example)) = SETTINGS.iter().find(|(known, _)| *known == name) => {
+                let help = Some(format!("write `{example}`").into());
+                return Err(self.refuse(
+                    value.span(),
+                    format!("`{name}` has the wrong shape"),
+                    help,
+                ));
+            }
+            _ => {
+                let help = words::suggest(name, &SETTINGS.map(|(name, _)| name), "it takes");
+                return Err(self.refuse(
+                    span,
+                    format!("`{name}` is not a setting of `{FILE_NAME}`"),
+                    help,
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn path(&self, value: &Node) -> Outcome<PathBuf> {
+        let path = value.get_ref().as_str().map(|path| normalize(&self.folder.join(path)));
+        path.ok_or_else(|| self.refuse(value.span(), "expected a path in quotes".to_owned(), None))
+    }
+
+    fn level(&self, rule: &str, value: &Node) -> Outcome<Level> {
+        let word = value.get_ref().as_str().unwrap_or_default();
+        let Some(&(_, level)) = LEVELS.iter().find(|(known, _)| *known == word) else {
+            let near = LEVELS.iter().find(|(known, _)| word.to_lowercase().starts_with(known));
+            let help = near
+                .map(|(near, _)| Advice::renaming(format!("did you mean \"{near}\"?"), word, near));
+            let message = "a rule's level is \"off\", \"warn\" or \"error\"".to_owned();
+            return Err(self.refuse(value.span(), message, help));
+        };
+        let is_fatal = |it: &&crate::Rule| {
+            it.name == rule && it.level == Level::Error && !LOWERABLE.contains(&it.code)
+        };
+        if level != Level::Error && crate::rules().iter().any(is_fatal) {
+            let message = format!("`{rule}` cannot be lowered, since nothing can be built past it");
+            let help =
+                "leave the file out with `exclude`, or record the finding with `--write-baseline`";
+            return Err(self.refuse(value.span(), message, Some(help.into())));
+        }
+        Ok(level)
+    }
+}
