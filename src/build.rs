@@ -39,6 +39,7 @@ use std::{env, fs, io};
 use bumpalo::Bump;
 use indexmap::IndexMap;
 
+use crate::lang::diagnostic::Rule;
 use crate::lang::resolve::packed::Writer;
 use crate::lang::resolve::{Global, Globals, Meaning, Names, Resolver, Visibility};
 use crate::lang::source::{FileId, Role, Sources, Span};
@@ -137,11 +138,11 @@ impl Stdlib {
             _ => return Err("a rule's level is \"error\", \"late\", \"warn\" or \"off\""),
         };
         let line = text[..at].rfind('\n').map_or(0, |end| end + 1);
-        let explanation =
-            syntax::doc_above(text, line).ok_or("a rule needs a `##` comment")?.replace('\n', " ");
+        let comment = syntax::doc_above(text, line).ok_or("a rule needs a `##` comment")?;
+        let explanation = Rule::explanation_in(comment.replace('\n', " ").leak());
         let rule = format!(
             "&Rule {{ name: {name:?}, level: crate::Level::{level}, code: {code:?}, \
-         explanation: {explanation:?} }},\n"
+         explanation: {explanation:?}, comment: {comment:?} }},\n"
         );
         self.rules.insert(name, rule).map_or(Ok(()), |_| Err("this rule is declared twice"))
     }

@@ -50,6 +50,12 @@ pub enum Command {
         after_help = "Examples:\n  jobc doc stanza.check\n  jobc doc driver.docker\n  jobc doc std.join\n  jobc doc lib.jl web"
     )]
     Doc(crate::inspect::DocArguments),
+    /// List the rules with their levels, or explain one with examples
+    #[command(after_help = "Examples:\n  jobc rules\n  jobc rules unknown-port-label")]
+    Rules {
+        /// The rule, as a report names it in square brackets
+        name: Option<String>,
+    },
     /// Lay out .jl files in the standard style
     #[command(after_help = "Example:\n  jobc fmt --check jobs/")]
     Fmt(crate::fmt::FmtArguments),

@@ -23,6 +23,7 @@ mod output;
 mod placement;
 mod plan;
 mod report;
+mod rules;
 mod run;
 mod stop;
 mod streams;
@@ -57,6 +58,7 @@ fn run(command: Command) -> Result<(), Failure> {
         Command::Lsp { lenient, root, .. } => commands::lsp(lenient, &root),
         Command::Explain(arguments) => inspect::explain(&arguments),
         Command::Doc(arguments) => inspect::doc(&arguments),
+        Command::Rules { name } => rules::rules(name.as_deref()),
         Command::Plan(arguments) => plan::plan(&arguments),
         Command::Run(arguments) => run::run(&arguments),
         Command::Stop(arguments) => stop::stop(&arguments),

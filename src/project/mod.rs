@@ -13,6 +13,7 @@ mod job_files;
 mod jobs;
 mod kinds;
 mod output;
+mod rule_pages;
 mod rules;
 mod settings;
 mod testing;

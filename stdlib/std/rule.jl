@@ -2,7 +2,16 @@
 #
 # The level is "error", "late" (an error that `--lenient` makes a warning), "warn", or "off" (a
 # warning that `jobc.toml` must ask for). The build lists each `rule("name", "level")` for users,
-# with the `##` comment above it as its explanation.
+# with the `##` comment above it as its explanation. The comment ends with examples, which
+# `jobc rules NAME` prints and a test runs:
+#
+#   ##   wrong in a group: restart.interval = "1s"
+#   ##   right: restart.interval = "30m"
+#
+# Each adds one line to the `wrong` example, the `right` one or `both`. It goes `in a job`, `in a group`
+# or `in a task` of a minimal job, `in FILE` such as `jobc.toml`, or `in the command`, which is otherwise
+# `jobc check example.jl` or checks the first file. With no `in`, it goes where the line above went,
+# and at first in `example.jl`. A rule that is off is turned on for its examples.
 #
 # `fix` is the value that would mend the field. `edits` are changes to fields, made in the file's
 # own language:

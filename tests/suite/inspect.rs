@@ -6,7 +6,7 @@ use std::path::Path;
 
 use jobc::{Compiler, MemoryLoader};
 
-use crate::binary::project;
+use crate::binary::{Folder, project};
 use crate::transcript::{self, compare};
 
 const PAGES: [&str; 4] = ["driver", "hcl", "stanza", "std"];
@@ -71,5 +71,25 @@ fn the_reference_is_current() {
         assert_eq!(page.lines().find(is_bare), None);
         assert!(!page.contains("api.") && !page.contains(" late("), "{topic}");
     }
-    assert_eq!(fs::read_dir(project("docs/reference")).unwrap().count(), PAGES.len());
+    assert_eq!(fs::read_dir(project("docs/reference")).unwrap().count(), PAGES.len() + 1);
+}
+
+#[test]
+fn the_reference_of_rules_is_current() {
+    let mut page = "<!-- Made from each rule's comment by `UPDATE=1 cargo test --test suite inspect::`. -->\n\n\
+        # Rules\n\n\
+        Each report ends with the name of its rule, and `jobc rules NAME` prints that rule's section of this page.\n\n\
+        | Level | A finding is |\n| --- | --- |\n| error | an error |\n\
+        | late | an error, or a warning with `--lenient`: Nomad's server would take the job |\n\
+        | warn | a warning |\n| off | not reported until `[rules]` in `jobc.toml` turns the rule on |\n\n\
+        | Rule | Level | Finds |\n| --- | --- | --- |\n"
+        .to_owned();
+    let mut sections = String::new();
+    for (row, rule) in Folder::new().run("rules").out.lines().zip(jobc::rules()) {
+        let (level, summary) = row[rule.name.len()..].trim_start().split_once(' ').unwrap();
+        let (name, summary) = (rule.name, summary.trim_start().replace('|', "\\|"));
+        page += &format!("| [`{name}`](#{name}) | {level} | {summary} |\n");
+        sections += &format!("\n## {name}\n\nLevel: {level}. {}\n", rule.to_markdown());
+    }
+    compare(&project("docs/reference/rules.md"), &(page + &sections));
 }

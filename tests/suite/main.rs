@@ -22,6 +22,7 @@ mod output;
 mod primitives;
 mod programs;
 mod reports;
+mod rules;
 mod saved;
 mod start;
 mod tables;

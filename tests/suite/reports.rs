@@ -62,11 +62,40 @@ fn sarif_has_the_region_and_the_replacement() {
     );
     assert_eq!(log["version"], "2.1.0");
     let rule = jobc::rules().into_iter().find(|rule| result["ruleId"] == rule.name).unwrap();
-    let described = json!({ "id": rule.name, "fullDescription": { "text": rule.explanation } });
-    assert_eq!(run["tool"]["driver"]["rules"], json!([described]));
+    let described = &run["tool"]["driver"]["rules"][0];
+    assert_eq!(described["id"], rule.name);
+    assert_eq!(described["fullDescription"]["text"], rule.explanation);
+    let short = described["shortDescription"]["text"].as_str().unwrap();
+    assert!(rule.explanation.starts_with(short) && short.len() < rule.explanation.len());
+    assert!(described["help"]["markdown"].as_str().unwrap().contains("Wrong, with"));
+    assert_eq!(described["defaultConfiguration"]["level"], "error");
     assert_eq!(result["locations"][0]["physicalLocation"], place);
     let replacement = json!({ "deletedRegion": region, "insertedContent": { "text": "count" } });
     assert_eq!(result["fixes"][0]["artifactChanges"][0]["replacements"], json!([replacement]));
+}
+
+#[test]
+fn sarif_describes_a_rule_of_ones_own() {
+    let text =
+        job_with("warn { rule = \"no-owner\", message = \"no owner\", help = \"name one\" }");
+    let log = report("a.jl", &text, "sarif");
+    let rule = &log["runs"][0]["tool"]["driver"]["rules"][0];
+    assert_eq!((&rule["id"], &rule["help"]["text"]), (&json!("no-owner"), &json!("name one")));
+    assert_eq!(rule["defaultConfiguration"]["level"], "warning");
+}
+
+#[test]
+fn sarif_has_no_uri_for_what_is_no_file() {
+    let text = format!("var.size: Int = 1\n{}", job_with("count = -1\ncuont = 2"));
+    let folder = crate::binary::Folder::of(&[("a.jl", &text)]);
+    for (arguments, place) in
+        [("a.jl", "At <stdlib>/"), ("a.jl --var size=x", "At <--var size>:"), ("-", "At <stdin>:")]
+    {
+        let log = folder.pipe(&text, &format!("check {arguments} --error-format sarif")).out;
+        assert!(log.contains(place), "{log}");
+        let mut uris = log.lines().filter(|line| line.contains("\"uri\""));
+        assert_eq!(uris.find(|line| !line.contains("\"a.jl\"")), None);
+    }
 }
 
 #[test]

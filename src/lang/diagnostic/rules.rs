@@ -11,6 +11,22 @@ pub struct Rule {
     /// What goes wrong, and why.
     pub explanation: &'static str,
     pub(crate) code: &'static str,
+    /// The comment that declares it. The indented lines are its examples.
+    pub(crate) comment: &'static str,
+}
+
+impl Rule {
+    /// The explanation in a comment whose lines are joined: the text before the first indented line.
+    pub(crate) const fn explanation_in(comment: &'static str) -> &'static str {
+        let mut rest = comment.as_bytes();
+        while let [_, tail @ ..] = rest {
+            if matches!(rest, [b' ', b' ', b' ', ..]) {
+                break;
+            }
+            rest = tail;
+        }
+        comment.split_at(comment.len() - rest.len()).0.trim_ascii()
+    }
 }
 
 /// How much a rule's findings weigh.
@@ -27,13 +43,15 @@ pub enum Level {
     Off,
 }
 
-/// Declares rules as constants, and lists them in `ALL`. Each doc comment is an explanation.
+/// Declares rules as constants, and lists them in `ALL`. Each doc comment is an explanation, and
+/// then examples in the form that `stdlib/std/rule.jl` describes.
 macro_rules! rules {
     ($($(#[doc = $doc:literal])* $constant:ident = $name:literal, $level:ident, code $code:literal;)*) => {
         $(pub const $constant: &$crate::lang::diagnostic::Rule = &$crate::lang::diagnostic::Rule {
             name: $name,
             level: $crate::lang::diagnostic::Level::$level,
-            explanation: concat!($($doc),*).trim_ascii(),
+            explanation: $crate::lang::diagnostic::Rule::explanation_in(concat!($($doc),*)),
+            comment: concat!($($doc, "\n"),*),
             code: $code,
         };)*
 
