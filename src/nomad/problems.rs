@@ -2,13 +2,39 @@
 
 crate::lang::diagnostic::rules! {
     /// Nomad's own HCL parser would refuse the file.
+    ///   wrong in shop.hcl: job {
+    ///   right: job "shop" {
+    ///   both:   group "web" {
+    ///   both:     task "app" { driver = "custom" }
+    ///   both:   }
+    ///   both: }
     INVALID_HCL = "invalid-hcl", Error, code "hcl";
     /// Nomad takes this HCL, but ignores it or reads it as something else.
+    ///   both in shop.hcl: job "shop" {
+    ///   both:   affinity {
+    ///   both:     attribute = "${meta.rack}"
+    ///   both:     value     = "a"
+    ///   wrong:     weight    = 300
+    ///   right:     weight    = 100
+    ///   both:   }
+    ///   both:   group "web" {
+    ///   both:     task "app" { driver = "custom" }
+    ///   both:   }
+    ///   both: }
     MISREAD_HCL = "misread-hcl", Warning, code "hcl";
     /// A `.jl` string holds HCL's `${var.NAME}`, which nothing fills in. It is written `\(var.NAME)`.
+    ///   both: var.tag: String ?= "1.0"
+    ///   wrong in a task: env.TAG = "${var.tag}"
+    ///   right: env.TAG = "\(var.tag)"
     HCL_INTERPOLATION = "hcl-interpolation", Late, code "hcl-interpolation";
     /// A file is given as a job, but holds none.
+    ///   wrong: jobs.shop.group.web.task.app = { driver = "docker", config.image = "shop:1.0" }
+    ///   right: job.shop.group.web.task.app = { driver = "docker", config.image = "shop:1.0" }
+    ///   both in the command: jobc build example.jl
     NO_JOB = "no-job", Error, code "job";
     /// A JSON job has a key that Nomad ignores. It is likely misspelt.
+    ///   wrong in shop.json: { "Job": { "ID": "shop", "Priorty": 70,
+    ///   right: { "Job": { "ID": "shop", "Priority": 70,
+    ///   both:   "TaskGroups": [{ "Name": "web", "Tasks": [{ "Name": "app", "Driver": "custom" }] }] } }
     UNKNOWN_KEY = "unknown-key", Warning, code "unknown-key";
 }

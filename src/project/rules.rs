@@ -5,18 +5,44 @@ use crate::nomad;
 
 diagnostic::rules! {
     /// `jobc.toml` is not valid TOML, or has a setting that is unknown or of the wrong shape.
+    ///   wrong in jobc.toml: excludes = ["legacy/**"]
+    ///   right: exclude = ["legacy/**"]
     INVALID_SETTINGS = "invalid-settings", Error, code "settings";
     /// A `jobc.toml` lies above `--root`, so its policies do not apply.
+    ///   both in jobc.toml: exclude = ["legacy/**"]
+    ///   both in jobs/lib.jl: size = 2
+    ///   wrong in the command: jobc check jobs --root jobs
+    ///   right: jobc check jobs --root .
     SETTINGS_OUTSIDE_ROOT = "settings-outside-root", Warning, code "settings";
-    /// An imported job would not build to the same JSON as its source. This is a fault in jobc.
+    /// An imported job would not build to the same JSON as its source. This is a fault in jobc,
+    /// so the rule has no example.
     IMPORT_DIFFERS = "import-differs", Error, code "import";
     /// An imported job computes the path of a file, which will start from the job's new folder.
+    ///   both in old/user.txt: shop
+    ///   both in old/shop.hcl: job "shop" {
+    ///   wrong:   meta = { user = file(lower("USER.txt")) }
+    ///   right:   meta = { user = file("user.txt") }
+    ///   both:   group "web" {
+    ///   both:     task "app" { driver = "custom" }
+    ///   both:   }
+    ///   both: }
+    ///   both in the command: jobc import old --out-dir new
     IMPORT_MOVES_PATH = "import-moves-path", Warning, code "import";
     /// A file of tests has none, a test has the wrong fields, or a file of snapshots cannot be read.
+    ///   wrong in sum.test.jl: test.adds = { actual = 1 + 1 }
+    ///   right: test.adds = { actual = 1 + 1, expected = 2 }
+    ///   both in the command: jobc test
     INVALID_TEST = "invalid-test", Error, code "test";
     /// A test's `actual` is not what the test expects.
+    ///   wrong in sum.test.jl: test.adds = { actual = 1 + 1, expected = 3 }
+    ///   right: test.adds = { actual = 1 + 1, expected = 2 }
+    ///   both in the command: jobc test
     TEST_FAILED = "test-failed", Error, code "test";
     /// A stored snapshot belongs to no test. Its test was renamed or removed.
+    ///   both in sum.test.jl: test.adds = { actual = 1 + 1, snapshot = true }
+    ///   wrong in sum.test.snap: { "version": 1, "snapshots": { "adds": 2, "gone": 3 } }
+    ///   right: { "version": 1, "snapshots": { "adds": 2 } }
+    ///   both in the command: jobc test
     UNUSED_SNAPSHOT = "unused-snapshot", Warning, code "test";
 }
 

@@ -4,6 +4,9 @@ let lists = import "../std/lists.jl"
 
 ## Two jobs have the same ID, namespace and region. Nomad takes them for one job, so the later would
 ## replace the earlier.
+##   wrong in a job: id = "cart"
+##   right: id = "shop"
+##   both in example.jl: job.cart.group.web.task.app = { driver = "docker", config.image = "cart:1.0" }
 let duplicate_job = rule("duplicate-job", "error")
 
 {

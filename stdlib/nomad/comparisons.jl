@@ -5,14 +5,20 @@ let strings = import "../std/strings.jl"
 
 ## A constraint or affinity has an attribute or value that its operator cannot use, or an operator
 ## that is not allowed where it stands. Nomad refuses the job.
+##   wrong in a job: constraints = [{ attribute = "${meta.rack}", operator = "regexp", value = "(a" }]
+##   right: constraints = [{ attribute = "${meta.rack}", operator = "regexp", value = "(a)" }]
 invalid_constraint = rule("invalid-constraint", "error")
 
 ## An attribute is not a property that the scheduler can look up, often because it lacks its `${…}`.
 ## It is then the same on every node, and tells none apart.
+##   wrong in a job: constraints = [{ attribute = "meta.rack", operator = "!=", value = "a" }]
+##   right: constraints = [{ attribute = "${meta.rack}", operator = "!=", value = "a" }]
 unknown_node_property = rule("unknown-node-property", "warn")
 
 ## A regular expression may not be valid in Go's syntax, which Nomad uses. jobc cannot tell for
 ## certain whether the server takes it.
+##   wrong in a job: constraints = [{ attribute = "${meta.rack}", operator = "regexp", value = '\y' }]
+##   right: constraints = [{ attribute = "${meta.rack}", operator = "regexp", value = '\d' }]
 suspicious_regex = rule("suspicious-regex", "warn")
 
 let node_properties = [

@@ -4,9 +4,13 @@ let rules = import "rules.jl"
 
 ## A workload identity has several audiences. Each of them can use the token to pose as the workload
 ## with the others.
+##   wrong in a task: identity.api = { aud = ["api", "db"], ttl = "1h" }
+##   right: identity.api = { aud = ["api"], ttl = "1h" }
 identity_with_many_audiences = rule("identity-with-many-audiences", "warn")
 
 ## A workload identity has no `ttl`, so a token that leaks never expires.
+##   wrong in a task: identity.api = { aud = ["api"] }
+##   right: identity.api = { aud = ["api"], ttl = "1h" }
 let identity_never_expires = rule("identity-never-expires", "warn")
 
 ## Whether it is the one for Nomad itself.

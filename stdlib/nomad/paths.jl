@@ -4,6 +4,8 @@ let lists = import "../std/lists.jl"
 let strings = import "../std/strings.jl"
 
 ## A destination leads out of the allocation's folder with `..`. Nomad refuses to write files there.
+##   wrong in a task: template."../../etc/motd".data = "Hello"
+##   right: template."local/motd".data = "Hello"
 let escaping_path = rule("escaping-path", "error")
 
 # How far below the allocation's folder a step leads. There is no way back from above it.

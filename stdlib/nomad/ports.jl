@@ -7,6 +7,9 @@ let rules = import "rules.jl"
 
 ## A group's service, a check, an exposed path or a driver's `ports` names a port that the group
 ## does not declare. Nomad's server takes the job, and the allocation fails on the node.
+##   both in a group: network.port.http = {}
+##   wrong: service.shop.port = "htpp"
+##   right: service.shop.port = "http"
 unknown_port_label = rule("unknown-port-label", "late")
 
 let proxy_labels = fn(name) =>

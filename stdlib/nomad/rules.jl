@@ -59,41 +59,63 @@ matching = fn(description, pattern) =>
 
 ## Two blocks that Nomad tells apart by name have the same one: groups, tasks, regions, checks,
 ## actions, secrets or default identities. Each needs a name of its own.
+##   wrong in a group: task.log = { name = "app", driver = "docker", config.image = "log:1.0" }
+##   right: task.log = { driver = "docker", config.image = "log:1.0" }
 duplicate_block_name = rule("duplicate-block-name", "error")
 
 ## Two of a group's ports have the same label or the same static number, or two upstreams listen at
 ## one address. Only one of them could have it, so Nomad refuses the job.
+##   wrong in a group: network.port = { http.static = 80, admin.static = 80 }
+##   right: network.port = { http.static = 80, admin.static = 81 }
 duplicate_port = rule("duplicate-port", "error")
 
 ## A group or a task has no name, and Nomad refuses the job. One written under a key, as in
 ## `group.web`, takes the key as its name.
+##   wrong in a group: name = null
+##   right: name = "web"
 missing_name = rule("missing-name", "error")
 
 ## A group's `scaling` has no `max` or the wrong type, or its bounds leave out the group's count.
 ## Nomad refuses the job.
+##   wrong in a group: scaling = { min = 1 }
+##   right: scaling = { min = 1, max = 5 }
 invalid_scaling = rule("invalid-scaling", "error")
 
 ## A task or proxy asks for less than Nomad's minimum, or for resources that contradict each other,
 ## such as `memory_max` below `memory`. Nomad refuses the job.
+##   wrong in a task: resources = { memory = 512, memory_max = 256 }
+##   right: resources = { memory = 512, memory_max = 1024 }
 invalid_resources = rule("invalid-resources", "error")
 
 ## A `secret` block has options that its provider does not take, or reads from Vault in a task with
 ## no `vault` block. Nomad refuses the job.
+##   both in a task: secret.db = { provider = "vault", path = "kv/db" }
+##   right: vault = {}
 invalid_secret = rule("invalid-secret", "error")
 
 ## A task does not fit its group: it is a second leader, names another Consul partition, or is a
 ## sidecar with a name that no task can have. Nomad refuses the job.
+##   both in a group: task.app.leader = true
+##   wrong: task.log = { leader = true, driver = "docker", config.image = "log:1.0" }
+##   right: task.log = { driver = "docker", config.image = "log:1.0" }
 invalid_task = rule("invalid-task", "error")
 
 ## A template lacks its text, its destination or what its `change_mode` needs, or has settings that
 ## contradict each other. Nomad refuses the job.
+##   wrong in a task: template."local/motd" = {}
+##   right: template."local/motd" = { data = "Hello" }
 invalid_template = rule("invalid-template", "error")
 
 ## A volume lacks a field that its type needs, or has settings that contradict each other or the
 ## group's count and canaries. Nomad refuses the job.
+##   wrong in a group: volume.data = { type = "host" }
+##   right: volume.data = { type = "host", source = "shop-data" }
 invalid_volume = rule("invalid-volume", "error")
 
 ## A `volume_mount` names a volume that its group does not declare. Nomad refuses the job.
+##   both in a group: volume.data = { type = "host", source = "shop-data" }
+##   wrong: task.app.volume_mount.dtaa.destination = "/data"
+##   right: task.app.volume_mount.data.destination = "/data"
 let unknown_volume = rule("unknown-volume", "error")
 
 ## The message for a mount of the volume `name`, where the group declares only those in `known`.
@@ -109,8 +131,12 @@ no_such_volume = fn(name, known) => unknown_volume(
 
 ## A workload identity lacks an audience that it needs, or has settings that contradict each other.
 ## Nomad refuses the job.
+##   wrong in a group: service.shop.identity = { ttl = "1h" }
+##   right: service.shop.identity = { aud = ["consul.io"], ttl = "1h" }
 invalid_identity = rule("invalid-identity", "error")
 
 ## A driver's `config` lacks an option that it needs, or has two that exclude each other. Nomad's
 ## server does not read `config`, and the driver refuses to start the task.
+##   wrong in a task: config.mount = { type = "tmpfs", source = "/tmp", target = "/tmp" }
+##   right: config.mount = { type = "tmpfs", target = "/tmp" }
 invalid_driver_config = rule("invalid-driver-config", "late")

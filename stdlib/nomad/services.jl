@@ -8,34 +8,56 @@ let rules = import "rules.jl"
 
 ## Two services of one group or task have the same name and the same port. Nomad cannot tell them
 ## apart, and refuses the job.
+##   wrong in a group: service = { shop = {}, cart.name = "shop" }
+##   right: service = { shop = {}, cart = {} }
 let duplicate_service = rule("duplicate-service", "error")
 
 ## A health check lacks a field that its type needs, or has one that does not work for its type or
 ## where it stands. Nomad refuses the job.
+##   both in a group: network.port.http = {}
+##   both: service.shop.port = "http"
+##   both: service.shop.check.up = { type = "http", interval = "10s", timeout = "2s" }
+##   right: service.shop.check.up.path = "/health"
 invalid_check = rule("invalid-check", "error")
 
 ## A `check_restart` has a negative value, or contradicts the `on_update` of its check. Nomad
 ## refuses the job.
+##   both in a group: network.port.http = {}
+##   both: service.shop.port = "http"
+##   both: service.shop.check.up = { type = "tcp", interval = "10s", timeout = "2s" }
+##   wrong: service.shop.check.up.check_restart.limit = -1
+##   right: service.shop.check.up.check_restart.limit = 3
 invalid_check_restart = rule("invalid-check-restart", "error")
 
 ## A `connect` block is incomplete, or does not fit the network, the names or the tasks of its
 ## group. Nomad cannot set up the proxy, and refuses the job.
+##   both in a group: service.shop = { port = 8080, connect.sidecar_service = {} }
+##   right: network.mode = "bridge"
 invalid_connect = rule("invalid-connect", "error")
 
 ## A Connect gateway lacks a part that its kind needs, or has parts that exclude each other. Nomad
 ## refuses the job.
+##   both in a group: network.mode = "bridge"
+##   wrong: service.edge.connect.gateway = {}
+##   right: service.edge.connect.gateway = { terminating.service.billing = {} }
 invalid_gateway = rule("invalid-gateway", "error")
 
 ## A service's fields contradict each other, or do not suit the group or task that holds it. Nomad
 ## refuses the job.
+##   wrong in a group: service.shop = { address = "example.com", address_mode = "host" }
+##   right: service.shop = { address = "example.com" }
 invalid_service = rule("invalid-service", "error")
 
 ## A service's name becomes a label in DNS, so it can have at most 63 letters, digits and inner
 ## dashes. Nomad refuses any other.
+##   wrong in a group: service.shop_front = {}
+##   right: service.shop-front = {}
 invalid_service_name = rule("invalid-service-name", "error")
 
 ## A service or check lacks the port that it needs, or one in a task names a port that it cannot
 ## use. Nomad refuses the job.
+##   both in a group: task.app.service.shop.port = "http"
+##   right: network.port.http = {}
 invalid_service_port = rule("invalid-service-port", "error")
 
 let repaired = fn(name) =>
@@ -125,6 +147,10 @@ is_proxy_task = fn(name, services) => lists.any(values(services), fn(s) =>
 
 ## A service with `provider = "nomad"` uses something that only Consul provides, such as Connect or
 ## a script check. Nomad refuses the job.
+##   both in a group: network.mode = "bridge"
+##   both: service.shop = { port = 8080, connect.sidecar_service = {} }
+##   wrong: service.shop.provider = "nomad"
+##   right: service.shop.provider = "consul"
 let needs_consul = rule("needs-consul", "error")
 
 ## The message for something that a service with `provider = "nomad"` cannot have.

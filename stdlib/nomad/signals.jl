@@ -6,10 +6,14 @@ let strings = import "../std/strings.jl"
 let rules = import "rules.jl"
 
 ## `change_mode` is "signal", but no `change_signal` says which one to send. Nomad refuses the job.
+##   both in a task: identity.api = { aud = ["api"], ttl = "1h", file = true, change_mode = "signal" }
+##   right: identity.api.change_signal = "SIGHUP"
 let missing_signal = rule("missing-signal", "error")
 
 ## A signal's name is not one that Nomad can send. The server takes the job, and then finds no node
 ## that has the signal, or the node fails the task.
+##   wrong in a task: kill_signal = "TERM"
+##   right: kill_signal = "SIGTERM"
 let unknown_signal = rule("unknown-signal", "late")
 
 let names = [

@@ -5,6 +5,9 @@ let rules = import "rules.jl"
 
 ## A time zone is not in the IANA database, where case counts. Nomad cannot work out the times, and
 ## refuses the job.
+##   both in a job: type = "batch"
+##   wrong: periodic = { crons = ["@daily"], time_zone = "Paris" }
+##   right: periodic = { crons = ["@daily"], time_zone = "Europe/Paris" }
 let unknown_time_zone = rule("unknown-time-zone", "error")
 
 let zones = builtin.time_zones()

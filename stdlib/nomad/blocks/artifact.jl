@@ -6,6 +6,9 @@ let types = import "../types.jl"
 
 ## An artifact's checksum is not the name of a known hash, a colon and a digest of the right length.
 ## Nomad refuses the job.
+##   both in a task: artifact."local/a".source = "https://example.com/a.zip"
+##   wrong: artifact."local/a".options.checksum = "d41d8cd98f00b204e9800998ecf8427e"
+##   right: artifact."local/a".options.checksum = "md5:d41d8cd98f00b204e9800998ecf8427e"
 let invalid_checksum = rule("invalid-checksum", "error")
 
 let hex_digits = { md5 = 32, sha1 = 40, sha256 = 64, sha512 = 128 }

@@ -7,6 +7,8 @@ let types = import "../types.jl"
 
 ## A constraint's attribute is plain text and not a property such as `${attr.kernel.name}`, so it
 ## fails on every node. Nomad's server takes the job, and never places it.
+##   wrong in a job: constraints = [{ attribute = "node.class", value = "big" }]
+##   right: constraints = [{ attribute = "${node.class}", value = "big" }]
 let impossible_constraint = rule("impossible-constraint", "late")
 
 let Operator =

@@ -5,6 +5,9 @@ let types = import "../types.jl"
 
 ## A CSI plugin's staging folder starts with the folder of its socket, so one mount would cover the
 ## other. Nomad refuses the job.
+##   both in a task: csi_plugin = { id = "ebs", type = "node", mount_dir = "/csi" }
+##   wrong: csi_plugin.stage_publish_base_dir = "/csi/stage"
+##   right: csi_plugin.stage_publish_base_dir = "/local/csi"
 let invalid_csi_plugin = rule("invalid-csi-plugin", "error")
 
 let or_default = fn(folder, default) => if rules.is_set(folder) then folder else default

@@ -3,6 +3,8 @@ let types = import "../types.jl"
 
 ## A `disconnect` block has both `lost_after`, which keeps allocations running, and
 ## `stop_on_client_after`, which stops them. Nomad refuses the job.
+##   wrong in a group: disconnect = { lost_after = "1h", stop_on_client_after = "1h" }
+##   right: disconnect = { lost_after = "1h" }
 let invalid_disconnect = rule("invalid-disconnect", "error")
 
 let Reconcile = "best_score" | "keep_original" | "keep_replacement" | "longest_running" | ""

@@ -20,9 +20,13 @@ let Vault = import "vault.jl"
 
 ## A setting does not apply to the job's `type`, such as `periodic` in a service job or `spread` in
 ## a system job. Nomad refuses the job or has no use for the setting.
+##   both in a job: periodic.crons = ["@daily"]
+##   right: type = "batch"
 let wrong_job_type = rule("wrong-job-type", "error")
 
 ## The job's priority is above 100, which servers refuse unless their `job_max_priority` is raised.
+##   wrong in a job: priority = 200
+##   right: priority = 100
 let priority_too_high = rule("priority-too-high", "error")
 
 let Id = String & satisfies(

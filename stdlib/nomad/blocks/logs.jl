@@ -1,6 +1,8 @@
 let api = import "../api.jl"
 
 ## Nomad ignores `logs.enabled`, so it cannot turn logs off. `disabled = true` does.
+##   wrong in a task: logs.enabled = false
+##   right: logs.disabled = true
 let ignored_logs_enabled = rule("ignored-logs-enabled", "warn")
 
 {

@@ -1,6 +1,9 @@
 let api = import "../api.jl"
 
 ## A key is in both `meta_required` and `meta_optional`. Nomad refuses the job.
+##   both in a job: type = "batch"
+##   wrong: parameterized = { meta_required = ["day"], meta_optional = ["day"] }
+##   right: parameterized = { meta_required = ["day"], meta_optional = ["hour"] }
 let invalid_parameterized = rule("invalid-parameterized", "error")
 
 {

@@ -4,16 +4,28 @@ let timetables = import "../timetables.jl"
 
 ## A `periodic` block does not say when the job runs, says it in two ways, or has a cron expression
 ## that Nomad cannot read. Nomad refuses the job.
+##   both in a job: type = "batch"
+##   wrong: periodic.crons = ["daily"]
+##   right: periodic.crons = ["@daily"]
 let invalid_periodic = rule("invalid-periodic", "error")
 
 ## A timetable that never comes due leaves the job registered and idle. Nomad's server takes it.
+##   both in a job: type = "batch"
+##   wrong: periodic.crons = ["0 22-2 * * *"]
+##   right: periodic.crons = ["0 22-23,0-2 * * *"]
 let cron_never_due = rule("cron-never-due", "late")
 
 ## `periodic.cron` is deprecated. `crons` takes a list of the same expressions.
+##   both in a job: type = "batch"
+##   wrong: periodic.cron = "@daily"
+##   right: periodic.crons = ["@daily"]
 let deprecated_cron = rule("deprecated-cron", "warn")
 
 ## A cron expression has a part that Nomad reads and then ignores, so the job may run at other times
 ## than were meant.
+##   both in a job: type = "batch"
+##   wrong: periodic.crons = ["0 0 * * fri-mon"]
+##   right: periodic.crons = ["0 0 * * fri,sat,sun,mon"]
 let cron_part_ignored = rule("cron-part-ignored", "warn")
 
 let never_due = fn(expression) => cron_never_due(

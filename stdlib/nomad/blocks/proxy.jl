@@ -7,6 +7,12 @@ let Upstream = import "upstream.jl"
 
 ## An exposed path has no path, no listener port, or a protocol other than HTTP. Nomad's server
 ## takes the job, and Consul refuses to register the sidecar.
+##   both in a group: network = { mode = "bridge", port.stats = {} }
+##   both: service.shop.port = 8080
+##   both: service.shop.connect.sidecar_service.proxy.expose.path = {
+##   wrong:   "/stats" = { local_path_port = 8080 }
+##   right:   "/stats" = { local_path_port = 8080, listener_port = "stats" }
+##   both: }
 let invalid_expose_path = rule("invalid-expose-path", "late")
 
 let Path = {

@@ -5,9 +5,13 @@ let Network = import "network.jl"
 
 ## Nomad ignores `disk` in a task's resources. The group's `ephemeral_disk.size` sets disk space
 ## aside.
+##   wrong in a group: task.app.resources.disk = 500
+##   right: ephemeral_disk.size = 500
 let ignored_disk = rule("ignored-disk", "warn")
 
 ## Nomad no longer schedules by `iops`, so the field has no effect.
+##   wrong in a task: resources = { cpu = 200, iops = 10 }
+##   right: resources = { cpu = 200 }
 let ignored_iops = rule("ignored-iops", "warn")
 
 let Numa = {

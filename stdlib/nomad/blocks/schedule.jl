@@ -3,9 +3,13 @@ let timetables = import "../timetables.jl"
 
 ## A task's `schedule` does not name one start and one end in a day, in the form that Nomad reads.
 ## Nomad refuses the job.
+##   wrong in a task: schedule.cron = { start = "30 9 * * *", end = "0 17" }
+##   right: schedule.cron = { start = "0 30 9 * * MON-FRI", end = "0 17" }
 let invalid_schedule = rule("invalid-schedule", "error")
 
 ## A task's `schedule` has no `cron`, so nothing says when the task runs. Nomad's server takes it.
+##   wrong in a task: schedule = {}
+##   right: schedule.cron = { start = "0 30 9 * * MON-FRI", end = "0 17" }
 let empty_schedule = rule("empty-schedule", "late")
 
 let field_count = fn(text) => len(strings.split(text ?? "", " "))

@@ -5,6 +5,8 @@ let types = import "../types.jl"
 
 ## A spread has two targets for one value, or shares out more than 100 percent. Nomad refuses the
 ## job.
+##   wrong in a job: spreads = [{ attribute = "${meta.rack}", target = { a.percent = 60, b.percent = 60 } }]
+##   right: spreads = [{ attribute = "${meta.rack}", target = { a.percent = 60, b.percent = 40 } }]
 let invalid_spread = rule("invalid-spread", "error")
 
 let Target = {

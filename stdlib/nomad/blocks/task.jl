@@ -29,10 +29,14 @@ let VolumeMount = import "volume_mount.jl"
 
 ## A task's scaling policy is for neither `cpu` nor `mem`, the only two things that can be scaled in
 ## a task.
+##   wrong in a task: scaling.memory.max = 512
+##   right: scaling.mem.max = 512
 let unknown_scaling_policy = rule("unknown-scaling-policy", "late")
 
 ## A driver's name is close to that of a common one. Unless a node has a plugin of that very name,
 ## the job is never placed.
+##   wrong in a group: task.log = { driver = "dokcer", config.image = "log:1.0" }
+##   right: task.log = { driver = "docker", config.image = "log:1.0" }
 let misspelled_driver = rule("misspelled-driver", "warn")
 
 let DispatchPayload = {

@@ -7,13 +7,19 @@ let types = import "../types.jl"
 
 ## A template has both `data` and `source`. Nomad's server takes the job, and the node refuses to
 ## render the template.
+##   wrong in a task: template."local/a" = { data = "a", source = "local/a.tpl" }
+##   right: template."local/a" = { data = "a" }
 let template_with_two_sources = rule("template-with-two-sources", "late")
 
 ## A template's `perms` has the setuid, setgid or sticky bit. Nomad's server takes the job, and the
 ## node cannot render the file.
+##   wrong in a task: template."local/run" = { data = "true", perms = "4755" }
+##   right: template."local/run" = { data = "true", perms = "755" }
 let special_permission_bits = rule("special-permission-bits", "late")
 
 ## Nomad no longer reads a template's `vault_grace`, so the field has no effect.
+##   wrong in a task: template."local/a" = { data = "a", vault_grace = "15s" }
+##   right: template."local/a" = { data = "a" }
 let ignored_vault_grace = rule("ignored-vault-grace", "warn")
 
 let is_octal_mode = fn(text) =>

@@ -5,6 +5,10 @@ let types = import "../types.jl"
 
 ## An upstream does not say what it reaches or where it listens, or says so in two ways. Nomad's
 ## server takes the job, and Consul refuses to register the sidecar.
+##   both in a group: network.mode = "bridge"
+##   both: service.shop.port = 8080
+##   wrong: service.shop.connect.sidecar_service.proxy.upstreams.db = {}
+##   right: service.shop.connect.sidecar_service.proxy.upstreams.db.local_bind_port = 5432
 let invalid_upstream = rule("invalid-upstream", "late")
 
 let MeshGateway = {

@@ -3,6 +3,8 @@ let signals = import "../signals.jl"
 
 ## Nomad no longer reads `vault.policies`, so the task does not get them. A task logs in with its
 ## workload identity, and gets the policies of its `role`.
+##   wrong in a task: vault.policies = ["shop"]
+##   right: vault.role = "shop"
 let ignored_vault_policies = rule("ignored-vault-policies", "warn")
 
 {

@@ -1,6 +1,9 @@
 let api = import "../api.jl"
 
 ## A `volume_mount` names no volume. Nomad drops the mount, so the task runs without it.
+##   both in a group: volume.data = { type = "host", source = "shop-data" }
+##   wrong: task.app.volume_mount.data = { volume = null, destination = "/data" }
+##   right: task.app.volume_mount.data = { destination = "/data" }
 let mount_without_volume = rule("mount-without-volume", "late")
 
 {

@@ -4,6 +4,8 @@ let rules = import "../rules.jl"
 
 ## A task sets both `cpu` and `cores`, and one of them is negative. Nomad's server takes it only
 ## because it looks for two positive amounts.
+##   wrong in a task: resources = { cores = 1, cpu = -1 }
+##   right: resources = { cores = 1 }
 let negative_cpu = rule("negative-cpu", "late")
 
 ## The rules for a task's.

@@ -6,6 +6,8 @@ let services = import "../services.jl"
 
 ## A `check_restart` has a negative `limit` or `grace` that another value replaces in every check.
 ## Nomad's server never sees it, so it is without effect.
+##   wrong in a group: service.shop.check_restart.limit = -1
+##   right: service.shop.check_restart.limit = 3
 let negative_check_restart = rule("negative-check-restart", "late")
 
 let limit_of = fn(block) => block.check_restart?.limit ?? 0

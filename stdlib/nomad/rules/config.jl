@@ -8,30 +8,49 @@ let variables = import "../variables.jl"
 
 ## A `${…}` in a driver's `config` cannot be parsed. Nomad's server takes the job, and the node
 ## fails the task before it starts.
+##   wrong in a task: config.args = ["sh", "-c", "serve ${PORT:-80}"]
+##   right: config.args = ["sh", "-c", "serve $${PORT:-80}"]
 let interpolation_syntax = rule("interpolation-syntax", "late")
 
 ## A `${…}` in a driver's `config` calls a function that nodes do not have. Nomad's server takes the
 ## job, and the node fails the task before it starts.
+##   wrong in a task: config.args = ["${title(NOMAD_TASK_NAME)}"]
+##   right: config.args = ["${upper(NOMAD_TASK_NAME)}"]
 let unknown_runtime_function = rule("unknown-runtime-function", "late")
 
 ## A `${…}` in a driver's `config` reads a variable that neither the job nor the node sets. Nomad's
 ## server takes the job, and the node fails the task before it starts.
+##   both in a task: env.MODE = "live"
+##   wrong: config.args = ["${MOED}"]
+##   right: config.args = ["${MODE}"]
 let unknown_runtime_variable = rule("unknown-runtime-variable", "late")
 
 ## A driver's `port_map` maps the ports of a task's own network, and the task has none. Nomad's
 ## server takes the job, and the driver refuses to start the task.
+##   wrong in a group: task.app.config.port_map.http = 80
+##   right: network.port.http.to = 80
+##   right: task.app.config.ports = ["http"]
 let port_map_without_network = rule("port-map-without-network", "late")
 
 ## Docker's `ports` names a port that the group does not declare. The task starts only because its
 ## container joins another network, where Docker publishes no ports.
+##   both in a group: network.mode = "bridge"
+##   both: task.app.config.ports = ["http"]
+##   right: network.port.http.to = 80
 let ignored_port_label = rule("ignored-port-label", "warn")
 
 ## Docker's `port_map` is set beside `ports`, in a task with no network of its own. The driver
 ## ignores it, so nothing is mapped.
+##   wrong in a group: network.port.http = {}
+##   right: network.port.http.to = 80
+##   wrong: task.app.config = { ports = ["http"], port_map.http = 80 }
+##   right: task.app.config = { ports = ["http"] }
 let ignored_port_map = rule("ignored-port-map", "warn")
 
 ## A `${…}` in a driver's `config` reads a variable that nothing in the job sets. The task starts
 ## only if the node's own environment has it, which its name makes unlikely.
+##   both: job.shop.group.web.task.app = { driver = "exec", config.command = "/bin/${name}" }
+##   right: job.shop.group.web.task.app.env.name = "shop"
 let unlikely_runtime_variable = rule("unlikely-runtime-variable", "warn")
 
 let functions = [

@@ -5,14 +5,22 @@ let inheritance = import "../inheritance.jl"
 let rules = import "../rules.jl"
 
 ## A job has no group, so there is nothing to run. Nomad refuses it.
+##   wrong: job.shop = {}
+##   right: job.shop.group.web.task.app = { driver = "docker", config.image = "shop:1.0" }
 let empty_job = rule("empty-job", "error")
 
 ## One group asks for more than 50,000 allocations, which servers refuse unless their
 ## `job_max_count` is raised.
+##   wrong in a group: count = 60_000
+##   right: count = 600
 let count_too_high = rule("count-too-high", "error")
 
 ## A job's groups add up to more than 50,000 allocations, which servers refuse unless their
 ## `job_max_count` is raised.
+##   both in a job: group.web.count = 30_000
+##   both: group.api.task.app = { driver = "docker", config.image = "api:1.0" }
+##   wrong: group.api.count = 30_000
+##   right: group.api.count = 300
 let total_count_too_high = rule("total-count-too-high", "warn")
 
 let most_allocations = 50_000

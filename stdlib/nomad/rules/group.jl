@@ -7,18 +7,26 @@ let services = import "../services.jl"
 
 ## A group has no task, and no Connect sidecar or gateway for which Nomad would add one. Nomad
 ## refuses the job.
+##   both: job.shop.group.web.count = 2
+##   right: job.shop.group.web.task.app = { driver = "docker", config.image = "shop:1.0" }
 let empty_group = rule("empty-group", "error")
 
 ## A `restart` policy has too short an interval, or attempts that do not fit its interval or its
 ## mode. Nomad refuses the job.
+##   wrong in a group: restart.interval = "1s"
+##   right: restart.interval = "30m"
 let invalid_restart = rule("invalid-restart", "error")
 
 ## Nomad ignores `max_client_disconnect`, `stop_after_client_disconnect` and
 ## `prevent_reschedule_on_lost`. The group's `disconnect` block replaces them.
+##   wrong in a group: max_client_disconnect = "1h"
+##   right: disconnect.lost_after = "1h"
 let ignored_disconnect_field = rule("ignored-disconnect-field", "warn")
 
 ## Every task of a group has a `lifecycle`, so there is no main task for them to run before, beside
 ## or after.
+##   both in a task: lifecycle.hook = "prestart"
+##   right in example.jl: job.shop.group.web.task.main = { driver = "docker", config.image = "shop:1.0" }
 let no_main_task = rule("no-main-task", "warn")
 
 let is_main = fn(task) => !rules.is_set(task.lifecycle?.hook)

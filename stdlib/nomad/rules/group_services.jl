@@ -7,14 +7,24 @@ let rules = import "../rules.jl"
 let services = import "../services.jl"
 
 ## A service or a check names a task that its group does not have. Nomad refuses the job.
+##   wrong in a group: service.shop = { port = 8080, task = "ap", connect.native = true }
+##   right: service.shop = { port = 8080, task = "app", connect.native = true }
 let unknown_task = rule("unknown-task", "error")
 
 ## The services of one group use both Consul and Nomad as their provider. Nomad allows one provider
 ## in a group.
+##   both in a group: service.shop.provider = "nomad"
+##   wrong: service.cart.provider = "consul"
+##   right: service.cart.provider = "nomad"
 let mixed_service_providers = rule("mixed-service-providers", "error")
 
 ## A check of a group's service has `address_mode = "driver"`, but belongs to no task whose driver
 ## could give an address. Nomad's server takes the job, and the node cannot register the check.
+##   both in a group: network.port.http = {}
+##   both: service.shop.port = "http"
+##   both: service.shop.check.up = { type = "tcp", interval = "10s", timeout = "2s" }
+##   wrong: service.shop.check.up.address_mode = "driver"
+##   right: service.shop.check.up.address_mode = "host"
 let driver_address_in_group = rule("driver-address-in-group", "late")
 
 let driver_mode = "must not be \"driver\" in a group, which has no driver to ask"

@@ -7,10 +7,21 @@ let rules = import "../rules.jl"
 
 ## Two exposed paths listen on the same port. Nomad's server takes the job, and Consul refuses to
 ## register the sidecar.
+##   both in a group: network = { mode = "bridge", port = { a = {}, b = {} } }
+##   both: service.shop.port = 8080
+##   both: service.shop.connect.sidecar_service.proxy.expose.path = {
+##   both:   "/health" = { local_path_port = 8080, listener_port = "a" }
+##   wrong:   "/stats" = { local_path_port = 8080, listener_port = "a" }
+##   right:   "/stats" = { local_path_port = 8080, listener_port = "b" }
+##   both: }
 let duplicate_listener_port = rule("duplicate-listener-port", "late")
 
 ## An upstream listens on the port of the service itself. They share a network, so whichever starts
 ## second cannot bind it.
+##   both in a group: network.mode = "bridge"
+##   both: service.shop.port = 8080
+##   wrong: service.shop.connect.sidecar_service.proxy.upstreams.db.local_bind_port = 8080
+##   right: service.shop.connect.sidecar_service.proxy.upstreams.db.local_bind_port = 5432
 let upstream_on_service_port = rule("upstream-on-service-port", "warn")
 
 let exposed_paths = fn(proxy) => [

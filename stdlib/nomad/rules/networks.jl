@@ -7,13 +7,20 @@ let rules = import "../rules.jl"
 
 ## A network has a host name or a CNI argument that cannot be used, or a port setting that its mode
 ## does not allow. Nomad refuses the job.
+##   both in a group: network.port.http = { static = 80, ignore_collision = true }
+##   wrong: network.mode = "bridge"
+##   right: network.mode = "host"
 let invalid_network = rule("invalid-network", "error")
 
 ## A network has a `hostname`, but the group shares the node's network and so its name. Nomad's
 ## server takes the job, and the allocation fails on the node.
+##   wrong in a group: network = { hostname = "shop" }
+##   right: network = { mode = "bridge", hostname = "shop" }
 let hostname_on_host_network = rule("hostname-on-host-network", "late")
 
 ## Nomad no longer sets bandwidth aside, so a network's `mbits` has no effect.
+##   wrong in a group: network = { mbits = 10, port.http = {} }
+##   right: network = { port.http = {} }
 let ignored_mbits = rule("ignored-mbits", "warn")
 
 let static_of = fn(all) => [for p in all => if ports.is_static(p) => p]

@@ -8,10 +8,15 @@ let rules = import "../rules.jl"
 
 ## Two constraints that one node must meet together exclude each other. Nomad's server takes the
 ## job, and never places the group.
+##   both in a job: constraints = [{ attribute = "${node.class}", value = "big" }]
+##   wrong: group.web.constraints = [{ attribute = "${node.class}", value = "small" }]
 let conflicting_constraints = rule("conflicting-constraints", "late")
 
 ## A constraint asks for a datacenter that is not among the job's `datacenters`. Nomad's server
 ## takes the job, and never places the group.
+##   both in a job: constraints = [{ attribute = "${node.datacenter}", value = "west" }]
+##   wrong: datacenters = ["east"]
+##   right: datacenters = ["east", "west"]
 let unlisted_datacenter = rule("unlisted-datacenter", "late")
 
 # Whether the constraint compares a property of the node with a value that is known here.

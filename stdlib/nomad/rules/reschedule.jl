@@ -8,6 +8,8 @@ let types = import "../types.jl"
 
 ## A `reschedule` policy contradicts itself, or leaves no room for its attempts, once the group's,
 ## the job's and the default values are merged. Nomad refuses the job.
+##   wrong in a group: reschedule = { attempts = 3, interval = "24h" }
+##   right: reschedule = { attempts = 3, interval = "24h", unlimited = false }
 let invalid_reschedule = rule("invalid-reschedule", "error")
 
 # About the most seconds that Nomad can count.

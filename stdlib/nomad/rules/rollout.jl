@@ -6,18 +6,29 @@ let services = import "../services.jl"
 
 ## An `update` policy promotes canaries that it does not have, or has deadlines too short for what
 ## must happen within them. Nomad refuses the job.
+##   wrong in a group: update = { auto_promote = true }
+##   right: update = { auto_promote = true, canary = 1 }
 let invalid_update = rule("invalid-update", "error")
 
 ## A `migrate` policy has no health check, or a deadline shorter than its `min_healthy_time`. Nomad
 ## refuses the job.
+##   wrong in a group: migrate = { min_healthy_time = "1m", healthy_deadline = "30s" }
+##   right: migrate = { min_healthy_time = "1m", healthy_deadline = "5m" }
 let invalid_migrate = rule("invalid-migrate", "error")
 
 ## `update.max_parallel` is more than the group's count, so an update stops every allocation at the
 ## same time.
+##   both in a group: count = 2
+##   wrong: update.max_parallel = 3
+##   right: update.max_parallel = 1
 let update_all_at_once = rule("update-all-at-once", "warn")
 
 ## Some groups with canaries have `auto_promote` and others do not. Nomad then promotes none of them
 ## by itself, and the deployment waits.
+##   both in a job: group.web.update = { canary = 1, auto_promote = true }
+##   both: group.api.task.app = { driver = "docker", config.image = "api:1.0" }
+##   wrong: group.api.update = { canary = 1 }
+##   right: group.api.update = { canary = 1, auto_promote = true }
 let mixed_auto_promote = rule("mixed-auto-promote", "warn")
 
 # The message for whichever of two durations is blamed for their being in the wrong order.

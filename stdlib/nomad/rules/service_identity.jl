@@ -6,6 +6,8 @@ let services = import "../services.jl"
 
 ## A service's identity has `env = true`. No task gets that identity's token, so the field has no
 ## effect.
+##   wrong in a group: service.shop.identity = { aud = ["consul.io"], ttl = "1h", env = true }
+##   right: service.shop.identity = { aud = ["consul.io"], ttl = "1h" }
 let ignored_identity_env = rule("ignored-identity-env", "warn")
 
 {

@@ -6,10 +6,14 @@ let signals = import "../signals.jl"
 
 ## A workload identity has no `aud`. Whoever is shown its token can then use it with any other
 ## service that trusts Nomad.
+##   wrong in a task: identity.api = { ttl = "1h" }
+##   right: identity.api = { aud = ["api"], ttl = "1h" }
 let identity_without_audience = rule("identity-without-audience", "warn")
 
 ## An identity's token is in the task's environment, which cannot change while the task runs. Unless
 ## the task restarts when the token is renewed, it keeps one that expires.
+##   wrong in a task: identity.api = { aud = ["api"], ttl = "1h", env = true }
+##   right: identity.api = { aud = ["api"], ttl = "1h", file = true }
 let stale_identity_token = rule("stale-identity-token", "warn")
 
 {

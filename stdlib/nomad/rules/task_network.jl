@@ -5,6 +5,8 @@ let lists = import "../../std/lists.jl"
 let ports = import "../ports.jl"
 
 ## A `network` under a task's `resources` is deprecated. The group's `network` replaces it.
+##   wrong in a group: task.app.resources.network.port.http = {}
+##   right: network.port.http = {}
 let deprecated_task_network = rule("deprecated-task-network", "warn")
 
 let moved_port = fn(group, label, port, maps) => (

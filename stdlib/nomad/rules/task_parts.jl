@@ -8,10 +8,17 @@ let rules = import "../rules.jl"
 
 ## Two templates of a task have the same destination. One would overwrite the other, so Nomad
 ## refuses the job.
+##   both in a task: template.a = { data = "a", destination = "local/a" }
+##   wrong: template.b = { data = "b", destination = "local/a" }
+##   right: template.b = { data = "b", destination = "local/b" }
 let duplicate_template = rule("duplicate-template", "error")
 
 ## A template is written below a folder where a volume is mounted. The task sees the volume there,
 ## and not the file.
+##   both in a group: volume.data = { type = "host", source = "shop-data" }
+##   both: task.app.template."local/conf/a".data = "a"
+##   wrong: task.app.volume_mount.data.destination = "/local/conf"
+##   right: task.app.volume_mount.data.destination = "/data"
 let template_hidden_by_volume = rule("template-hidden-by-volume", "warn")
 
 let repeated = fn(blocks, field) =>

@@ -8,9 +8,13 @@ let services = import "../services.jl"
 
 ## A task's logs may grow as large as its group's ephemeral disk. Nomad refuses the job unless
 ## `max_files` times `max_file_size` is less than the disk's size.
+##   both in a group: task.app.logs = { max_files = 10, max_file_size = 50 }
+##   right: ephemeral_disk.size = 1000
 let logs_exceed_disk = rule("logs-exceed-disk", "error")
 
 ## A task has an identity for logging in to Vault, but no `vault` block that would use it.
+##   both in a task: identity.vault_default = { aud = ["vault.io"], ttl = "1h" }
+##   right: vault = {}
 let unused_vault_identity = rule("unused-vault-identity", "warn")
 
 let default_log_space = 100

@@ -5,22 +5,32 @@ let inheritance = import "../inheritance.jl"
 
 ## A template's text is not a valid Go template. Nomad's server stores it unread, and the task fails
 ## when the node renders it.
+##   wrong in a task: template."local/a".data = '{{ if env "DEBUG" }}verbose'
+##   right: template."local/a".data = '{{ if env "DEBUG" }}verbose{{ end }}'
 let template_syntax = rule("template-syntax", "late")
 
 ## A template calls a function that Nomad's templates do not have. The task fails when the node
 ## renders it. Text meant for another program needs other delimiters.
+##   wrong in a task: template."local/a".data = '{{ env "USER" | toUper }}'
+##   right: template."local/a".data = '{{ env "USER" | toUpper }}'
 let unknown_template_function = rule("unknown-template-function", "late")
 
 ## A template reads from Vault, but its task has no `vault` block and so no token. The template
 ## never renders, and the task does not start.
+##   both in a task: template."secrets/a".data = '{{ with secret "kv/db" }}{{ .Data.key }}{{ end }}'
+##   right: vault = {}
 let template_without_vault = rule("template-without-vault", "late")
 
 ## A template with `env = true` has a line that cannot be read as `NAME=value`. Nomad's server
 ## stores it unread, and the task fails when the node renders it.
+##   wrong in a task: template."local/env" = { env = true, data = "MODE live" }
+##   right: template."local/env" = { env = true, data = "MODE=live" }
 let env_template_syntax = rule("env-template-syntax", "late")
 
 ## A template calls a function that is on the nodes' `function_denylist` by default. Unless your
 ## nodes allow it, the task fails when the template renders.
+##   wrong in a task: template."local/a".data = '{{ plugin "hostname" }}'
+##   right: template."local/a".data = '{{ env "attr.unique.hostname" }}'
 let denied_template_function = rule("denied-template-function", "warn")
 
 let words = fn(text) => strings.split(strings.replace(strings.trim(text), "\n", " "), " ")

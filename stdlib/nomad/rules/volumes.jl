@@ -6,6 +6,8 @@ let rules = import "../rules.jl"
 
 ## A volume's type is neither "host" nor "csi". Nomad drops the volume in silence, and would refuse
 ## a mount of it.
+##   wrong in a group: volume.data = { source = "shop-data" }
+##   right: volume.data = { type = "host", source = "shop-data" }
 let ignored_volume = rule("ignored-volume", "warn")
 
 let is_mounted = fn(volume, group) => lists.any(
