@@ -10,8 +10,8 @@
 #
 # Each adds one line to the `wrong` example, the `right` one or `both`. It goes `in a job`, `in a group`
 # or `in a task` of a minimal job, `in FILE` such as `jobc.toml`, or `in the command`, which is otherwise
-# `jobc check example.jl` or checks the first file. With no `in`, it goes where the line above went,
-# and at first in `example.jl`. A rule that is off is turned on for its examples.
+# `jobc check example.jl` (or the first file, if there is no such program). With no `in`, it goes where
+# the line above went, and at first in `example.jl`. A rule that is off is turned on for its examples.
 #
 # `fix` is the value that would mend the field. `edits` are changes to fields, made in the file's
 # own language:

@@ -9,7 +9,8 @@ let services = import "../services.jl"
 
 ## A check in a task's service names another task. Nomad ignores that, since such a check always
 ## belongs to the service's own task.
-##   both in a task: service.shop.check.up = { type = "script", command = "true", interval = "9s", timeout = "2s" }
+##   both in a task: service.shop.check.up = { type = "script", command = "/bin/true" }
+##   both: service.shop.check.up = { interval = "10s", timeout = "2s" }
 ##   wrong: service.shop.check.up.task = "log"
 let ignored_check_task = rule("ignored-check-task", "warn")
 
