@@ -2,6 +2,7 @@
 //!
 //! `cargo test --test suite programs::` runs one module. `binary` and `transcript` hold the helpers.
 
+mod adopting;
 mod binary;
 mod command;
 mod connection;
