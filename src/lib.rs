@@ -47,5 +47,6 @@ pub use lang::inspect::{Documentation, Explanation};
 pub use lang::source::{DiskLoader, FolderLoader, Loader, MemoryLoader};
 pub use nomad::diff::{Change, ChangeKind, Definition, Diff, Effect, GroupDiff, Line, Location};
 pub use project::{
-    AppliedFix, Compiled, Compiler, Fixed, FixedFile, Job, Json, OutputFormat, Tested, rules,
+    AppliedFix, Compiled, Compiler, Fixed, FixedFile, Imported, Job, Json, OutputFormat, Tested,
+    rules,
 };

@@ -69,9 +69,12 @@ pub enum Command {
         /// A job file, a folder of them, or - for standard input
         #[arg(value_name = "FILE|DIR")]
         path: PathBuf,
-        /// Write each job to DIR, in the same folders; no file is overwritten
+        /// Write each job to DIR, in the same folders, with the files that it reads; no file is overwritten
         #[arg(long, value_name = "DIR")]
         out_dir: Option<PathBuf>,
+        /// Write the jobs that can be imported, even if others cannot
+        #[arg(long, requires = "out_dir")]
+        keep_going: bool,
         #[command(flatten)]
         options: Options,
     },

@@ -38,12 +38,23 @@ struct Found {
     job: Definition,
 }
 
+/// A file of a folder that has errors.
+struct Unread {
+    path: PathBuf,
+    /// Its path within the folder.
+    file: PathBuf,
+    is_old: bool,
+}
+
 pub fn run(arguments: &DiffArguments) -> Result<(), Failure> {
-    let [mut old, mut new] = read(arguments)?;
+    let ([mut old, mut new], unread) = read(arguments)?;
     if let Some(name) = &arguments.job {
         let is_named = |found: &&Found| found.job.name == *name || found.job.id == *name;
         let named: Vec<Definition> =
             old.iter().chain(&new).filter(is_named).map(|found| found.job.clone()).collect();
+        if named.is_empty() && !unread.is_empty() {
+            return Err(Failure::Shown);
+        }
         if named.is_empty() {
             return Err(Failure::Usage(format!("there is no job {name:?} on either side")));
         }
@@ -51,7 +62,15 @@ pub fn run(arguments: &DiffArguments) -> Result<(), Failure> {
             side.retain(|found| named.iter().any(|job| job.is_same_job(&found.job)));
         }
     }
-    let diffs = compare(old, &new);
+    let mut diffs = compare(old, &new);
+    // A job whose other version is in a file with errors is neither new nor gone.
+    diffs.retain(|(file, diff)| {
+        let is_twin = |it: &Unread| {
+            (it.file.parent(), it.file.file_prefix()) == (file.parent(), file.file_prefix())
+        };
+        let lost = |it: &Unread| if it.is_old { Effect::Create } else { Effect::Destroy };
+        !unread.iter().any(|it| diff.effect == lost(it) && is_twin(it))
+    });
     let differs = diffs.iter().any(|(_, diff)| diff.effect != Effect::Unchanged);
     match arguments.format {
         ResultFormat::Json => {
@@ -63,14 +82,21 @@ pub fn run(arguments: &DiffArguments) -> Result<(), Failure> {
                 job
             };
             let jobs: Value = diffs.iter().map(job).collect();
-            output::print_json(format!("{:#}", json!({ "changed": differs, "jobs": jobs })))?;
+            let unread: Value = unread.iter().map(|it| it.path.to_string_lossy()).collect();
+            output::print_json(format!(
+                "{:#}",
+                json!({ "changed": differs, "jobs": jobs, "unread": unread })
+            ))?;
         }
-        ResultFormat::Text => output::write_out(&page(&diffs, arguments.new.is_dir()))?,
+        ResultFormat::Text => output::write_out(&page(&diffs, &unread, arguments.new.is_dir()))?,
+    }
+    if !unread.is_empty() {
+        return Err(Failure::Shown);
     }
     if differs && arguments.exit_code { Err(Failure::Differs) } else { Ok(()) }
 }
 
-fn read(arguments: &DiffArguments) -> Result<[Vec<Found>; 2], Failure> {
+fn read(arguments: &DiffArguments) -> Result<([Vec<Found>; 2], Vec<Unread>), Failure> {
     let DiffArguments { old, new, options, .. } = arguments;
     let is_file = |path: &Path| path == "-" || path.exists() && !path.is_dir();
     if old.is_dir() && is_file(new) || is_file(old) && new.is_dir() {
@@ -87,7 +113,10 @@ fn read(arguments: &DiffArguments) -> Result<[Vec<Found>; 2], Failure> {
     let listings = [listing(old)?, listing(new)?];
 
     let (mut sides, mut reports) = ([Vec::new(), Vec::new()], Vec::new());
-    for ((side, listing), given) in sides.iter_mut().zip(listings).zip([old, new]) {
+    let mut unread = Vec::new();
+    for ((side, listing), (given, is_old)) in
+        sides.iter_mut().zip(listings).zip([(old, true), (new, false)])
+    {
         for path in listing {
             let compiled = compiler.definitions(&path);
             if compiled.value.as_ref().is_some_and(Vec::is_empty) {
@@ -98,16 +127,33 @@ fn read(arguments: &DiffArguments) -> Result<[Vec<Found>; 2], Failure> {
             }
             let folder = given.strip_prefix(".").unwrap_or(given);
             let file = path.strip_prefix(folder).unwrap_or(&path);
+            if compiled.value.is_none() {
+                unread.push(Unread { path: path.clone(), file: file.to_owned(), is_old });
+            }
             let jobs = compiled.value.into_iter().flatten();
             side.extend(jobs.map(|job| Found { file: file.to_owned(), job }));
             reports.push(compiled.diagnostics);
         }
     }
-    report(&reports, arguments)?;
+    // Standard output can hold only one document, and a report of errors may be it.
+    let has_room = match options.error_format {
+        ErrorFormat::Human | ErrorFormat::Short => true,
+        ErrorFormat::Github => arguments.format == ResultFormat::Text,
+        ErrorFormat::Json | ErrorFormat::Sarif => false,
+    };
+    let goes_on = has_room
+        && old.is_dir()
+        && new.is_dir()
+        && !unread.is_empty()
+        && !sides.iter().all(Vec::is_empty);
+    match report(&reports, arguments) {
+        Err(Failure::Shown) if goes_on => {}
+        reported => reported?,
+    }
     if sides.iter().all(Vec::is_empty) {
         return Err(Failure::Usage(format!("there is no job in {old:?} or in {new:?}")));
     }
-    Ok(sides)
+    Ok((sides, unread))
 }
 
 /// Warnings are for `check`, unless they are denied. An input need only be declared somewhere.
@@ -164,7 +210,7 @@ fn compare(mut old: Vec<Found>, new: &[Found]) -> Vec<(PathBuf, Diff)> {
     gone.chain(kept).filter_map(|(file, diff)| Some((file.clone(), diff?))).collect()
 }
 
-fn page(diffs: &[(PathBuf, Diff)], has_summary: bool) -> String {
+fn page(diffs: &[(PathBuf, Diff)], unread: &[Unread], has_summary: bool) -> String {
     let of_group = |group: &GroupDiff| {
         let verdict = changes::verdict(group.effect);
         match group.old_count.zip(group.new_count) {
@@ -179,12 +225,14 @@ fn page(diffs: &[(PathBuf, Diff)], has_summary: bool) -> String {
     };
     let shown = diffs.iter().filter(|(_, diff)| diff.effect != Effect::Unchanged);
     let jobs = shown.map(|(_, diff)| changes::text(diff, Places::Hidden, of_group));
-    let parts: Vec<String> = has_summary.then(|| summary(diffs)).into_iter().chain(jobs).collect();
+    let mut parts =
+        Vec::from_iter(has_summary.then(|| summary(diffs, unread)).into_iter().chain(jobs));
+    parts.extend(diffs.iter().filter_map(|(_, diff)| changes::hidden_by_policy(diff)));
     if parts.is_empty() { "No changes.\n".to_owned() } else { parts.join("\n") }
 }
 
 /// The jobs grouped by effect, the most disruptive effect first.
-fn summary(diffs: &[(PathBuf, Diff)]) -> String {
+fn summary(diffs: &[(PathBuf, Diff)], unread: &[Unread]) -> String {
     let mut diffs: Vec<_> = diffs.iter().collect();
     diffs.sort_by_key(|(_, diff)| std::cmp::Reverse(diff.effect));
     let mut text = counted(diffs.len() as u64, "job") + ":\n";
@@ -194,6 +242,10 @@ fn summary(diffs: &[(PathBuf, Diff)]) -> String {
         for (file, diff) in alike.iter().filter(|_| effect != Effect::Unchanged) {
             text += &(printable(&format!("    {:?} in {}", diff.id, file.display())) + "\n");
         }
+    }
+    if !unread.is_empty() {
+        text += &format!("{} with errors, not compared:\n", counted(unread.len() as u64, "file"));
+        text.extend(unread.iter().map(|it| printable(&format!("  {}", it.path.display())) + "\n"));
     }
     text
 }

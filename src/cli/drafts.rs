@@ -16,6 +16,8 @@ use crate::failure::Failure;
 pub enum Existing {
     /// It stays, and writing fails.
     Kept,
+    /// As `Kept`. The new file gets these permissions, so that a copy is as private as its original.
+    KeptElseWith(fs::Permissions),
     /// It goes. A link is replaced, not followed.
     Replaced,
     /// It gets the new text, provided that it still holds these bytes. A link is followed.
@@ -46,7 +48,9 @@ pub fn write_all(
     let (mut created, mut failures) = (Vec::new(), Vec::new());
     for ((draft, target), path, existing) in drafts {
         match place(draft, &target, &existing) {
-            Ok(()) => created.extend((existing == Existing::Kept).then_some(target)),
+            Ok(()) => created.extend(
+                matches!(existing, Existing::Kept | Existing::KeptElseWith(_)).then_some(target),
+            ),
             Err(error) => failures.push(failed(&path, error)),
         }
     }
@@ -75,7 +79,7 @@ fn catch_signals() -> Arc<AtomicBool> {
 
 fn place(draft: TempPath, target: &Path, existing: &Existing) -> io::Result<()> {
     match existing {
-        Existing::Kept => Ok(draft.persist_noclobber(target)?),
+        Existing::Kept | Existing::KeptElseWith(_) => Ok(draft.persist_noclobber(target)?),
         Existing::Edited(read) if fs::read(target)? != *read => {
             Err(io::Error::other("it changed after jobc read it, and is left as it is"))
         }
@@ -98,6 +102,9 @@ fn draft(path: &Path, text: &[u8], existing: &Existing) -> io::Result<(TempPath,
     let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
     if let Some(old) = old.filter(fs::Metadata::is_file) {
         take_over(draft.as_file(), &old)?;
+    }
+    if let Existing::KeptElseWith(permissions) = existing {
+        draft.as_file().set_permissions(permissions.clone())?;
     }
     draft.as_file_mut().write_all(text)?;
     // A source file, unlike a built one, cannot be made again after a crash.

@@ -52,8 +52,8 @@ fn run(command: Command) -> Result<(), Failure> {
             build::build(&file, job.as_deref(), out_dir.as_deref(), &options)
         }
         Command::Check(arguments) => check::check(&arguments),
-        Command::Import { path, out_dir, options } => {
-            import::import(&path, out_dir.as_deref(), &options)
+        Command::Import { path, out_dir, keep_going, options } => {
+            import::import(&path, out_dir.as_deref(), keep_going, &options)
         }
         Command::Lsp { lenient, root, .. } => commands::lsp(lenient, &root),
         Command::Explain(arguments) => inspect::explain(&arguments),

@@ -22,6 +22,17 @@ impl<L: Loader> Compiler<L> {
             let mut found = definitions(machine, root, !is_json)?;
             let is_stored = is_json && read_text(&self.loader, path).is_ok_and(|it| is_stored(&it));
             found.iter_mut().for_each(|job| job.is_stored = is_stored);
+            let has_policies = !project.policies.is_empty() || !self.policies.is_empty();
+            if let ([job], true) = (&mut found[..], is_json && has_policies) {
+                let json = read_text(&self.loader, path)
+                    .ok()
+                    .and_then(|it| serde_json::from_str(&it).ok());
+                let bare = json.and_then(|json| self.stored_definition(&json).value);
+                job.without_policies = bare.map(|mut bare| {
+                    bare.is_stored = is_stored;
+                    Box::new(bare)
+                });
+            }
             is_library = found.is_empty();
             Ok(found)
         });

@@ -16,7 +16,7 @@ const ENVIRONMENT_PREFIX: &str = "NOMAD_VAR_";
 #[derive(Clone, Default)]
 pub struct Inputs {
     environment: Vec<Given>,
-    files: Vec<PathBuf>,
+    pub files: Vec<PathBuf>,
     flags: Vec<Given>,
 }
 

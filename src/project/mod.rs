@@ -12,6 +12,7 @@ mod inspect;
 mod job_files;
 mod jobs;
 mod kinds;
+mod moving;
 mod output;
 mod rule_pages;
 mod rules;
@@ -26,6 +27,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 pub use fixing::{AppliedFix, Fixed, FixedFile};
+pub use import::Imported;
 pub use output::{Compiled, Job, Json, OutputFormat};
 pub use rules::rules;
 pub use testing::Tested;

@@ -2,6 +2,7 @@
 
 use jobc::{Compiler, Diff, Effect, MemoryLoader};
 
+use crate::binary::Folder;
 use crate::transcript::replay;
 
 #[test]
@@ -84,4 +85,57 @@ fn a_fields_notes_say_what_a_change_does() {
         let diff = Diff::between(Some(&definition(&old)), Some(&definition(&new))).unwrap();
         assert_eq!(diff.effect, effect, "{old} -> {new}");
     }
+}
+
+fn job(name: &str, items: &str) -> String {
+    format!("job.{name}.group.g.task.t = {{ driver = \"exec\", config.command = \"a\", {items} }}")
+}
+
+#[test]
+fn folders_are_compared_as_far_as_they_can_be_read() {
+    let folder = Folder::of(&[
+        ("old/a.jl", &job("a", "user = \"x\"")),
+        ("new/a.jl", &job("a", "user = \"y\"")),
+        ("old/b.jl", &job("b", "")),
+        ("new/b.jl", &job("b", "usr = 1 +")),
+    ]);
+    let run = folder.pipe(Vec::new(), "diff old new --exit-code");
+    assert_eq!(run.status, 1);
+    assert!(
+        run.out.contains("1 restarted\n") && run.out.contains("not compared:\n  new/b.jl"),
+        "{}",
+        run.out
+    );
+    assert!(!run.out.contains("destroyed") && run.errors.contains("new/b.jl"));
+    let json = folder.pipe(Vec::new(), "diff old new --format json").out;
+    assert_eq!(serde_json::from_str::<serde_json::Value>(&json).unwrap()["unread"][0], "new/b.jl");
+}
+
+#[test]
+fn a_list_changes_by_element_and_gives_no_secret_away() {
+    let with = |last: &str| job("a", &format!(r#"config.args = ["1", "2", "3", "4", {last}]"#));
+    let secret = format!("var.key: Secret ?= \"new\"\n{}", with("var.key"));
+    let folder =
+        Folder::of(&[("a.jl", &with("\"old\"")), ("b.jl", &with("\"5\"")), ("c.jl", &secret)]);
+    let out = folder.pipe(Vec::new(), "diff a.jl b.jl").out;
+    let lines = Vec::from_iter(out.lines().skip(3).map(str::trim));
+    assert_eq!(lines, ["…", "| \"3\"", "| \"4\"", "- | \"old\"", "+ | \"5\""], "{out}");
+    let out = folder.pipe(Vec::new(), "diff a.jl c.jl").out;
+    assert!(out.contains("- | (secret)") && !out.contains("old") && !out.contains("new"), "{out}");
+}
+
+#[test]
+fn a_policy_that_hides_a_change_to_the_running_job_is_named() {
+    let folder =
+        Folder::of(&[("a.jl", &job("a", "")), ("p.jl", "job.*.group.*.task.*.user ?= \"app\"")]);
+    let diff = |flags: &str| {
+        let running = folder.pipe(Vec::new(), &format!("build a.jl{flags}")).out;
+        folder.pipe(running.into_bytes(), "diff - a.jl --policy p.jl").out
+    };
+    assert!(
+        diff("").contains("running job:\n  + group.g.task.t.user = \"app\"  (restarts)"),
+        "{}",
+        diff("")
+    );
+    assert_eq!(diff(" --policy p.jl"), "No changes.\n");
 }

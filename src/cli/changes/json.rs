@@ -11,6 +11,7 @@ pub fn json(diff: &Diff) -> Value {
         "effect": effect(diff.effect),
         "changes": changes(&diff.changes),
         "groups": diff.groups.iter().map(group).collect::<Value>(),
+        "hidden_by_policy": changes(&diff.hidden_by_policy),
     })
 }
 
@@ -48,6 +49,7 @@ fn change(change: &Change) -> Value {
         "old": change.old,
         "new": change.new,
         "lines": change.lines.iter().map(line).collect::<Value>(),
+        "elements": change.elements.iter().map(line).collect::<Value>(),
         "fields": changes(&change.fields),
         "file": change.location.as_ref().map(|at| at.path.to_string_lossy()),
         "line": change.location.as_ref().map(|at| at.line),

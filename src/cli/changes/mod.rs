@@ -4,4 +4,4 @@ mod json;
 mod text;
 
 pub use json::json;
-pub use text::{Places, text, verdict};
+pub use text::{Places, hidden_by_policy, text, verdict};

@@ -38,6 +38,20 @@ pub fn text(diff: &Diff, places: Places, of_group: impl Fn(&GroupDiff) -> String
     page.text
 }
 
+/// What a policy keeps out of [`text`], if anything.
+pub fn hidden_by_policy(diff: &Diff) -> Option<String> {
+    let mut page = Page { text: String::new(), places: Places::Hidden };
+    page.line(
+        0,
+        &format!(
+            "job {:?}: a policy applies to both sides, and hides these changes to the running job:",
+            diff.id
+        ),
+    );
+    page.changes(1, &diff.hidden_by_policy, true);
+    (!diff.hidden_by_policy.is_empty()).then_some(page.text)
+}
+
 struct Page {
     text: String,
     places: Places,
@@ -61,7 +75,7 @@ impl Page {
             let place = change.location.as_ref().filter(|_| self.places == Places::Shown);
             let place = place.map(|at| format!("  {}:{}", at.path.display(), at.line));
             self.line(depth, &format!("{}{note}{}", heading(change), place.unwrap_or_default()));
-            for line in &change.lines {
+            for line in change.lines.iter().chain(&change.elements) {
                 // The bar keeps a user's line from passing for ours, or for a CI runner's command.
                 let line = match line {
                     Line::Same(text) => format!("  | {text}"),
@@ -76,7 +90,7 @@ impl Page {
     }
 }
 
-fn heading(Change { path, kind, old, new, .. }: &Change) -> String {
+fn heading(Change { path, kind, old, new, elements, .. }: &Change) -> String {
     let sign = match kind {
         ChangeKind::Added => "+",
         ChangeKind::Removed => "-",
@@ -84,6 +98,7 @@ fn heading(Change { path, kind, old, new, .. }: &Change) -> String {
         _ => "~",
     };
     match (old, new) {
+        _ if !elements.is_empty() => format!("{sign} {path}"),
         (Some(old), Some(new)) => format!("{sign} {path}: {old} -> {new}"),
         (Some(only), None) | (None, Some(only)) => format!("{sign} {path} = {only}"),
         (None, None) => format!("{sign} {path}"),

@@ -5,6 +5,7 @@
 
 pub mod keys;
 mod print;
+pub mod tidy;
 pub mod tree;
 
 pub use print::print;

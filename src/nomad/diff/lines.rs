@@ -1,4 +1,4 @@
-//! Long texts, line by line.
+//! Long texts line by line, and lists element by element.
 
 use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices, group_diff_ops};
 
@@ -62,5 +62,29 @@ pub fn between(old: Option<&Scalar>, new: Option<&Scalar>, secrets: [&Secrets; 2
             lines.extend(to.map(|at| Line::Added(alone(&new, at, in_old && !in_new))));
         }
     }
+    lines
+}
+
+/// The elements that differ between two lists, as `shown` has them. Empty if none stays.
+pub fn of_lists([old, new]: [&[Scalar]; 2], shown: [Vec<String>; 2]) -> Vec<Line> {
+    let [old, new] =
+        [old, new].map(|side| Vec::from_iter(side.iter().map(|it| (&it.text, it.is_string))));
+    let steps = capture_diff_slices(Algorithm::Myers, &old, &new);
+    let mut lines = Vec::new();
+    if steps.iter().all(|step| step.tag() != DiffTag::Equal) {
+        return lines;
+    }
+    let mut done = 0;
+    for (tag, from, to) in group_diff_ops(steps, CONTEXT).iter().flatten().map(DiffOp::as_tag_tuple)
+    {
+        lines.extend((from.start > done).then_some(Line::Gap));
+        done = done.max(from.end);
+        let [removed, added] = [&shown[0][from], &shown[1][to]].map(|it| it.iter().cloned());
+        match tag {
+            DiffTag::Equal => lines.extend(added.map(Line::Same)),
+            _ => lines.extend(removed.map(Line::Removed).chain(added.map(Line::Added))),
+        }
+    }
+    lines.extend((done < old.len()).then_some(Line::Gap));
     lines
 }

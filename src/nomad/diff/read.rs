@@ -44,6 +44,7 @@ pub fn definition<'a>(
         secrets,
         knows_secrets,
         is_stored: false,
+        without_policies: None,
         is_launcher,
     })
 }

@@ -18,6 +18,9 @@ pub struct Diff {
     pub changes: Vec<Change>,
     /// Every group of either version, changed or not.
     pub groups: Vec<GroupDiff>,
+    /// If the old version is JSON, as a running job is: the changes that show only when no policy
+    /// is applied to it. Their paths start at the job, and `effect` does not count them.
+    pub hidden_by_policy: Vec<Change>,
 }
 
 /// How a group differs.
@@ -72,6 +75,8 @@ pub struct Change {
     pub new: Option<String>,
     /// For a text of several lines, those that differ and a few around them.
     pub lines: Vec<Line>,
+    /// For a list of values that keeps some, those that come or go and a few around them.
+    pub elements: Vec<Line>,
     /// For a block that is added or removed, what is set in it. These paths start inside it.
     pub fields: Vec<Change>,
     /// What this change alone would do.

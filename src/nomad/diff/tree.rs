@@ -32,6 +32,8 @@ pub struct Definition {
     pub(crate) is_stored: bool,
     /// Whether it only launches other jobs, and has no allocations itself.
     pub(super) is_launcher: bool,
+    /// For a JSON job that policies apply to, the same job as its file has it.
+    pub(crate) without_policies: Option<Box<Definition>>,
 }
 
 impl Definition {

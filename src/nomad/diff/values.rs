@@ -31,16 +31,24 @@ fn literal(scalar: &Scalar, secrets: &Secrets) -> String {
     }
 }
 
+/// One value, or one element of a list. `other` is the same field on the other side.
+fn guarded(
+    scalar: &Scalar,
+    other: Option<&Node>,
+    may_be_secret: bool,
+    secrets: &Secrets,
+) -> String {
+    let is_public = |it: &Scalar| it == scalar && it.masked.is_none();
+    match may_be_secret && scalar.masked.is_none() && !scalars(other).iter().any(is_public) {
+        true => MASK.text.to_owned(),
+        false => literal(scalar, secrets),
+    }
+}
+
 /// On one line. `other` is the same field on the other side.
 fn spelled(node: &Node, other: Option<&Node>, secrets: &Secrets) -> String {
     let may_be_secret = other.is_some_and(holds_secret);
-    let show = |scalar: &Scalar| {
-        let is_public = |it: &Scalar| it == scalar && it.masked.is_none();
-        match may_be_secret && scalar.masked.is_none() && !scalars(other).iter().any(is_public) {
-            true => MASK.text.to_owned(),
-            false => literal(scalar, secrets),
-        }
-    };
+    let show = |scalar: &Scalar| guarded(scalar, other, may_be_secret, secrets);
     let list = |parts: Vec<String>| format!("[{}]", parts.join(", "));
     match &node.content {
         Content::Scalar(scalar) => show(scalar),
@@ -74,6 +82,16 @@ pub fn show(change: &mut Change, old: Option<&Node>, new: Option<&Node>, secrets
             (change.old, change.new) = (Some(MASK.text.to_owned()), Some(MASK.text.to_owned()));
         }
         return;
+    }
+    if let [Some(Content::Scalars(before)), Some(Content::Scalars(after))] =
+        [old, new].map(|side| side.map(|node| &node.content))
+    {
+        let shown =
+            [(before, new, secrets[0]), (after, old, secrets[1])].map(|(own, other, secrets)| {
+                let may_be_secret = other.is_some_and(holds_secret);
+                own.iter().map(|it| guarded(it, other, may_be_secret, secrets)).collect()
+            });
+        change.elements = lines::of_lists([before, after], shown);
     }
     change.old = old.map(|node| spelled(node, new, secrets[0]));
     change.new = new.map(|node| spelled(node, old, secrets[1]));

@@ -51,7 +51,32 @@ impl Diff {
         };
         let [id, namespace, region] =
             [&job.id, &job.namespace, &job.region].map(|text| comparison.secrets.mask(text));
-        Some(Diff { id, namespace, region, effect, changes, groups })
+        let mut diff =
+            Diff { id, namespace, region, effect, changes, groups, hidden_by_policy: Vec::new() };
+        if let Some(bare) =
+            old.and_then(|old| old.without_policies.as_deref()).filter(|_| new.is_some())
+        {
+            let shown = diff.all_changes();
+            diff.hidden_by_policy = Diff::between(Some(bare), new)?.all_changes();
+            diff.hidden_by_policy.retain(|change| shown.iter().all(|it| it.path != change.path));
+        }
+        Some(diff)
+    }
+
+    /// The changes of the job and of its groups, with paths that start at the job.
+    fn all_changes(&self) -> Vec<Change> {
+        let mut all = self.changes.clone();
+        for group in &self.groups {
+            let start =
+                Path(&[Key::Name(GROUP.to_owned()), Key::Name(group.name.clone())]).to_string();
+            all.extend(
+                group
+                    .changes
+                    .iter()
+                    .map(|it| Change { path: format!("{start}.{}", it.path), ..it.clone() }),
+            );
+        }
+        all
     }
 }
 
@@ -218,9 +243,9 @@ impl Comparison<'_> {
         });
         let path = Path(&Vec::from_iter(keys)).to_string();
         let (kind, location) = (found.kind, found.location.cloned());
-        let (lines, fields) = (Vec::new(), Vec::new());
+        let (lines, elements, fields) = (Vec::new(), Vec::new(), Vec::new());
         let mut change =
-            Change { path, kind, old: None, new: None, lines, fields, effect, location };
+            Change { path, kind, old: None, new: None, lines, elements, fields, effect, location };
         match found.block() {
             // What is removed from JSON may have been a Secret, and nothing is left to say so.
             _ if kind == ChangeKind::Removed && self.guessed.is_some() => {}

@@ -1,7 +1,7 @@
 //! A converted tree as text, with the source's comments and blank lines in their places.
 //!
 //! It prints only the forms that [`Tree`](super::tree::Tree) and the readers build, which have no
-//! patterns, `unset`, `else` items, named arguments or contracts on functions.
+//! named patterns, `unset`, `else` items, named arguments or contracts on functions.
 
 mod expressions;
 mod strings;
@@ -234,7 +234,7 @@ impl Printer<'_> {
             match segment.kind {
                 SegmentKind::Name(name) => self.name(name),
                 SegmentKind::Computed(key) => self.on_one_line(|this| this.expression(key)),
-                SegmentKind::Pattern(..) => unreachable!("no reader builds a pattern"),
+                SegmentKind::Pattern(..) => self.out += "*",
             }
         }
     }

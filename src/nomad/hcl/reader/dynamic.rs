@@ -53,6 +53,13 @@ impl<'t, 'a> Translator<'t, 'a> {
             &source.value,
             [(iterator, BindingRole::Key), (iterator, BindingRole::Value)],
         );
+        // An iterator over one named value takes that name, so that `import` can drop the loop.
+        if let ExprKind::List([Element::Value(Expr { kind: ExprKind::Name(name), .. })]) =
+            open.source.kind
+            && let [.., value, _] = &mut self.bindings[..]
+        {
+            value.name = name;
+        }
         let label = body.get_attribute("labels").and_then(|labels| match &labels.value {
             Expression::Array(labels) if labels.len() <= 1 => {
                 labels.get(0).map(|label| self.expression(label).node)

@@ -46,7 +46,7 @@ pub enum BindingRole {
 
 /// A loop whose variables are in scope.
 pub struct OpenLoop<'a> {
-    source: Node<'a>,
+    pub source: Node<'a>,
     is_set: bool,
 }
 

@@ -1,0 +1,91 @@
+//! The loaders behind `import`: one notes which files a job reads, and one shows the disk as it
+//! will be once they have moved.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::lang::source::{Loader, MemoryLoader, normalize};
+
+/// One spelling for each path, by its text alone: the new folder may not exist yet.
+pub fn absolute(path: &Path) -> PathBuf {
+    normalize(&std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.to_owned()))
+}
+
+pub struct Watched<'l, L> {
+    loader: &'l L,
+    /// The files that were read, and those that were only seen in a folder.
+    pub read: RefCell<BTreeSet<PathBuf>>,
+    pub listed: RefCell<BTreeSet<PathBuf>>,
+}
+
+impl<'l, L> Watched<'l, L> {
+    pub fn new(loader: &'l L) -> Self {
+        Watched { loader, read: RefCell::default(), listed: RefCell::default() }
+    }
+}
+
+impl<L: Loader> Loader for Watched<'_, L> {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.loader.read(path).inspect(|_| _ = self.read.borrow_mut().insert(path.to_owned()))
+    }
+
+    fn canonical(&self, path: &Path) -> PathBuf {
+        self.loader.canonical(path)
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<String>> {
+        let names = self.loader.list(folder)?;
+        let files = names.iter().filter(|name| !name.ends_with('/'));
+        self.listed.borrow_mut().extend(files.map(|name| folder.join(name)));
+        Ok(names)
+    }
+}
+
+pub struct Moved<'l, L> {
+    loader: &'l L,
+    /// By their [`absolute`] paths.
+    new: MemoryLoader,
+    gone: BTreeSet<PathBuf>,
+}
+
+impl<'l, L: Loader> Moved<'l, L> {
+    /// `moves` has each file's old path by its new one.
+    pub fn new(
+        loader: &'l L,
+        program: &Path,
+        text: &str,
+        moves: &BTreeMap<PathBuf, PathBuf>,
+    ) -> Self {
+        let copies =
+            moves.iter().filter_map(|(new, old)| Some((absolute(new), loader.read(old).ok()?)));
+        let new = copies.fold(MemoryLoader::new(), |files, (path, bytes)| files.with(path, bytes));
+        let gone = moves.values().map(|old| absolute(old)).collect();
+        Moved { loader, new: new.with(absolute(program), text), gone }
+    }
+}
+
+impl<L: Loader> Loader for Moved<'_, L> {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let full = absolute(path);
+        self.new.read(&full).or_else(|missing| match self.gone.contains(&full) {
+            true => Err(missing),
+            false => self.loader.read(path),
+        })
+    }
+
+    fn canonical(&self, path: &Path) -> PathBuf {
+        self.loader.canonical(path)
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<String>> {
+        let new = self.new.list(&absolute(folder))?;
+        let old = self
+            .loader
+            .list(folder)
+            .or_else(|error| if new.is_empty() { Err(error) } else { Ok(Vec::new()) })?;
+        let stays = |name: &String| !self.gone.contains(&absolute(&folder.join(name)));
+        Ok(Vec::from_iter(BTreeSet::from_iter(old.into_iter().filter(stays).chain(new))))
+    }
+}
