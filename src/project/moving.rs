@@ -48,6 +48,8 @@ pub struct Moved<'l, L> {
     /// By their [`absolute`] paths.
     new: MemoryLoader,
     gone: BTreeSet<PathBuf>,
+    /// The new folder as it is spelled, and where it will be. Until it exists, no `..` leads out of it.
+    folder: [PathBuf; 2],
 }
 
 impl<'l, L: Loader> Moved<'l, L> {
@@ -62,7 +64,16 @@ impl<'l, L: Loader> Moved<'l, L> {
             moves.iter().filter_map(|(new, old)| Some((absolute(new), loader.read(old).ok()?)));
         let new = copies.fold(MemoryLoader::new(), |files, (path, bytes)| files.with(path, bytes));
         let gone = moves.values().map(|old| absolute(old)).collect();
-        Moved { loader, new: new.with(absolute(program), text), gone }
+        let spelled = program.parent().unwrap_or(Path::new(""));
+        let existing = spelled.ancestors().find(|it| loader.list(it).is_ok()).unwrap_or(spelled);
+        let real =
+            loader.canonical(existing).join(spelled.strip_prefix(existing).unwrap_or(spelled));
+        Moved {
+            loader,
+            new: new.with(absolute(program), text),
+            gone,
+            folder: [spelled.to_owned(), real],
+        }
     }
 }
 
@@ -71,7 +82,12 @@ impl<L: Loader> Loader for Moved<'_, L> {
         let full = absolute(path);
         self.new.read(&full).or_else(|missing| match self.gone.contains(&full) {
             true => Err(missing),
-            false => self.loader.read(path),
+            false => {
+                self.loader.read(path).or_else(|error| match path.strip_prefix(&self.folder[0]) {
+                    Ok(rest) => self.loader.read(&normalize(&self.folder[1].join(rest))),
+                    Err(_) => Err(error),
+                })
+            }
         })
     }
 

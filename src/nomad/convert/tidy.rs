@@ -111,34 +111,38 @@ fn mentions<'a>(tree: Tree<'a>, items: &[Item<'a>], name: Name) -> bool {
 
 /// A loop over one element becomes its body, after a `let` for the element if that is needed.
 fn without_loops<'a>(tree: Tree<'a>, items: &[Item<'a>]) -> Vec<Item<'a>> {
-    let (mut result, mut bound) = (Vec::new(), FxHashSet::default());
-    for item in items {
-        let ItemKind::For(head, body) = item.kind else {
-            result.push(*item);
-            continue;
-        };
+    let field = |item: &Item<'a>| match item.kind {
+        ItemKind::Field(field) => name_of(&field.path[0]),
+        _ => None,
+    };
+    let mut taken = FxHashSet::from_iter(items.iter().filter_map(field));
+    let mut unrolled = |item: &Item<'a>| {
+        let ItemKind::For(head, body) = item.kind else { return None };
+        let ExprKind::List(&[Element::Value(only)]) = head.source.kind else { return None };
         let body = Vec::from_iter(body.iter().map(|item| without_index(tree, item)));
-        let ExprKind::List(&[Element::Value(only)]) = head.source.kind else {
-            result.push(*item);
-            continue;
-        };
+        if head.key.is_some_and(|index| mentions(tree, &body, index)) {
+            return None;
+        }
         let is_own_name = matches!(only.kind, ExprKind::Name(name) if name == head.value.text);
-        let needs_let = !is_own_name && mentions(tree, &body, head.value);
-        if head.key.is_some_and(|index| mentions(tree, &body, index))
-            || needs_let && !bound.insert(head.value.text)
+        if is_own_name || !mentions(tree, &body, head.value) {
+            return Some(body);
+        }
+        let binding = Item {
+            kind: ItemKind::Let { name: head.value, contract: None, value: only },
+            span: item.span,
+        };
+        // An iterator is named after its block, so beside the block its `let` would meet a field.
+        if let [made] = body[..]
+            && let Some((path, inner)) = block(&made)
+            && path.iter().all(|segment| name_of(segment).is_some())
         {
-            result.push(*item);
-            continue;
+            let (null, rest) = inner.split_at(usize::from(nulled(inner).is_some()));
+            return Some(vec![with_body(tree, &made, path, &[null, &[binding], rest].concat())]);
         }
-        if needs_let {
-            result.push(Item {
-                kind: ItemKind::Let { name: head.value, contract: None, value: only },
-                span: item.span,
-            });
-        }
-        result.extend(body);
-    }
-    result
+        taken.extend(body.iter().filter_map(field));
+        taken.insert(head.value.text).then(|| [vec![binding], body].concat())
+    };
+    items.iter().flat_map(|item| unrolled(item).unwrap_or_else(|| vec![*item])).collect()
 }
 
 /// `service."http.\(index)"` becomes `service.http`.
