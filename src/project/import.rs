@@ -250,35 +250,33 @@ impl<L: Loader> Compiler<L> {
             Ok(jobs) => {
                 Tree::Object(jobs.into_iter().map(|job| (job.name, job.json.to_value())).collect())
             }
-            Err(()) => what_is_known(machine, Ok(root)),
+            Err(()) => what_is_known(machine, Ok(root), false),
         })
     }
 }
 
-fn what_is_known<'a>(machine: &Machine<'a>, value: Outcome<Value<'a>>) -> Tree {
+/// A record that `is_rekeyed` gives only its blocks, in order, since tidying may change their keys.
+fn what_is_known<'a>(machine: &Machine<'a>, value: Outcome<Value<'a>>, is_rekeyed: bool) -> Tree {
     let known = value.and_then(|value| {
         machine.deeper(value.site(), || {
             Ok(match value.data {
                 Data::List(elements) => elements
                     .iter()
-                    .map(|element| what_is_known(machine, machine.force(element)))
+                    .map(|element| what_is_known(machine, machine.force(element), false))
                     .collect(),
                 Data::Record(record) => {
                     let instance = machine.instance(record)?;
                     let field = |id| {
                         let name = instance.name(id).as_str();
-                        let known = match what_is_known(
-                            machine,
-                            machine.field(instance, id).transpose()?,
-                        ) {
-                            Tree::Object(blocks) if REKEYED.contains(&name) => {
-                                blocks.into_values().collect()
-                            }
-                            known => known,
-                        };
-                        Some((name.to_owned(), known))
+                        let value = machine.field(instance, id).transpose()?;
+                        let holds_blocks = !is_rekeyed && REKEYED.contains(&name);
+                        Some((name.to_owned(), what_is_known(machine, value, holds_blocks)))
                     };
-                    Tree::Object(instance.ids().filter_map(field).collect())
+                    let fields = instance.ids().filter_map(field);
+                    match is_rekeyed {
+                        true => fields.map(|(_, block)| block).collect(),
+                        false => Tree::Object(fields.collect()),
+                    }
                 }
                 _ => Tree::String(
                     value.as_str().map_or_else(|| machine.show(value), |text| format!("{text:?}")),
