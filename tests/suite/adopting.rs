@@ -19,10 +19,13 @@ fn fixes_are_previewed() {
 #[test]
 fn a_second_run_of_fix_changes_nothing() {
     let read = |name| std::fs::read(crate::binary::project("tests/fixing").join(name)).unwrap();
-    let folder = Folder::new().with("a.nomad.hcl", read("old.nomad.hcl")).with("b.jl", read("old.jl"));
+    let folder =
+        Folder::new().with("a.nomad.hcl", read("old.nomad.hcl")).with("b.jl", read("old.jl"));
     for flags in ["--fix", "--fix --unsafe"] {
         assert!(!folder.run(&format!("check . {flags}")).errors.contains("Fixed 0 "));
-        assert!(folder.run(&format!("check . {flags}")).errors.contains("Fixed 0 findings in 0 files"));
+        assert!(
+            folder.run(&format!("check . {flags}")).errors.contains("Fixed 0 findings in 0 files")
+        );
     }
     assert_eq!(folder.run("check . --deny-warnings").status, 0);
 }
@@ -62,7 +65,8 @@ fn a_library_that_is_not_given_is_not_fixed() {
 
 #[test]
 fn a_rule_takes_the_level_that_the_project_gives_it() {
-    let (warned, late) = ("job.b.group.g.network.mbits = 1", "job.b.group.g.service.s.port = \"x\"");
+    let (warned, late) =
+        ("job.b.group.g.network.mbits = 1", "job.b.group.g.service.s.port = \"x\"");
     let own = "assert false else { rule = \"mine\", message = \"no\" }";
     for (rules, job, status, word) in [
         ("ignored-mbits = \"off\"", warned, 0, ""),
@@ -75,7 +79,12 @@ fn a_rule_takes_the_level_that_the_project_gives_it() {
         ("syntax = \"off\"", "", 1, "cannot be lowered"),
     ] {
         let run = with_rules(rules, job).run("build a.jl --error-format short");
-        assert_eq!((run.status, run.errors.is_empty()), (status, word.is_empty()), "{rules}: {}", run.errors);
+        assert_eq!(
+            (run.status, run.errors.is_empty()),
+            (status, word.is_empty()),
+            "{rules}: {}",
+            run.errors
+        );
         assert!(run.errors.contains(word), "{rules}: {}", run.errors);
     }
 }
@@ -83,7 +92,8 @@ fn a_rule_takes_the_level_that_the_project_gives_it() {
 #[test]
 fn a_policy_is_neither_lowered_nor_waived() {
     let policy = "job.*: { fail { rule = \"mine\", message = \"no\" }, .. }";
-    let folder = with_rules("mine = \"off\"", "job.b = {} # jobc: ignore[mine]").with("p.jl", policy);
+    let folder =
+        with_rules("mine = \"off\"", "job.b = {} # jobc: ignore[mine]").with("p.jl", policy);
     let run = folder.run("check a.jl --policy p.jl");
     assert!(run.status == 1 && run.errors.contains("cannot be lowered"), "{}", run.errors);
 }
@@ -98,7 +108,8 @@ fn a_waiver_that_another_job_needs_is_used() {
 
 #[test]
 fn what_is_excluded_is_checked_only_by_name() {
-    let folder = with_rules("", "").with("jobc.toml", "exclude = [\"old/**\"]").with("old/a.jl", "(");
+    let folder =
+        with_rules("", "").with("jobc.toml", "exclude = [\"old/**\"]").with("old/a.jl", "(");
     assert_eq!([folder.run("check .").status, folder.run("check old/a.jl").status], [0, 1]);
 }
 
@@ -111,10 +122,17 @@ fn a_baseline_hides_what_it_has_wherever_that_moves() {
 
     let folder = folder.with("jobs/a.jl", format!("\n\n{broken}"));
     let mut from_within = folder.jobc();
-    from_within.current_dir(folder.path().join("jobs")).args(["check", "a.jl", "--baseline", "../known.json"]);
+    from_within.current_dir(folder.path().join("jobs")).args([
+        "check",
+        "a.jl",
+        "--baseline",
+        "../known.json",
+    ]);
     assert_eq!(crate::binary::Run::of(&mut from_within).status, 0);
 
     let folder = folder.with("jobs/a.jl", format!("{broken}job.b.group.g.service.t.port = \"x\""));
     let run = folder.run("check jobs --baseline known.json --error-format short");
-    assert!(run.status == 1 && run.errors.contains("service.t.") && !run.errors.contains("service.s."));
+    assert!(
+        run.status == 1 && run.errors.contains("service.t.") && !run.errors.contains("service.s.")
+    );
 }

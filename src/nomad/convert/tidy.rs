@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 use super::keys::Keys;
 use super::tree::{Node, Tree};
 use super::{Converted, print};
+use crate::lang::source::Span;
 use crate::lang::stack::with_stack;
 use crate::lang::syntax::ast::*;
 
@@ -21,7 +22,9 @@ const TELLING: [&str; 7] = ["name", "volume", "type", "port", "path", "source", 
 pub fn tidy<'a>(tree: Tree<'a>, file: &File<'a>) -> File<'a> {
     let items = each_body(tree, file.items, &|items| rekeyed(tree, &without_loops(tree, items)));
     let items = items.iter().map(|item| match block(item) {
-        Some((path, body)) => with_body(tree, item, path, &with_shared_nulls(tree, body)),
+        Some((path, body)) => {
+            with_body(tree, item, path, &with_shared_nulls(tree, body, item.span))
+        }
         None => *item,
     });
     tree.file(&Vec::from_iter(items), file.span)
@@ -245,7 +248,9 @@ fn count<'a>(items: &[Item<'a>], above: &[&'a str], census: &mut Census<'a>) {
 }
 
 /// Where several blocks of a kind are all unnamed, says so once: `check.*.name = null`.
-fn with_shared_nulls<'a>(tree: Tree<'a>, items: &[Item<'a>]) -> Vec<Item<'a>> {
+fn with_shared_nulls<'a>(tree: Tree<'a>, items: &[Item<'a>], around: Span) -> Vec<Item<'a>> {
+    // The line stands at the closing brace, so that it parts no comment from its block.
+    let span = Span { start: around.end.saturating_sub(1), ..around };
     let census = |items: &[Item<'a>]| {
         let mut census = Census::new();
         count(items, &[], &mut census);
@@ -257,9 +262,9 @@ fn with_shared_nulls<'a>(tree: Tree<'a>, items: &[Item<'a>]) -> Vec<Item<'a>> {
         let Some(field) = fields[0].filter(|_| fields.iter().all(|it| *it == fields[0])) else {
             continue;
         };
-        let mut holders = items.iter().zip(&of_each).filter(|(_, it)| it.contains_key(&way));
-        let (Some((first, _)), Some(_)) = (holders.next(), holders.next()) else { continue };
-        let span = crate::lang::source::Span { end: first.span.start, ..first.span };
+        if of_each.iter().filter(|it| it.contains_key(&way)).count() < 2 {
+            continue;
+        }
         let any = Segment { kind: SegmentKind::Pattern(None, None), span };
         let path = way.iter().flat_map(|kind| [tree.segment(kind, span), any]);
         let path = Vec::from_iter(path.chain([tree.segment(field, span)]));
@@ -268,10 +273,9 @@ fn with_shared_nulls<'a>(tree: Tree<'a>, items: &[Item<'a>]) -> Vec<Item<'a>> {
     }
     for item in &mut result {
         if let Some((path, body)) = block(item) {
-            *item = with_body(tree, item, path, &with_shared_nulls(tree, body));
+            *item = with_body(tree, item, path, &with_shared_nulls(tree, body, item.span));
         }
     }
-    // Last, so that no block is parted from the comment above it.
     result.extend(shared);
     result
 }
