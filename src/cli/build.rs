@@ -43,7 +43,7 @@ pub fn build(
     out_dir: Option<&Path>,
     options: &Options,
 ) -> Result<(), Failure> {
-    let jobs = chosen_jobs(&options.compiler(&[file])?, file, name, options)?;
+    let jobs = chosen_jobs(&options.builder(&[file])?, file, name, options)?;
     match (out_dir, &jobs[..]) {
         (Some(folder), _) => write_jobs(folder, &jobs),
         (None, [job]) => output::print_json(job.json.as_str()),

@@ -68,7 +68,7 @@ pub struct Connection {
 
 impl ClusterArguments {
     pub fn compiler(&self) -> Result<Compiler<CommandLoader>, Failure> {
-        self.options.compiler(&[&self.file])
+        self.options.builder(&[&self.file])
     }
 
     /// Builds and checks the jobs, and sets up the client. Nothing is sent yet.

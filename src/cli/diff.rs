@@ -173,7 +173,10 @@ fn report(
             }
             diagnostic.severity = jobc::Severity::Error;
         }
-        if (diagnostic.is_error() || options.deny_warnings) && !shown.contains(&diagnostic) {
+        let limits_the_diff = diagnostic.rule == "unknown-value";
+        if (diagnostic.is_error() || limits_the_diff || options.deny_warnings)
+            && !shown.contains(&diagnostic)
+        {
             shown.push(diagnostic);
         }
     }

@@ -15,6 +15,7 @@ mod fmt;
 mod folders;
 mod formats;
 mod import;
+mod impure;
 mod init;
 mod inspect;
 mod julia;

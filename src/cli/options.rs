@@ -23,6 +23,9 @@ pub struct Options {
     /// Only warn of mistakes that Nomad's server would take
     #[arg(long)]
     pub lenient: bool,
+    /// For check, diff and import: take the content of a missing file as unknown, and go on
+    #[arg(long)]
+    pub allow_missing_files: bool,
     /// Fail on warnings too
     #[arg(long)]
     pub deny_warnings: bool,
@@ -76,6 +79,7 @@ impl Options {
     pub fn compiler(&self, paths: &[impl AsRef<Path>]) -> Result<Compiler<CommandLoader>, Failure> {
         let mut compiler = Compiler::with_loader(self.loader(paths)?)
             .lenient(self.lenient)
+            .allow_missing_files(self.allow_missing_files)
             .environment(inputs_in_environment()?);
         for var in &self.vars {
             // The text may be a secret that lost its name, so it is not repeated.
@@ -87,6 +91,14 @@ impl Options {
         }
         let compiler = self.var_files.iter().map(|it| named(it)).fold(compiler, Compiler::var_file);
         Ok(self.policies.iter().map(|it| named(it)).fold(compiler, Compiler::policy))
+    }
+
+    /// As [`Self::compiler`], for a command that builds jobs, and so can leave no value unknown.
+    pub fn builder(&self, paths: &[impl AsRef<Path>]) -> Result<Compiler<CommandLoader>, Failure> {
+        Ok(self
+            .compiler(paths)?
+            .allow_missing_files(false)
+            .impure_functions(crate::impure::compute))
     }
 
     fn loader(&self, paths: &[impl AsRef<Path>]) -> Result<CommandLoader, Failure> {

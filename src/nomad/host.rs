@@ -13,10 +13,11 @@ pub static HOST: Host = Host {
     prelude: &PRELUDE,
     primitives: &PRIMITIVES,
     library: &LIBRARY,
+    foreign_advice: "nomad/compose.jl",
     format: HostFormat {
         name: "HCL",
         extensions: &["hcl", "nomad"],
-        read: |machine, file| Ok(hcl::read(machine, file, true)?.file),
+        read: |machine, file| Ok(hcl::read(machine, file, hcl::Reading::JobOrData)?.file),
         convert: hcl::convert_input,
     },
 };

@@ -22,6 +22,17 @@ crate::lang::diagnostic::rules! {
     ///   both:   }
     ///   both: }
     MISREAD_HCL = "misread-hcl", Warning, code "hcl";
+    /// The file is a template for Jinja, Terraform's `templatefile`, Levant, Nomad Pack or the like,
+    /// and is not HCL until that tool has rendered it. Check the rendered text, and list the
+    /// template under `exclude` in `jobc.toml`.
+    ///   both in shop.hcl: job "shop" {
+    ///   both:   group "web" {
+    ///   wrong:     count = [[ .copies ]]
+    ///   right:     count = 2
+    ///   both:     task "app" { driver = "custom" }
+    ///   both:   }
+    ///   both: }
+    UNRENDERED_TEMPLATE = "unrendered-template", Error, code "syntax";
     /// A `.jl` string holds HCL's `${var.NAME}`, which nothing fills in. It is written `\(var.NAME)`.
     ///   both: var.tag: String ?= "1.0"
     ///   wrong in a task: env.TAG = "${var.tag}"

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{Compiled, Compiler, job_files, jobs};
 use crate::lang::diagnostic::{Code, Diagnostic};
-use crate::lang::eval::{Machine, Outcome, Value};
+use crate::lang::eval::{Data, Machine, Outcome, Value};
 use crate::lang::source::{Loader, Role, Span, read_text};
 use crate::nomad::diff::{self, Definition};
 
@@ -12,11 +12,13 @@ impl<L: Loader> Compiler<L> {
     /// The jobs of a file, for [`Diff::between`](crate::Diff::between). A library has none.
     ///
     /// The file is read as by `build`, but always leniently, and an input that it does not declare
-    /// is only a warning, since the same inputs are given for both sides.
+    /// is only a warning, since the same inputs are given for both sides. A field that depends on an
+    /// unknown value, such as HCL's `uuidv4()`, gets a warning and is `(unknown)`.
     pub fn definitions(&self, path: impl AsRef<Path>) -> Compiled<Vec<Definition>> {
         let (path, mut is_library) = (path.as_ref(), false);
         let compiled = self.run_as(path, true, |machine, project| {
             machine.soften(Code::UndeclaredInput);
+            machine.soften(Code::UnknownValue);
             let root = self.job_file(machine, project, path)?;
             let is_json = job_files::is_json(&self.loader, path);
             let mut found = definitions(machine, root, !is_json)?;
@@ -71,6 +73,26 @@ impl<L: Loader> Compiler<L> {
     }
 }
 
+/// Each Secret in the known parts of a value, and its masked form.
+fn secrets_in<'a>(machine: &Machine<'a>, value: Value<'a>, found: &mut Vec<(&'a str, &'a str)>) {
+    let parts = match value.data {
+        Data::Text(text) => {
+            return found.extend(text.masked.map(|masked| (text.text, masked.text)));
+        }
+        Data::List(elements) => Vec::from_iter(elements.iter()),
+        Data::Record(record) => {
+            Vec::from_iter(machine.members(record).unwrap_or_default().iter().map(|it| &it.value))
+        }
+        _ => return,
+    };
+    for part in parts.into_iter().filter_map(|part| machine.force(part).ok()) {
+        _ = machine.deeper(part.site(), || {
+            secrets_in(machine, part, found);
+            Ok(())
+        });
+    }
+}
+
 /// Only a server gives a job an index.
 fn is_stored(json: &str) -> bool {
     serde_json::from_str(json).is_ok_and(|json: serde_json::Value| {
@@ -84,8 +106,16 @@ fn definitions<'a>(
     knows_secrets: bool,
 ) -> Outcome<Vec<Definition>> {
     machine.all(jobs::verified_jobs(machine, file)?.unwrap_or_default().iter().map(|job| {
-        let built = jobs::build_one(machine, job)?;
         let value = machine.force(&job.value)?;
-        diff::definition(machine, &built.name, value, built.secrets, knows_secrets)
+        let secrets = match jobs::build_one(machine, job) {
+            Ok(built) => built.secrets,
+            Err(fault) => {
+                machine.pass_over_unknown(fault)?;
+                let mut found = Vec::new();
+                secrets_in(machine, value, &mut found);
+                diff::Secrets::new(found.into_iter())
+            }
+        };
+        diff::definition(machine, job.name.as_str(), value, secrets, knows_secrets)
     }))
 }

@@ -15,6 +15,7 @@ use crate::lang::eval::{Data, Fault, Machine, Outcome, Value};
 use crate::lang::source::{Loader, Role, normalize, way_between};
 use crate::nomad::convert::tidy::{REKEYED, tidy};
 use crate::nomad::convert::{self, tree};
+use crate::nomad::hcl::Reading;
 
 /// A job that is ready for a new folder. [`Compiler::import_with_files`] makes it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -102,7 +103,8 @@ impl<L: Loader> Compiler<L> {
                 machine.fault(problem)
             };
             watched.read.take();
-            let mut converted = job_files::convert(machine, file).ok_or_else(not_nomad)??;
+            let mut converted =
+                job_files::convert(machine, file, Reading::JobToImport).ok_or_else(not_nomad)??;
             let meaning = self.meaning(machine, || machine.evaluate_tree(&converted.file))?;
             let print = |converted: &convert::Converted| {
                 let text = machine.arena.alloc_str(&convert::print(
@@ -167,7 +169,7 @@ impl<L: Loader> Compiler<L> {
         diagnostics.extend(errors);
         for missing in diagnostics
             .iter_mut()
-            .filter(|diagnostic| diagnostic.code == Code::MissingInput.rule().code)
+            .filter(|diagnostic| diagnostic.rule == Code::MissingInput.rule().name)
         {
             missing.help = Some("all that does not depend on it was compared; pass `--var` or `--var-file` to compare the rest".to_owned());
         }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::kinds::{after_comments, is_json_job};
 use crate::lang::data::DataFormat;
-use crate::lang::diagnostic::{Code, Problem};
+use crate::lang::diagnostic::{Code, Diagnostic, Problem};
 use crate::lang::eval::{Machine, Outcome, Value};
 use crate::lang::source::{FileId, Loader, Role, Site, Span, extension, is_program, read_text};
 use crate::nomad::convert::Converted;
@@ -22,10 +22,39 @@ pub fn load<'a>(machine: &Machine<'a>, path: &Path) -> Outcome<Value<'a>> {
             Problem::new(Code::Read, message).help("a job is a `.jl` file, or Nomad's HCL or JSON"),
         ));
     }
-    match convert(machine, machine.read(path, Role::User, Site::NONE)?) {
-        Some(converted) => machine.evaluate_tree(&converted?.file),
+    match convert(machine, machine.read(path, Role::User, Site::NONE)?, hcl::Reading::Job) {
+        Some(converted) => {
+            let converted = converted?;
+            let program = machine.resolve_source(&converted.file);
+            super::types::check_loops(machine, program, converted.loops);
+            let (value, env) = machine.start(program, machine.top);
+            machine.evaluate(value, env)
+        }
         None => machine.load(path, Role::User),
     }
+}
+
+/// A template whose placeholders are all in quotes parses, and then has an error for each. This keeps
+/// the first of them, with help that names the cause.
+pub fn fold_placeholders(machine: &Machine, diagnostics: &mut Vec<Diagnostic>) {
+    if machine.notation.get().is_none() {
+        return;
+    }
+    let mut is_told = false;
+    diagnostics.retain_mut(|diagnostic| {
+        let is_about_a_value = diagnostic.is_error() && !diagnostic.rule.contains("template");
+        let help = diagnostic.location.as_ref().filter(|_| is_about_a_value).and_then(|label| {
+            let files = machine.sources.ids().map(|file| machine.sources.file(file));
+            let file =
+                files.filter(|file| file.path == label.path && !is_program(&file.path)).last()?;
+            hcl::help_for_string(file.text, label.bytes.clone())
+        });
+        if help.is_none() {
+            return true;
+        }
+        (diagnostic.help, diagnostic.repair, diagnostic.fix) = (help, None, None);
+        !std::mem::replace(&mut is_told, true)
+    });
 }
 
 pub fn is_json(loader: &dyn Loader, path: &Path) -> bool {
@@ -33,7 +62,11 @@ pub fn is_json(loader: &dyn Loader, path: &Path) -> bool {
 }
 
 /// The file as a tree, if it is in one of Nomad's formats. Where its name does not tell, its text does.
-pub fn convert<'a>(machine: &Machine<'a>, file: FileId) -> Option<Outcome<Converted<'a>>> {
+pub fn convert<'a>(
+    machine: &Machine<'a>,
+    file: FileId,
+    reading: hcl::Reading,
+) -> Option<Outcome<Converted<'a>>> {
     let source = machine.sources.file(file);
     let is_json = match &*extension(&source.path) {
         "jl" => return None,
@@ -41,6 +74,15 @@ pub fn convert<'a>(machine: &Machine<'a>, file: FileId) -> Option<Outcome<Conver
         _ if is_json_job(source.text) => true,
         "hcl" | "nomad" => false,
         _ if hcl::has_job(source.text) => false,
+        // A template's label need not look like one.
+        "tpl" | "tmpl" | "tftpl" | "j2" | "jinja" | "jinja2" | "erb" => false,
+        _ if source
+            .text
+            .lines()
+            .any(|line| ["job [[", "job {{", "job ${"].iter().any(|it| line.starts_with(it))) =>
+        {
+            false
+        }
         _ if after_comments(source.text).is_empty() => {
             let problem = Problem::new(NO_JOB, format!("`{}` is empty", source.path.display()))
                 .at(Span::new(file, 0..0), "a job was expected")
@@ -54,5 +96,5 @@ pub fn convert<'a>(machine: &Machine<'a>, file: FileId) -> Option<Outcome<Conver
     } else {
         &notation::Hcl
     }));
-    Some(if is_json { json::read(machine, file) } else { hcl::read(machine, file, false) })
+    Some(if is_json { json::read(machine, file) } else { hcl::read(machine, file, reading) })
 }

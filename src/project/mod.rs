@@ -37,7 +37,8 @@ use self::settings::Project;
 use self::types::Purpose;
 use crate::lang::diagnostic::{Code, Diagnostic, Problem};
 use crate::lang::eval::{
-    Data, Limits, Machine, Outcome, Place, Record, Settings, State, Value, new_arena,
+    Data, ImpureFunctions, Limits, Machine, Outcome, Place, Record, Settings, State, Value,
+    new_arena,
 };
 use crate::lang::source::{DiskLoader, Loader, Role};
 use crate::lang::stack::with_room;
@@ -53,6 +54,8 @@ pub struct Compiler<L = DiskLoader> {
     policies: Vec<PathBuf>,
     lenient: bool,
     matrix: bool,
+    allows_missing_files: bool,
+    impure_functions: Option<ImpureFunctions>,
     limits: Limits,
     pub(crate) cancelled: Arc<AtomicBool>,
 }
@@ -79,6 +82,8 @@ impl<L: Loader> Compiler<L> {
             policies: Vec::new(),
             lenient: false,
             matrix: false,
+            allows_missing_files: false,
+            impure_functions: None,
             limits: Limits::default(),
             cancelled: Arc::default(),
         }
@@ -92,6 +97,8 @@ impl<L: Loader> Compiler<L> {
             policies: self.policies.clone(),
             lenient: self.lenient,
             matrix: self.matrix,
+            allows_missing_files: self.allows_missing_files,
+            impure_functions: self.impure_functions,
             limits: self.limits,
             cancelled: self.cancelled.clone(),
         }
@@ -143,6 +150,28 @@ impl<L: Loader> Compiler<L> {
     #[must_use]
     pub fn matrix(mut self, matrix: bool) -> Self {
         self.matrix = matrix;
+        self
+    }
+
+    /// Makes the content of a missing text or data file an unknown value. [`Compiler::check`] and
+    /// [`Compiler::definitions`] then warn, and go on with the rest of the job.
+    #[must_use]
+    pub fn allow_missing_files(mut self, allow: bool) -> Self {
+        self.allows_missing_files = allow;
+        self
+    }
+
+    /// Computes the calls in an HCL job whose results the files do not decide. Without this they are
+    /// unknown values, and such a job cannot be built.
+    ///
+    /// `compute` gets a function's name and arguments, and gives its result or why there is none:
+    /// `uuidv4` with no argument, `bcrypt` with a text and a cost, and `pathexpand` with `~`.
+    #[must_use]
+    pub fn impure_functions(
+        mut self,
+        compute: fn(&str, &[&str]) -> Result<String, String>,
+    ) -> Self {
+        self.impure_functions = Some(compute);
         self
     }
 
@@ -273,6 +302,8 @@ impl<L: Loader> Compiler<L> {
             lenient,
             limits: self.limits,
             cancelled: &self.cancelled,
+            allows_missing_files: self.allows_missing_files,
+            impure_functions: self.impure_functions,
         };
         with_room(|| work(&mut Machine::new(&arena, settings)))
     }
@@ -296,7 +327,8 @@ fn run_on<'a, T>(
 fn finish<T>(machine: &Machine, value: Outcome<T>) -> Compiled<T> {
     let value = value.map_err(|fault| machine.report(fault)).ok();
     machine.run_deferred_checks();
-    let diagnostics = machine.diagnostics();
+    let mut diagnostics = machine.diagnostics();
+    job_files::fold_placeholders(machine, &mut diagnostics);
     Compiled { value: value.filter(|_| !diagnostics.iter().any(Diagnostic::is_error)), diagnostics }
 }
 

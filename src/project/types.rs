@@ -3,8 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::jobs;
+use crate::lang::diagnostic::{Code, Problem};
 use crate::lang::eval::Machine;
-use crate::lang::source::Role;
+use crate::lang::resolve::ir::Program;
+use crate::lang::source::{Role, Span};
 use crate::lang::types::{self, Whole};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,6 +34,21 @@ pub fn whole<'a>(
 
 pub fn check(machine: &Machine, path: &Path, policies: &[PathBuf], purpose: Purpose) {
     types::check(machine, &whole(machine, path, policies, purpose));
+}
+
+/// Checks the bodies of the loops in a job that was read from HCL, since they may be empty for these
+/// inputs. Nomad takes the job as it is, so what only the checker finds is a warning.
+pub fn check_loops<'a>(machine: &Machine<'a>, file: &'a Program<'a>, loops: Vec<Span>) {
+    if loops.is_empty() {
+        return;
+    }
+    let whole = Whole { file: Some(file), ..whole(machine, Path::new(""), &[], Purpose::Jobs) };
+    let is_wanted = |problem: &Problem| {
+        let is_in = |span: Span| loops.iter().any(|body| body.contains(span));
+        matches!(problem.code, Code::UnknownField | Code::Contract | Code::NoSuchField | Code::Kind)
+            && problem.span().is_some_and(is_in)
+    };
+    machine.holding_back_as_warnings(is_wanted, || types::check(machine, &whole));
 }
 
 #[cfg(test)]

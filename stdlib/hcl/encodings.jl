@@ -52,14 +52,13 @@ sha512 = fn(text) => builtin.sha512(builtin.hcl_text(text))
 ##     hcl.uuidv5("dns", "python.org") == "886313e1-3b8a-5372-9b90-0c9aee199e5d"
 uuidv5 = fn(namespace, name) => builtin.hcl_uuidv5(namespace, name)
 
-## Always an error, because the result would be random. Pass the value in.
+## A random UUID in an HCL job. In `.jl` it is always an error: pass the value in.
 ##     (if true then "given" else hcl.uuidv4()) == "given"
-uuidv4 = fn() => builtin.hcl_unsupported("`uuidv4` is random, and a job must be the same each time")
+uuidv4 = fn() => builtin.hcl_uuidv4()
 
-## Always an error, because the salt would be random. Pass the hash in.
+## A hash with a random salt in an HCL job. In `.jl` it is always an error: pass the hash in.
 ##     (if true then "given" else hcl.bcrypt("a")) == "given"
-bcrypt = fn(text, cost ?= null) =>
-  builtin.hcl_unsupported("`bcrypt` is random, and a job must be the same each time")
+bcrypt = fn(text, cost ?= null) => builtin.hcl_bcrypt(text, cost ?? 10)
 
 ## Always an error. Pass the decrypted text in.
 ##     (if true then "given" else hcl.rsadecrypt("a", "b")) == "given"

@@ -13,9 +13,9 @@ dirname = fn(path) => builtin.hcl_dirname(path)
 ##     hcl.abspath("/a/../b") == "/b"
 abspath = fn(path) => builtin.hcl_abspath(path)
 
-## The path as it is. One that starts with `~` is an error: pass the home folder in.
-##     hcl.pathexpand("a/b") == "a/b"
-pathexpand = fn(path) => builtin.hcl_pathexpand(path)
+## The path with `home` in place of a leading `~`. Only an HCL job may leave `home` out for such a path.
+##     hcl.pathexpand("~/a", "/home/ann") == "/home/ann/a"
+pathexpand = fn(path, home ?= null) => builtin.hcl_pathexpand(path, home)
 
 ## The text of a UTF-8 file.
 ##     hcl.try([hcl.file("absent.conf"), "none"]) == "none"

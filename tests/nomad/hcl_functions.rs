@@ -108,7 +108,8 @@ fn assert_none(faults: &[String]) {
 
 #[test]
 fn values_are_the_same() {
-    let is_plain = |line: &&str| !line.starts_with("fails: ") && !line.starts_with("refused: ");
+    let is_plain =
+        |line: &&str| !["fails: ", "refused: ", "impure: "].iter().any(|it| line.starts_with(it));
     assert_none(&Bench::new().disagreements(&Vec::from_iter(lines().filter(is_plain))));
 }
 
@@ -129,7 +130,17 @@ fn can_catches_each_failure() {
 }
 
 #[test]
-fn impure_values_must_be_passed_in() {
+fn impure_values_are_as_long_as_nomads() {
+    let length = |meta: &Value| meta["a0"].as_str().map(str::len);
+    let bench = Bench::new();
+    for case in marked("impure: ") {
+        let (expected, actual) = bench.ask(&[case]);
+        assert_eq!(length(&expected.unwrap()), length(&actual.unwrap()), "{case}");
+    }
+}
+
+#[test]
+fn unsupported_values_must_be_passed_in() {
     assert_none(&Bench::new().surprises(
         &marked("refused: "),
         |answers| matches!(answers, (Ok(_), Err(error)) if error.contains("pass it in")),

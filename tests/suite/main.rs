@@ -29,3 +29,4 @@ mod start;
 mod tables;
 mod testing;
 mod transcript;
+mod unknown_values;

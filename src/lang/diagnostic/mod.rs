@@ -25,4 +25,4 @@ pub(crate) use rules::{Code, own, rules};
 pub use rules::{Level, Rule};
 pub(crate) use terminal::is_control;
 pub use terminal::printable;
-pub(crate) use unread::cannot_read;
+pub(crate) use unread::{cannot_read, missing_file};

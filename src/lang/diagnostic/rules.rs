@@ -253,6 +253,12 @@ codes! {
     ///   wrong: driver = docker
     ///   right: driver = "docker"
     UnknownName = "unknown-name", Error, code "unknown-name";
+    /// A value is known only when the job is built: it is random, it depends on who builds, or it is
+    /// in a file that `--allow-missing-files` excuses. `check` and `diff` go on without it.
+    ///   wrong: key = import "secret.key" as text
+    ///   right: key = "given"
+    ///   both in the command: jobc eval example.jl --allow-missing-files
+    UnknownValue = "unknown-value", Warning, code "missing-input";
     /// `unset` stands outside the right side of a `with`, or the left side has no such field.
     ///   wrong: pool = { size = 1 } with { unset count }
     ///   right: pool = { size = 1 } with { unset size }
@@ -277,6 +283,13 @@ codes! {
     ///   right: size = 2
     ///   both: if size == 0 { warn "an empty pool does nothing" }
     Warn = "warn", Warning, code "warn";
+}
+
+impl Code {
+    /// Whether it stands for a value that is not known in this run, and for no mistake.
+    pub fn is_unknown(self) -> bool {
+        matches!(self, Code::MissingInput | Code::UnknownValue)
+    }
 }
 
 impl From<&'static Rule> for Code {

@@ -23,3 +23,9 @@ pub fn cannot_read<'a>(
     Problem::new(Code::Read, format!("cannot read `{}`: {reason}", path.display()))
         .at(place, "here")
 }
+
+/// The unknown value that stands for a file which may be missing.
+pub fn missing_file(shown: &str) -> Problem {
+    Problem::new(Code::UnknownValue, format!("{shown} is missing, so its content is unknown"))
+        .help("what depends on it is left unchecked")
+}

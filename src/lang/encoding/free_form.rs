@@ -11,7 +11,17 @@ pub fn free_form<'a>(
     value: Value<'a>,
     bare: &'a Record<'a>,
 ) -> Outcome<Value<'a>> {
-    shape(machine, value, Some(bare))
+    shape(machine, value, Some(bare), &|part| part)
+}
+
+/// As [`free_form`]. Each part passes through `recover`, which may put a value in place of a fault.
+pub fn free_form_with<'a>(
+    machine: &Machine<'a>,
+    value: Value<'a>,
+    bare: &'a Record<'a>,
+    recover: &impl Fn(Outcome<Value<'a>>) -> Outcome<Value<'a>>,
+) -> Outcome<Value<'a>> {
+    shape(machine, value, Some(bare), recover)
 }
 
 /// With no mark, nothing is wrapped: the value is as written, less what only contracts added.
@@ -19,12 +29,14 @@ fn shape<'a>(
     machine: &Machine<'a>,
     value: Value<'a>,
     bare: Option<&'a Record<'a>>,
+    recover: &impl Fn(Outcome<Value<'a>>) -> Outcome<Value<'a>>,
 ) -> Outcome<Value<'a>> {
     let site = value.site();
     match value.data {
         Data::List(elements) => machine.deeper(site, || {
-            let shaped =
-                elements.iter().map(|element| shape(machine, machine.force(element)?, None));
+            let shaped = elements
+                .iter()
+                .map(|element| shape(machine, recover(machine.force(element))?, None, recover));
             Ok(machine.list(machine.all::<_, SmallVec<[Value; 8]>>(shaped)?).at(site))
         }),
         Data::Record(record) => machine.deeper(site, || {
@@ -33,14 +45,17 @@ fn shape<'a>(
             for id in instance.ids() {
                 let is_written = instance.is_written(id);
                 let field = machine
-                    .field(instance, id)?
+                    .field(instance, id)
+                    .transpose()
+                    .map(recover)
+                    .transpose()?
                     .filter(|field| !field.is_null() || is_written && bare.is_none());
                 let Some(field) = field else { continue };
                 let wrapping = match bare.zip(field.as_record()) {
                     Some((bare, inner)) if !machine.has_layer(inner, bare)? => Some(bare),
                     _ => None,
                 };
-                let shaped = shape(machine, field, wrapping)?;
+                let shaped = shape(machine, field, wrapping, recover)?;
                 let is_empty = match shaped.data {
                     Data::Record(record) => machine.members(record)?.is_empty(),
                     _ => shaped.as_list().is_some_and(<[_]>::is_empty),

@@ -6,6 +6,6 @@ mod json_schema;
 mod reflect;
 
 pub use encode::{Keys, Style, elements, encode, record};
-pub use free_form::free_form;
+pub use free_form::free_form_with;
 pub use json_schema::json_schema;
 pub use reflect::reflect;

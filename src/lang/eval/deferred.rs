@@ -165,7 +165,7 @@ impl<'a> Machine<'a> {
         checked.unwrap_or_else(|fault| {
             let waits = |code| match code {
                 Code::MissingField | Code::Unset | Code::Super => !is_whole,
-                _ => code == Code::MissingInput,
+                _ => code.is_unknown(),
             };
             self.report_if(fault, |code| !waits(code));
             ControlFlow::Continue(())

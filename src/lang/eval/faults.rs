@@ -254,7 +254,7 @@ impl Machine<'_> {
 
     /// Whether anything failed, even if that is only a warning in this run.
     pub fn has_failures(&self) -> bool {
-        let is_failure = |it: &Finding| it.is_error() || it.problem.code == Code::MissingInput;
+        let is_failure = |it: &Finding| it.is_error() || it.problem.code.is_unknown();
         self.faults.borrow().reported.iter().any(is_failure)
     }
 
@@ -264,7 +264,30 @@ impl Machine<'_> {
 
     /// Makes a kind of error a warning when it is reported. What depends on it stays uncomputed.
     pub fn soften(&self, code: Code) {
-        self.faults.borrow_mut().softened.push(code);
+        let softened = &mut self.faults.borrow_mut().softened;
+        softened.push(code);
+        softened.extend((code == Code::MissingInput).then_some(Code::UnknownValue));
+    }
+
+    /// Reports a fault, and succeeds if nothing worse than unknown values has been met.
+    pub fn pass_over_unknown(&self, fault: Fault) -> Outcome<()> {
+        self.report(fault);
+        let faults = self.faults.borrow();
+        let has_unknown = faults.reported.iter().any(|it| it.problem.code == Code::UnknownValue);
+        if has_unknown && faults.errors == 0 { Ok(()) } else { Err(fault) }
+    }
+
+    /// Runs the checker, and keeps only the wanted findings, as warnings.
+    pub fn holding_back_as_warnings(
+        &self,
+        is_wanted: impl Fn(&Problem) -> bool,
+        check: impl FnOnce(),
+    ) {
+        let before = self.faults.borrow().held_back.len();
+        self.reporting_only(|_| false, check);
+        let held_back = &mut self.faults.borrow_mut().held_back;
+        held_back.extract_if(before.., |(finding, _)| !is_wanted(&finding.problem)).for_each(drop);
+        held_back[before..].iter_mut().for_each(|(it, _)| it.problem.severity = Severity::Warning);
     }
 
     /// Does the work, and takes back what it reported of the kinds that are not wanted.

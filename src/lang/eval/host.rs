@@ -16,6 +16,8 @@ pub struct Host {
     pub primitives: &'static [&'static Primitive],
     /// The stdlib, as the build script packed it.
     pub library: &'static Library,
+    /// The file of the stdlib that knows other tools' names and forms for the host's fields.
+    pub foreign_advice: &'static str,
     pub format: HostFormat,
 }
 

@@ -1,5 +1,6 @@
 //! Reads files, each at most once, and only when its value is needed.
 
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use indexmap::{IndexMap, IndexSet};
@@ -7,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Data, Machine, Outcome, Record, State, Thunk, Value};
 use crate::lang::data::DataFormat;
-use crate::lang::diagnostic::{Code, Problem, cannot_read, words};
+use crate::lang::diagnostic::{Code, Problem, cannot_read, missing_file, words};
 use crate::lang::resolve::ir::{Import, ImportKind, Program};
 use crate::lang::resolve::{Name, Text};
 use crate::lang::source::{FileId, Role, Site, Span, is_program, normalize, read_text, stdlib};
@@ -90,7 +91,20 @@ impl<'a> Machine<'a> {
         };
         known.unwrap_or_else(|| {
             let module = self.locate_import(import, site).and_then(|(path, role)| {
-                self.module(&path, role, import.kind == ImportKind::Text, site)
+                let as_text = import.kind == ImportKind::Text;
+                if role != Role::Stdlib
+                    && self.settings.allows_missing_files
+                    && (as_text || !is_program(&path))
+                    && self
+                        .settings
+                        .loader
+                        .read(&path)
+                        .is_err_and(|it| it.kind() == ErrorKind::NotFound)
+                {
+                    let problem = missing_file(&format!("`{}`", path.display()));
+                    return Err(self.fault(problem.at(self.span(site), "read here")));
+                }
+                self.module(&path, role, as_text, site)
             });
             let module = module.unwrap_or_else(|fault| Module {
                 value: self.arena.alloc(State::Failed(fault).into()),

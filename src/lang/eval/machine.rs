@@ -25,6 +25,9 @@ use crate::lang::pattern::Pattern;
 use crate::lang::resolve::{Findings, Globals, Name, Names};
 use crate::lang::source::{Loader, Site, Sources, Span};
 
+/// Computes a function of the host's whose result the files do not decide, from its name and arguments.
+pub type ImpureFunctions = fn(&str, &[&str]) -> Result<String, String>;
+
 pub struct Settings<'a> {
     pub loader: &'a dyn Loader,
     pub host: &'static Host,
@@ -32,6 +35,9 @@ pub struct Settings<'a> {
     pub libraries: IndexMap<String, PathBuf>,
     /// Whether what the stdlib marks as `late` is only a warning.
     pub lenient: bool,
+    /// Whether a missing text or data file is an unknown value.
+    pub allows_missing_files: bool,
+    pub impure_functions: Option<ImpureFunctions>,
     /// The levels that a project gives rules, by their names.
     pub levels: IndexMap<String, Level>,
     pub limits: Limits,

@@ -161,6 +161,8 @@ pub enum Meant<'a> {
     Inside(Vec<(Name<'a>, bool)>),
     /// The field itself, which the schema has only under a condition.
     Conditional,
+    /// Another tool's field, and the stdlib's words on what takes its place.
+    Told(&'a str),
 }
 
 impl<'a> Meant<'a> {
@@ -185,6 +187,7 @@ impl<'a> Meant<'a> {
                 name.as_str(),
                 meant,
             ),
+            Meant::Told(help) => (*help).into(),
             Meant::Outside(path) => format!("it belongs further out: `{path}`").into(),
             Meant::Inside(fields) => {
                 let paths = fields.iter().map(|(field, is_keyed)| {

@@ -44,7 +44,7 @@ pub use host::{Host, HostFormat};
 pub use json::{Seen, Serialized};
 pub use kinds::Kinds;
 pub use limits::Limits;
-pub use machine::{Machine, Settings};
+pub use machine::{ImpureFunctions, Machine, Settings};
 pub use messages::Use;
 pub use operators::order;
 pub use primitive::{Call, Primitive, Run};

@@ -227,8 +227,12 @@ impl<'a> Checker<'_, 'a> {
         record: &Expected<'a>,
     ) {
         let names = self.candidate_names(schema.schema);
-        let meant =
-            Meant::find(name.as_str(), &names, || self.other_home(name, schema.schema, record));
+        let is_the_hosts = self.site_of(schema.schema).is_stdlib();
+        let foreign =
+            is_the_hosts.then(|| self.machine.foreign_name(name.as_str(), &names)).flatten();
+        let meant = foreign.or_else(|| {
+            Meant::find(name.as_str(), &names, || self.other_home(name, schema.schema, record))
+        });
         let problem = messages::unknown_field(
             &describe_subject(record.subject),
             name,

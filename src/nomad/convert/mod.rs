@@ -20,6 +20,8 @@ pub struct Converted<'a> {
     pub comments: Vec<Comment>,
     /// Whether the source's line breaks and blank lines are a person's choice, and worth keeping.
     pub keeps_layout: bool,
+    /// The loops, whose bodies evaluation does not reach if they are empty.
+    pub loops: Vec<Span>,
 }
 
 pub struct Comment {

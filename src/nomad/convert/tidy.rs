@@ -105,8 +105,12 @@ fn each_body<'a>(
 
 /// Whether the name is a word anywhere in the items' text.
 fn mentions<'a>(tree: Tree<'a>, items: &[Item<'a>], name: Name) -> bool {
-    let converted =
-        Converted { file: tree.file(items, name.span), comments: Vec::new(), keeps_layout: true };
+    let converted = Converted {
+        file: tree.file(items, name.span),
+        comments: Vec::new(),
+        keeps_layout: true,
+        loops: Vec::new(),
+    };
     let text = print(&converted, "", &str::to_owned);
     text.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
         .any(|word| word == name.text)

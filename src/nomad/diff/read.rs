@@ -6,13 +6,16 @@ use super::effects::Notes;
 use super::tree::{Content, Fields, Node, RECEIVED, Scalar};
 use super::{Definition, Effect, Location, Secrets};
 use crate::lang::diagnostic::Publisher;
-use crate::lang::encoding::{elements, free_form};
+use crate::lang::encoding::{elements, free_form_with};
 use crate::lang::eval::{
-    Block, Data, Described, Fault, Machine, Outcome, Place, Seen, Shape, Type, Value,
+    Block, Data, Described, Fault, Machine, Outcome, Place, Seen, Shape, Thunk, Type, Value,
 };
 use crate::lang::source::Site;
 use crate::lang::syntax::duration;
 use crate::nomad::schema::{Nesting, field_of, job_schema, load, text_note};
+
+/// What stands for a value that is unknown. It equals itself, and no string that a job holds.
+const UNKNOWN: &str = "(unknown)";
 
 /// `job` has been checked, and `name` is its key.
 pub fn definition<'a>(
@@ -74,17 +77,42 @@ impl<'a> Reader<'_, 'a> {
         Some(Location { path: file.path.clone(), line: self.publisher.line(span).0 })
     }
 
+    /// The value, or [`UNKNOWN`] if it depends on an unknown value.
+    fn known(&self, value: Outcome<Value<'a>>) -> Outcome<Value<'a>> {
+        let machine = self.machine;
+        value.or_else(|fault| {
+            machine.pass_over_unknown(fault).map(|()| machine.text(UNKNOWN).at(Site::NONE))
+        })
+    }
+
+    /// [`UNKNOWN`] for a record too, if it cannot be told which fields it has.
+    fn with_known_names(&self, value: Value<'a>) -> Outcome<Value<'a>> {
+        let members = value.as_record().map(|record| self.machine.members(record)).transpose();
+        self.known(members.map(|_| value))
+    }
+
+    fn or_unknown(&self, value: Option<Outcome<Value<'a>>>) -> Outcome<Option<Value<'a>>> {
+        value.map(|value| self.known(value)).transpose()
+    }
+
+    fn elements(&self, list: &'a [Thunk<'a>]) -> Outcome<Vec<Value<'a>>> {
+        list.iter().map(|element| self.known(self.machine.force(element))).collect()
+    }
+
     fn node(&mut self, content: Content, site: Site) -> Node {
         Node { content, location: self.location(site), is_implied: false, notes: self.notes }
     }
 
     fn block(&mut self, value: Value<'a>, of: &Block<'a>, holder: Holder<'a>) -> Outcome<Node> {
         let machine = self.machine;
+
         let Some(record) = value.as_record() else { return self.free(value) };
         let outer = machine.list(self.outer.iter().rev().copied()).at(Site::NONE);
         let parent = machine.text(holder[0]).at(Site::NONE);
         let settled = match field_of(machine, self.settled, holder[1])? {
-            Some(settle) => machine.invoke(settle, &[value, outer, parent], Site::NONE)?,
+            Some(settle) => {
+                self.known(machine.invoke(settle, &[value, outer, parent], Site::NONE))?
+            }
             None => Data::Null.at(Site::NONE),
         };
         debug_assert!(names_only_fields(machine, settled, of), "`{}` in settled.jl", holder[1]);
@@ -96,10 +124,13 @@ impl<'a> Reader<'_, 'a> {
         {
             self.notes = notes.with(field);
             let name = field.name.as_str();
-            let written = machine.lookup(record, field.name)?;
-            let Some(mut own) = field_of(machine, settled, name)?.or(written) else { continue };
+            let written = self.or_unknown(machine.lookup(record, field.name).transpose())?;
+            let settled = self.or_unknown(field_of(machine, settled, name).transpose())?;
+            let is_partly_known = written.is_some_and(|it| !it.is_null());
+            let settled = settled.filter(|it| !is_partly_known || it.as_str() != Some(UNKNOWN));
+            let Some(mut own) = settled.or(written) else { continue };
             if let Some(choose) = field.inherit {
-                own = machine.invoke(choose, &[own, outer], field.site)?;
+                own = self.known(machine.invoke(choose, &[own, outer], field.site))?;
             }
             let shape = machine.shape(&field.value)?;
             if is_zero(own, shape) && field.note("keeps_zero").is_none() {
@@ -122,7 +153,8 @@ impl<'a> Reader<'_, 'a> {
             }
             fields.insert(name.to_owned(), node);
         }
-        if let Some(received) = field_of(machine, settled, RECEIVED)?.filter(|it| !it.is_null()) {
+        let received = self.or_unknown(field_of(machine, settled, RECEIVED).transpose())?;
+        if let Some(received) = received.filter(|it| !it.is_null()) {
             self.notes = Notes { effect: Effect::Restart, ..notes };
             let mut received = as_map(self.free(received)?);
             if let Content::Map(parts) = &mut received.content {
@@ -144,7 +176,14 @@ impl<'a> Reader<'_, 'a> {
         let machine = self.machine;
         let mut node = match Nesting::of(machine, field)? {
             _ if value.is_null() => return Ok(None),
-            Nesting::FreeForm(bare) => as_map(self.free(free_form(machine, value, bare)?)?),
+            _ if value.as_str() == Some(UNKNOWN) => self.free(value)?,
+            Nesting::FreeForm(bare) => {
+                let value = free_form_with(machine, value, bare, &|part| {
+                    self.with_known_names(self.known(part)?)
+                });
+                let value = self.known(value)?;
+                as_map(self.free(value)?)
+            }
             Nesting::Merged => as_map(self.free(value)?),
             Nesting::Repeated(block) | Nesting::Keyed(block) => {
                 self.named(value, field, block, holder)?
@@ -175,7 +214,10 @@ impl<'a> Reader<'_, 'a> {
         holder: Holder<'a>,
     ) -> Outcome<Node> {
         let machine = self.machine;
-        let values = elements(machine, container)?;
+        let values = match elements(machine, container) {
+            Ok(values) => values,
+            Err(fault) => return self.free(self.known(Err(fault))?),
+        };
         let marked = of.fields.iter().filter(|inner| inner.note("names_block").is_some());
         let naming = Vec::from_iter(marked.map(|inner| inner.name).chain(field.key_field));
 
@@ -201,12 +243,16 @@ impl<'a> Reader<'_, 'a> {
     /// A value that a lenient run let through may not fit its shape, and is taken as written.
     fn value(&mut self, value: Value<'a>, of: &Type<'a>, holder: Holder<'a>) -> Outcome<Node> {
         let machine = self.machine;
-        let content = match (machine.shape(of)?, value.data) {
-            (Shape::Block(block), _) => return self.block(value, block, holder),
+        let shape = machine.shape(of)?;
+        if let Shape::Block(block) = shape {
+            return self.block(value, block, holder);
+        }
+        let value = self.with_known_names(value)?;
+        let content = match (shape, value.data) {
             (Shape::Map(element), Data::Record(record)) => {
                 let mut fields = Fields::new();
                 for member in machine.members(record)? {
-                    let inner = machine.force(&member.value)?;
+                    let inner = self.known(machine.force(&member.value))?;
                     if !inner.is_null() {
                         let mut node = self.value(inner, element, holder)?;
                         node.location = node.location.or_else(|| self.location(member.site));
@@ -216,7 +262,7 @@ impl<'a> Reader<'_, 'a> {
                 Content::Map(fields)
             }
             (Shape::List(element), Data::List(elements)) => {
-                let (shape, values) = (machine.shape(element)?, machine.elements(elements)?);
+                let (shape, values) = (machine.shape(element)?, self.elements(elements)?);
                 let scalars = values.iter().filter(|each| !each.is_null());
                 match scalars.map(|each| scalar(*each, shape)).collect() {
                     Some(scalars) => Content::Scalars(scalars),
@@ -234,11 +280,12 @@ impl<'a> Reader<'_, 'a> {
     /// A value with no schema.
     fn free(&mut self, value: Value<'a>) -> Outcome<Node> {
         let machine = self.machine;
+        let value = self.with_known_names(value)?;
         let content = machine.deeper(value.site(), || {
             if let Some(record) = value.as_record() {
                 let mut fields = Fields::new();
                 for member in machine.members(record)? {
-                    let inner = machine.force(&member.value)?;
+                    let inner = self.known(machine.force(&member.value))?;
                     if !inner.is_null() {
                         fields.insert(member.name.as_str().to_owned(), self.free(inner)?);
                     }
@@ -248,7 +295,7 @@ impl<'a> Reader<'_, 'a> {
             let Some(elements) = value.as_list() else {
                 return scalar(value, Shape::Any).map(Content::Scalar).ok_or(Fault::REPORTED);
             };
-            let values = machine.elements(elements)?;
+            let values = self.elements(elements)?;
             Ok(match values.iter().map(|each| scalar(*each, Shape::Any)).collect() {
                 Some(scalars) => Content::Scalars(scalars),
                 None => Content::Elements(machine.all(values.iter().map(|it| self.free(*it)))?),
@@ -295,7 +342,9 @@ fn scalar(value: Value, shape: Shape) -> Option<Scalar> {
     };
     let (text, is_string) = match (length, value.data) {
         (Some(length), _) => (duration::format(length), false),
-        (_, Data::Text(text)) => (text.text.to_owned(), true),
+        (_, Data::Text(text)) => {
+            (text.text.to_owned(), text.text != UNKNOWN || value.site() != Site::NONE)
+        }
         (_, Data::Null) => ("null".to_owned(), false),
         _ => (value.scalar_text()?, matches!(shape, Shape::Scalar)),
     };

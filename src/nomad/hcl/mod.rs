@@ -5,6 +5,6 @@ mod reader;
 mod runtime;
 
 pub use inputs::convert_input;
-pub use reader::{has_job, parses, read, read_values};
+pub use reader::{Reading, has_job, help_for_string, parses, read, read_values};
 pub use runtime::GROUPS as PRIMITIVES;
 use runtime::find_file;

@@ -26,5 +26,5 @@ pub fn read<'a>(machine: &Machine<'a>, file: FileId) -> Outcome<Converted<'a>> {
     tidy::tidy(machine, &mut draft)?;
     let job = emit::job(machine, &draft)?;
     let file = Tree { arena: machine.arena }.file(&[job], document.span);
-    Ok(Converted { file, comments: Vec::new(), keeps_layout: false })
+    Ok(Converted { file, comments: Vec::new(), keeps_layout: false, loops: Vec::new() })
 }

@@ -22,7 +22,10 @@ let services = import "../services.jl"
 let or = fn(text, fallback) => if rules.is_set(text) then text else fallback
 let positive = fn(number) => if (number ?? 0) > 0 then number else null
 let capitals = fn(text) => if text == null then null else strings.upper(text)
-let texts = fn(pairs) => { for key, value in pairs { if value != null { "\(key)" = str(value) } } }
+# An unknown value keeps its key, so that a change to the others still shows.
+let texts = fn(pairs) => {
+  for key, value in pairs { if !builtin.is_known_null(value) { "\(key)" = str(value) } }
+}
 
 let meta_of = fn(owners) => records.overlay([for owner in owners => texts(owner?.meta ?? {})])
 

@@ -1,8 +1,7 @@
 job "a" {
+  datacenters = ["a"
+  priority = 60
   task "t" {
     driver = "other"
-    user = ["a"
-    leader = true
-    kind = "b"
   }
 }

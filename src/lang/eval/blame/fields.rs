@@ -269,7 +269,11 @@ impl<'a> Machine<'a> {
             .unwrap_or(format!("declare it: `var.{path}: String`").into());
         let problem =
             Problem::new(Code::UndeclaredInput, format!("the input `{path}` is not declared"));
-        self.fault(problem.at(self.span(input.site), "given here").help(help))
+        // One vars file may serve many jobs, each of which declares only some of its keys.
+        let is_shared = self.settings.lenient
+            && self.span(input.site).is_some_and(|span| !self.sources.file(span.file).is_typed);
+        let problem = problem.at(self.span(input.site), "given here").help(help);
+        self.fault(if is_shared { problem.warning() } else { problem })
     }
 
     /// Any part of the input may be a secret, so none is shown.

@@ -4,6 +4,7 @@ mod cycles;
 mod entries;
 mod fields;
 mod fixes;
+mod foreign;
 mod parts;
 mod places;
 mod restructure;

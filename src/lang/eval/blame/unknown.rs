@@ -44,7 +44,15 @@ impl<'a> Machine<'a> {
                 .or_else(|| outer.map(|outer| Meant::Outside(self.path(outer))))
                 .or_else(|| self.home_inside(instance, schema, name))
         };
-        let meant = may_search.then(|| Meant::find(name.as_str(), &names, elsewhere)).flatten();
+        let is_the_hosts = instance
+            .layout
+            .layers
+            .iter()
+            .any(|it| it.schemas & schema != 0 && it.braces.site.is_stdlib());
+        let foreign = || is_the_hosts.then(|| self.foreign_name(name.as_str(), &names))?;
+        let meant = may_search
+            .then(|| foreign().or_else(|| Meant::find(name.as_str(), &names, elsewhere)))
+            .flatten();
         let write = self.main_write(instance, id).or(self.writes_of(instance, id).first().copied());
         let meant = meant
             .or_else(|| self.home_as_key(instance, schema, write.filter(|_| may_search)?.write));

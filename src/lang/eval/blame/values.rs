@@ -168,7 +168,12 @@ impl<'a> Machine<'a> {
             .write_at(place)
             .filter(|_| is_misused)
             .map_or(value.site(), |found| found.write.value.site);
-        let (help, meant) = self.suggestion(all, part, shown).unzip();
+        let is_the_hosts = contract.site().is_stdlib() && !shown.is_secret();
+        let foreign = is_the_hosts
+            .then(|| self.foreign_form(place, shown))
+            .flatten()
+            .map(|help| (help, None));
+        let (help, meant) = foreign.or_else(|| self.suggestion(all, part, shown)).unzip();
         let fix = meant
             .flatten()
             .and_then(|meant| self.replace_literal(value, meant, self.written_for(place)));

@@ -72,7 +72,9 @@ impl<'t, 'a: 't> Translator<'t, 'a> {
                         self.attribute(attribute, body, schema, heading, &mut items)?;
                     }
                 }
+                Structure::Block(block) if self.misplaced_blocks.contains(&self.span(block)) => {}
                 Structure::Block(block) if block.has_ident("dynamic") => {
+                    self.loops.push(self.span(block));
                     items.extend(self.dynamic(block, |this, made, items| {
                         this.check_dynamic_labels(block, made, takes_label(schema, made.kind));
                         this.block(made, schema, &mut siblings, items)

@@ -162,6 +162,7 @@ impl<'t, 'a> Translator<'t, 'a> {
 
     fn for_each(&mut self, for_each: &'t ForExpr, span: Span, wanted: Type<'a>) -> Typed<'a> {
         let (tree, intro) = (self.tree, &for_each.intro);
+        self.loops.push(span);
         let open = self.open_for(&intro.collection_expr, intro.key_var.as_ref(), &intro.value_var);
         let condition = for_each
             .cond

@@ -118,6 +118,9 @@ impl<'t, 'a> Translator<'t, 'a> {
         let mut nodes: Vec<Node> = arguments.iter().map(|argument| argument.node).collect();
         let unknown = [Typed { of: Type::Unknown, node: tree.node(ExprKind::Null, span) }; 3];
         let of = result_type(name, if is_expanded { &unknown } else { &arguments }, tree.arena);
+        if let Some(node) = self.impure_call(call, &arguments, span) {
+            return Typed { node, of };
+        }
         if !is_expanded && let Some(node) = self.plainer(name, &arguments, span) {
             return Typed { node, of };
         }

@@ -12,15 +12,19 @@ mod explain;
 mod expressions;
 mod free_form;
 mod functions;
+mod impure;
 mod keyed;
+mod misplaced;
 mod names;
 mod objects;
+mod outline;
 mod parse;
 mod shorthands;
 mod stated_types;
 mod templates;
 mod traversals;
 mod types;
+mod unrendered;
 mod variables;
 
 use hcl_edit::structure::{Block, Body, Structure};
@@ -29,6 +33,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::names::{Binding, Local};
 use self::types::Type;
+pub use self::unrendered::help_for_string;
 use crate::lang::diagnostic::{Advice, Code, Problem, words};
 use crate::lang::eval::{Machine, Outcome};
 use crate::lang::source::{FileId, Site, Span};
@@ -65,6 +70,13 @@ struct Translator<'t, 'a> {
     probed_files: FxHashMap<&'a str, Option<&'a str>>,
     /// How many lists have been written out more than once, to spread them over arguments.
     copied_lists: usize,
+    /// For `import`, the inputs that stand for impure calls. Otherwise None.
+    made_inputs: Option<Vec<impure::MadeInput<'a>>>,
+    /// The declarations that stand inside the job, and their names after `var` or `local`.
+    misplaced_blocks: FxHashSet<Span>,
+    misplaced_names: FxHashSet<(&'static str, &'t str)>,
+    /// Each `dynamic` block and `for` expression.
+    loops: Vec<Span>,
 }
 
 /// Where an expression stands, which decides what its names may be.
@@ -92,11 +104,21 @@ pub fn parses(machine: &Machine, file: FileId) -> bool {
     parse::parse(machine, file).is_ok()
 }
 
-/// A job file or, if `may_be_data`, also a file of plain attributes.
-pub fn read<'a>(machine: &Machine<'a>, file: FileId, may_be_data: bool) -> Outcome<Converted<'a>> {
+/// What a file is read for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reading {
+    Job,
+    /// A job that will be printed as `.jl`.
+    JobToImport,
+    /// A job, or a file of plain attributes.
+    JobOrData,
+}
+
+pub fn read<'a>(machine: &Machine<'a>, file: FileId, reading: Reading) -> Outcome<Converted<'a>> {
     let body = parse::parse(machine, file)?;
     let mut translator = Translator::new(machine, file, &body);
-    let items = match may_be_data && !body.has_blocks("job") {
+    translator.made_inputs = (reading == Reading::JobToImport).then(Vec::new);
+    let items = match reading == Reading::JobOrData && !body.has_blocks("job") {
         true => translator.data(&body, Context::Data),
         false => translator.job_file(&body)?,
     };
@@ -127,6 +149,10 @@ impl<'t, 'a> Translator<'t, 'a> {
             local_names: FxHashSet::default(),
             probed_files: FxHashMap::default(),
             copied_lists: 0,
+            made_inputs: None,
+            misplaced_blocks: FxHashSet::default(),
+            misplaced_names: FxHashSet::default(),
+            loops: Vec::new(),
             inputs: IndexMap::new(),
             locals: IndexMap::new(),
             bindings: Vec::new(),
@@ -137,11 +163,11 @@ impl<'t, 'a> Translator<'t, 'a> {
     }
 
     fn finish(mut self, items: Vec<Item<'a>>) -> Converted<'a> {
-        let items = [self.aliases(), items].concat();
+        let items = [self.aliases(), self.made_declarations(), items].concat();
         self.comments.append(&mut self.descriptions);
         self.comments.sort_by_key(|comment| comment.offset);
         let file = self.tree.file(&items, Span::new(self.file, 0..self.source.len()));
-        Converted { file, comments: self.comments, keeps_layout: true }
+        Converted { file, comments: self.comments, keeps_layout: true, loops: self.loops }
     }
 
     fn span(&self, of: &impl hcl_edit::Span) -> Span {
@@ -191,6 +217,7 @@ impl<'t, 'a> Translator<'t, 'a> {
     }
 
     fn job_file(&mut self, body: &'t Body) -> Outcome<Vec<Item<'a>>> {
+        self.refuse_misplaced(body);
         self.declare_locals(body);
         let mut declarations = self.declare_inputs(body);
         let mut items = Vec::new();

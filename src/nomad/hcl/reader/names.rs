@@ -1,8 +1,10 @@
 //! HCL keeps locals, loop variables and functions apart. The language has one set of names.
 
-use hcl_edit::expr::Expression;
-use hcl_edit::structure::{Attribute, Block, Body};
+use hcl_edit::expr::{Expression, Object, ObjectKey, TraversalOperator};
+use hcl_edit::structure::{Attribute, Block, Body, Structure};
+use hcl_edit::visit::{self, Visit};
 use hcl_edit::{Decorated, Ident};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Translator;
 use super::types::{Type, Typed};
@@ -34,6 +36,8 @@ pub struct Binding<'t, 'a> {
     pub name: &'a str,
     pub of: Type<'a>,
     pub is_used: bool,
+    /// Whether it tells one turn of its loop from the others.
+    pub is_key: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,6 +52,70 @@ pub enum BindingRole {
 pub struct OpenLoop<'a> {
     pub source: Node<'a>,
     is_set: bool,
+}
+
+/// Finds the locals that are read beside a field of the same name which is not made from them. As
+/// a `let`, such a local would seem to be that field.
+#[derive(Default)]
+struct HiddenFields {
+    names: FxHashSet<String>,
+    /// For each name, how often `local.NAME` has been read so far.
+    reads: FxHashMap<String, usize>,
+}
+
+impl HiddenFields {
+    fn reads_of(&self, name: &str) -> usize {
+        self.reads.get(name).copied().unwrap_or(0)
+    }
+
+    /// Visits the parts of one pair of braces, each of which may write a field.
+    fn braces<T>(&mut self, parts: Vec<(&str, T)>, visit: impl Fn(&mut Self, T)) {
+        let mut unrelated =
+            Vec::from_iter(parts.iter().map(|(name, _)| Some((*name, self.reads_of(name)))));
+        for (index, (name, part)) in parts.into_iter().enumerate() {
+            let before = self.reads_of(name);
+            with_stack(|| visit(self, part));
+            unrelated[index].take_if(|_| self.reads_of(name) > before);
+        }
+        for (name, before) in unrelated.into_iter().flatten() {
+            if self.reads_of(name) > before {
+                self.names.insert(name.to_owned());
+            }
+        }
+    }
+}
+
+impl Visit for HiddenFields {
+    fn visit_body(&mut self, body: &Body) {
+        let parts = body.iter().map(|part| match part {
+            Structure::Attribute(attribute) => (attribute.key.as_str(), part),
+            Structure::Block(block) => match block.labels.first() {
+                None => (block.ident.as_str(), part),
+                Some(label) if block.has_ident("dynamic") => (label.as_str(), part),
+                Some(_) => ("", part),
+            },
+        });
+        self.braces(parts.collect(), Self::visit_structure);
+    }
+
+    fn visit_object(&mut self, object: &Object) {
+        let parts = object.iter().map(|(key, value)| match key {
+            ObjectKey::Ident(name) => (name.as_str(), (key, value)),
+            ObjectKey::Expression(name) => (name.as_str().unwrap_or_default(), (key, value)),
+        });
+        self.braces(parts.collect(), |this, (key, value)| this.visit_object_item(key, value));
+    }
+
+    fn visit_expr(&mut self, expression: &Expression) {
+        if let Some(path) = expression.as_traversal()
+            && path.expr.as_variable().is_some_and(|root| root.as_str() == "local")
+            && let Some(TraversalOperator::GetAttr(name)) =
+                path.operators.first().map(|it| it.value())
+        {
+            *self.reads.entry(name.as_str().to_owned()).or_default() += 1;
+        }
+        with_stack(|| visit::visit_expr(self, expression));
+    }
 }
 
 impl<'t, 'a> Translator<'t, 'a> {
@@ -118,8 +186,13 @@ impl<'t, 'a> Translator<'t, 'a> {
     }
 
     pub(super) fn declare_locals(&mut self, body: &'t Body) {
+        let mut hidden = HiddenFields::default();
+        body.get_blocks("locals").for_each(|block| visit::visit_body(&mut hidden, &block.body));
+        body.get_blocks("job").for_each(|block| hidden.visit_body(&block.body));
         for attribute in body.get_blocks("locals").flat_map(|block| block.body.attributes()) {
-            let (key, name) = (attribute.key.as_str(), self.fresh_name(&attribute.key));
+            let key = attribute.key.as_str();
+            let prefix = if hidden.names.contains(key) { "local_" } else { "" };
+            let name = self.fresh_name(&format!("{prefix}{key}"));
             self.local_names.insert(name);
             match self.locals.get(key) {
                 Some(first) => {
@@ -256,6 +329,7 @@ impl<'t, 'a> Translator<'t, 'a> {
             name,
             of: element,
             is_used: false,
+            is_key: false,
         });
         let suffix = if of.is_list() { "index" } else { "key" };
         let wanted = match key.1 {
@@ -270,7 +344,14 @@ impl<'t, 'a> Translator<'t, 'a> {
         };
         // Where the key and the value have the same name, the name means the value.
         let written = if key == value { "" } else { key.0 };
-        self.bindings.push(Binding { written, role: key.1, name, of, is_used: false });
+        self.bindings.push(Binding {
+            written,
+            role: key.1,
+            name,
+            of,
+            is_used: false,
+            is_key: true,
+        });
         OpenLoop { source: node, is_set }
     }
 

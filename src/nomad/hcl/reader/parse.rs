@@ -6,9 +6,11 @@ use std::ops::Range;
 use hcl_edit::parser::parse_body;
 use hcl_edit::structure::Body;
 
-use super::explain::explain;
+use super::explain::{Stop, line_at};
+use super::outline::Outline;
+use super::unrendered;
 use crate::lang::data::{LINES_AND_COMMAS, Marks, check_size};
-use crate::lang::diagnostic::{Code, Problem, lookalike};
+
 use crate::lang::eval::{Fault, Machine, Outcome};
 use crate::lang::source::{FileId, Span};
 use crate::nomad::convert::spend;
@@ -50,19 +52,21 @@ pub fn parse(machine: &Machine, file: FileId) -> Outcome<Body> {
             text.replace_range(key, &spelling);
             continue;
         }
-        let start = source[..at].rfind('\n').map_or(0, |end| end + 1);
-        let line = start..source[at..].find('\n').map_or(source.len(), |end| at + end);
-        let (message, help) =
-            explain(error.message(), &text[..start], &source[start..at], &source[at..line.end]);
-        let help = help.or_else(|| lookalike(source, at));
-        let span = Span::new(file, at..source.ceil_char_boundary(at + 1).min(line.end));
-        let problem = Problem::new(Code::Syntax, message).at(span, "here").maybe_help(help);
+        let line = line_at(source, at);
+        let (start, outline) = (line.start, Outline::of(&text));
+        if let Some(problem) = unrendered::find(file, source, &outline, line.clone()) {
+            return Err(machine.fault(problem));
+        }
+        let problem =
+            Stop { file, source, outline: &outline, reason: error.message(), at }.explain();
+        let is_elsewhere =
+            problem.span().is_some_and(|span| !(start..=line.end).contains(&(span.start as usize)));
         faults = Some(machine.join(faults, machine.fault(problem)));
         // With a bracket left open, every later line would be blamed as well.
         let is_open = ["`]`", "`)`"].iter().any(|bracket| error.message().contains(bracket))
             && !source[start..at].contains(['[', '(']);
-        let is_costly = attempt >= MOST_ATTEMPTS || (attempt + 1) * at > MOST_REREAD;
-        if is_costly || is_open || !stands_alone(&text[line.clone()]) {
+        let is_costly = attempt >= MOST_ATTEMPTS || (attempt + 1) * text.len() > MOST_REREAD;
+        if is_costly || is_open || is_elsewhere || !stands_alone(&text[line.clone()]) {
             break;
         }
         text.replace_range(line.clone(), &" ".repeat(line.len()));

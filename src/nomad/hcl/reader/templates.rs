@@ -164,6 +164,11 @@ impl<'t, 'a> Translator<'t, 'a> {
             };
             match value.kind {
                 ExprKind::Text(run) | ExprKind::Number(run) => text += run,
+                // A path in the home folder, which reads better as part of this string.
+                ExprKind::Template(&[home @ Piece::Insert(_), Piece::Text(rest, _)]) => {
+                    let before = std::mem::replace(&mut text, rest.to_owned());
+                    pieces.extend([Piece::Text(tree.arena.alloc_str(&before), start), home]);
+                }
                 _ => pieces.extend([
                     Piece::Text(tree.arena.alloc_str(&std::mem::take(&mut text)), start),
                     Piece::Insert(value),

@@ -107,6 +107,9 @@ impl<'t, 'a> Translator<'t, 'a> {
             return (refusal, literal_steps);
         }
         match (name, field) {
+            (_, Some(field)) if self.misplaced_names.contains(&(name, field)) => {
+                (Typed { node: tree.node(ExprKind::Error, with_field), of: Type::Unknown }, 1)
+            }
             ("local", Some(field)) => (self.local(field, with_field), 1),
             ("local", None) => {
                 _ = self.spend(8 * self.locals.len(), alone);
@@ -260,6 +263,7 @@ impl<'t, 'a> Translator<'t, 'a> {
             name,
             of,
             is_used: true,
+            is_key: false,
         });
         let each = with_stack(|| self.follow(Typed { node: tree.variable(name, step), of }, steps));
         self.bindings.pop();

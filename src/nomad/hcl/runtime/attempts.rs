@@ -28,7 +28,7 @@ fn first_success<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
 
 /// Evaluates an argument. The inner error is one that `try` may catch, and the outer one is not.
 fn attempt<'a>(call: &Call<'_, 'a>, thunk: &'a Thunk<'a>) -> Outcome<Result<Value<'a>, Fault>> {
-    let is_ordinary = |code| !matches!(code, Code::MissingInput | Code::Limit | Code::Cycle);
+    let is_ordinary = |code: Code| !code.is_unknown() && !matches!(code, Code::Limit | Code::Cycle);
     match call.machine.force(thunk).and_then(|value| force_deeply(call, value).map(|()| value)) {
         Err(fault) if !call.machine.is_unreported_and_only(fault, is_ordinary) => Err(fault),
         outcome => Ok(outcome),

@@ -9,8 +9,9 @@ use base64::prelude::BASE64_STANDARD;
 use super::arguments::{give_text, give_texts, parsed_string, required, string};
 use super::encodings::unsupported;
 use super::folders::{FoundFile, candidates, find_file, warn_of_two_meanings};
+use super::impure::home;
 use super::patterns::compiled;
-use crate::lang::diagnostic::{Code, Problem};
+use crate::lang::diagnostic::{Code, Problem, missing_file};
 use crate::lang::eval::{Call, Data, Fault, Outcome, Primitive, Value};
 use crate::lang::pattern::{Matches, Pattern};
 use crate::lang::source::{Span, is_outside, normalize, why_unread};
@@ -29,7 +30,10 @@ pub const ALL: &[Primitive] = &[
         call.text(&cleaned(parsed_string(call, 0)?.trim_end_matches(|letter| letter != '/')))
     }),
     Primitive::builtin("hcl_abspath", 1, absolute),
-    Primitive::builtin("hcl_pathexpand", 1, |call| call.text(without_home(call)?)),
+    Primitive::builtin("hcl_pathexpand", 2, |call| {
+        let given = || Ok(string(call, 1)?.to_owned());
+        call.text(&expanded(call, || if call.value(1)?.is_null() { home(call) } else { given() })?)
+    }),
     Primitive::builtin("hcl_file", 1, |call| {
         let (path, bytes) = content(call)?;
         let not_text = "it is not UTF-8; `filebase64` reads any file";
@@ -79,13 +83,12 @@ fn absolute<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
     give_text(call, &cleaned(&path.to_string_lossy()))
 }
 
-fn without_home<'a>(call: &Call<'_, 'a>) -> Outcome<&'a str> {
+/// The path in the first argument, with the home folder for its `~`.
+fn expanded(call: &Call, home: impl FnOnce() -> Outcome<String>) -> Outcome<String> {
     match parsed_string(call, 0)? {
-        path if path == "~" || path.starts_with("~/") => {
-            Err(unsupported(call, "`~` depends on who runs jobc, and a job must not"))
-        }
+        path if path == "~" || path.starts_with("~/") => Ok(cleaned(&(home()? + &path[1..]))),
         path => {
-            let path = Some(path).filter(|path| !path.starts_with('~'));
+            let path = Some(path.to_owned()).filter(|path| !path.starts_with('~'));
             required(call, 0, "a path that does not start with `~NAME`", path)
         }
     }
@@ -93,7 +96,7 @@ fn without_home<'a>(call: &Call<'_, 'a>) -> Outcome<&'a str> {
 
 fn read(call: &Call) -> Outcome<FoundFile> {
     call.machine.spend(STEPS_PER_READ, call.site)?;
-    let found = find_file(call.machine, without_home(call)?, call.site);
+    let found = find_file(call.machine, &expanded(call, || home(call))?, call.site);
     call.spend(found.content.as_ref().map_or(0, Vec::len) / 16)?;
     Ok(found)
 }
@@ -101,7 +104,15 @@ fn read(call: &Call) -> Outcome<FoundFile> {
 /// A file's path and what it holds, to make a string of.
 fn content(call: &Call) -> Outcome<(PathBuf, Vec<u8>)> {
     let found = read(call)?;
-    let bytes = found.content.map_err(|error| unreadable(call, &why_unread(&error)))?;
+    let bytes = match found.content {
+        Err(error)
+            if error.kind() == ErrorKind::NotFound
+                && call.machine.settings.allows_missing_files =>
+        {
+            return Err(call.fail(missing_file(&call.machine.show(call.value(0)?))));
+        }
+        content => content.map_err(|error| unreadable(call, &why_unread(&error)))?,
+    };
     if let Some(reason) = call.refusal_of_file(bytes.len()) {
         return Err(unreadable(call, &reason));
     }

@@ -13,6 +13,7 @@ mod expressions;
 mod files;
 mod folders;
 mod format;
+mod impure;
 mod json;
 mod lists;
 mod networks;
@@ -36,6 +37,7 @@ pub const GROUPS: &[&[Primitive]] = &[
     expressions::ALL,
     files::ALL,
     format::ALL,
+    impure::ALL,
     json::ALL,
     lists::ALL,
     networks::ALL,

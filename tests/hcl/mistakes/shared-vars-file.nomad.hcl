@@ -1,0 +1,14 @@
+# jobc check --lenient --var-file support/shared.vars --error-format short
+variable "n" { default = 1 }
+
+job "shop" {
+  group "web" {
+    count = var.n
+    task "app" {
+      driver = "docker"
+      config {
+        image = "shop:1"
+      }
+    }
+  }
+}

@@ -1,0 +1,12 @@
+job "shop" {
+  group "web" {
+    count = "{{ copies }}"
+    task "app" {
+      driver = "docker"
+      config {
+        image = "shop:1"
+      }
+      kill_timeout = "{{ patience }}"
+    }
+  }
+}

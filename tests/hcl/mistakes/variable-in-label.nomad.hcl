@@ -1,0 +1,12 @@
+variable "n" { default = 1 }
+
+job "shop" {
+  group "web-${var.n}" {
+    task "app" {
+      driver = "docker"
+      config {
+        image = "shop:1"
+      }
+    }
+  }
+}
