@@ -113,7 +113,7 @@ fn definitions<'a>(
                 machine.pass_over_unknown(fault)?;
                 let mut found = Vec::new();
                 secrets_in(machine, value, &mut found);
-                diff::Secrets::new(found.into_iter())
+                diff::Secrets::new(found)
             }
         };
         diff::definition(machine, job.name.as_str(), value, secrets, knows_secrets)

@@ -68,8 +68,8 @@ fn is_action(inside: &str) -> bool {
 
 fn is_pack(text: &str) -> bool {
     let signs = ["var \"", "meta \"", "template \"", ".my.", ".nomad_pack"];
-    let actions = text.split("[[").skip(1).filter_map(|rest| rest.split_once("]]"));
-    actions.into_iter().any(|(action, _)| signs.iter().any(|sign| action.contains(sign)))
+    let mut actions = text.split("[[").skip(1).filter_map(|rest| rest.split_once("]]"));
+    actions.any(|(action, _)| signs.iter().any(|sign| action.contains(sign)))
 }
 
 /// The tool whose placeholder starts the text, and the placeholder's length.
