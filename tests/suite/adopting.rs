@@ -100,7 +100,7 @@ fn a_policy_is_neither_lowered_nor_waived() {
 
 #[test]
 fn a_waiver_that_another_job_needs_is_used() {
-    let base = format!("{JOB}job.b.group.g.network.mbits = 0 + self.more # jobc: ignore\nmore = 0");
+    let base = format!("{JOB}job.b.group.g.network.mbits = more # jobc: ignore\nmore = null");
     let folder = Folder::of(&[("a.jl", &base), ("b.jl", "import \"a.jl\" with { more = 1 }")]);
     assert!(folder.run("check a.jl").errors.contains("[unused-waiver]"));
     assert_eq!(folder.run("check . --deny-warnings").status, 0);

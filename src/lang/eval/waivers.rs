@@ -155,6 +155,9 @@ impl<'a> Machine<'a> {
 
     /// `by_name_only` is for a program's own `assert`, which a comment that names no rule leaves in force.
     pub(super) fn is_waived(&self, finding: &Finding, by_name_only: bool) -> bool {
+        if finding.problem.rule() == Code::UnusedWaiver.rule().name {
+            return false;
+        }
         let operand = finding.value.and_then(|origin| self.span(origin.from));
         let mut is_waived = false;
         for span in

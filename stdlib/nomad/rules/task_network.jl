@@ -28,7 +28,8 @@ let edits = fn(group, task) => (
   let maps = if kinds.is_list(written) then written else [written],
   let labels = keys(network.port),
   let listed = task.config?.ports ?? [],
-  let taken = ports.labels(ports.networks_of(group)),
+  let in_tasks = lists.flat_map(values(group.task), ports.task_labels),
+  let taken = ports.labels(ports.networks_of(group)) + lists.duplicates(in_tasks),
   let is_plain = len(task.resources.networks) == 0 && len(network.reserved_ports) == 0
     && network.dns == null && (network.mode ?? "") in ["", "host"]
     && kinds.is_list(listed) && lists.all(maps, kinds.is_record)

@@ -143,7 +143,7 @@ pub fn indent_within(text: &str, braces: Span) -> &str {
     inner.strip_prefix(margin(text, braces.start)).filter(|it| !it.is_empty()).unwrap_or("  ")
 }
 
-/// Adds lines to some braces: above the item that holds `near` if they are a block, and otherwise last.
+/// Adds lines to some braces: above the item at `near` if they are a block, and otherwise last.
 pub fn insertion(
     text: &str,
     braces: Span,
@@ -178,17 +178,11 @@ pub fn insertion(
         return Some(vec![edit(at..at, added)]);
     }
     at = line_start(text, near.start as usize);
-    let starts_item = |at: usize| {
-        margin(text, at as u32).len() <= inner.len()
-            && text[at..].trim_start_matches([' ', '\t']).starts_with(char::is_alphabetic)
-    };
     let is_commented = |at: usize| {
         comment(&text[line_start(text, at - 1)..at])
             .is_some_and(|it| it == text[line_start(text, at - 1)..at].trim())
     };
-    while at > open && !starts_item(at) {
-        at = line_start(text, at - 1);
-    }
+
     while at > open && is_commented(at) {
         at = line_start(text, at - 1);
     }

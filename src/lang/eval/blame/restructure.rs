@@ -151,7 +151,7 @@ impl<'a> Machine<'a> {
                 None => edits.extend(entries::insertion(
                     source.text,
                     braces?,
-                    near,
+                    self.item_around(near, braces?),
                     &lines,
                     is_program(&source.path),
                 )?),
@@ -165,6 +165,13 @@ impl<'a> Machine<'a> {
         edits.sort_by_key(|(span, _)| *span);
         let are_apart = edits.windows(2).all(|pair| pair[0].0.end <= pair[1].0.start);
         (are_apart && edits.iter().all(|(span, _)| span.file == near.file)).then_some(edits)
+    }
+
+    /// The outermost expression in some braces that holds `near`.
+    fn item_around(&self, near: Span, braces: Span) -> Span {
+        let is_inside = |it: &Span| braces.start < it.start && it.end < braces.end;
+        let spans = self.sources.spans_in(near.file).into_iter().filter(is_inside);
+        spans.filter(|it| it.contains(near)).min_by_key(|it| it.start).unwrap_or(near)
     }
 
     /// The last record on a route that has braces of its own around `near`, or within those.
