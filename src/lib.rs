@@ -46,6 +46,7 @@ pub use lang::eval::Limits;
 pub use lang::inspect::{Documentation, Explanation};
 pub use lang::source::{DiskLoader, FolderLoader, Loader, MemoryLoader};
 pub use nomad::diff::{Change, ChangeKind, Definition, Diff, Effect, GroupDiff, Line, Location};
+pub use nomad::version::{InvalidVersion, NomadVersion};
 pub use project::{
     AppliedFix, Compiled, Compiler, Fixed, FixedFile, Imported, Job, Json, OutputFormat, Tested,
     rules,

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use jobc::cluster::{Client, Error, Settings, Target};
-use jobc::{Compiler, Job};
+use jobc::{Compiler, Job, NomadVersion};
 
 use crate::build::chosen_jobs;
 use crate::failure::Failure;
@@ -69,6 +69,20 @@ pub struct Connection {
 impl ClusterArguments {
     pub fn compiler(&self) -> Result<Compiler<CommandLoader>, Failure> {
         self.options.builder(&[&self.file])
+    }
+
+    /// The release to check for: that of `--nomad`, or else the servers' if they tell it.
+    pub fn nomad(&self) -> Option<NomadVersion> {
+        let settings = self.connection.settings();
+        let ask = || Client::new(&settings).ok()?.version(settings.region.as_deref());
+        self.options.nomad.or_else(ask)
+    }
+
+    pub fn compiler_for(
+        &self,
+        nomad: Option<NomadVersion>,
+    ) -> Result<Compiler<CommandLoader>, Failure> {
+        Ok(nomad.into_iter().fold(self.compiler()?, Compiler::nomad))
     }
 
     /// Builds and checks the jobs, and sets up the client. Nothing is sent yet.

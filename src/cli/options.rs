@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use jobc::Compiler;
+use jobc::{Compiler, NomadVersion};
 
 use crate::failure::Failure;
 use crate::files::{CommandLoader, named};
@@ -20,6 +20,9 @@ pub struct Options {
     /// Apply this file's defaults and rules to every job; can be repeated
     #[arg(long = "policy", value_name = "FILE")]
     pub policies: Vec<PathBuf>,
+    /// Check for this release of Nomad, from 1.7 to 2.1; wins over jobc.toml
+    #[arg(long, value_name = "VERSION")]
+    pub nomad: Option<NomadVersion>,
     /// Only warn of mistakes that Nomad's server would take
     #[arg(long)]
     pub lenient: bool,
@@ -81,6 +84,7 @@ impl Options {
             .lenient(self.lenient)
             .allow_missing_files(self.allow_missing_files)
             .environment(inputs_in_environment()?);
+        compiler = self.nomad.into_iter().fold(compiler, Compiler::nomad);
         for var in &self.vars {
             // The text may be a secret that lost its name, so it is not repeated.
             let malformed =

@@ -9,6 +9,8 @@ pub mod schema;
 
 mod text;
 
+pub mod version;
+
 pub mod convert;
 
 pub mod hcl;

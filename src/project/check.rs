@@ -131,14 +131,18 @@ impl<L: Loader> Compiler<L> {
 
     /// Loading the stdlib costs more than checking a small job, so a machine serves one file after
     /// another. But an error is always reported from a new machine, as if its file were the only one.
+    /// So is a file with another target, since the stdlib's values depend on that.
     fn check_in_turn(&self, paths: &mut dyn Iterator<Item = &PathBuf>) -> Vec<Report> {
         let (mut paths, mut reports) = (paths.peekable(), Vec::new());
         while paths.peek().is_some() {
             self.with_machine(self.lenient, |machine| {
                 let first = reports.len();
                 while let Some(path) = paths.peek() {
+                    let target = machine.settings.target();
                     let checked = self.check_jobs(machine, path);
-                    let is_clean = !machine.has_met_an_error()
+                    let is_stale = reports.len() > first && machine.settings.target() != target;
+                    let is_clean = !is_stale
+                        && !machine.has_met_an_error()
                         && !checked.report.diagnostics.iter().any(Diagnostic::is_error);
                     if is_clean || reports.len() == first {
                         reports.push(self.check_other_ways(path, checked));

@@ -43,6 +43,7 @@ use crate::lang::eval::{
 use crate::lang::source::{DiskLoader, Loader, Role};
 use crate::lang::stack::with_room;
 use crate::nomad::HOST;
+use crate::nomad::version::NomadVersion;
 
 /// Builds, checks and evaluates files.
 ///
@@ -53,6 +54,7 @@ pub struct Compiler<L = DiskLoader> {
     inputs: Inputs,
     policies: Vec<PathBuf>,
     lenient: bool,
+    nomad: Option<NomadVersion>,
     matrix: bool,
     allows_missing_files: bool,
     impure_functions: Option<ImpureFunctions>,
@@ -81,6 +83,7 @@ impl<L: Loader> Compiler<L> {
             inputs: Inputs::default(),
             policies: Vec::new(),
             lenient: false,
+            nomad: None,
             matrix: false,
             allows_missing_files: false,
             impure_functions: None,
@@ -96,6 +99,7 @@ impl<L: Loader> Compiler<L> {
             inputs: self.inputs.clone(),
             policies: self.policies.clone(),
             lenient: self.lenient,
+            nomad: self.nomad,
             matrix: self.matrix,
             allows_missing_files: self.allows_missing_files,
             impure_functions: self.impure_functions,
@@ -143,6 +147,13 @@ impl<L: Loader> Compiler<L> {
     #[must_use]
     pub fn lenient(mut self, lenient: bool) -> Self {
         self.lenient = lenient;
+        self
+    }
+
+    /// Checks jobs for this release of Nomad, whatever `jobc.toml` says.
+    #[must_use]
+    pub fn nomad(mut self, version: NomadVersion) -> Self {
+        self.nomad = Some(version);
         self
     }
 
@@ -299,6 +310,8 @@ impl<L: Loader> Compiler<L> {
             host: &HOST,
             libraries: Default::default(),
             levels: Default::default(),
+            target: self.nomad.map(|version| version.0),
+            project_target: None,
             lenient,
             limits: self.limits,
             cancelled: &self.cancelled,

@@ -21,7 +21,8 @@ bool = fn(value) => builtin.hcl_bool(value)
 duration = fn(value) => builtin.hcl_duration(value)
 
 ## The value as a type: "string", "number", "bool", "any", `{ list = T }`, `{ set = T }`,
-## `{ map = T }`, `{ tuple = [T, …] }` or `{ object = { name = T, … } }`.
+## `{ map = T }`, `{ tuple = [T, …] }` or `{ object = { name = T, … } }`. In an object, the type
+## `{ optional = [T, default] }` stands for a field that may be missing or null.
 ##     hcl.convert({ a = ["1"] }, { map = { list = "number" } }) == { a = [1] }
 convert = fn(value, type) => builtin.hcl_convert(value, type)
 

@@ -141,8 +141,22 @@ falls_back = note("falls_back", true)
 ## The server discards the field, so a change is none.
 discarded = note("is_discarded", true)
 
-## Only older servers keep the field, so it is no change that a job from a server lacks it.
-retired = note("is_retired", true)
+# Which releases of Nomad have a field. By default all from 1.7.0 do. `jobc doc` shows each `remark`.
+
+let versions = import "versions.jl"
+
+## The field came with this release. It is an error to set it for an older target.
+since = fn(release) => note("since", release)
+  & note("remark", "Since Nomad \(release).")
+  & notes(
+    if versions.before(release) then fn(value) => versions.of_new_field(value, release) else null
+  )
+
+## From this release on Nomad ignores the field, and its servers do not keep it. So it is no change
+## that a job from a server lacks it. The block's rule says what to write instead.
+until = fn(release, instead) => note("until", release)
+  & note("replacement", instead)
+  & note("remark", "Ignored from Nomad \(release): use `\(instead)`.")
 
 # What a value means, for an editor's completions and for advice. See `references.jl`.
 

@@ -45,6 +45,15 @@ reschedule = {
     delay_function = "constant"
     max_delay = "0s"
   }
+  # Only an older Nomad takes the block in such a job.
+  sysbatch = {
+    attempts = 0
+    interval = "0s"
+    unlimited = false
+    delay = "0s"
+    delay_function = ""
+    max_delay = "0s"
+  }
 }
 
 ## One field of the block that is in force. Either of `outer` and `inner` may be null.

@@ -2,6 +2,7 @@
 
 let lists = import "../std/lists.jl"
 let strings = import "../std/strings.jl"
+let versions = import "versions.jl"
 
 ## A destination leads out of the allocation's folder with `..`. Nomad refuses to write files there.
 ##   wrong in a task: template."../../etc/motd".data = "Hello"
@@ -32,7 +33,7 @@ is_under = fn(path, folder) =>
 
 ## Whether a task can have the name, which is also that of its folder.
 can_name_task = fn(name) =>
-  name != "alloc"
+  (name != "alloc" || versions.before("1.11.0"))
   && !builtin.contains(name, "/")
   && !builtin.contains(name, "\\")
   && !builtin.contains(name, "\u0000")

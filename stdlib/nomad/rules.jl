@@ -93,8 +93,9 @@ invalid_resources = rule("invalid-resources", "error")
 ##   right: vault = {}
 invalid_secret = rule("invalid-secret", "error")
 
-## A task does not fit its group: it is a second leader, names another Consul partition, or is a
-## sidecar with a name that no task can have. Nomad refuses the job.
+## A task is its group's second leader, names another Consul partition, asks for Vault's root
+## policy, has a `lifecycle` with no hook, or is a sidecar with a name that no task can have. Nomad
+## refuses the job.
 ##   both in a group: task.app.leader = true
 ##   wrong: task.log = { leader = true, driver = "docker", config.image = "log:1.0" }
 ##   right: task.log = { driver = "docker", config.image = "log:1.0" }
@@ -140,3 +141,10 @@ invalid_identity = rule("invalid-identity", "error")
 ##   wrong in a task: config.mount = { type = "tmpfs", source = "/tmp", target = "/tmp" }
 ##   right: config.mount = { type = "tmpfs", target = "/tmp" }
 invalid_driver_config = rule("invalid-driver-config", "late")
+
+## A `disconnect` block has both `lost_after`, which keeps allocations running, and
+## `stop_on_client_after`, which stops them. Before Nomad 1.10, the same goes for the older fields
+## that they replace, which cannot stand beside the block either. Nomad refuses the job.
+##   wrong in a group: disconnect = { lost_after = "1h", stop_on_client_after = "1h" }
+##   right: disconnect = { lost_after = "1h" }
+invalid_disconnect = rule("invalid-disconnect", "error")

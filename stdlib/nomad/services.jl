@@ -5,6 +5,7 @@ let patterns = import "../std/patterns.jl"
 let strings = import "../std/strings.jl"
 let ports = import "ports.jl"
 let rules = import "rules.jl"
+let versions = import "versions.jl"
 
 ## Two services of one group or task have the same name and the same port. Nomad cannot tell them
 ## apart, and refuses the job.
@@ -116,6 +117,14 @@ needs_port = fn(check) => check.type in ["http", "tcp", "grpc"]
 ## Whether the service has a Connect sidecar.
 has_sidecar = fn(service) => service.connect?.sidecar_service != null
 
+let ipv6_mode_since = "1.10.4"
+
+## Whether the target has `address_mode = "alloc_ipv6"`.
+has_ipv6_mode = !versions.before(ipv6_mode_since)
+
+## The message for a target that lacks it.
+needs_ipv6_mode = versions.needs(ipv6_mode_since, "is \"alloc_ipv6\"", "use \"alloc\"")
+
 ## Whether a network in this mode is the group's own, as a sidecar needs.
 is_isolated = fn(mode) => mode == "bridge" || strings.starts_with(mode, "cni/")
 
@@ -131,7 +140,8 @@ upstreams = fn(services) =>
 
 ## Where the sidecar listens for an upstream.
 listener_of = fn(upstream) =>
-  if rules.is_set(upstream.local_bind_socket_path) then upstream.local_bind_socket_path
+  if rules.is_set(upstream.local_bind_socket_path) && !versions.before("1.8.1")
+  then upstream.local_bind_socket_path
   else "\(upstream.local_bind_address ?? ""):\(upstream.local_bind_port ?? 0)"
 
 ## The field that says where the sidecar listens for an upstream.

@@ -2,18 +2,20 @@
 //!
 //! Valid jobs are changed at random, and each mutant goes as the same JSON to `jobc check --lenient`
 //! and to the server's register endpoint. `MUTANTS=5000` makes a longer run, and `SEED=7` another.
+//! jobc checks for the server's release, so `NOMAD_BIN` may be any from 1.7 on.
 
 mod excuses;
 pub mod mutants;
+mod releases;
 pub mod seeds;
 mod values;
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::Mutex;
+use std::sync::{LazyLock, Mutex};
 use std::{env, fs, thread};
 
-use jobc::{Compiler, MemoryLoader};
+use jobc::{Compiler, MemoryLoader, NomadVersion};
 use regex::Regex;
 use serde_json::{Value, json};
 
@@ -35,7 +37,9 @@ enum Outcome {
 
 fn ask_jobc(document: &Value) -> Verdict {
     let files = MemoryLoader::new().with("job.json", document.to_string());
-    let diagnostics = Compiler::with_loader(files).lenient(true).check(["job.json"]);
+    static VERSION: LazyLock<NomadVersion> = LazyLock::new(|| Server::shared().version());
+    let diagnostics =
+        Compiler::with_loader(files).nomad(*VERSION).lenient(true).check(["job.json"]);
     diagnostics.into_iter().find(|each| each.is_error()).map_or(Ok(()), |error| Err(error.message))
 }
 
@@ -144,13 +148,35 @@ pub fn setting(name: &str, default: usize) -> usize {
 #[test]
 fn jobc_and_the_server_refuse_the_same_mutants() {
     let (count, seed) = (setting("MUTANTS", 300), setting("SEED", 1));
-    let seeds = seeds::all();
-    for seed in &seeds {
-        let verdict = ask_server(&json!({ "Job": seed.job }));
-        assert_eq!(verdict, Ok(()), "the seed {} must be a valid job", seed.name);
-    }
+    let (mut seeds, mut schema) = (seeds::all(), seeds::schema());
+    let unknown = releases::take_unknown(&mut schema, &|job| job, &[]);
+    let total = seeds.len();
+    seeds.retain_mut(|seed| {
+        // The server would drop each unknown key in silence, so jobc must refuse each by itself.
+        for kept in &unknown {
+            let mut job = seed.job.clone();
+            unknown
+                .iter()
+                .filter(|it| *it != kept)
+                .for_each(|it| _ = releases::remove(&mut job, it));
+            if releases::remove(&mut job.clone(), kept) {
+                let verdict = ask_jobc(&json!({ "Job": job }));
+                assert!(verdict.is_err(), "{} passes with {kept:?}", seed.name);
+            }
+        }
+        unknown.iter().for_each(|path| _ = releases::remove(&mut seed.job, path));
+        let document = json!({ "Job": seed.job });
+        let verdict = ask_server(&document);
+        let is_current = Server::shared().version() >= "1.11.3".parse().unwrap();
+        assert!(verdict.is_ok() || !is_current, "the seed {}: {verdict:?}", seed.name);
+        if let Outcome::Missed(why) | Outcome::FalseAlarm(why) = judge(&seed.job) {
+            panic!("jobc and the server disagree on the seed {}: {why}", seed.name);
+        }
+        verdict.is_ok()
+    });
+    println!("the server lacks {} keys, and takes {} of {total} seeds", unknown.len(), seeds.len());
 
-    let mutants = Mutator::new(&seeds, &seeds::schema(), seed as u64).distinct(count);
+    let mutants = Mutator::new(&seeds, &schema, seed as u64).distinct(count);
     assert_eq!(mutants.len(), count, "the seeds give too few mutants");
     let tally = Tally::of(judge_all(&mutants));
     tally.print(Path::new(env!("CARGO_TARGET_TMPDIR")));

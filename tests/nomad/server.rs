@@ -140,6 +140,11 @@ impl Server {
         self.request("GET", "namespace/default", &Value::Null).is_ok()
     }
 
+    pub fn version(&self) -> jobc::NomadVersion {
+        let members = self.request("GET", "agent/members", &Value::Null).unwrap();
+        members["Members"][0]["Tags"]["build"].as_str().unwrap().parse().unwrap()
+    }
+
     pub fn folder(&self) -> &Path {
         self.folder.path()
     }

@@ -26,7 +26,7 @@ job.migrate-times.group.main.migrate.healthy_deadline = "5s"
 
 job.unlimited.reschedule.attempts = 3
 job.growth.reschedule.delay_function = ""
-job.delay.group.main.reschedule.delay = "4s"
+job.delay.group.main.reschedule.delay = "0.5s"
 job.ceiling.reschedule.delay = "2h"
 job.interval.reschedule = { attempts = 3, unlimited = false }
 job.constant = { type = "batch", reschedule = { attempts = 4, interval = "19s" } }

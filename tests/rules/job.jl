@@ -17,7 +17,7 @@ job.spread-percent.spreads = [{ attribute = "${node.class}", target.big.percent 
 job.health-check.update.health_check = "check"
 job.deadline.update.healthy_deadline = "0s"
 job.migrate.migrate.max_parallel = -1
-job.reschedule-delay.reschedule = { unlimited = true, delay = "1s" }
+job.reschedule-delay.reschedule = { unlimited = true, delay = "0.5s" }
 job.reschedule-interval = { type = "batch", reschedule = { attempts = 1, interval = "10s" } }
 job.reschedule-function.reschedule = { unlimited = true, delay_function = "linear" }
 job.reschedule-no-function.reschedule = { unlimited = true, delay_function = "" }

@@ -21,6 +21,15 @@ use Answer::{HangUp, Raw, Status};
 const LIVE: Answer = Status(200, r#"{"ID":"web"}"#);
 const DONE: Answer = Status(200, r#"{"JobModifyIndex":7}"#);
 
+const MEMBERS: Answer = Status(
+    200,
+    r#"{"Members":[
+        {"Status":"alive","Tags":{"region":"global","build":"1.11.3"}},
+        {"Status":"alive","Tags":{"region":"global","build":"1.9.7+ent"}},
+        {"Status":"left","Tags":{"region":"global","build":"1.8.0"}},
+        {"Status":"alive","Tags":{"region":"eu","build":"2.0.5"}}]}"#,
+);
+
 /// The head of each request, in lower case.
 #[derive(Clone, Default)]
 struct Log(Arc<Mutex<Vec<String>>>);
@@ -30,7 +39,8 @@ impl Log {
         self.0.lock().unwrap().iter().filter(|head| head.starts_with(start)).cloned().collect()
     }
 
-    /// Gives the answers in turn, and the last one from then on. The list of regions is no turn.
+    /// Gives the answers in turn, and the last one from then on. The lists of regions and of
+    /// servers are no turns.
     fn serve<S: Read + Write>(&self, connections: impl Iterator<Item = S>, answers: &[Answer]) {
         let mut turns = answers.iter().chain(std::iter::repeat(answers.last().unwrap()));
         for connection in connections {
@@ -42,9 +52,12 @@ impl Log {
             let mut body = vec![0; length.map_or(0, |length| length.parse().unwrap())];
             reader.read_exact(&mut body).unwrap();
             let is_regions = head.starts_with("get /v1/regions");
+            let is_members = head.starts_with("get /v1/agent/members");
             self.0.lock().unwrap().push(head);
             let text = match if is_regions {
                 &Status(200, r#"["global"]"#)
+            } else if is_members {
+                &MEMBERS
             } else {
                 turns.next().unwrap()
             } {
@@ -196,6 +209,25 @@ fn the_command_of_a_plan_does_not_repeat_a_pipe() {
     shell.args(["-c", "cd \"$0\" && \"$JOBC\" plan a.jl --var-file <(echo '{}')"]);
     let printed = Run::of(shell.arg(folder.path())).printed();
     assert!(printed.contains("--var-file \"${VAR_FILE_1?"), "{printed}");
+}
+
+#[test]
+fn plan_and_run_check_for_the_oldest_server_of_the_region() {
+    let job = format!("{JOB}\njob.web.secret.db = {{ provider = \"nomad\", path = \"db\" }}");
+    let plan = Status(200, r#"{"JobModifyIndex":0,"Diff":{"Type":"Added"}}"#);
+    for command in ["plan", "run"] {
+        let (address, log) = mock(&[LIVE]);
+        let (status, printed) = jobc(&address, &job, command, &[]);
+        assert!(status == 1 && printed.contains("but the target is 1.9.7"), "{printed}");
+        assert_eq!(log.starting_with("").len(), 1);
+    }
+    for (command, echoed) in
+        [("plan --region eu", "--region eu"), ("plan --nomad 1.11", "--nomad 1.11")]
+    {
+        let (address, _) = mock(&[Status(404, ""), plan.clone()]);
+        let (status, printed) = jobc(&address, &job, command, &[]);
+        assert!(status == 0 && printed.contains(echoed), "{printed}");
+    }
 }
 
 #[test]

@@ -30,3 +30,4 @@ mod tables;
 mod testing;
 mod transcript;
 mod unknown_values;
+mod versions;

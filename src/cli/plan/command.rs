@@ -85,6 +85,7 @@ impl<'a> RunCommand<'a> {
             }
         }
         words.extend(options.root.folder.iter().map(|root| flag("root", &root.to_string_lossy())));
+        words.extend(options.nomad.map(|version| flag("nomad", &version.to_string())));
         let connection = shared.connection.as_flags(client, target);
         words.extend(connection.iter().map(|(name, value)| flag(name, value)));
         let switches = [

@@ -1,7 +1,7 @@
 //! One job's plan: jobc's comparison says what differs and where, and the server what comes of it.
 
 use jobc::cluster::{Client, Target};
-use jobc::{Change, Compiler, Definition, Diff, Effect};
+use jobc::{Change, Compiler, Definition, Diff, Effect, NomadVersion};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -29,6 +29,7 @@ impl JobPlan {
         target: &Target,
         definition: &Definition,
         arguments: &PlanArguments,
+        nomad: Option<NomadVersion>,
     ) -> Result<JobPlan, String> {
         for _ in 0..ATTEMPTS {
             let live = client.job(target, 0).map_err(|error| error.to_string())?;
@@ -48,7 +49,8 @@ impl JobPlan {
                 if arguments.shared.options.deny_warnings && !dropped.is_empty() {
                     return Err(dropped.join("; "));
                 }
-                let plan = JobPlan::new(target, definition.clone(), &body, live.as_ref(), answer);
+                let plan =
+                    JobPlan::new(target, definition.clone(), &body, live.as_ref(), answer, nomad);
                 return Ok(JobPlan { dropped, ..plan });
             }
         }
@@ -62,8 +64,10 @@ impl JobPlan {
         body: &Value,
         live: Option<&Value>,
         answer: Answer,
+        nomad: Option<NomadVersion>,
     ) -> JobPlan {
-        let stored = |job: &Value| Compiler::new().stored_definition(job).value;
+        let compiler = nomad.into_iter().fold(Compiler::new(), Compiler::nomad);
+        let stored = |job: &Value| compiler.stored_definition(job).value;
         if let Some(sent) = Some(body).filter(|body| **body != target.body).and_then(stored) {
             let groups = body["TaskGroups"].as_array().into_iter().flatten();
             for name in groups.filter_map(|group| group["Name"].as_str()) {

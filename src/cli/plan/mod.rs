@@ -37,7 +37,8 @@ pub struct PlanArguments {
 /// One job that cannot be planned does not hide the others' plans.
 pub fn plan(arguments: &PlanArguments) -> Result<(), Failure> {
     let shared = &arguments.shared;
-    let compiler = shared.compiler()?;
+    let nomad = shared.nomad();
+    let compiler = shared.compiler_for(nomad)?;
     let (client, targets) = shared.open(&compiler)?;
     let definitions = match compiler.definitions(files::named(&shared.file)) {
         // Their warnings have been shown.
@@ -56,7 +57,7 @@ pub fn plan(arguments: &PlanArguments) -> Result<(), Failure> {
             output::write_out("\n")?;
         }
         announce(&client, target);
-        match JobPlan::ask(&client, target, definition, arguments) {
+        match JobPlan::ask(&client, target, definition, arguments, nomad) {
             Ok(plan) => {
                 differs |= plan.is_change();
                 let command = command.for_job(&client, target, plan.answer.job_modify_index);

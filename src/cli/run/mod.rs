@@ -59,7 +59,8 @@ fn duration(text: &str) -> Result<Duration, &'static str> {
 
 /// A later job may need an earlier one, so the first that does not succeed ends the run.
 pub fn run(arguments: &RunArguments) -> Result<(), Failure> {
-    let (client, targets) = arguments.shared.open(&arguments.shared.compiler()?)?;
+    let shared = &arguments.shared;
+    let (client, targets) = shared.open(&shared.compiler_for(shared.nomad())?)?;
     if arguments.check_index.is_some() && targets.len() > 1 {
         let message = "`--check-index` is for one job; choose it with `--job`";
         return Err(Failure::Usage(message.to_owned()));

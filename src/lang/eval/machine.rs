@@ -19,7 +19,7 @@ use super::input_reads::InputReads;
 use super::limits::Limits;
 use super::record::Layouts;
 use super::waivers::Waivers;
-use super::{Block, Env, Host, Notation, Thunk, Value};
+use super::{Block, Env, Host, Notation, Thunk, Value, Version};
 use crate::lang::diagnostic::Level;
 use crate::lang::pattern::Pattern;
 use crate::lang::resolve::{Findings, Globals, Name, Names};
@@ -40,9 +40,19 @@ pub struct Settings<'a> {
     pub impure_functions: Option<ImpureFunctions>,
     /// The levels that a project gives rules, by their names.
     pub levels: IndexMap<String, Level>,
+    /// The version to check for, as the caller gives it. It wins over the project's.
+    pub target: Option<Version>,
+    /// Values of the stdlib depend on the target, so none is valid once the target has changed.
+    pub project_target: Option<Version>,
     pub limits: Limits,
     /// Set by another thread, once the result is no longer wanted.
     pub cancelled: &'a AtomicBool,
+}
+
+impl Settings<'_> {
+    pub fn target(&self) -> Option<Version> {
+        self.target.or(self.project_target)
+    }
 }
 
 pub struct Machine<'a> {

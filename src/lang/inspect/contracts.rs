@@ -1,6 +1,6 @@
 //! What contracts hold: the schema inside them, and whether they ask for a secret.
 
-use crate::lang::eval::{Fate, Machine, Record, Touch, Value};
+use crate::lang::eval::{Contract, Data, Fate, Machine, Record, Touch, Value};
 use crate::lang::resolve::ir::Mode;
 
 pub fn value_of<'a>(machine: &Machine<'a>, touch: &Touch<'a>) -> Option<Value<'a>> {
@@ -12,6 +12,15 @@ pub fn among<'a>(machine: &Machine<'a>, touches: &[Touch<'a>]) -> Vec<Value<'a>>
     let applies =
         |touch: &&Touch| touch.write.mode == Mode::Contract && touch.fate == Fate::Applies;
     touches.iter().filter(applies).filter_map(|touch| value_of(machine, touch)).collect()
+}
+
+/// The sentences that the contracts' notes add to a field's documentation.
+pub fn remarks<'a>(machine: &Machine<'a>, contracts: &[Value<'a>]) -> Vec<&'a str> {
+    let remark = |part: Value<'a>| {
+        let Data::Contract(Contract::Note(note)) = part.data else { return None };
+        machine.lookup(note.as_record()?, machine.names.intern("remark")).ok()??.as_str()
+    };
+    contracts.iter().flat_map(|it| machine.conjuncts(*it, false)).filter_map(remark).collect()
 }
 
 /// The fields that a value has under these contracts, or that each of its elements has.

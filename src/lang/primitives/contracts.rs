@@ -40,6 +40,7 @@ pub const ALL: &[Primitive] = &[
         let member = (call.name(call.value(0)?)?, call.site, State::Done(call.value(1)?));
         give(call, Contract::Note(call.machine.table([member], call.site)))
     }),
+    Primitive::builtin("field_note", 3, field_note),
     Primitive::builtin("accepts", 2, |call| {
         call.give(Data::Bool(call.machine.accepts(call.value(0)?, call.value(1)?)?))
     }),
@@ -55,6 +56,13 @@ pub const ALL: &[Primitive] = &[
 /// A contract is shown where it is written, even when a user's call is what first needed it.
 fn give<'a>(call: &Call<'_, 'a>, contract: Contract<'a>) -> Outcome<Value<'a>> {
     Ok(call.machine.contract(contract).at(call.own_site))
+}
+
+/// What a note on a schema's field says, or null.
+fn field_note<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
+    let (schema, name, note) = (call.record(0)?, call.string(1)?, call.string(2)?);
+    let field = call.machine.describe(schema)?.fields.iter().find(|it| it.name.as_str() == name);
+    Ok(field.and_then(|field| field.note(note)).unwrap_or(Data::Null.at(call.site)))
 }
 
 fn one_of<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {

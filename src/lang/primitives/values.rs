@@ -1,7 +1,7 @@
 //! The prelude's functions, and those for any value.
 
 use crate::lang::diagnostic::{Code, Problem};
-use crate::lang::eval::{Call, Data, Outcome, Primitive, State, Value};
+use crate::lang::eval::{Call, Data, Outcome, Primitive, State, Value, Version};
 
 pub const ALL: &[Primitive] = &[
     Primitive::prelude("len", 1..=1, len),
@@ -21,6 +21,13 @@ pub const ALL: &[Primitive] = &[
     Primitive::prelude("range", 1..=2, range),
     Primitive::prelude("str", 1..=1, str),
     Primitive::builtin("kind", 1, kind),
+    Primitive::builtin("target", 0, |call| match call.machine.settings.target() {
+        Some(version) => call.text(&version.to_string()),
+        None => call.give(Data::Null),
+    }),
+    Primitive::builtin("precedes", 2, |call| {
+        call.give(Data::Bool(version(call, 0)? < version(call, 1)?))
+    }),
     Primitive::builtin("fail", 1, |call| {
         let message = call.value(0)?;
         let Data::Text(text) = message.data else { return Err(call.expected("a string", message)) };
@@ -28,6 +35,11 @@ pub const ALL: &[Primitive] = &[
         Err(call.fail(Problem::new(Code::Failed, text.masked.unwrap_or(text).text)))
     }),
 ];
+
+fn version(call: &Call, index: usize) -> Outcome<Version> {
+    let value = call.value(index)?;
+    Version::parse(call.read_string(value)?).ok_or_else(|| call.expected("a version", value))
+}
 
 fn len<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
     let value = call.value(0)?;

@@ -18,6 +18,7 @@ use super::tls::Tls;
 use super::transport::Dialer;
 use super::{Settings, Target};
 use crate::lang::diagnostic::printable;
+use crate::nomad::version::NomadVersion;
 
 const LONGEST_REQUEST: Duration = Duration::from_secs(30);
 const FIRST_PAUSE: Duration = Duration::from_millis(200);
@@ -68,7 +69,8 @@ struct Reply {
 
 struct Call<'c> {
     method: Method,
-    target: &'c Target,
+    /// The job whose Secrets an answer may quote.
+    target: Option<&'c Target>,
     path: &'c [&'c str],
     query: Vec<(&'c str, String)>,
     body: Option<&'c Value>,
@@ -86,7 +88,13 @@ impl<'c> Call<'c> {
     fn new(method: Method, target: &'c Target, path: &'c [&'c str]) -> Call<'c> {
         let mut query = vec![("namespace", target.namespace.clone())];
         query.extend(target.region.clone().map(|region| ("region", region)));
-        Call { method, target, path, query, body: None, is_write: false, time: LONGEST_REQUEST }
+        Call { method, target: Some(target), query, time: LONGEST_REQUEST, ..Call::aside(path) }
+    }
+
+    /// A read that is about no job, and that a command can do without.
+    fn aside(path: &'c [&'c str]) -> Call<'c> {
+        let (method, time) = (Method::GET, Duration::from_secs(3));
+        Call { method, target: None, path, query: Vec::new(), body: None, is_write: false, time }
     }
 
     fn put(target: &'c Target, path: &'c [&'c str], body: &'c Value) -> Call<'c> {
@@ -153,6 +161,25 @@ impl Client {
             [Value::String(only)] => Some(only.clone()),
             _ => None,
         })
+    }
+
+    /// The release of the oldest live server, in one region or in all. None if the agent does not
+    /// say so at once, as when the token may read neither nodes nor agents.
+    pub fn version(&self, region: Option<&str>) -> Option<NomadVersion> {
+        let read = |path| self.attempt(&Call::aside(&["agent", path]));
+        let release = |text: &Value| NomadVersion::of_build(text.as_str()?);
+        let members = match read("members") {
+            Ok(reply) => reply.value?,
+            Err(FailedAttempt { error: Error::Refused { status: 403, .. }, .. }) => {
+                return release(&read("self").ok()?.value?["config"]["Version"]["Version"]);
+            }
+            Err(_) => return None,
+        };
+        let counts = |member: &&Value| {
+            member["Status"] == "alive" && region.is_none_or(|it| member["Tags"]["region"] == it)
+        };
+        let servers = members["Members"].as_array()?.iter().filter(counts);
+        servers.filter_map(|server| release(&server["Tags"]["build"])).min()
     }
 
     /// A job's `"allocations"`, `"deployments"` or `"evaluations"`, and the list's index.
@@ -391,7 +418,8 @@ impl Client {
     /// Hides credentials and Secrets in a server's text, since an answer may quote the request.
     fn redact(&self, call: &Call, text: &str) -> String {
         let hide = |text: String, secret: &String| text.replace(secret, "(hidden)");
-        let text = self.credentials.secrets.iter().fold(call.target.mask(text), hide);
+        let text = call.target.map_or_else(|| text.to_owned(), |target| target.mask(text));
+        let text = self.credentials.secrets.iter().fold(text, hide);
         let lines = text[..text.floor_char_boundary(LONGEST_MESSAGE)].lines();
         lines.map(printable).collect::<Vec<_>>().join("\n")
     }

@@ -26,7 +26,7 @@ impl Notes {
     pub fn with(self, field: &Described) -> Notes {
         Notes {
             effect: self.effect.max(effect_named(text_note(field, "on_change"))),
-            is_retired: self.is_retired || field.note("is_retired").is_some(),
+            is_retired: self.is_retired || field.note("until").is_some(),
             is_inherited: self.is_inherited || field.note("falls_back").is_some(),
         }
     }

@@ -12,6 +12,8 @@ use crate::lang::diagnostic::{Level, Problem, words};
 use crate::lang::eval::{Machine, Outcome};
 use crate::lang::source::{Loader, Role, Span, is_cut_off, is_outside, normalize};
 
+use crate::nomad::version::NomadVersion;
+
 const FILE_NAME: &str = "jobc.toml";
 
 #[derive(Default)]
@@ -20,6 +22,7 @@ pub struct Project {
     pub folder: Option<PathBuf>,
     pub policies: Vec<PathBuf>,
     libraries: IndexMap<String, PathBuf>,
+    nomad: Option<NomadVersion>,
     /// Each rule's level, and where its name is written.
     levels: IndexMap<String, (Level, Span)>,
     /// Whether it says `root = true`, and so inherits nothing.
@@ -81,11 +84,16 @@ impl Project {
         parent.policies.extend(self.policies);
         parent.libraries.extend(self.libraries);
         parent.levels.extend(self.levels);
-        Project { folder: self.folder.or(parent.folder), ..parent }
+        Project {
+            folder: self.folder.or(parent.folder),
+            nomad: self.nomad.or(parent.nomad),
+            ..parent
+        }
     }
 
     pub fn configure(&self, machine: &mut Machine) {
         machine.settings.libraries = self.libraries.clone();
+        machine.settings.project_target = self.nomad.map(|version| version.0);
         machine.settings.levels =
             self.levels.iter().map(|(name, (level, _))| (name.clone(), *level)).collect();
     }

@@ -13,7 +13,8 @@ use crate::lang::source::{FileId, Role, Site, Span, normalize};
 use crate::project::rules::INVALID_SETTINGS;
 
 /// Each setting, and how it is written.
-const SETTINGS: [(&str, &str); 5] = [
+const SETTINGS: [(&str, &str); 6] = [
+    ("nomad", "nomad = \"1.9.7\""),
     ("policies", "policies = [\"policy.jl\"]"),
     ("libraries", "libraries.platform = \"../platform\""),
     ("exclude", "exclude = [\"legacy/**\"]"),
@@ -76,6 +77,11 @@ impl Reader<'_, '_> {
         let machine = self.machine;
         match (name, value.get_ref()) {
             ("root", DeValue::Boolean(is_root)) => project.is_root = *is_root,
+            ("nomad", DeValue::String(version)) => {
+                let refuse =
+                    |why: crate::InvalidVersion| self.refuse(value.span(), why.to_string(), None);
+                project.nomad = Some(version.parse().map_err(refuse)?);
+            }
             ("policies", DeValue::Array(paths)) => {
                 project.policies = machine.all(paths.iter().map(|it| self.path(it)))?
             }

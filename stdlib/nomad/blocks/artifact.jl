@@ -3,6 +3,7 @@ let api = import "../api.jl"
 let paths = import "../paths.jl"
 let rules = import "../rules.jl"
 let types = import "../types.jl"
+let versions = import "../versions.jl"
 
 ## An artifact's checksum is not the name of a known hash, a colon and a digest of the right length.
 ## Nomad refuses the job.
@@ -46,14 +47,21 @@ let fault_in_checksum = fn(text) =>
   ## Headers for an HTTP request.
   headers: types.Pairs & api.key("GetterHeaders")
   ## Whether to accept any certificate.
-  insecure: Bool & api.key("GetterInsecure") ?= false
+  insecure: Bool & api.key("GetterInsecure") & api.since("1.8.0") ?= false
   ## Whether the task's user comes to own the files.
-  chown: Bool ?= false
+  chown: Bool & api.since("1.9.2") ?= false
 
   assert !paths.escapes(destination, 1) else paths.escaping(destination) at destination
 
   if options?.checksum != null {
-    let fault = fault_in_checksum(str(options.checksum))
-    assert fault == null else invalid_checksum(fault) at options.checksum
+    let text = str(options.checksum)
+    if text =~ '^\s*file:\S' {
+      assert !versions.before("2.0.6")
+      else versions.needs("2.0.6", "names a file of checksums", "write it as \"sha256:…\"")
+      at options.checksum
+    } else {
+      let fault = fault_in_checksum(text)
+      assert fault == null else invalid_checksum(fault) at options.checksum
+    }
   }
 }

@@ -56,7 +56,7 @@ let not_for_scripts = "does not work for a script check"
   ## How many probes in a row must pass before the check does.
   success_before_passing: Streak?
   ## How many probes in a row must fail before the check gives a warning.
-  failures_before_warning: Streak?
+  failures_before_warning: Streak? & api.since("1.7.3")
   ## How many probes in a row must fail before the check is critical.
   failures_before_critical: Streak?
   ## Restarts the task when the check keeps failing. Each field left out is the service's.
@@ -64,7 +64,7 @@ let not_for_scripts = "does not work for a script check"
   ## How the check counts towards a deployment's health. Left out, the service decides.
   on_update: ("require_healthy" | "ignore_warnings" | "ignore" | "")?
   ## A description for Consul to show.
-  notes: String?
+  notes: String? & api.since("1.8.1")
   ## Nomad reads this and makes no use of it.
   advertise: String? & api.discarded
 
@@ -99,6 +99,9 @@ let not_for_scripts = "does not work for a script check"
     assert (failures_before_critical ?? 0) <= 0
     else services.invalid_check(not_for_scripts) at failures_before_critical
   }
+
+  assert address_mode != "alloc_ipv6" || services.has_ipv6_mode
+  else services.needs_ipv6_mode at address_mode
 
   assert !expose || probe == "http" || probe == "grpc"
   else services.invalid_check("works only for HTTP and gRPC checks") at expose

@@ -4,6 +4,7 @@ let api = import "../api.jl"
 let comparisons = import "../comparisons.jl"
 let rules = import "../rules.jl"
 let types = import "../types.jl"
+let versions = import "../versions.jl"
 
 ## A constraint's attribute is plain text and not a property such as `${attr.kernel.name}`, so it
 ## fails on every node. Nomad's server takes the job, and never places it.
@@ -52,8 +53,12 @@ let shorthands = {
       fail comparisons.invalid_constraint("is required by the operator \"\(operator)\"")
       at attribute
     } else if strings.starts_with(attribute, "$") {
+      # An older server takes any attribute, and its scheduler finds no value for this one.
+      let broken =
+        if versions.before("1.11.2") then comparisons.unknown_node_property
+        else comparisons.invalid_constraint
       assert comparisons.is_property(attribute)
-      else comparisons.invalid_constraint(comparisons.not_a_property(attribute)) at attribute
+      else broken(comparisons.not_a_property(attribute)) at attribute
     } else if never_holds(attribute, operator, text) {
       fail impossible_constraint(comparisons.not_a_property(attribute)) at attribute
     } else if comparisons.lacks_braces(attribute) {

@@ -1,7 +1,9 @@
 let strings = import "../../std/strings.jl"
 let api = import "../api.jl"
+let paths = import "../paths.jl"
 let rules = import "../rules.jl"
 let types = import "../types.jl"
+let versions = import "../versions.jl"
 
 ## A CSI plugin's staging folder starts with the folder of its socket, so one mount would cover the
 ## other. Nomad refuses the job.
@@ -24,16 +26,25 @@ let or_default = fn(folder, default) => if rules.is_set(folder) then folder else
   ## How long the plugin has to become healthy.
   health_timeout: Duration ?= "30s"
 
-  # Nomad compares the text, so to it "/csi-data" is within "/csi".
   let socket_dir = or_default(mount_dir, "/csi")
   let stage_dir = or_default(stage_publish_base_dir, "/local/csi")
-  if stage_dir == "/local/csi" {
-    assert !strings.starts_with(stage_dir, socket_dir) else invalid_csi_plugin(
-      "must not be the start of `stage_publish_base_dir`, which is \"\(stage_dir)\""
-    ) at mount_dir
-  } else {
-    assert !strings.starts_with(stage_dir, socket_dir)
-    else invalid_csi_plugin("must not start with `mount_dir`, which is \"\(socket_dir)\"")
-    at stage_publish_base_dir
+  if !versions.before("1.7.2") && strings.starts_with(stage_dir, socket_dir) {
+    let is_default = stage_dir == "/local/csi"
+    let clash =
+      if is_default then "the start of `stage_publish_base_dir`, which is \"\(stage_dir)\""
+      else "`mount_dir`, which is \"\(socket_dir)\""
+    let field = if is_default then "mount_dir" else "stage_publish_base_dir"
+
+    if paths.is_under(stage_dir + "/", socket_dir) {
+      fail invalid_csi_plugin("must not \(if is_default then "be" else "start with") \(clash)")
+      at self[field]
+    } else if versions.before("2.0.1") {
+      # An older Nomad compares the text, so to it "/csi-data" is within "/csi".
+      fail versions.needs(
+        "2.0.1",
+        "makes \"\(stage_dir)\" start with the text \"\(socket_dir)\"",
+        "give the two folders names that start differently"
+      ) at self[field]
+    }
   }
 }

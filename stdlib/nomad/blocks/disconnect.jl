@@ -1,11 +1,6 @@
 let api = import "../api.jl"
+let rules = import "../rules.jl"
 let types = import "../types.jl"
-
-## A `disconnect` block has both `lost_after`, which keeps allocations running, and
-## `stop_on_client_after`, which stops them. Nomad refuses the job.
-##   wrong in a group: disconnect = { lost_after = "1h", stop_on_client_after = "1h" }
-##   right: disconnect = { lost_after = "1h" }
-let invalid_disconnect = rule("invalid-disconnect", "error")
 
 let Reconcile = "best_score" | "keep_original" | "keep_replacement" | "longest_running" | ""
 
@@ -19,7 +14,7 @@ let Reconcile = "best_score" | "keep_original" | "keep_replacement" | "longest_r
   ## Which allocation stays when the node comes back.
   reconcile: Reconcile & api.keeps_zero ?= "best_score"
 
-  assert stop_on_client_after == null || (lost_after ?? "0s") <= "0s" else invalid_disconnect(
+  assert stop_on_client_after == null || (lost_after ?? "0s") <= "0s" else rules.invalid_disconnect(
     "cannot be set together with `lost_after`",
     help = "keep `lost_after` for allocations that should run on, or this for those that must stop"
   ) at stop_on_client_after

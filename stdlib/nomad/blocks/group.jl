@@ -55,27 +55,27 @@ let Volume = import "volume.jl"
   ## How allocations leave a draining node. Each field left out is the job's.
   migrate: Migrate?
   ## What happens when a node loses touch with the servers.
-  disconnect: Disconnect?
+  disconnect: Disconnect? & api.since("1.8.0")
   ## The limits on `count`, and a policy for the autoscaler.
   scaling: (Scaling & { type ?= "horizontal" })?
   ## How long to wait between deregistering the group's services and stopping its tasks.
   shutdown_delay: types.Delay? & api.keeps_zero
-  ## How long an allocation of a batch job may run. Needs Nomad 2.0.
-  max_run_duration: (Duration & > "0s")? & api.keeps_zero
+  ## How long an allocation of a batch job may run.
+  max_run_duration: (Duration & > "0s")? & api.keeps_zero & api.since("2.0.3")
   ## Which part of Consul the group uses.
   consul: Consul?
   ## Access to Vault, for each task that has no such block of its own.
   vault: Vault? & api.handed_down
   ## Secrets that every task in the group gets, by name.
-  secret: Map(SecretBlock) & api.handed_down & api.labelled
+  secret: Map(SecretBlock) & api.handed_down & api.labelled & api.since("1.11.0")
   ## The programs to run, by name.
   task: Map(Task) & api.key("Tasks") & api.labelled & api.restarts_if_added
-  ## Nomad now ignores this: use `disconnect.lost_after`.
-  max_client_disconnect: Duration? & api.retired
-  ## Nomad now ignores this: use `disconnect.stop_on_client_after`.
-  stop_after_client_disconnect: Duration? & api.retired
-  ## Nomad now ignores this: use `disconnect.replace`.
-  prevent_reschedule_on_lost: Bool? & api.retired
+  ## How long the servers wait for a node that has lost touch.
+  max_client_disconnect: Duration? & api.until("1.10.0", "disconnect.lost_after")
+  ## How long such a node waits before it stops the allocations itself.
+  stop_after_client_disconnect: Duration? & api.until("1.10.0", "disconnect.stop_on_client_after")
+  ## Whether the allocations of such a node go without replacements.
+  prevent_reschedule_on_lost: Bool? & api.since("1.7.2") & api.until("1.10.0", "disconnect.replace")
   ## Merged unchecked into the group's JSON, for fields that are newer than jobc.
   extra_json: { .. } & api.merged & api.not_in_hcl
 

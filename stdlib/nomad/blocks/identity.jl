@@ -16,13 +16,13 @@ let Name =
   ## Whether the task gets the token in a file under `secrets/`.
   file: Bool ?= false
   ## Another path for that file, within the task's folder.
-  filepath: String?
+  filepath: String? & api.since("1.9.0")
   ## What happens to the task when the token is renewed. Left out, nothing does.
   change_mode: ("noop" | "restart" | "signal" | "")?
   ## The signal to send in `signal` mode.
   change_signal: String?
   ## The service that the token stands for. Nomad sets this in a service's identity.
   service_name: String?
-  ## Optional claims to add to the token. Needs Nomad 2.0.
-  extra_claims: List(String)
+  ## Optional claims to add to the token.
+  extra_claims: List(String) & api.since("2.0.3")
 }

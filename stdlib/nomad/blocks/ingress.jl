@@ -24,7 +24,7 @@ let Tls = {
   ## The ciphers to accept, up to TLS 1.2.
   cipher_suites: List(String) & api.unordered
   ## Takes certificates from a secret discovery service instead of from Consul.
-  sds: Sds? & api.key("SDS")
+  sds: Sds? & api.key("SDS") & api.since("1.7.7")
 }
 
 let HeaderChanges = {
@@ -42,17 +42,17 @@ let Service = {
   ## The host names whose requests go to this service.
   hosts: List(String) & api.unordered
   ## TLS for these hosts alone.
-  tls: Tls? & api.key("TLS")
+  tls: Tls? & api.key("TLS") & api.since("1.7.7")
   ## Changes to the headers of requests.
-  request_headers: HeaderChanges?
+  request_headers: HeaderChanges? & api.since("1.7.7")
   ## Changes to the headers of responses.
-  response_headers: HeaderChanges?
+  response_headers: HeaderChanges? & api.since("1.7.7")
   ## The most connections to the service at one time.
-  max_connections: Limit? & api.keeps_zero
+  max_connections: Limit? & api.keeps_zero & api.since("1.7.7")
   ## The most requests that may wait for a connection.
-  max_pending_requests: Limit? & api.keeps_zero
+  max_pending_requests: Limit? & api.keeps_zero & api.since("1.7.7")
   ## The most requests under way at one time.
-  max_concurrent_requests: Limit? & api.keeps_zero
+  max_concurrent_requests: Limit? & api.keeps_zero & api.since("1.7.7")
 
   assert rules.is_set(name)
   else services.invalid_gateway("is required for a service behind a gateway") at name

@@ -4,6 +4,7 @@ let inheritance = import "../inheritance.jl"
 let rules = import "../rules.jl"
 let services = import "../services.jl"
 let types = import "../types.jl"
+let versions = import "../versions.jl"
 let Affinity = import "affinity.jl"
 let Constraint = import "constraint.jl"
 let Group = import "group.jl"
@@ -91,11 +92,11 @@ let invalid_full_name = fn(full) => services.invalid_service_name(
   ## Runs the job in several regions. Nomad Enterprise only.
   multiregion: Multiregion?
   ## What Nomad's web interface shows about the job.
-  ui: Ui? & api.key("UI")
+  ui: Ui? & api.key("UI") & api.since("1.8.0")
   ## Access to Vault, for each task that has no such block, and whose group has none.
   vault: Vault? & api.handed_down
   ## Secrets that every task gets, by name.
-  secret: Map(SecretBlock) & api.handed_down & api.labelled
+  secret: Map(SecretBlock) & api.handed_down & api.labelled & api.since("1.11.0")
   ## The sets of tasks that run together on one node, by name.
   group: Map(Group) & api.key("TaskGroups") & api.labelled & api.implied_around("task")
   ## Merged unchecked into the job's JSON, for fields that are newer than jobc.
@@ -143,9 +144,10 @@ let invalid_full_name = fn(full) => services.invalid_service_name(
 
   if type == "system" || type == "sysbatch" {
     let never_moves = only_in("service and batch", type)
-    assert reschedule == null else never_moves at reschedule
+    let may_reschedule = type == "sysbatch" && versions.before("1.11.0")
+    assert reschedule == null || may_reschedule else never_moves at reschedule
     for g in group {
-      assert g.reschedule == null else never_moves at g.reschedule
+      assert g.reschedule == null || may_reschedule else never_moves at g.reschedule
       assert g.disconnect?.stop_on_client_after == null
       else never_moves at g.disconnect.stop_on_client_after
     }

@@ -41,7 +41,7 @@ let Cni = {
   ## How the tasks look up names. Left out, they do as the node does.
   dns: Dns? & api.key("DNS") & api.restarts
   ## Settings for the plugins that build the network.
-  cni: Cni? & api.key("CNI") & api.restarts
+  cni: Cni? & api.key("CNI") & api.restarts & api.since("1.8.2")
   ## The node's interface. Nomad chooses it, and ignores this.
   device: String? & api.discarded
   ## The interface's block of addresses. Nomad fills it in when it places the group.

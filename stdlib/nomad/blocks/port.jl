@@ -10,5 +10,5 @@ let api = import "../api.jl"
   ## Which of the node's named networks the port is on.
   host_network: String & api.restarts ?= "default"
   ## Whether others may hold the same static port, for programs that use `SO_REUSEPORT`.
-  ignore_collision: Bool ?= false
+  ignore_collision: Bool & api.since("1.9.0") ?= false
 }

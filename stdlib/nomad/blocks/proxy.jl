@@ -50,7 +50,7 @@ let Expose = {
   ## Opens some paths to callers outside the mesh.
   expose: Expose? & api.formerly("ExposeConfig")
   ## Sends all of the group's traffic through the proxy.
-  transparent_proxy: TransparentProxy?
+  transparent_proxy: TransparentProxy? & api.since("1.8.0")
   ## Options that Consul passes to the proxy.
   config: { .. } & api.free_form
 

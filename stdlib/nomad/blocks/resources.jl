@@ -1,5 +1,6 @@
 let api = import "../api.jl"
 let rules = import "../rules.jl"
+let versions = import "../versions.jl"
 let Device = import "device.jl"
 let Network = import "network.jl"
 
@@ -18,7 +19,7 @@ let Numa = {
   ## How firmly the task's cores must share one NUMA node.
   affinity: "none" | "prefer" | "require" | "" ?= "none"
   ## The names of the task's devices that must be on that node too.
-  devices: List(String)
+  devices: List(String) & api.since("1.9.0")
 }
 
 # Only a Connect proxy may ask for no memory, and it then gets what Nomad chooses.
@@ -35,7 +36,7 @@ let granted = fn(memory) => if memory == 0 then 128 else memory
   ## How much memory the task may use while the node has some to spare, in MB. With -1, any amount.
   memory_max: Int? & api.key("MemoryMaxMB") & api.megabytes & api.restarts
   ## The size of the `secrets/` folder, in MB.
-  secrets: Nat? & api.key("SecretsMB") & api.megabytes & api.restarts
+  secrets: Nat? & api.key("SecretsMB") & api.megabytes & api.restarts & api.since("1.8.3")
   ## Hardware such as GPUs, by `type`, `vendor/type` or `vendor/type/model`.
   device: Map(Device) & api.key("Devices") & api.labelled & api.restarts
   ## Keeps the task's cores near its memory. Nomad Enterprise only.
@@ -63,6 +64,9 @@ let granted = fn(memory) => if memory == 0 then 128 else memory
   assert secrets == null || secrets <= granted(memory) else rules.invalid_resources(
     "must be at most `memory`, which is \(granted(memory)), but it is \(secrets)"
   ) at secrets
+
+  assert (cores ?? 0) >= 0 || versions.before("2.0.5")
+  else rules.invalid_resources("must be at least 0, but it is \(cores)") at cores
 
   if (disk ?? 0) != 0 {
     warn ignored_disk(

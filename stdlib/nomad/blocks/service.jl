@@ -2,6 +2,7 @@ let api = import "../api.jl"
 let rules = import "../rules.jl"
 let services = import "../services.jl"
 let types = import "../types.jl"
+let versions = import "../versions.jl"
 let Check = import "check.jl"
 let CheckRestart = import "check_restart.jl"
 let Connect = import "connect.jl"
@@ -41,7 +42,7 @@ let kinds = ["api-gateway", "ingress-gateway", "mesh-gateway", "terminating-gate
   ## The notes to register instead while the allocation is a canary.
   canary_meta: types.Pairs
   ## How Consul weighs this instance against the others.
-  weights: Weights?
+  weights: Weights? & api.since("1.9.2")
   ## Health checks, by name.
   check: Map(Check) & api.key("Checks")
   ## Restarts the task when a check keeps failing. A check's own block adds to it.
@@ -57,7 +58,7 @@ let kinds = ["api-gateway", "ingress-gateway", "mesh-gateway", "terminating-gate
   ## The Consul cluster to register in. Any other than `default` needs Nomad Enterprise.
   cluster: String ?= "default"
   ## The kind of gateway that Consul should take the service for.
-  kind: (String & late(one_of(kinds) | ""))?
+  kind: (String & late(one_of(kinds) | ""))? & api.since("1.10.3")
 
   check.[key].name ?= key
 
@@ -75,9 +76,12 @@ let kinds = ["api-gateway", "ingress-gateway", "mesh-gateway", "terminating-gate
     fix = "auto"
   ) at address_mode
 
+  assert address_mode != "alloc_ipv6" || services.has_ipv6_mode
+  else services.needs_ipv6_mode at address_mode
+
   if connect != null {
     assert provider != "nomad" else services.consul_only("works") at connect
-    assert !connect.native || rules.is_set(port)
+    assert !connect.native || rules.is_set(port) || versions.before("1.9.2")
     else services.invalid_service_port("is required for a native service") at port
     assert connect.gateway?.mesh == null || rules.is_set(port)
     else services.invalid_service_port("is required for a mesh gateway") at port

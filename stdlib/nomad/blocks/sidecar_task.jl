@@ -30,11 +30,13 @@ let VolumeMount = import "volume_mount.jl"
   logs: late(Logs) & api.key("LogConfig")
   ## Where the group's volumes appear, by volume.
   volume_mount: Map(VolumeMount) & api.key("VolumeMounts") & api.keyed_by_volume & api.ordered
+    & api.since("1.8.0")
   ## The tokens that prove who the proxy is, by name.
   identity: Map(Identity & TaskIdentity)
     & api.key("Identities")
     & api.unnamed_is("default")
     & api.ordered
+    & api.since("1.11.1")
   ## The signal that asks the proxy to stop.
   kill_signal: String?
   ## How long the proxy has to stop before it is killed.

@@ -127,6 +127,7 @@ let all_secrets = fn(own, outer) =>
     & api.labelled
     & api.ordered
     & api.restarts
+    & api.since("1.11.0")
   ## Which part of Consul the task uses.
   consul: Consul?
   ## Commands that an operator can run inside the task, by name.
@@ -138,7 +139,7 @@ let all_secrets = fn(own, outer) =>
   ## Policies for sizing the task, under `cpu` and `mem`. Nomad Enterprise only.
   scaling: Map(late(Scaling)) & api.key("ScalingPolicies") & api.labelled
   ## The hours in which the task runs. Nomad Enterprise only.
-  schedule: Schedule?
+  schedule: Schedule? & api.since("1.8.0")
   ## The task's part in Connect, such as `connect-proxy:SERVICE`. Nomad usually sets this itself.
   kind: String?
   ## Merged unchecked into the task's JSON, for fields that are newer than jobc.

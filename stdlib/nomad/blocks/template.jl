@@ -40,8 +40,8 @@ let ChangeScript = {
   timeout: Duration & api.keeps_zero ?= "5s"
   ## Whether the task is killed if the program fails.
   fail_on_error: Bool ?= false
-  ## Whether it also runs when the file is first rendered. Needs Nomad 2.0.
-  run_on_first_render: Bool?
+  ## Whether it also runs when the file is first rendered.
+  run_on_first_render: Bool? & api.since("2.0.5")
 }
 
 let Wait = {
@@ -73,7 +73,7 @@ let Wait = {
   ## The longest random pause before acting on a change, so that copies do not all act at once.
   splay: types.Delay & api.keeps_zero ?= "5s"
   ## Whether to render the file once, and not watch for changes.
-  once: Bool ?= false
+  once: Bool & api.since("1.10.2") ?= false
   ## How long to let changes settle.
   wait: Wait?
   ## The file's permissions.

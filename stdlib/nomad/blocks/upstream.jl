@@ -24,7 +24,7 @@ let MeshGateway = {
   ## The Consul namespace that the service is in.
   destination_namespace: String?
   ## The Consul partition that the service is in.
-  destination_partition: String?
+  destination_partition: String? & api.since("1.7.7")
   ## The peered cluster that the service is in.
   destination_peer: String?
   ## The Consul datacenter that the service is in.

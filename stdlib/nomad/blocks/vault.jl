@@ -1,5 +1,7 @@
 let api = import "../api.jl"
+let rules = import "../rules.jl"
 let signals = import "../signals.jl"
+let versions = import "../versions.jl"
 
 ## Nomad no longer reads `vault.policies`, so the task does not get them. A task logs in with its
 ## workload identity, and gets the policies of its `role`.
@@ -23,9 +25,9 @@ let ignored_vault_policies = rule("ignored-vault-policies", "warn")
   ## The signal to send in `signal` mode.
   change_signal: String & api.keeps_zero ?= "SIGHUP"
   ## Whether to let the token expire instead of renewing it.
-  allow_token_expiration: Bool ?= false
-  ## Nomad now ignores this: use `role`.
-  policies: List(String) & api.retired
+  allow_token_expiration: Bool & api.since("1.7.3") ?= false
+  ## The policies of the task's token.
+  policies: List(String) & api.until("1.10.0", "role")
 
   if change_mode == "signal" {
     assert change_signal != "" else signals.required at change_signal
@@ -33,9 +35,15 @@ let ignored_vault_policies = rule("ignored-vault-policies", "warn")
   }
 
   if len(policies) > 0 {
-    warn ignored_vault_policies(
-      "is ignored, so the task does not get these policies",
-      help = "attach them to a role in Vault, and name that in `role`"
-    ) at policies
+    if versions.ignores(stanza.vault, "policies") {
+      warn ignored_vault_policies(
+        "is ignored, so the task does not get these policies",
+        help = "attach them to a role in Vault, and name that in " +
+          "`\(versions.replacement(stanza.vault, "policies"))`"
+      ) at policies
+    } else {
+      assert !("root" in policies)
+      else rules.invalid_task("must not have \"root\", which Nomad gives to no task") at policies
+    }
   }
 }

@@ -1,5 +1,6 @@
 let api = import "../api.jl"
 let rules = import "../rules.jl"
+let versions = import "../versions.jl"
 
 let AccessMode = "single-node-reader-only" | "single-node-writer"
   | "single-node-single-writer" | "single-node-multi-writer"
@@ -39,7 +40,7 @@ let MountOptions = {
   ## Whether each allocation has a volume of its own, called `SOURCE[INDEX]`.
   per_alloc: Bool ?= false
   ## Whether a replacement allocation must get the very same host volume.
-  sticky: Bool ?= false
+  sticky: Bool & api.since("1.10.0") ?= false
 
   # Nomad drops a volume of any other type unread: see rules/volumes.jl.
   if type == "host" || type == "csi" {
@@ -64,6 +65,12 @@ let MountOptions = {
     assert !rules.is_set(access_mode) || access_mode in host_modes else rules.invalid_volume(
       rules.unknown("a mode for a host volume", access_mode, host_modes, null)
     ) at access_mode
+
+    if versions.before("1.10.0") {
+      let modeless = versions.needs("1.10.0", "is set for a host volume")
+      assert !rules.is_set(access_mode) else modeless at access_mode
+      assert !rules.is_set(attachment_mode) else modeless at attachment_mode
+    }
   } else if type == "csi" {
     assert rules.is_set(access_mode) else required_for_csi("single-node-writer") at access_mode
     assert rules.is_set(attachment_mode) else required_for_csi("file-system") at attachment_mode

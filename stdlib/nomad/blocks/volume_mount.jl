@@ -17,7 +17,7 @@ let mount_without_volume = rule("mount-without-volume", "late")
   propagation_mode: ("private" | "host-to-task" | "bidirectional" | "")
     & api.keeps_zero ?= "private"
   ## Relabels the files for SELinux: `z` to share them between tasks, `Z` for this task alone.
-  selinux_label: ("z" | "Z" | "")? & api.key("SELinuxLabel")
+  selinux_label: ("z" | "Z" | "")? & api.key("SELinuxLabel") & api.since("1.8.0")
 
   assert volume != null else mount_without_volume("is required, or Nomad drops the mount") at volume
 }

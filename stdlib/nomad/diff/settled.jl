@@ -18,6 +18,7 @@ let in_force = import "../in_force.jl"
 let inheritance = import "../inheritance.jl"
 let rules = import "../rules.jl"
 let services = import "../services.jl"
+let versions = import "../versions.jl"
 
 let or = fn(text, fallback) => if rules.is_set(text) then text else fallback
 let positive = fn(number) => if (number ?? 0) > 0 then number else null
@@ -57,6 +58,9 @@ let merged_restart = fn(outer, own) => if outer == null && own == null then null
   ignore_warnings = own?.ignore_warnings == true || outer?.ignore_warnings == true
 }
 
+let is_blank_consul = fn(c) =>
+  !rules.is_set(c?.namespace) && !rules.is_set(c?.partition) && or(c?.cluster, "default") == "default"
+
 let base_name = fn(url) => lists.last(strings.split(strings.trim_suffix(url, "/"), "/"))
 
 job = fn(j, _, _parent) => {
@@ -75,6 +79,8 @@ job = fn(j, _, _parent) => {
 
 group = fn(g, around, _) => in_force.of_group(around[0], g) & with_networks(g) & {
   volume = [for v in g.volume => if v.type in ["host", "csi"] => v]
+  # An older server gives this block to every group.
+  if versions.before("1.10.0") && is_blank_consul(g.consul) { consul = null }
 }
 
 # `cron` is the older spelling of `crons` with one line.

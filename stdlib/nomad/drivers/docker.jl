@@ -126,7 +126,7 @@ let Mount = {
   ## The OCI runtime, such as `runsc`.
   runtime: option.Text
   ## How many times to try again when a container of the same name is in the way.
-  container_exists_attempts: option.Amount
+  container_exists_attempts: option.Amount & api.since("1.8.1")
 
   ## How to log in to the registry.
   auth: option.block(Auth)
@@ -194,7 +194,7 @@ let Mount = {
   ## Kernel settings for the container.
   sysctl: option.Pairs
   ## The cgroup namespace: `host` or `private`.
-  cgroupns: option.choice(["host", "private"])
+  cgroupns: option.choice(["host", "private"]) & api.since("1.10.3")
   ## The IPC namespace, such as `host`.
   ipc_mode: option.Text
   ## The process namespace, such as `host`.
@@ -215,7 +215,7 @@ let Mount = {
   ## The ceiling on memory in MB, which makes the task's `memory` a soft limit.
   memory_hard_limit: option.Amount & api.megabytes
   ## How much sooner the kernel kills the container when memory runs out.
-  oom_score_adj: option.amount_in(-1000, 1000)
+  oom_score_adj: option.amount_in(-1000, 1000) & api.since("1.8.1")
   ## The most processes that the container may have.
   pids_limit: option.Amount
   ## The size of `/dev/shm`, in bytes.

@@ -1,3 +1,4 @@
+let api = import "../api.jl"
 let rules = import "../rules.jl"
 let option = import "option.jl"
 let Capabilities = import "capabilities.jl"
@@ -14,7 +15,7 @@ let Capabilities = import "capabilities.jl"
   ## The program's arguments.
   args: option.Texts
   ## The working folder, as an absolute path.
-  work_dir: option.AbsolutePath
+  work_dir: option.AbsolutePath & api.since("1.9.2")
   ## Whether the task sees only its own processes, or the node's too.
   pid_mode: option.choice(["private", "host"])
   ## Whether the task has an IPC namespace of its own, or the node's.

@@ -1,3 +1,4 @@
+let api = import "../api.jl"
 let types = import "../types.jl"
 let option = import "option.jl"
 
@@ -9,9 +10,9 @@ let interfaces = ["ide", "scsi", "sd", "mtd", "floppy", "pflash", "virtio", "non
   ## How the disk is attached. Left out, it is `ide`.
   drive_interface: option.choice(interfaces)
   ## The architecture to emulate, such as `aarch64`.
-  emulator: option.Text
+  emulator: option.Text & api.since("1.11.1")
   ## The machine to emulate, such as `q35`.
-  machine_type: option.Text
+  machine_type: option.Text & api.since("1.11.1")
   ## What runs the guest's code, such as `kvm`. Left out, it is `tcg`.
   accelerator: option.Text
   ## Further arguments for QEMU.

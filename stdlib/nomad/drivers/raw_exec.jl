@@ -1,3 +1,4 @@
+let api = import "../api.jl"
 let rules = import "../rules.jl"
 let types = import "../types.jl"
 let option = import "option.jl"
@@ -8,15 +9,15 @@ let option = import "option.jl"
   ## The program's arguments.
   args: option.Texts
   ## The working folder, as an absolute path.
-  work_dir: option.AbsolutePath
+  work_dir: option.AbsolutePath & api.since("1.9.2")
   ## Environment variables to keep from the task, where `*` matches any characters.
-  denied_envvars: option.Texts
+  denied_envvars: option.Texts & api.since("1.10.0")
   ## How much sooner the kernel kills the task when memory runs out.
-  oom_score_adj: option.amount_in(0, 1000)
+  oom_score_adj: option.amount_in(0, 1000) & api.since("1.8.1")
   ## The cgroup to run in instead of Nomad's, under cgroups v2.
-  cgroup_v2_override: option.Text
+  cgroup_v2_override: option.Text & api.since("1.8.0")
   ## The cgroup to run in for each controller, under cgroups v1.
-  cgroup_v1_override: option.Pairs
+  cgroup_v1_override: option.Pairs & api.since("1.8.0")
 
   assert !rules.is_set(cgroup_v2_override) || len(cgroup_v1_override ?? []) == 0
   else rules.invalid_driver_config("cannot be set together with `cgroup_v1_override`")

@@ -3,6 +3,7 @@
 let lists = import "../../std/lists.jl"
 let inheritance = import "../inheritance.jl"
 let rules = import "../rules.jl"
+let versions = import "../versions.jl"
 
 ## A job has no group, so there is nothing to run. Nomad refuses it.
 ##   wrong: job.shop = {}
@@ -48,7 +49,7 @@ let total_count = fn(groups) =>
     }
   }
 
-  if total_count(groups) > most_allocations {
+  if total_count(groups) > most_allocations && !versions.before("1.11.0") {
     let largest = lists.last(lists.sort(groups, inheritance.count))
     let excess = {
       message = "takes the job past \(most_allocations) allocations"

@@ -17,12 +17,6 @@ let empty_group = rule("empty-group", "error")
 ##   right: restart.interval = "30m"
 let invalid_restart = rule("invalid-restart", "error")
 
-## Nomad ignores `max_client_disconnect`, `stop_after_client_disconnect` and
-## `prevent_reschedule_on_lost`. The group's `disconnect` block replaces them.
-##   wrong in a group: max_client_disconnect = "1h"
-##   right: disconnect.lost_after = "1h"
-let ignored_disconnect_field = rule("ignored-disconnect-field", "warn")
-
 ## Every task of a group has a `lifecycle`, so there is no main task for them to run before, beside
 ## or after.
 ##   both in a task: lifecycle.hook = "prestart"
@@ -35,18 +29,7 @@ let is_main = fn(task) => !rules.is_set(task.lifecycle?.hook)
 let has_gateway = fn(group) => lists.any(values(group.service), fn(s) => s.connect?.gateway != null)
 let has_sidecar = fn(group) => lists.any(values(group.service), services.has_sidecar)
 
-let retired = fn(replacement, edits) => ignored_disconnect_field(
-  "is ignored by Nomad",
-  help = "write `disconnect.\(replacement)` instead",
-  edits = edits
-)
-
-let renamed = fn(group, name) => retired(
-  name,
-  if group.disconnect == null || group.disconnect[name] == null
-  then rules.moving_to(["disconnect", name])
-  else rules.removal
-)
+let old_disconnect = import "old_disconnect.jl"
 
 let restarts_fit = fn(restart) =>
   restart.delay <= "0s"
@@ -113,14 +96,10 @@ let restarts_fit = fn(restart) =>
     ) at restart
   }
 
-  if group.max_client_disconnect != null {
-    warn renamed(group, "lost_after") at group.max_client_disconnect
-  }
-  if group.stop_after_client_disconnect != null {
-    warn renamed(group, "stop_on_client_after") at group.stop_after_client_disconnect
-  }
-  if group.prevent_reschedule_on_lost == true {
-    warn retired("replace = false", rules.removal + rules.setting(["disconnect", "replace"], false))
-    at group.prevent_reschedule_on_lost
+  if group.max_client_disconnect != null
+    || group.stop_after_client_disconnect != null
+    || group.prevent_reschedule_on_lost == true {
+    for message in old_disconnect.errors(group) { fail message at group }
+    for message in old_disconnect.warnings(group) { warn message at group }
   }
 }

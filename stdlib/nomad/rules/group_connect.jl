@@ -6,6 +6,7 @@ let strings = import "../../std/strings.jl"
 let ports = import "../ports.jl"
 let rules = import "../rules.jl"
 let services = import "../services.jl"
+let versions = import "../versions.jl"
 
 let is_lower_case = fn(text) => text == strings.lower(text)
 
@@ -23,6 +24,11 @@ let is_native = fn(task, connected) =>
     let mode = if len(all_networks) == 1 then all_networks[0].mode ?? "" else ""
 
     for s in connected {
+      if strings.starts_with(mode, "cni/") && !s.connect.native {
+        assert !versions.before("1.11.0")
+        else versions.needs("1.11.0", "is on a CNI network", "use the mode \"bridge\"") at s.connect
+      }
+
       if s.connect.sidecar_service != null {
         assert services.is_isolated(mode) else services.invalid_connect(
           "needs the group to have one network, in mode \"bridge\" or \"cni/…\"",

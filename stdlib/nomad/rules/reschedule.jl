@@ -5,12 +5,16 @@ let lists = import "../../std/lists.jl"
 let numbers = import "../../std/numbers.jl"
 let inheritance = import "../inheritance.jl"
 let types = import "../types.jl"
+let versions = import "../versions.jl"
 
 ## A `reschedule` policy contradicts itself, or leaves no room for its attempts, once the group's,
 ## the job's and the default values are merged. Nomad refuses the job.
 ##   wrong in a group: reschedule = { attempts = 3, interval = "24h" }
 ##   right: reschedule = { attempts = 3, interval = "24h", unlimited = false }
 let invalid_reschedule = rule("invalid-reschedule", "error")
+
+# The release that lowered the least delay from five seconds to one.
+let short_delays = "2.0.6"
 
 # About the most seconds that Nomad can count.
 let longest = 9_000_000_000
@@ -42,7 +46,15 @@ let too_short = fn(least, actual) => "must be at least \(least), but it is \"\(a
 {
   let job = self
 
-  if job.type == "service" || job.type == "batch" {
+  if versions.before("1.11.0") {
+    for g in job.group {
+      if g.stop_after_client_disconnect != null || g.prevent_reschedule_on_lost == true {
+        for message in (import "old_disconnect.jl").errors_in(job, g) { fail message at g }
+      }
+    }
+  }
+
+  if job.type in ["service", "batch"] || job.type == "sysbatch" && versions.before("1.11.0") {
     let defaults = inheritance.reschedule[job.type]
 
     for own in inheritance.variants(job, "reschedule") {
@@ -59,13 +71,19 @@ let too_short = fn(least, actual) => "must be at least \(least), but it is \"\(a
           help = "set `unlimited = false` to count attempts, or `attempts = 0` to try for ever"
         ) at it.block[it.field]
       } else if policy.attempts > 0 || policy.unlimited {
+        if policy.delay < "5s" && policy.delay >= "1s" && versions.before(short_delays) {
+          let it = blame(["delay"])
+          fail versions.needs(short_delays, "is less than \"5s\"", "make it \"5s\" or more")
+          at it.block.delay
+        }
         if !(policy.delay_function in types.delay_functions) {
           let it = blame(["delay_function"])
           fail invalid_reschedule("must say how the wait grows where attempts are allowed")
           at it.block.delay_function
-        } else if policy.delay < "5s" {
+        } else if policy.delay < "1s" {
           let it = blame(["delay"])
-          fail invalid_reschedule(too_short("\"5s\"", policy.delay)) at it.block.delay
+          let least = if versions.before(short_delays) then "\"5s\"" else "\"1s\""
+          fail invalid_reschedule(too_short(least, policy.delay)) at it.block.delay
         } else if grows && policy.max_delay < policy.delay {
           let it = blame(["max_delay", "delay", "delay_function"])
           fail invalid_reschedule(

@@ -3,6 +3,7 @@
 let strings = import "../../std/strings.jl"
 let rules = import "../rules.jl"
 let services = import "../services.jl"
+let versions = import "../versions.jl"
 
 let http_methods = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "CONNECT", "OPTIONS", "TRACE"]
 
@@ -44,6 +45,9 @@ let streaks = ["success_before_passing", "failures_before_warning", "failures_be
       else services.consul_only("can be \"ignore_warnings\"") at owner.on_update
       assert !c.expose else services.consul_only("works") at c.expose
       assert !rules.is_set(c.tls_server_name) else services.consul_only("works") at c.tls_server_name
+
+      assert !c.tls_skip_verify || !versions.before("1.9.6")
+      else versions.needs("1.9.6", "is set where the provider is Nomad") at c.tls_skip_verify
 
       for field in streaks {
         assert (c[field] ?? 0) <= 0 else services.consul_only("works") at c[field]

@@ -3,6 +3,7 @@
 let identities = import "../identities.jl"
 let rules = import "../rules.jl"
 let signals = import "../signals.jl"
+let versions = import "../versions.jl"
 
 ## A workload identity has no `aud`. Whoever is shown its token can then use it with any other
 ## service that trusts Nomad.
@@ -17,12 +18,15 @@ let identity_without_audience = rule("identity-without-audience", "warn")
 let stale_identity_token = rule("stale-identity-token", "warn")
 
 {
+  let is_unchecked = versions.before("1.9.0") && identities.is_default(self)
+
   if self.change_mode == "signal" {
-    assert rules.is_set(self.change_signal) else signals.required at self.change_signal
+    assert rules.is_set(self.change_signal) || is_unchecked
+    else signals.required at self.change_signal
     assert signals.can_notify(self.change_signal)
     else signals.unknown(self.change_signal) at self.change_signal
   } else {
-    assert !rules.is_set(self.change_signal) else rules.invalid_identity(
+    assert !rules.is_set(self.change_signal) || is_unchecked else rules.invalid_identity(
       "works only where `change_mode` is \"signal\"",
       help = "remove it, or set `change_mode = \"signal\"`"
     ) at self.change_signal
@@ -34,12 +38,12 @@ let stale_identity_token = rule("stale-identity-token", "warn")
     edits = rules.setting(["file"], true)
   ) at self.filepath
 
-  assert (self.ttl ?? "0s") >= "0s"
+  assert (self.ttl ?? "0s") >= "0s" || is_unchecked
   else rules.invalid_identity("must be at least \"0s\", but it is \"\(self.ttl)\"") at self.ttl
 
   let expires = (self.ttl ?? "0s") > "0s"
   if identities.is_default(self) {
-    assert !expires else rules.invalid_identity(
+    assert !expires || is_unchecked else rules.invalid_identity(
       "must be left out of the default identity, which lasts as long as the allocation",
       help = "remove it, or give the identity another name"
     ) at self.ttl

@@ -5,6 +5,7 @@ let strings = import "../../std/strings.jl"
 let inheritance = import "../inheritance.jl"
 let rules = import "../rules.jl"
 let services = import "../services.jl"
+let versions = import "../versions.jl"
 
 ## A task's logs may grow as large as its group's ephemeral disk. Nomad refuses the job unless
 ## `max_files` times `max_file_size` is less than the disk's size.
@@ -17,6 +18,17 @@ let logs_exceed_disk = rule("logs-exceed-disk", "error")
 ##   right: vault = {}
 let unused_vault_identity = rule("unused-vault-identity", "warn")
 
+## Before Nomad 1.10, a task with a `vault` block needs `policies` or an identity for Vault. Nomad
+## refuses a job with neither, unless the servers' settings have a `default_identity`.
+let vault_without_policies = rule("vault-without-policies", "warn")
+
+# A role is of use only with an identity, so the servers are likely to have a default one.
+let lacks_login = fn(vault, task) =>
+  vault != null
+  && len(vault.policies) == 0
+  && !rules.is_set(vault.role)
+  && !lists.any(values(task.identity), fn(i) => strings.starts_with(i.name ?? "", "vault_"))
+
 let default_log_space = 100
 
 # A proxy keeps two files of 2 MB where its block has no use for the numbers.
@@ -26,6 +38,20 @@ let log_space = fn(task) => or_proxys(task.logs.max_files) * or_proxys(task.logs
 {
   let job = self
   let job_has_secrets = len(job.secret) > 0
+
+  if versions.before("1.10.0") {
+    for g in job.group {
+      for t in g.task {
+        let vault = inheritance.vault(job, g, t)
+        if lacks_login(vault, t) {
+          warn vault_without_policies(
+            "has no `policies`, which Nomad \(versions.target) takes only with a workload identity",
+            help = "list them, or name a `role` if the servers have a `default_identity`"
+          ) at vault
+        }
+      }
+    }
+  }
 
   for g in job.group {
     let tasks = services.tasks_and_proxies(g)

@@ -2,6 +2,7 @@
 
 let strings = import "../../std/strings.jl"
 let inheritance = import "../inheritance.jl"
+let versions = import "../versions.jl"
 
 ## A template's text is not a valid Go template. Nomad's server stores it unread, and the task fails
 ## when the node renders it.
@@ -73,9 +74,18 @@ let sprig_functions = words("""
   unixEpoch unset until untilStep untitle upper urlJoin urlParse values without wrap wrapWith
   """)
 
+# Those that an older Nomad has too.
+let impure_sprig_functions = words("""
+  date date_in_zone date_modify dateInZone dateModify env expandenv getHostByName htmlDate
+  htmlDateInZone now randAlpha randAlphaNum randAscii randBytes randNumeric uuidv4
+  """)
+
+let is_sprig_function = fn(name) =>
+  name in sprig_functions || versions.before("1.10.2") && name in impure_sprig_functions
+
 let is_function = fn(name) =>
   name in functions
-  || strings.starts_with(name, "sprig_") && strings.trim_prefix(name, "sprig_") in sprig_functions
+  || strings.starts_with(name, "sprig_") && is_sprig_function(strings.trim_prefix(name, "sprig_"))
 
 let intended = fn(name) =>
   if name in sprig_functions then "sprig_\(name)"

@@ -13,6 +13,7 @@ const MISSES: &[(&str, &str)] = &[
         "no default identity is provided in agent configuration",
         "the servers' settings say which Vault clusters there are",
     ),
+    ("Vault block with an empty list of policies", "the servers may have a default identity"),
     ("multiple Vault namespaces requires Nomad Enterprise", "Enterprise takes Vault namespaces"),
 ];
 

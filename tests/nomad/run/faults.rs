@@ -130,9 +130,10 @@ pub fn unknown_field(job: Job) {
     assert_eq!(job.run("count=0").is(0, "unchanged")["warnings"], Value::Null);
 }
 
-/// The field is in the stdlib, but newer than the tests' Nomad.
+/// The field is in the stdlib, but newer than the tests' Nomad. Only `--nomad` gets it past the check.
 pub fn newer_field(job: Job) {
-    let (words, named) = ("type=batch, count=0, limited=true", "does not know `max_run_duration`");
+    let words = "type=batch, count=0, limited=true, --nomad=2.0";
+    let named = "does not know `max_run_duration`";
     let warnings = job.jobc("plan", words).jobs[0]["warnings"].to_string();
     assert!(warnings.contains(named), "{warnings}");
     job.run(words).says(named);

@@ -5,6 +5,7 @@ mod entries;
 mod fields;
 mod fixes;
 mod foreign;
+mod objections;
 mod parts;
 mod places;
 mod restructure;

@@ -84,7 +84,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Puts the main label where the value was written, and shows how it came to its place.
-    fn blame_value(
+    pub(super) fn blame_value(
         &self,
         problem: Problem,
         value: Value<'a>,

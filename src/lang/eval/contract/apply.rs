@@ -52,7 +52,7 @@ impl<'a> Machine<'a> {
         let is_allowed_null = value.is_null() && self.is_nullable(contracts);
         let mut schemas: SmallVec<[(u32, Part); 4]> = SmallVec::new();
         let mut elements: SmallVec<[(&Applied, &Thunk, bool); 2]> = SmallVec::new();
-        let mut late = None;
+        let (mut late, mut objector) = (None, None);
         for applied in contracts {
             let mut demands = Demands::default();
             let refusal = self.test(
@@ -86,6 +86,7 @@ impl<'a> Machine<'a> {
             elements.extend(
                 demands.elements.into_iter().map(|(element, is_late)| (applied, element, is_late)),
             );
+            objector = objector.or(demands.objector.map(|it| (it, applied.is_late)));
             if demands.is_secret && !value.is_secret() {
                 self.hide(value.origin);
                 value = self.conceal(value);
@@ -110,6 +111,9 @@ impl<'a> Machine<'a> {
             _ => {}
         }
         value.settle(place);
+        if let Some((objector, is_late)) = objector.filter(|_| !value.is_null()) {
+            self.hear_objection(*objector, value, place, is_late)?;
+        }
         Ok(value)
     }
 

@@ -28,7 +28,8 @@ pub enum Contract<'a> {
     Satisfies(Value<'a>, Value<'a>, Option<&'a str>),
     /// The host would take the value, so a lenient run only warns.
     Late(Value<'a>),
-    /// Accepts anything, and tells something to the code that reads schemas.
+    /// Accepts anything, and tells something to the code that reads schemas. One that holds a
+    /// function is asked about each value but null, and may object with a rule's message.
     Note(Value<'a>),
 }
 

@@ -14,6 +14,8 @@ pub struct Demands<'a> {
     pub schemas: SmallVec<[(&'a Record<'a>, bool); 2]>,
     pub elements: SmallVec<[(&'a Thunk<'a>, bool); 1]>,
     pub is_secret: bool,
+    /// The function of a note that may object to the value.
+    pub objector: Option<&'a Value<'a>>,
 }
 
 #[derive(Clone, Copy)]
@@ -58,6 +60,10 @@ impl<'a> Machine<'a> {
             (Data::Contract(Contract::Kind(kind)), data) => {
                 demands.is_secret |= *kind == Kind::Secret && value.as_str().is_some();
                 kind.accepts(data)
+            }
+            (Data::Contract(Contract::Note(note @ Value { data: Data::Closure(_), .. })), _) => {
+                demands.objector = Some(note);
+                true
             }
             (Data::Contract(Contract::Note(_)), _)
             | (Data::Contract(Contract::Nullable(_)), Data::Null) => true,

@@ -90,7 +90,9 @@ impl<'a> Machine<'a> {
                 Err(self.wrong_kind(Use::Other(Kinds::STRING, due), value, rule.message.site, env))
             }
         };
-        let mut problem = match rule.condition {
+        let level = field("level")?.and_then(Value::as_str).filter(|_| rule.site.is_stdlib());
+        // A rule that is declared as a warning stays one after `assert`.
+        let mut problem = match rule.condition.filter(|_| level != Some("warn")) {
             Some(_) => Problem::new(Code::Assert, words(text)?),
             None => Problem::new(Code::Warn, words(text)?).warning(),
         };
@@ -100,7 +102,6 @@ impl<'a> Machine<'a> {
         let offset = |value: Value| {
             if let Data::Int(at) = value.data { usize::try_from(at).ok() } else { None }
         };
-        let level = field("level")?.and_then(Value::as_str).filter(|_| rule.site.is_stdlib());
         let is_safe = matches!(field("safe")?, Some(Value { data: Data::Bool(true), .. }));
         Ok(Message {
             edits: if rule.site.is_stdlib() { list("edits")? } else { Vec::new() },

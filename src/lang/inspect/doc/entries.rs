@@ -115,6 +115,9 @@ impl<'m, 'a> Reader<'m, 'a> {
         let mut entry = Entry { item, ..Entry::default() };
 
         let contracts = contracts::among(machine, &touches);
+        for remark in contracts::remarks(machine, &contracts) {
+            entry.item.doc = format!("{} {remark}", entry.item.doc.trim_end());
+        }
         let winner = touches.iter().find(|touch| touch.fate == Fate::Wins);
         let is_default = winner.is_some_and(|touch| touch.write.mode == Mode::Default);
         if touches.is_empty() {

@@ -7,6 +7,7 @@ use hcl_edit::expr::Expression;
 use hcl_edit::structure::{Block, Body};
 use hcl_edit::visit::{self, Visit};
 
+use super::stated_types::has_optional;
 use super::types::Type;
 use super::{Context, Translator};
 use crate::lang::source::Span;
@@ -82,7 +83,12 @@ impl<'t, 'a> Translator<'t, 'a> {
                 Some(help),
             );
         }
-        let mut item = self.input(name, span, stated, value_of("default"))?;
+        let with_optional = value_of("type").filter(|written| has_optional(written));
+        let plain_default = value_of("default").filter(|_| with_optional.is_none());
+        let mut item = self.input(name, span, stated, plain_default)?;
+        if let Some(written) = with_optional {
+            self.add_defaults(&mut item, written, value_of("default"));
+        }
         item.span.start = whole.start;
 
         let default = value_of("default").map(|default| self.span(default));
@@ -201,7 +207,7 @@ impl<'t, 'a> Translator<'t, 'a> {
         }
     }
 
-    fn element_contract(&mut self, of: Type<'a>, span: Span) -> Node<'a> {
+    pub(super) fn element_contract(&mut self, of: Type<'a>, span: Span) -> Node<'a> {
         match of {
             Type::Unknown | Type::Nothing | Type::Null | Type::Scalar => {
                 self.tree.variable("Any", span)

@@ -7,6 +7,7 @@ use super::sets::into_set;
 use crate::lang::eval::{Call, Data, Outcome, Primitive, Value};
 use crate::lang::primitives::collections::{Fields, elements_of, fields_of};
 use crate::lang::syntax::duration;
+use crate::nomad::schema::field_of;
 
 /// The memory counted for each element while collections are unified: it is held in a row and a
 /// column.
@@ -129,6 +130,12 @@ fn convert_tuple<'a>(call: &Call<'_, 'a>, list: Value<'a>, types: Value<'a>) -> 
     Ok(list_like(call, list, call.machine.all(converted)?))
 }
 
+/// The type and the default in `{ optional = [T, default] }`.
+fn optional_parts<'a>(call: &Call<'_, 'a>, target: Value<'a>) -> Outcome<Option<[Value<'a>; 2]>> {
+    let Some(parts) = field_of(call.machine, target, "optional")? else { return Ok(None) };
+    Ok(elements_of(call, parts)?.try_into().ok())
+}
+
 /// Fields that the type does not name are dropped.
 fn convert_object<'a>(
     call: &Call<'_, 'a>,
@@ -138,6 +145,11 @@ fn convert_object<'a>(
     let fields = fields_of(call, object)?;
     let converted = fields_of(call, types)?.into_iter().map(|(name, (_, target))| {
         let missing = || invalid(call, format!("this record needs the field `{name}`"), object);
+        if let Some([target, default]) = optional_parts(call, target)? {
+            let given = fields.get(name).filter(|(_, value)| !value.is_null());
+            let (site, value) = given.copied().unwrap_or((default.site(), default));
+            return Ok((name, (site, convert(call, value, target)?)));
+        }
         let (site, value) = *fields.get(name).ok_or_else(missing)?;
         Ok((name, (site, convert(call, value, target)?)))
     });

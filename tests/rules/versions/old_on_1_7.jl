@@ -1,0 +1,2 @@
+# jobc check --error-format short --nomad 1.7
+import "support/old.jl"
