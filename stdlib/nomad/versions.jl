@@ -6,10 +6,15 @@
 ## The job uses a field or a value that the target release of Nomad does not have yet. That Nomad
 ## drops such a field in silence, and refuses such a value. `--nomad`, or `nomad` in `jobc.toml`,
 ## sets the target; `plan` and `run` ask the server.
+##   both in jobc.toml: nomad = "1.7.7"
+##   wrong in a group: disconnect.lost_after = "1h"
+##   right: max_client_disconnect = "1h"
 let newer_than_target = rule("newer-than-target", "error")
 
 ## No target is set, and the job uses something that only a Nomad after 1.11.3 takes. Say which
 ## release you run with `--nomad`, or with `nomad` in `jobc.toml`.
+##   both in a group: reschedule.delay = "2s"
+##   right in jobc.toml: nomad = "2.1"
 let needs_newer_nomad = rule("needs-newer-nomad", "warn")
 
 let stated = builtin.target()

@@ -56,12 +56,12 @@ fn judge(job: &Value) -> Outcome {
     match (ask_server(&document), ask_jobc(&document)) {
         (Ok(()), Ok(())) => Outcome::Accepted,
         (Err(_), Err(_)) => Outcome::Refused,
-        (Err(why), Ok(())) => {
-            excuses::for_miss(&why).map_or(Outcome::Missed(why), Outcome::Excused)
-        }
-        (Ok(()), Err(why)) => {
-            excuses::for_false_alarm(&why).map_or(Outcome::FalseAlarm(why), Outcome::Excused)
-        }
+        (Err(why), Ok(())) => excuses::for_miss(&why)
+            .or_else(|| excuses::for_hang_up(&why, job))
+            .map_or(Outcome::Missed(why), Outcome::Excused),
+        (Ok(()), Err(why)) => excuses::for_false_alarm(&why)
+            .or_else(|| excuses::for_unread_identity(&why))
+            .map_or(Outcome::FalseAlarm(why), Outcome::Excused),
     }
 }
 
@@ -150,24 +150,25 @@ fn jobc_and_the_server_refuse_the_same_mutants() {
     let (count, seed) = (setting("MUTANTS", 300), setting("SEED", 1));
     let (mut seeds, mut schema) = (seeds::all(), seeds::schema());
     let unknown = releases::take_unknown(&mut schema, &|job| job, &[]);
-    let total = seeds.len();
+    let (total, is_current) =
+        (seeds.len(), Server::shared().version() >= "1.11.3".parse().unwrap());
     seeds.retain_mut(|seed| {
         // The server would drop each unknown key in silence, so jobc must refuse each by itself.
-        for kept in &unknown {
+        let is_set = |path: &&releases::Path| releases::remove(&mut seed.job.clone(), path);
+        for kept in unknown.iter().filter(is_set) {
             let mut job = seed.job.clone();
             unknown
                 .iter()
                 .filter(|it| *it != kept)
                 .for_each(|it| _ = releases::remove(&mut job, it));
-            if releases::remove(&mut job.clone(), kept) {
-                let verdict = ask_jobc(&json!({ "Job": job }));
-                assert!(verdict.is_err(), "{} passes with {kept:?}", seed.name);
-            }
+            assert!(
+                ask_jobc(&json!({ "Job": job })).is_err(),
+                "{} passes with {kept:?}",
+                seed.name
+            );
         }
         unknown.iter().for_each(|path| _ = releases::remove(&mut seed.job, path));
-        let document = json!({ "Job": seed.job });
-        let verdict = ask_server(&document);
-        let is_current = Server::shared().version() >= "1.11.3".parse().unwrap();
+        let verdict = ask_server(&json!({ "Job": seed.job }));
         assert!(verdict.is_ok() || !is_current, "the seed {}: {verdict:?}", seed.name);
         if let Outcome::Missed(why) | Outcome::FalseAlarm(why) = judge(&seed.job) {
             panic!("jobc and the server disagree on the seed {}: {why}", seed.name);

@@ -1,6 +1,7 @@
 let api = import "../api.jl"
 let rules = import "../rules.jl"
 let types = import "../types.jl"
+let versions = import "../versions.jl"
 
 {
   ## The name to run it by. The action's key by default.
@@ -10,4 +11,8 @@ let types = import "../types.jl"
   command: types.NonEmpty
   ## The program's arguments.
   args: List(String)
+
+  assert name == null || !versions.before("1.9.4") || rules.is_plain(name, "")
+  else versions.needs("1.9.4", "has more than letters, digits and dashes", "rename the action")
+  at name
 }

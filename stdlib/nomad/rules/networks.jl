@@ -53,6 +53,12 @@ let number_taken = fn(port) => rules.duplicate_port(
   let own = ports.of(networks)
   let of_tasks = ports.of([for t in self.task => for n in ports.networks_of(t.resources) => n])
 
+  # The server does not look at this field in a task's ports.
+  for p in own {
+    assert p.to == null || p.to >= -1 && p.to <= 65535
+    else invalid_network("must be from -1 to 65535, but it is \(p.to)") at p.to
+  }
+
   if len(own) > 1 {
     for p in lists.duplicates(own, fn(p) => p.name ?? "") {
       fail label_taken(p) at p

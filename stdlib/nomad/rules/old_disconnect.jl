@@ -13,6 +13,9 @@ let ignored_disconnect_field = rule("ignored-disconnect-field", "warn")
 
 ## `max_client_disconnect`, `stop_after_client_disconnect` and `prevent_reschedule_on_lost` still
 ## work in Nomad 1.8 and 1.9, and no later. The group's `disconnect` block replaces them.
+##   both in jobc.toml: nomad = "1.9.7"
+##   wrong in a group: max_client_disconnect = "1h"
+##   right: disconnect.lost_after = "1h"
 let deprecated_disconnect_field = rule("deprecated-disconnect-field", "warn")
 
 let prevent = "prevent_reschedule_on_lost"

@@ -20,6 +20,9 @@ let unused_vault_identity = rule("unused-vault-identity", "warn")
 
 ## Before Nomad 1.10, a task with a `vault` block needs `policies` or an identity for Vault. Nomad
 ## refuses a job with neither, unless the servers' settings have a `default_identity`.
+##   both in jobc.toml: nomad = "1.9.7"
+##   wrong in a task: vault = {}
+##   right: vault.policies = ["shop"]
 let vault_without_policies = rule("vault-without-policies", "warn")
 
 # A role is of use only with an identity, so the servers are likely to have a default one.

@@ -1,5 +1,9 @@
 //! Where jobc and the server may differ. `docs/checks.md` has the same list.
 
+use serde_json::Value;
+
+use crate::server::Server;
+
 /// Words of the server's complaint, and why jobc cannot make it.
 const MISSES: &[(&str, &str)] = &[
     ("greater than configured job_max_count", "the limit on counts is a server's setting"),
@@ -19,6 +23,23 @@ const MISSES: &[(&str, &str)] = &[
 
 /// Words of jobc's complaint, and why it makes it of a job that the server takes.
 const FALSE_ALARMS: &[(&str, &str)] = &[];
+
+/// Nomad 1.7 and 1.8 do not read the JSON's `Identity`, which HCL gives no other name than `default`.
+pub fn for_unread_identity(complaint: &str) -> Option<&'static str> {
+    let is_old = Server::shared().version() < "1.9.0".parse().unwrap();
+    (is_old && complaint.contains("].Identity."))
+        .then_some("an old server does not check the default identity")
+}
+
+/// An old server hangs up where a later one says that it has no such Vault cluster.
+pub fn for_hang_up(complaint: &str, job: &Value) -> Option<&'static str> {
+    let groups = job["TaskGroups"].as_array().into_iter().flatten();
+    let mut tasks = groups.filter_map(|group| group["Tasks"].as_array()).flatten();
+    let is_other =
+        |task: &Value| task["Vault"]["Cluster"].as_str().is_some_and(|it| it != "default");
+    (complaint.contains("out of reach") && tasks.any(is_other))
+        .then_some("the servers' settings say which Vault clusters there are")
+}
 
 pub fn for_miss(complaint: &str) -> Option<&'static str> {
     reason(MISSES, complaint)
