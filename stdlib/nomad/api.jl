@@ -155,6 +155,7 @@ since = fn(release) => note("since", release)
 ## From this release on Nomad ignores the field, and its servers do not keep it. So it is no change
 ## that a job from a server lacks it. The block's rule says what to write instead.
 until = fn(release, instead) => note("until", release)
+  & note("is_retired", !versions.before(release))
   & note("replacement", instead)
   & note("remark", "Ignored from Nomad \(release): use `\(instead)`.")
 

@@ -1,6 +1,7 @@
 //! The target release of Nomad: where it comes from. `tests/rules/versions/` shows what it changes.
 
-use jobc::{Compiler, MemoryLoader};
+use jobc::{Compiler, Diff, MemoryLoader};
+use serde_json::json;
 
 const JOB: &str = r#"job.a.group.g = {
   disconnect.lost_after = "1h"
@@ -27,6 +28,23 @@ fn each_file_is_checked_for_its_own_project() {
         assert!(diagnostic.location.unwrap().path.starts_with("old"));
     }
     assert!(compiler.nomad("1.8.0".parse().unwrap()).check(&paths).is_empty());
+}
+
+/// An older server gives every group a `consul` block, and keeps `max_client_disconnect`.
+#[test]
+fn a_stored_job_is_read_as_its_server_keeps_it() {
+    let job = JOB.replace("disconnect.lost_after", "max_client_disconnect");
+    for (release, changed) in [("1.9.7", "max_client_disconnect"), ("1.11.3", "consul")] {
+        let files = MemoryLoader::new().with("a.jl", job.clone());
+        let compiler = Compiler::with_loader(files).nomad(release.parse().unwrap());
+        let mut stored = compiler.build("a.jl").value.unwrap()[0].json.to_value();
+        stored["Job"]["TaskGroups"][0]["Consul"] = json!({ "Cluster": "default" });
+        stored["Job"]["TaskGroups"][0]["MaxClientDisconnect"].take();
+        let old = compiler.stored_definition(&stored).value;
+        let new = compiler.definitions("a.jl").value.unwrap();
+        let diff = Diff::between(old.as_ref(), new.first()).unwrap();
+        assert_eq!(Vec::from_iter(diff.groups[0].changes.iter().map(|it| &it.path)), [changed]);
+    }
 }
 
 #[test]

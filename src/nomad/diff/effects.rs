@@ -5,14 +5,14 @@ use serde::Deserialize;
 
 use super::compare::{Difference, Step};
 use super::{ChangeKind, Effect};
-use crate::lang::eval::Described;
+use crate::lang::eval::{Data, Described};
 use crate::nomad::schema::text_note;
 
 /// What the notes on a field, and on the fields around it, say of a change to it.
 #[derive(Clone, Copy)]
 pub struct Notes {
     pub effect: Effect,
-    /// Whether only older servers keep the field.
+    /// Whether only servers that are older than the target keep the field.
     pub is_retired: bool,
     /// Whether a task takes the value from its group's field of the same name.
     pub is_inherited: bool,
@@ -26,7 +26,8 @@ impl Notes {
     pub fn with(self, field: &Described) -> Notes {
         Notes {
             effect: self.effect.max(effect_named(text_note(field, "on_change"))),
-            is_retired: self.is_retired || field.note("until").is_some(),
+            is_retired: self.is_retired
+                || field.note("is_retired").is_some_and(|it| matches!(it.data, Data::Bool(true))),
             is_inherited: self.is_inherited || field.note("falls_back").is_some(),
         }
     }
