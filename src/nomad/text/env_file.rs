@@ -3,7 +3,35 @@
 use std::ops::Range;
 
 use super::Flaw;
-use super::go_template::{Piece, Template};
+use super::go_tree::{Node, Template};
+use crate::lang::stack::with_room;
+
+/// What a stretch of the template does to the output.
+enum Piece {
+    Text(Range<usize>),
+    Output,
+    Open,
+    Else,
+    End,
+}
+
+fn flatten(template: &Template, body: usize, pieces: &mut Vec<Piece>) {
+    for node in &template.bodies[body] {
+        match node {
+            Node::Text(bytes) => pieces.push(Piece::Text(bytes.clone())),
+            Node::Action(it) if !template.pipelines[*it].variables.is_empty() => {}
+            Node::Block { body, otherwise, .. } => {
+                for (mark, body) in [(Piece::Open, Some(*body)), (Piece::Else, *otherwise)] {
+                    let Some(body) = body else { continue };
+                    pieces.push(mark);
+                    with_room(|| flatten(template, body, pieces));
+                }
+                pieces.push(Piece::End);
+            }
+            _ => pieces.push(Piece::Output),
+        }
+    }
+}
 
 #[derive(Default)]
 pub struct EnvFile<'t> {
@@ -27,12 +55,14 @@ pub fn read<'t>(text: &'t str, template: &Template) -> EnvFile<'t> {
     if !template.flaws.is_empty() || !template.defined.is_empty() {
         return EnvFile { is_open: true, ..file };
     }
+    let mut pieces = Vec::new();
+    flatten(template, 0, &mut pieces);
     // For each open block: the column before it, and whether each branch so far came back to that.
     let (mut column, mut blocks) = (Column::Start, Vec::new());
-    for (index, piece) in template.pieces.iter().enumerate() {
+    for (index, piece) in pieces.iter().enumerate() {
         match piece {
             Piece::Text(bytes) => {
-                let (mut at, is_last) = (bytes.start, index + 1 == template.pieces.len());
+                let (mut at, is_last) = (bytes.start, index + 1 == pieces.len());
                 for line in text[bytes.clone()].split_inclusive('\n') {
                     let is_whole = is_last || line.ends_with('\n');
                     file.is_open |= column == Column::Unknown && !line.trim().is_empty();

@@ -129,7 +129,7 @@ fn token(rest: &str, right: &str) -> Result<(Kind, usize), Flaw> {
         [b'=' | b'|' | b'(' | b')' | b',', ..] => Ok((Kind::Mark, 1)),
         [b'"', ..] => Ok((Kind::Text, quoted(rest, '"')?)),
         [b'`', ..] => Ok((Kind::Text, quoted(rest, '`')?)),
-        [b'\'', ..] => Ok((Kind::Constant, character(rest)?)),
+        [b'\'', ..] => Ok((Kind::Constant, quoted(rest, '\'')?)),
         [b'0'..=b'9' | b'+' | b'-', ..] | [b'.', b'0'..=b'9', ..] => {
             Ok((Kind::Constant, number(rest, right)?))
         }
@@ -147,27 +147,11 @@ fn quoted(rest: &str, quote: char) -> Result<usize, Flaw> {
             _ if letter == quote => return Ok(at + 1),
             _ if quote == '`' => {}
             '\n' => break,
-            '\\' => match letters.next() {
-                Some((_, next)) if next == quote || "abfnrtvxuU0123\\".contains(next) => {}
-                _ => {
-                    let help = "write two backslashes, or put the string in backticks";
-                    let bytes = at..rest.ceil_char_boundary(at + 2);
-                    return Err(Flaw::new("has an escape that Go does not know", help, bytes));
-                }
-            },
+            '\\' => _ = letters.next(),
             _ => {}
         }
     }
     Err(Flaw::new("has a string that is not closed", "add the closing quote", 0..1))
-}
-
-fn character(rest: &str) -> Result<usize, Flaw> {
-    let length = quoted(rest, '\'')?;
-    let inner = &rest[1..length - 1];
-    if inner.starts_with('\\') || inner.chars().count() == 1 {
-        return Ok(length);
-    }
-    Err(Flaw::new("has a string in single quotes", "use double quotes or backticks", 0..length))
 }
 
 fn number(rest: &str, right: &str) -> Result<usize, Flaw> {
@@ -175,14 +159,9 @@ fn number(rest: &str, right: &str) -> Result<usize, Flaw> {
         !is_letter(c) && !matches!(c, '.' | '+' | '-') || rest[at..].starts_with(right)
     };
     let length = rest.char_indices().skip(1).find(is_end).map_or(rest.len(), |(at, _)| at);
-    let digits = rest[..length].trim_start_matches(['+', '-']).replace('_', "").to_lowercase();
-    if !digits.starts_with(|c: char| c.is_ascii_digit() || c == '.') {
-        return Err(stray(rest, 0));
+    let digits = rest[..length].trim_start_matches(['+', '-']);
+    match digits.starts_with(|c: char| c.is_ascii_digit() || c == '.') {
+        true => Ok(length),
+        false => Err(stray(rest, 0)),
     }
-    let is_exotic =
-        digits.ends_with('i') || ["0x", "0o", "0b"].iter().any(|base| digits.starts_with(base));
-    if is_exotic || digits.parse::<f64>().is_ok() {
-        return Ok(length);
-    }
-    Err(Flaw::new("has a number that Go cannot read", "if it is text, put it in quotes", 0..length))
 }

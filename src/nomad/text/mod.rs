@@ -6,8 +6,10 @@ mod cron;
 mod env_file;
 pub mod go_dialect;
 mod go_lexer;
+mod go_literals;
 mod go_patterns;
 mod go_template;
+mod go_tree;
 mod image;
 mod interpolation;
 mod versions;
@@ -83,7 +85,7 @@ fn messages<'a>(call: &Call<'_, 'a>, flaws: &[Flaw]) -> Data<'a> {
     call.machine.list(flaws.iter().take(MOST_FLAWS).map(|flaw| message(call, flaw, Data::Null)))
 }
 
-fn parse<'a>(call: &Call<'_, 'a>) -> Outcome<go_template::Template<'a>> {
+fn parse<'a>(call: &Call<'_, 'a>) -> Outcome<go_tree::Template<'a>> {
     let delimiter =
         |index, usual| call.string(index).map(|given| if given.is_empty() { usual } else { given });
     let (text, left, right) = (call.scanned_string(0)?, delimiter(1, "{{")?, delimiter(2, "}}")?);
