@@ -1,122 +1,186 @@
-# The variables that a node gives a task, for the `${…}` in its driver's `config`.
+# What a name stands for in a task, for `${…}` in its fields and for `env` in its templates.
+#
+# The node builds a task's variables in stages, and each stage sees only what came before it:
+#
+#   meta      the values of `meta` see what Nomad gives, and the node's properties
+#   env       those of `env` also see `meta`, secrets and, without an image, the node's environment
+#   setup     artifacts, mounts and the paths of templates also see `env`
+#   template  a template's `env` sees the same, but no secrets
+#   start     `config` and services also see what templates with `env = true` set
 
 let lists = import "../std/lists.jl"
 let patterns = import "../std/patterns.jl"
 let strings = import "../std/strings.jl"
+let kinds = import "../std/values.jl"
 let ports = import "ports.jl"
 let rules = import "rules.jl"
+let given = import "variables/given.jl"
 
-let standard = [
-  "NOMAD_TASK_DIR", "NOMAD_ALLOC_DIR", "NOMAD_SECRETS_DIR", "NOMAD_ALLOC_ID", "NOMAD_ALLOC_INDEX"
-  "NOMAD_ALLOC_NAME", "NOMAD_SHORT_ALLOC_ID", "NOMAD_TASK_NAME", "NOMAD_GROUP_NAME", "NOMAD_JOB_ID"
-  "NOMAD_JOB_NAME", "NOMAD_JOB_PARENT_ID", "NOMAD_DC", "NOMAD_REGION", "NOMAD_NAMESPACE"
-  "NOMAD_CPU_LIMIT", "NOMAD_CPU_CORES", "NOMAD_MEMORY_LIMIT", "NOMAD_MEMORY_MAX_LIMIT"
-  "NOMAD_PARENT_CGROUP", "NOMAD_UNIX_ADDR"
-]
+let meta_prefix = "NOMAD_META_"
+let has = fn(pairs, key) => key in pairs && pairs[key] != null
+let offer = fn(prefix, near) => if near == null then null else "did you mean `\(prefix)\(near)`?"
 
-# What is inside these depends on the node. `var` and `local` have an error of their own.
-let namespaces = ["attr", "meta", "node", "env", "secret", "var", "local"]
-
-# What Nomad's hooks may add, depending on how the cluster is set up.
-let hook_prefixes = ["CONSUL_", "VAULT_", "CSI_", "NOMAD_TOKEN", "NOMAD_ENVOY_", "NOMAD_UPSTREAM_"]
-
-# In the first of these, a label has `_` for what a shell's variable cannot hold.
-let tidied_prefixes = ["NOMAD_PORT_", "NOMAD_ADDR_", "NOMAD_IP_", "NOMAD_HOST_PORT_"]
-let port_prefixes = tidied_prefixes + [
-  "NOMAD_HOST_ADDR_", "NOMAD_HOST_IP_", "NOMAD_IPv4_", "NOMAD_IPv6_", "NOMAD_ALLOC_PORT_"
-  "NOMAD_ALLOC_ADDR_", "NOMAD_ALLOC_IP_", "NOMAD_ALLOC_INTERFACE_"
-]
-
-let prefix_of = fn(name, prefixes) => lists.find(prefixes, fn(p) => builtin.starts_with(name, p))
-let tidied = fn(text) => patterns.regex_replace(text, '[^A-Za-z0-9_.]', "_")
-
-# A name with dots is a path, of which only the first segment is looked up.
-let is_among = fn(name, names) => name in names || lists.any(names, fn(other) =>
-  builtin.starts_with(other, "\(name).") || rules.is_interpolated(other)
-)
-
-let has_tidied = fn(name, names) =>
-  name in names && !builtin.contains(name, "-") || is_among(name, lists.map(names, tidied))
-
-let labels_for = fn(group, task) =>
-  ports.labels(ports.networks_of(group)) + ports.task_labels(task) + [
-    for other in group.task => for label in ports.task_labels(other) =>
-      "\(other.name ?? "")_\(label)"
-  ]
-
-# Connect adds ports of its own, for proxies and for the checks that they expose.
-let is_for_connect = fn(label, group) =>
-  lists.any(values(group.service), fn(s) => s.connect != null)
-  && (prefix_of(label, ["connect", "svc_"]) != null || ports.is_injected(label, group.service))
-
-let gives_port = fn(prefix, label, group, task) =>
-  (if prefix in tidied_prefixes then has_tidied else is_among)(label, labels_for(group, task))
-  || is_for_connect(label, group)
-
-let has_port = fn(name, prefix, group, task) =>
-  prefix != null && gives_port(prefix, strings.trim_prefix(name, prefix), group, task)
-
-let meta_keys = fn(job, group, task) => lists.flat_map(
-  keys(task.meta) + keys(group.meta) + keys(job.meta)
-  + (job.parameterized?.meta_required ?? []) + (job.parameterized?.meta_optional ?? []),
-  fn(key) => [key, strings.upper(key)]
-)
-
-let has_meta = fn(name, known) =>
-  has_tidied(strings.trim_prefix(name, "NOMAD_META_"), known)
-  || lists.any(known, rules.is_interpolated)
+# Nomad tidies names last, so `meta` and `env` see them as they are written.
+let spelled = fn(name, stage) => if stage == "meta" || stage == "env" then name else given.tidied(name)
 
 # Null if the template may set any name.
 let names_in = fn(file) =>
   if !rules.is_set(file.data) then null
   else builtin.env_template(file.data, file.left_delimiter, file.right_delimiter).names
 
-let may_set = fn(names, name) => names == null || is_among(name, names)
+## All that decides a task's variables. `task` is null for a group's own blocks, and `node` holds
+## values that only a node would know.
+scope = fn(job, group, task, node ?= {}) => {
+  let dispatched = (job.parameterized?.meta_required ?? []) + (job.parameterized?.meta_optional ?? [])
+  let written = fn(pairs) => [for k, v in pairs => if v != null => { key = k, text = str(v) }]
 
-let port_message = fn(name, prefix, group, task) => {
-  let label = strings.trim_prefix(name, prefix)
-  let known = [
-    for own in labels_for(group, task) =>
-      prefix + (if prefix in tidied_prefixes then tidied(own) else own)
-  ]
-  let near = strings.nearest(label, [for other in known => strings.trim_prefix(other, prefix)])
-  message = "reads `\(name)`, but the group has no port that gives this name"
-  help =
-    if near != null then "did you mean `\(prefix)\(near)`?"
-    else ports.how_to_declare(label)
+  of = { job = job, group = group, task = task, node = node }
+  fixed = given.fixed(job, group, task, node)
+  all_ports = given.ports_for(group, task)
+  of_blocks = given.of_blocks(job, group, task)
+  has_connect = lists.any(values(group.service), fn(s) => s.connect != null)
+  env = task?.env ?? {}
+  # The first entry with a key counts.
+  meta = written(task?.meta ?? {}) + written(group.meta) + [
+    for k in dispatched => if has(node, meta_prefix + k) => { key = k, text = str(node[meta_prefix + k]) }
+  ] + written(job.meta) + [for k in dispatched => { key = k, text = null }]
+  secrets = if task == null then [] else rules.names(task.secret) + rules.names(group.secret) + rules.names(job.secret)
+  from_files = [for file in task?.template ?? {} => if file.env => names_in(file)]
 }
 
-let other_message = fn(name, job, group, task) => {
-  let metas = [for key in meta_keys(job, group, task) => "NOMAD_META_\(tidied(key))"]
-  let near = strings.nearest(name, keys(task.env) + metas + standard)
-  message = "reads `\(name)`, which nothing in the job sets"
-  help =
-    if near != null then "did you mean `\(near)`?"
-    else if builtin.starts_with(name, "NOMAD_META_") then "add its key to `meta`"
-    else if name in keys(job.meta) + keys(group.meta) + keys(task.meta) then
-      "did you mean `NOMAD_META_\(name)`?"
-    else "set it in `env`; if it is meant for a shell, leave out the braces"
-}
+let port_advice = fn(kind, label, within, stage) => (
+  let labels = [for p in within.all_ports => if p.of in kind.of => if kind?.tidy == true then spelled(p.label, stage) else p.label],
+  let other = lists.find(within.all_ports, fn(p) => p.label == label && !(p.of in kind.of)),
+  if other != null then "a port of the \(if other.of == "group" then "group" else "task") does not give it; try `NOMAD_IP_\(given.tidied(label))` or `NOMAD_PORT_\(given.tidied(label))`"
+  else offer(kind.prefix, lists.find(labels, fn(own) => given.tidied(own) == given.tidied(label)) ?? strings.nearest(label, labels)) ?? ports.how_to_declare(label)
+)
 
-## Whether every task has the variable.
-is_standard = fn(name) => name in standard || name in namespaces
+let is_isolated = fn(group) => lists.any(ports.networks_of(group), fn(n) => !((n.mode ?? "") in ["", "host"]))
 
-## Whether anything in the job may give the task the variable.
-may_exist = fn(name, job, group, task) =>
-  has_port(name, prefix_of(name, port_prefixes), group, task)
-  || is_among(name, keys(task.env))
-  || builtin.starts_with(name, "NOMAD_META_") && has_meta(name, meta_keys(job, group, task))
-  || prefix_of(name, hook_prefixes) != null
-  || lists.any(values(task.template), fn(file) => file.env && may_set(names_in(file), name))
-  # A device's plugin sets what it likes.
-  || len(task.resources.device) > 0 && !builtin.starts_with(name, "NOMAD_")
+# Connect adds ports of its own, for proxies and for the checks that they expose.
+let is_for_connect = fn(label, within) =>
+  within.has_connect
+  && (label =~ '^(connect|svc_)' || ports.is_injected(label, within.of.group.service))
 
-## Whether the task may inherit the variable from the node's own environment.
-may_be_inherited = fn(name, task) =>
-  !(task.driver in ["docker", "podman", "qemu"])
-  && prefix_of(name, port_prefixes + ["NOMAD_META_"]) == null
+let of_port = fn(kind, name, within, stage) => (
+  let label = strings.trim_prefix(name, kind.prefix),
+  let found = lists.find(within.all_ports, fn(p) =>
+    p.of in kind.of && label == (if kind?.tidy == true then spelled(p.label, stage) else p.label)
+  ),
+  if found == null then
+    if is_for_connect(label, within) then false
+    else { lacks = port_advice(kind, label, within, stage), is_port = true }
+  else if kind?.isolated == true && !is_isolated(within.of.group) then
+    { lacks = "only a group with a network of its own has it; try `NOMAD_ADDR_\(given.tidied(label))` or `NOMAD_IP_\(given.tidied(label))`" }
+  else kind.value(found.port, within.of.node)
+)
 
-## The message for a variable that does not exist.
-missing = fn(name, job, group, task) =>
-  if prefix_of(name, port_prefixes) == null then other_message(name, job, group, task)
-  else port_message(name, prefix_of(name, port_prefixes), group, task)
+let of_meta = fn(name, within, stage) => (
+  let key = strings.trim_prefix(name, meta_prefix),
+  let found = lists.find(within.meta, fn(m) => spelled(m.key, stage) == key)
+    ?? lists.find(within.meta, fn(m) => spelled(strings.upper(m.key), stage) == key),
+  if found != null then
+    if stage == "meta" then { races = "meta" }
+    else if found.text == null then false
+    else { text = found.text, seen_from = "meta" }
+  else if lists.any(within.meta, fn(m) => rules.is_interpolated(m.key)) then false
+  else {
+    lacks = offer(meta_prefix, strings.nearest(key, [for m in within.meta => spelled(m.key, stage)]))
+      ?? "add its key to `meta`"
+  }
+)
+
+let of_secret = fn(name, within, stage) => (
+  let block = strings.split(name, ".")[1],
+  if !(block in within.secrets) then {
+    lacks = offer("secret.", strings.nearest(block, within.secrets)) ?? "the task has no `secret` block named `\(block)`"
+  }
+  else if stage == "meta" || stage == "template" then
+    { lacks = "secrets are not given here; put it in `env`, and read that" }
+  else false
+)
+
+# What plugins and Connect add depends on the cluster.
+let may_be_added = fn(name, within) =>
+  within.of.task != null && (
+    (within.has_connect || rules.is_set(within.of.task.kind)) && name =~ '^(CONSUL|NOMAD_ENVOY)_'
+    || len(within.of.task.resources.device) > 0 && !builtin.contains(name, ".") && !builtin.starts_with(name, "NOMAD_")
+  )
+
+let from_nomad = fn(name, within, stage) => (
+  let kind = lists.find(given.of_ports, fn(kind) => builtin.starts_with(name, kind.prefix)),
+  if name in within.fixed then within.fixed[name]
+  else if builtin.starts_with(name, "attr.") || builtin.starts_with(name, "meta.") then false
+  else if builtin.starts_with(name, meta_prefix) then of_meta(name, within, stage)
+  else if kind != null then of_port(kind, name, within, stage)
+  else if builtin.starts_with(name, "secret.") then of_secret(name, within, stage)
+  else lists.find(within.of_blocks, fn(it) => it.name == name)?.value
+    ?? if may_be_added(name, within) then false else null
+)
+
+let lacks = fn(found) => found == null || kinds.is_record(found) && "lacks" in found
+
+## What the name stands for at a stage. It is one of:
+##
+##   a string             the value
+##   false                a value that only the node knows
+##   { text, seen_from }  an entry of `meta` or `env`, with its own `${…}` yet to be filled in
+##   { races }            an entry of the very block that is being filled in, in no fixed order
+##   { lacks }            not set, with the advice that says why
+##   null                 not set by Nomad or the job
+find = fn(name, within, stage) => (
+  let nomads = from_nomad(name, within, stage),
+  if has(within.env, name) && stage != "meta" && stage != "env" then
+    { text = str(within.env[name]), seen_from = "env" }
+  else if !lacks(nomads) then nomads
+  else if has(within.env, name) && stage == "env" then { races = "env" }
+  else if stage == "start" && lists.any(within.from_files, fn(names) =>
+    names == null || name in names || lists.any(names, rules.is_interpolated)
+  ) then false
+  else nomads
+)
+
+## Whether what `find` gave says that the name is not set.
+is_unset = lacks
+
+## Whether the task may get a name that `find` does not know from the node's own environment.
+may_inherit = fn(within, stage) =>
+  stage != "meta" && within.of.task != null && !given.runs_image(within.of.task)
+
+let placeholder = '\$\{[a-zA-Z0-9_.-]+\}'
+
+# What every node's environment holds.
+let usual_on_a_node = ["PATH", "HOME", "USER", "LANG"]
+
+let resolved = fn(name, within, stage) => (
+  let found = find(name, within, stage),
+  let from_node = given.supplied(within.of.node, name),
+  if found == false then from_node ?? false
+  else if found == null then
+    if !may_inherit(within, stage) then null
+    else from_node ?? if name in usual_on_a_node then false else null
+  else if kinds.is_string(found) then found
+  else if "text" in found then filled(found.text, within, found.seen_from)
+  else if "races" in found then
+    (if stage == "env" && may_inherit(within, stage) then from_node else null) ?? false
+  else null
+)
+
+## The text with each `${NAME}` filled in as the node does it, or `false` if only the node can.
+filled = fn(text, within, stage) => (
+  let parts = [
+    for written in patterns.find_all(text, placeholder) =>
+      resolved(strings.substring(written, 2, len(written) - 1), within, stage) ?? written
+  ],
+  if !rules.is_interpolated(text) then text
+  else if false in parts then false
+  else strings.join([
+    for i, between in patterns.regex_split(text, placeholder) =>
+      between + (if i < len(parts) then parts[i] else "")
+  ])
+)
+
+## What `env NAME` gives in a template of the task's first allocation: a string, null where the name
+## is not set, or `false` where only the node knows the value and `node` does not supply it.
+value = fn(name, job, group, task, node) =>
+  resolved(name, scope(job, group, task, node ?? {}), "template")

@@ -4,7 +4,7 @@ let strings = import "../../std/strings.jl"
 let kinds = import "../../std/values.jl"
 let ports = import "../ports.jl"
 let rules = import "../rules.jl"
-let variables = import "../variables.jl"
+let variables = import "../variables/old.jl"
 
 ## A `${…}` in a driver's `config` cannot be parsed. Nomad's server takes the job, and the node
 ## fails the task before it starts.
