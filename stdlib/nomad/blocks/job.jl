@@ -195,4 +195,5 @@ let invalid_full_name = fn(full) => services.invalid_service_name(
   & import "../rules/volumes.jl"
   & import "../rules/config.jl"
   & import "../rules/template_text.jl"
+  & import "../rules/embedded.jl"
   & import "../rules/task_surroundings.jl"

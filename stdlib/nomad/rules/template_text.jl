@@ -22,12 +22,6 @@ let unknown_template_function = rule("unknown-template-function", "late")
 ##   right: vault = {}
 let template_without_vault = rule("template-without-vault", "late")
 
-## A template with `env = true` has a line that cannot be read as `NAME=value`. Nomad's server
-## stores it unread, and the task fails when the node renders it.
-##   wrong in a task: template."local/env" = { env = true, data = "MODE live" }
-##   right: template."local/env" = { env = true, data = "MODE=live" }
-let env_template_syntax = rule("env-template-syntax", "late")
-
 ## A template calls a function that is on the nodes' `function_denylist` by default. Unless your
 ## nodes allow it, the task fails when the template renders.
 ##   wrong in a task: template."local/a".data = '{{ plugin "hostname" }}'
@@ -132,13 +126,6 @@ let denied_functions = ["executeTemplate", "plugin", "writeToFile"]
             assert !(call.name in vault_functions) || inheritance.vault(job, g, t) != null
             else lacks_vault(call) at file.data
             if call.name in denied_functions { warn denied(call) at file.data }
-          }
-        }
-
-        if file.env && file.data != null {
-          let lines = builtin.env_template(file.data, file.left_delimiter, file.right_delimiter)
-          for flaw in lines.flaws {
-            fail env_template_syntax(flaw) at file.data
           }
         }
       }
