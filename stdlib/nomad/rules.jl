@@ -148,3 +148,10 @@ invalid_driver_config = rule("invalid-driver-config", "late")
 ##   wrong in a group: disconnect = { lost_after = "1h", stop_on_client_after = "1h" }
 ##   right: disconnect = { lost_after = "1h" }
 invalid_disconnect = rule("invalid-disconnect", "error")
+
+## A field holds a placeholder such as `${…}`, and Nomad fills in none there. In a datacenter, a
+## driver, a volume's source, a signal, a constraint's value or a Vault role, its server takes the
+## job, which then never runs. Elsewhere this is a warning.
+##   wrong in a job: datacenters = ["${datacenter}"]
+##   right: datacenters = ["dc1"]
+unfilled_placeholder = rule("unfilled-placeholder", "late")

@@ -21,94 +21,106 @@ let has = fn(pairs, key) => key in pairs && pairs[key] != null
 let offer = fn(prefix, near) => if near == null then null else "did you mean `\(prefix)\(near)`?"
 
 # Nomad tidies names last, so `meta` and `env` see them as they are written.
-let spelled = fn(name, stage) => if stage == "meta" || stage == "env" then name else given.tidied(name)
+let spelled = fn(name, stage) => if stage in ["meta", "env"] then name else given.tidied(name)
+
+let nearest = fn(word, known) =>
+  lists.find(known, fn(other) => given.tidied(other) == given.tidied(word))
+  ?? strings.nearest(word, known)
 
 # Null if the template may set any name.
 let names_in = fn(file) =>
   if !rules.is_set(file.data) then null
   else builtin.env_template(file.data, file.left_delimiter, file.right_delimiter).names
 
+let written = fn(pairs) => [for k, v in pairs => if v != null => { key = k, text = str(v) }]
+
+# The first entry with a key counts. A dispatch overrides the job's `meta`, and no other.
+let meta_of = fn(job, group, task, node) => (
+  let asked = (job.parameterized?.meta_required ?? []) + (job.parameterized?.meta_optional ?? []),
+  let dispatched = [for k in asked => { key = k, text = given.supplied(node, meta_prefix + k) }],
+  written(task?.meta ?? {}) + written(group.meta)
+  + lists.filter(dispatched, fn(entry) => entry.text != null) + written(job.meta) + dispatched
+)
+
 ## All that decides a task's variables. `task` is null for a group's own blocks, and `node` holds
 ## values that only a node would know.
 scope = fn(job, group, task, node ?= {}) => {
-  let dispatched = (job.parameterized?.meta_required ?? []) + (job.parameterized?.meta_optional ?? [])
-  let written = fn(pairs) => [for k, v in pairs => if v != null => { key = k, text = str(v) }]
-
-  of = { job = job, group = group, task = task, node = node }
+  group = group
+  task = task
+  node = node
   fixed = given.fixed(job, group, task, node)
   all_ports = given.ports_for(group, task)
   of_blocks = given.of_blocks(job, group, task)
   has_connect = lists.any(values(group.service), fn(s) => s.connect != null)
+  meta = meta_of(job, group, task, node)
   env = task?.env ?? {}
-  # The first entry with a key counts.
-  meta = written(task?.meta ?? {}) + written(group.meta) + [
-    for k in dispatched => if has(node, meta_prefix + k) => { key = k, text = str(node[meta_prefix + k]) }
-  ] + written(job.meta) + [for k in dispatched => { key = k, text = null }]
-  secrets = if task == null then [] else rules.names(task.secret) + rules.names(group.secret) + rules.names(job.secret)
+  secrets = [if task != null => for it in [task, group, job] => for s in it.secret => s.name ?? ""]
   from_files = [for file in task?.template ?? {} => if file.env => names_in(file)]
 }
 
+let label_of = fn(port, kind, stage) => if kind.is_tidied then spelled(port.name, stage) else port.name
+
+let instead = fn(label) =>
+  "try `NOMAD_IP_\(given.tidied(label))` or `NOMAD_ADDR_\(given.tidied(label))`"
+
 let port_advice = fn(kind, label, within, stage) => (
-  let labels = [for p in within.all_ports => if p.of in kind.of => if kind?.tidy == true then spelled(p.label, stage) else p.label],
-  let other = lists.find(within.all_ports, fn(p) => p.label == label && !(p.of in kind.of)),
-  if other != null then "a port of the \(if other.of == "group" then "group" else "task") does not give it; try `NOMAD_IP_\(given.tidied(label))` or `NOMAD_PORT_\(given.tidied(label))`"
-  else offer(kind.prefix, lists.find(labels, fn(own) => given.tidied(own) == given.tidied(label)) ?? strings.nearest(label, labels)) ?? ports.how_to_declare(label)
+  let labels = [for p in within.all_ports => if p.owner in kind.owners => label_of(p, kind, stage)],
+  let other = lists.find(within.all_ports, fn(p) => p.name == label && !(p.owner in kind.owners)),
+  if other != null then "only a \(kind.owners[0])'s own port gives it; \(instead(label))"
+  else offer(kind.prefix, nearest(label, labels)) ?? ports.how_to_declare(label)
 )
 
-let is_isolated = fn(group) => lists.any(ports.networks_of(group), fn(n) => !((n.mode ?? "") in ["", "host"]))
+let has_own_network = fn(group) =>
+  lists.any(ports.networks_of(group), fn(n) => !((n.mode ?? "") in ["", "host"]))
 
 # Connect adds ports of its own, for proxies and for the checks that they expose.
 let is_for_connect = fn(label, within) =>
-  within.has_connect
-  && (label =~ '^(connect|svc_)' || ports.is_injected(label, within.of.group.service))
+  within.has_connect && (label =~ '^(connect|svc_)' || ports.is_injected(label, within.group.service))
 
 let of_port = fn(kind, name, within, stage) => (
   let label = strings.trim_prefix(name, kind.prefix),
-  let found = lists.find(within.all_ports, fn(p) =>
-    p.of in kind.of && label == (if kind?.tidy == true then spelled(p.label, stage) else p.label)
-  ),
-  if found == null then
-    if is_for_connect(label, within) then false
-    else { lacks = port_advice(kind, label, within, stage), is_port = true }
-  else if kind?.isolated == true && !is_isolated(within.of.group) then
-    { lacks = "only a group with a network of its own has it; try `NOMAD_ADDR_\(given.tidied(label))` or `NOMAD_IP_\(given.tidied(label))`" }
-  else kind.value(found.port, within.of.node)
+  let port =
+    lists.find(within.all_ports, fn(p) => p.owner in kind.owners && label_of(p, kind, stage) == label),
+  if port == null && is_for_connect(label, within) then false
+  else if port == null then { lacks = port_advice(kind, label, within, stage), is_port = true }
+  else if kind.needs_network && !has_own_network(within.group) then
+    { lacks = "only a group with a network of its own has it; \(instead(label))" }
+  else kind.value(port, within.node)
 )
 
 let of_meta = fn(name, within, stage) => (
   let key = strings.trim_prefix(name, meta_prefix),
   let found = lists.find(within.meta, fn(m) => spelled(m.key, stage) == key)
     ?? lists.find(within.meta, fn(m) => spelled(strings.upper(m.key), stage) == key),
-  if found != null then
-    if stage == "meta" then { races = "meta" }
-    else if found.text == null then false
-    else { text = found.text, seen_from = "meta" }
-  else if lists.any(within.meta, fn(m) => rules.is_interpolated(m.key)) then false
-  else {
-    lacks = offer(meta_prefix, strings.nearest(key, [for m in within.meta => spelled(m.key, stage)]))
-      ?? "add its key to `meta`"
-  }
+  let near = nearest(key, [for m in within.meta => spelled(m.key, stage)]),
+  let whose = if within.task == null then "the group's " else "",
+  if found == null then
+    if lists.any(within.meta, fn(m) => rules.is_interpolated(m.key)) then false
+    else { lacks = offer(meta_prefix, near) ?? "add its key to \(whose)`meta`" }
+  else if stage == "meta" then { races = "meta" }
+  else if found.text == null then false
+  else { text = found.text, seen_from = "meta" }
 )
 
 let of_secret = fn(name, within, stage) => (
   let block = strings.split(name, ".")[1],
-  if !(block in within.secrets) then {
-    lacks = offer("secret.", strings.nearest(block, within.secrets)) ?? "the task has no `secret` block named `\(block)`"
-  }
-  else if stage == "meta" || stage == "template" then
+  let near = offer("secret.", strings.nearest(block, within.secrets)),
+  if within.task == null then { lacks = "only a task has secrets, and this belongs to the group" }
+  else if !(block in within.secrets) then { lacks = near ?? "it needs a `secret` block of that name" }
+  else if stage in ["meta", "template"] then
     { lacks = "secrets are not given here; put it in `env`, and read that" }
   else false
 )
 
-# What plugins and Connect add depends on the cluster.
+# What Connect and a device's plugin add depends on the cluster.
 let may_be_added = fn(name, within) =>
-  within.of.task != null && (
-    (within.has_connect || rules.is_set(within.of.task.kind)) && name =~ '^(CONSUL|NOMAD_ENVOY)_'
-    || len(within.of.task.resources.device) > 0 && !builtin.contains(name, ".") && !builtin.starts_with(name, "NOMAD_")
+  within.task != null && (
+    (within.has_connect || rules.is_set(within.task.kind)) && name =~ '^(CONSUL|NOMAD_(ENVOY|envoy))_'
+    || len(within.task.resources.device) > 0 && name !~ '^NOMAD_|[.$]'
   )
 
 let from_nomad = fn(name, within, stage) => (
-  let kind = lists.find(given.of_ports, fn(kind) => builtin.starts_with(name, kind.prefix)),
+  let kind = lists.find(given.of_ports, fn(it) => builtin.starts_with(name, it.prefix)),
   if name in within.fixed then within.fixed[name]
   else if builtin.starts_with(name, "attr.") || builtin.starts_with(name, "meta.") then false
   else if builtin.starts_with(name, meta_prefix) then of_meta(name, within, stage)
@@ -118,7 +130,14 @@ let from_nomad = fn(name, within, stage) => (
     ?? if may_be_added(name, within) then false else null
 )
 
-let lacks = fn(found) => found == null || kinds.is_record(found) && "lacks" in found
+## Whether what `find` gave says that the name is not set.
+is_unset = fn(found) => found == null || kinds.is_record(found) && "lacks" in found
+
+## Whether what `find` gave says that the name is set only some of the time.
+is_racing = fn(found) => kinds.is_record(found) && "races" in found
+
+let may_set = fn(names, name) =>
+  names == null || name in names || lists.any(names, rules.is_interpolated)
 
 ## What the name stands for at a stage. It is one of:
 ##
@@ -130,22 +149,26 @@ let lacks = fn(found) => found == null || kinds.is_record(found) && "lacks" in f
 ##   null                 not set by Nomad or the job
 find = fn(name, within, stage) => (
   let nomads = from_nomad(name, within, stage),
-  if has(within.env, name) && stage != "meta" && stage != "env" then
+  if has(within.env, name) && !(stage in ["meta", "env"]) then
     { text = str(within.env[name]), seen_from = "env" }
-  else if !lacks(nomads) then nomads
+  else if !is_unset(nomads) then nomads
   else if has(within.env, name) && stage == "env" then { races = "env" }
-  else if stage == "start" && lists.any(within.from_files, fn(names) =>
-    names == null || name in names || lists.any(names, rules.is_interpolated)
-  ) then false
+  else if stage == "start" && lists.any(within.from_files, fn(names) => may_set(names, name)) then false
   else nomads
 )
 
-## Whether what `find` gave says that the name is not set.
-is_unset = lacks
+## The names that the task has at the start, but for those of ports.
+names = fn(within) => lists.flatten([
+  keys(within.env)
+  [for m in within.meta => meta_prefix + given.tidied(m.key)]
+  [for it in within.of_blocks => it.name]
+  [for set in within.from_files => for name in set ?? [] => name]
+  keys(within.fixed)
+])
 
 ## Whether the task may get a name that `find` does not know from the node's own environment.
 may_inherit = fn(within, stage) =>
-  stage != "meta" && within.of.task != null && !given.runs_image(within.of.task)
+  stage != "meta" && within.task != null && !given.runs_image(within.task)
 
 let placeholder = '\$\{[a-zA-Z0-9_.-]+\}'
 
@@ -154,23 +177,22 @@ let usual_on_a_node = ["PATH", "HOME", "USER", "LANG"]
 
 let resolved = fn(name, within, stage) => (
   let found = find(name, within, stage),
-  let from_node = given.supplied(within.of.node, name),
+  let from_node = given.supplied(within.node, name),
   if found == false then from_node ?? false
   else if found == null then
     if !may_inherit(within, stage) then null
     else from_node ?? if name in usual_on_a_node then false else null
   else if kinds.is_string(found) then found
   else if "text" in found then filled(found.text, within, found.seen_from)
-  else if "races" in found then
-    (if stage == "env" && may_inherit(within, stage) then from_node else null) ?? false
+  else if is_racing(found) then from_node ?? false
   else null
 )
 
 ## The text with each `${NAME}` filled in as the node does it, or `false` if only the node can.
 filled = fn(text, within, stage) => (
   let parts = [
-    for written in patterns.find_all(text, placeholder) =>
-      resolved(strings.substring(written, 2, len(written) - 1), within, stage) ?? written
+    for whole in patterns.find_all(text, placeholder) =>
+      resolved(strings.substring(whole, 2, len(whole) - 1), within, stage) ?? whole
   ],
   if !rules.is_interpolated(text) then text
   else if false in parts then false

@@ -1,4 +1,5 @@
-//! `${…}` and `%{…}` in a driver's `config`, where the node reads each string as an HCL template.
+//! `${…}` in a job's strings. The node reads those of a driver's `config` as HCL templates, and in
+//! other fields only replaces names.
 
 use std::ops::Range;
 
@@ -14,12 +15,13 @@ const STACK: usize = 32 << 20;
 const STEPS_PER_PARSE: usize = 1000;
 const STEPS_PER_PARSED_BYTE: usize = 32;
 
+const SHELLS: &str = "has a shell's `${…}`, which the node reads first and refuses";
 const ESCAPE: &str = "to pass it on as it is, the node must get `$${`, which is `$$${` in HCL";
 const ESCAPE_DIRECTIVE: &str =
     "to pass it on as it is, the node must get `%%{`, which is `%%%{` in HCL";
 
 #[derive(Default)]
-pub struct Scan {
+pub(super) struct Scan {
     pub flaws: Vec<Flaw>,
     /// The variables that are read, each with the range of its `${…}`.
     pub variables: Vec<(String, Range<usize>)>,
@@ -29,7 +31,7 @@ pub struct Scan {
     has_loop: bool,
 }
 
-pub fn scan(text: &str, afford: Afford) -> Scan {
+pub(super) fn scan(text: &str, afford: Afford) -> Scan {
     let (mut scan, mut at) = (Scan::default(), 0);
     while let Some(brace) = text[at..].find('{').map(|offset| at + offset)
         && scan.flaws.len() < MOST_FLAWS
@@ -42,11 +44,11 @@ pub fn scan(text: &str, afford: Afford) -> Scan {
         let is_directive = before.ends_with('%');
         let Some(end) = closing_brace(text, at) else {
             let help = if is_directive { ESCAPE_DIRECTIVE } else { ESCAPE };
-            scan.flaws.push(Flaw::new(
-                "has a `{` that the node finds no end to",
-                help,
-                brace - 1..at,
-            ));
+            let message = match text[at..].split_once('}') {
+                Some((inner, _)) if inner.contains('#') || inner.contains("//") => SHELLS,
+                _ => "has a `{` that the node finds no end to",
+            };
+            scan.flaws.push(Flaw::new(message, help, brace - 1..at));
             break;
         };
         let inner = text[at..end].trim_matches('~').trim();
@@ -65,7 +67,24 @@ pub fn scan(text: &str, afford: Afford) -> Scan {
     scan
 }
 
-/// Braces nest, and so do strings with interpolations of their own.
+/// The variables of a string outside `config`.
+pub(super) fn scan_names(text: &str, afford: Afford) -> Scan {
+    let found = placeholders(text).take_while(|_| afford(0));
+    let variables = found.map(|(name, bytes)| (name.to_owned(), bytes)).collect();
+    Scan { variables, ..Scan::default() }
+}
+
+/// Each `${NAME}`, which is all that the node replaces outside `config`. Nothing escapes one.
+pub fn placeholders(text: &str) -> impl Iterator<Item = (&str, Range<usize>)> {
+    text.match_indices("${").filter_map(|(start, _)| {
+        let rest = &text[start + 2..];
+        let length = rest.find(|c: char| !c.is_ascii_alphanumeric() && !"_-.".contains(c))?;
+        (length > 0 && rest[length..].starts_with('}'))
+            .then(|| (&rest[..length], start..start + length + 3))
+    })
+}
+
+/// Braces nest, and so do strings with interpolations of their own. A comment hides a brace.
 fn closing_brace(text: &str, start: usize) -> Option<usize> {
     let (bytes, mut open, mut at) = (text.as_bytes(), vec![b'{'], start);
     loop {
@@ -73,6 +92,9 @@ fn closing_brace(text: &str, start: usize) -> Option<usize> {
             (b'{', b'}') if open.len() == 1 => return Some(at),
             (b'{', b'}') | (b'"', b'"') => drop(open.pop()),
             (b'{', mark @ (b'{' | b'"')) => open.push(mark),
+            (b'{', b'#') => at += text[at..].find('\n')?,
+            (b'{', b'/') if text[at..].starts_with("//") => at += text[at..].find('\n')?,
+            (b'{', b'/') if text[at..].starts_with("/*") => at += text[at + 2..].find("*/")? + 3,
             (b'"', b'\\') => at += 1,
             (b'"', b'{') if bytes[at - 1] == b'$' && bytes[at - 2] != b'$' => open.push(b'{'),
             _ => {}
@@ -112,8 +134,9 @@ impl Scan {
         } else if inner.len() <= LONGEST_EXPRESSION {
             stacker::grow(STACK, || match hcl_edit::parser::parse_expr(&format!("({inner}\n)")) {
                 Ok(expression) => self.visit_expr(&expression),
-                Err(_) if [":-", ":=", ":?", ":+"].iter().any(|mark| inner.contains(mark)) => self
-                    .refuse("has a shell's `${…}`, which the node reads first and refuses", ESCAPE),
+                Err(_) if [":-", ":=", ":?", ":+"].iter().any(|mark| inner.contains(mark)) => {
+                    self.refuse(SHELLS, ESCAPE)
+                }
                 Err(_) => self.refuse("has a `${…}` that the node cannot read", ESCAPE),
             });
         }

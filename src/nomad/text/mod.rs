@@ -11,7 +11,7 @@ mod go_patterns;
 mod go_template;
 mod go_tree;
 mod image;
-mod interpolation;
+pub mod interpolation;
 mod versions;
 
 use std::ops::Range;
@@ -24,6 +24,7 @@ const ALL: &[Primitive] = &[
     Primitive::builtin("go_template", 3, template),
     Primitive::builtin("env_template", 3, env_template),
     Primitive::builtin("interpolations", 1, interpolations),
+    Primitive::builtin("placeholders", 1, placeholders),
     Primitive::builtin("is_image_reference", 1, |call| {
         call.give(Data::Bool(image::is_reference(call.parsed_string(0)?)))
     }),
@@ -71,18 +72,23 @@ fn bounds<'a>(call: &Call<'_, 'a>, bytes: &Range<usize>) -> Data<'a> {
 }
 
 /// A rule's message.
-fn message<'a>(call: &Call<'_, 'a>, flaw: &Flaw, below: Data<'a>) -> Value<'a> {
+fn message<'a>(call: &Call<'_, 'a>, flaw: &Flaw, bytes: Data<'a>, below: Data<'a>) -> Value<'a> {
     let fields = [
         ("message", call.machine.text(flaw.message)),
         ("help", call.machine.text(flaw.help)),
-        ("bytes", bounds(call, &flaw.bytes)),
+        ("bytes", bytes),
         ("below", below),
     ];
     record(call, &fields)
 }
 
 fn messages<'a>(call: &Call<'_, 'a>, flaws: &[Flaw]) -> Data<'a> {
-    call.machine.list(flaws.iter().take(MOST_FLAWS).map(|flaw| message(call, flaw, Data::Null)))
+    call.machine.list(
+        flaws
+            .iter()
+            .take(MOST_FLAWS)
+            .map(|flaw| message(call, flaw, bounds(call, &flaw.bytes), Data::Null)),
+    )
 }
 
 fn parse<'a>(call: &Call<'_, 'a>) -> Outcome<go_tree::Template<'a>> {
@@ -116,31 +122,41 @@ fn env_template<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
     Ok(record(call, &[("flaws", messages(call, &file.flaws)), ("names", names)]))
 }
 
-/// `{ flaws, variables, calls }` for all the strings in a value. A variable or a call is
+/// `{ flaws, variables, calls }` for all the strings and nested keys in a value. A variable or a call is
 /// `{ name, path, bytes, below }`, where `name` is the first segment of `path`.
 fn interpolations<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
-    let mut search = Search { call, path: Vec::new(), found: Default::default() };
-    search.visit(call.value(0)?)?;
-    let [flaws, variables, calls] = search.found.map(|found| call.machine.list(found));
+    let [flaws, variables, calls] = Search::run(call, true)?;
     Ok(record(call, &[("flaws", flaws), ("variables", variables), ("calls", calls)]))
+}
+
+/// Each plain `${NAME}` in the strings of a value, in the same form as those variables.
+fn placeholders<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
+    let [_, variables, _] = Search::run(call, false)?;
+    call.give(variables)
 }
 
 struct Search<'s, 'c, 'a> {
     call: &'s Call<'c, 'a>,
+    /// Whether the strings are HCL templates.
+    is_hcl: bool,
     path: Vec<Value<'a>>,
     found: [Vec<Value<'a>>; 3],
 }
 
 impl<'a> Search<'_, '_, 'a> {
+    fn run(call: &Call<'_, 'a>, is_hcl: bool) -> Outcome<[Data<'a>; 3]> {
+        let mut search = Search { call, is_hcl, path: Vec::new(), found: Default::default() };
+        search.visit(call.value(0)?)?;
+        Ok(search.found.map(|found| call.machine.list(found)))
+    }
+
     /// What cannot be computed is passed over: it has an error of its own.
     fn visit(&mut self, value: Value<'a>) -> Outcome<()> {
         let (machine, site) = (self.call.machine, self.call.site);
         match value.data {
             Data::Text(text) => {
                 self.call.spend(text.text.len() / 64)?;
-                if text.text.contains('{') {
-                    self.scan(text.text, value.is_secret())?;
-                }
+                self.scan(text.text, value.is_secret(), false)?;
             }
             Data::List(elements) => {
                 for (index, element) in elements.iter().enumerate() {
@@ -149,7 +165,9 @@ impl<'a> Search<'_, '_, 'a> {
             }
             Data::Record(record) => {
                 let instance = machine.instance(record)?;
-                for id in instance.ids().filter(|id| instance.is_written(*id)) {
+                // In a job, a field that nobody wrote may hold its block's key.
+                let is_hcl = self.is_hcl;
+                for id in instance.ids().filter(|id| !is_hcl || instance.is_written(*id)) {
                     let field = machine.field(instance, id).ok().flatten();
                     self.enter(machine.key(instance.name(id), site), field)?;
                 }
@@ -164,32 +182,46 @@ impl<'a> Search<'_, '_, 'a> {
         let call = self.call;
         call.machine.spend(1, call.site)?;
         self.path.push(key);
+        // The outermost keys are the names of options, and no expressions.
+        if let Data::Text(key) = key.data
+            && self.is_hcl
+            && self.path.len() > 1
+        {
+            self.scan(key.text, false, true)?;
+        }
         call.machine.deeper(call.site, || self.visit(value))?;
         self.path.pop();
         Ok(())
     }
 
-    fn scan(&mut self, text: &str, is_secret: bool) -> Outcome<()> {
+    /// What is found in a key has no `bytes`, since they would be taken for its value's.
+    fn scan(&mut self, text: &str, is_secret: bool, is_key: bool) -> Outcome<()> {
+        if !(if self.is_hcl { text.contains('{') } else { text.contains("${") }) {
+            return Ok(());
+        }
         let (call, machine) = (self.call, self.call.machine);
         call.spend(text.len() / 4 + self.path.len())?;
-        let scan = metered(call, |afford| interpolation::scan(text, afford))?;
+        let read = if self.is_hcl { interpolation::scan } else { interpolation::scan_names };
+        let scan = metered(call, |afford| read(text, afford))?;
+        let place = |bytes| if is_key { Data::Null } else { bounds(call, bytes) };
         let below = machine.list(self.path.iter().copied());
         let word = |word: &str| {
             let value = machine.text(word).at(call.site);
             if is_secret { machine.conceal(value).data } else { value.data }
         };
-        let mention = |(path, bytes): &(String, Range<usize>)| {
+        let mention = |path: &str, bytes| {
             let name = word(path.split('.').next().unwrap_or_default());
-            let bytes = bounds(call, bytes);
             record(
                 call,
                 &[("name", name), ("path", word(path)), ("bytes", bytes), ("below", below)],
             )
         };
         let [flaws, variables, calls] = &mut self.found;
-        flaws.extend(scan.flaws.iter().map(|flaw| message(call, flaw, below)));
+        flaws.extend(scan.flaws.iter().map(|flaw| message(call, flaw, place(&flaw.bytes), below)));
         for (list, names) in [(variables, &scan.variables), (calls, &scan.calls)] {
-            names.iter().try_for_each(|name| call.push(list, mention(name)))?;
+            names
+                .iter()
+                .try_for_each(|(name, bytes)| call.push(list, mention(name, place(bytes))))?;
         }
         Ok(())
     }

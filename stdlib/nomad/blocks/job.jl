@@ -194,6 +194,8 @@ let invalid_full_name = fn(full) => services.invalid_service_name(
   & import "../rules/rollout.jl"
   & import "../rules/volumes.jl"
   & import "../rules/config.jl"
+  & import "../rules/config_variables.jl"
+  & import "../rules/field_variables.jl"
   & import "../rules/template_text.jl"
   & import "../rules/embedded.jl"
   & import "../rules/task_surroundings.jl"

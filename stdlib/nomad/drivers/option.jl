@@ -26,8 +26,14 @@ let Interpolated = string_that("a `${…}` that gives one", fn(text) => text == 
 ## A string.
 Text = types.Text?
 
+# A string that is one `${…}` keeps the kind of its value, though a plain variable is never a list.
+let ComputedList = satisfies(
+  "a `${…}` that gives one",
+  fn(value) => kinds.is_string(value) && value =~ '(?s)^\$\{.*[(\[].*\}$'
+)
+
 ## A list of strings.
-Texts = List(types.Text)?
+Texts = (List(types.Text) | ComputedList)?
 
 ## True or false.
 Flag = (Bool | string_that("a string that holds one", fn(s) => s in ["true", "false", "1", "0"]))?

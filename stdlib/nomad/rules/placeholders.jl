@@ -9,12 +9,6 @@ let rules = import "../rules.jl"
 ##   right: node_pool = "large"
 let invalid_destination = rule("invalid-destination", "error")
 
-## A datacenter, a driver or a volume's source holds a placeholder such as `${…}`. Nomad fills in
-## none there, so its server takes the job, and no node ever matches.
-##   wrong in a job: datacenters = ["${datacenter}"]
-##   right: datacenters = ["dc1"]
-let unfilled_placeholder = rule("unfilled-placeholder", "late")
-
 let has_placeholder = fn(text) =>
   text != null
   && (builtin.contains(text, "${") || builtin.contains(text, "{{") || builtin.contains(text, "[["))
@@ -46,19 +40,19 @@ let misnamed = fn(text, allowed) =>
   for i, datacenter in job.datacenters {
     if has_placeholder(datacenter) {
       if lists.all(job.datacenters, has_placeholder) {
-        fail unfilled_placeholder(unfilled(datacenter)) at job.datacenters[i]
+        fail rules.unfilled_placeholder(unfilled(datacenter)) at job.datacenters[i]
       } else {
-        warn unfilled_placeholder(unfilled(datacenter)) at job.datacenters[i]
+        warn rules.unfilled_placeholder(unfilled(datacenter)) at job.datacenters[i]
       }
     }
   }
 
   for g in job.group {
     for v in g.volume {
-      assert !has_placeholder(v.source) else unfilled_placeholder(unfilled(v.source)) at v.source
+      assert !has_placeholder(v.source) else rules.unfilled_placeholder(unfilled(v.source)) at v.source
     }
     for t in g.task {
-      assert !has_placeholder(t.driver) else unfilled_placeholder(unfilled(t.driver)) at t.driver
+      assert !has_placeholder(t.driver) else rules.unfilled_placeholder(unfilled(t.driver)) at t.driver
     }
   }
 }

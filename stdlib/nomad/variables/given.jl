@@ -38,15 +38,13 @@ fixed = fn(job, group, task, node) => {
   let id = job.id ?? job.name ?? false
   let region = or_else(job.region, assumed("node.region", assumed("NOMAD_REGION", "global")))
   let is_one_place = len(job.datacenters) == 1 && !builtin.contains(job.datacenters[0], "*")
-  let datacenter =
-    assumed("node.datacenter", assumed("NOMAD_DC", if is_one_place then job.datacenters[0] else false))
+  let only_place = if is_one_place then job.datacenters[0] else false
+  let datacenter = assumed("node.datacenter", assumed("NOMAD_DC", only_place))
   let resources = task.resources
   let secrets_size = resources.secrets ?? 0
+  let cpu = if (resources.cpu ?? 0) > 0 then resources.cpu else 100
   let has_cores = (resources.cores ?? 0) > 0
   let vault = inheritance.vault(job, group, task)
-  let from_vault = of_task(
-    only_if(vault != null && vault.env, false, "it needs a `vault` block, without `env = false`")
-  )
   let shown = [for identity in task.identity => if identity.env => identity]
   let to_show = "it needs an `identity` block with `env = true`"
 
@@ -71,9 +69,9 @@ fixed = fn(job, group, task, node) => {
   NOMAD_SECRETS_DIR = of_task(folder("/secrets"))
   NOMAD_PARENT_CGROUP = false
 
-  NOMAD_CPU_LIMIT =
-    of_task(if has_cores then false else str(if (resources.cpu ?? 0) > 0 then resources.cpu else 100))
-  NOMAD_CPU_CORES = of_task(only_if(has_cores, false, "it needs `resources.cores`"))
+  NOMAD_CPU_LIMIT = of_task(if has_cores then false else str(cpu))
+  # With no cores of its own, a task gets one space.
+  NOMAD_CPU_CORES = of_task(if has_cores then false else " ")
   NOMAD_MEMORY_LIMIT = of_task(str(resources.memory + secrets_size))
   NOMAD_MEMORY_MAX_LIMIT = of_task(only_if(
     (resources.memory_max ?? 0) + secrets_size != 0,
@@ -87,7 +85,8 @@ fixed = fn(job, group, task, node) => {
     if folder("") == false then false else "unix:///secrets/api.sock",
     to_show
   ))
-  VAULT_TOKEN = from_vault
+  VAULT_TOKEN =
+    of_task(only_if(vault?.env == true, false, "it needs a `vault` block, without `env = false`"))
   CONSUL_TOKEN = of_task(false)
   CONSUL_HTTP_TOKEN = of_task(false)
 
@@ -99,18 +98,21 @@ fixed = fn(job, group, task, node) => {
   "node.pool" = if or_else(job.node_pool, "all") == "all" then false else job.node_pool
 }
 
+let sampled = fn(node, prefix, port) =>
+  supplied(node, prefix + tidied(port.name)) ?? supplied(node, prefix + port.name)
+
+let is_mapped = fn(port) => (port.to ?? 0) > 0
+
 let on_node = fn(port, node) =>
   if ports.is_static(port) then str(port.static)
-  else supplied(node, "NOMAD_HOST_PORT_\(tidied(port.name ?? ""))")
-    ?? (if (port.to ?? 0) > 0 then null else supplied(node, "NOMAD_PORT_\(tidied(port.name ?? ""))"))
+  else sampled(node, "NOMAD_HOST_PORT_", port)
+    ?? (if is_mapped(port) then null else sampled(node, "NOMAD_PORT_", port))
     ?? false
 
-let inside = fn(port, node) => if (port.to ?? 0) > 0 then str(port.to) else on_node(port, node)
+let inside = fn(port, node) => if is_mapped(port) then str(port.to) else on_node(port, node)
 
 let ip = fn(port, node) =>
-  supplied(node, "NOMAD_IP_\(tidied(port.name ?? ""))")
-  ?? supplied(node, "NOMAD_HOST_IP_\(port.name ?? "")")
-  ?? false
+  sampled(node, "NOMAD_IP_", port) ?? sampled(node, "NOMAD_HOST_IP_", port) ?? false
 
 let joined = fn(host, number) =>
   if host == false || number == false then false
@@ -120,42 +122,65 @@ let joined = fn(host, number) =>
 let address = fn(port, node) => joined(ip(port, node), on_node(port, node))
 let unknown = fn(_port, _node) => false
 
-## What each port gives, by the start of the name, which the port's label ends. `of` says whose ports
-## do: the `group`'s, those in the `task`'s own resources, or those in its `peers`', as `TASK_LABEL`.
-## Some have a `tidy` label, and some need the group to have a network of its own.
+let port_kind = fn(prefix, value, owners, is_tidied ?= false, needs_network ?= false) => {
+  prefix = prefix
+  value = value
+  owners = owners
+  is_tidied = is_tidied
+  needs_network = needs_network
+}
+
+## What each port gives, by the start of the name, which the port's label ends. The `owners` say which
+## ports do: the group's, those in the task's own `resources`, or those in a peer's, as `TASK_LABEL`.
 of_ports = [
-  { prefix = "NOMAD_PORT_", value = inside, of = ["group", "task", "peers"], tidy = true }
-  { prefix = "NOMAD_ADDR_", value = address, of = ["group", "task", "peers"], tidy = true }
-  { prefix = "NOMAD_IP_", value = ip, of = ["group", "task", "peers"], tidy = true }
-  { prefix = "NOMAD_HOST_PORT_", value = on_node, of = ["group", "task"], tidy = true }
-  { prefix = "NOMAD_HOST_ADDR_", value = address, of = ["group"] }
-  { prefix = "NOMAD_HOST_IP_", value = ip, of = ["group"] }
-  { prefix = "NOMAD_IPv4_", value = unknown, of = ["task"] }
-  { prefix = "NOMAD_IPv6_", value = unknown, of = ["task"] }
-  { prefix = "NOMAD_ALLOC_PORT_", value = inside, of = ["group"] }
-  { prefix = "NOMAD_ALLOC_ADDR_", value = unknown, of = ["group"], isolated = true }
-  { prefix = "NOMAD_ALLOC_IP_", value = unknown, of = ["group"], isolated = true }
-  { prefix = "NOMAD_ALLOC_INTERFACE_", value = unknown, of = ["group"], isolated = true }
+  port_kind("NOMAD_PORT_", inside, ["group", "task", "peer"], is_tidied = true)
+  port_kind("NOMAD_ADDR_", address, ["group", "task", "peer"], is_tidied = true)
+  port_kind("NOMAD_IP_", ip, ["group", "task", "peer"], is_tidied = true)
+  port_kind("NOMAD_HOST_PORT_", on_node, ["group", "task"], is_tidied = true)
+  port_kind("NOMAD_HOST_ADDR_", address, ["group"])
+  port_kind("NOMAD_HOST_IP_", ip, ["group"])
+  port_kind("NOMAD_IPv4_", unknown, ["task"])
+  port_kind("NOMAD_IPv6_", unknown, ["task"])
+  port_kind("NOMAD_ALLOC_PORT_", inside, ["group"])
+  port_kind("NOMAD_ALLOC_ADDR_", unknown, ["group"], needs_network = true)
+  port_kind("NOMAD_ALLOC_IP_", unknown, ["group"], needs_network = true)
+  port_kind("NOMAD_ALLOC_INTERFACE_", unknown, ["group"], needs_network = true)
 ]
 
-## The ports that give variables, as `{ label, port, of }`.
-ports_for = fn(group, task) => [
-  for p in ports.of(ports.networks_of(group)) => { label = p.name ?? "", port = p, of = "group" }
-  for t in group.task => for p in ports.of(ports.networks_of(t.resources)) =>
-    if t.name == task?.name => { label = p.name ?? "", port = { name = label, static = p.static, to = 0 }, of = "task" }
-  for t in group.task => for p in ports.of(ports.networks_of(t.resources)) =>
-    if t.name != task?.name => { label = "\(t.name ?? "")_\(p.name ?? "")", port = { name = label, static = p.static, to = 0 }, of = "peers" }
+let owned = fn(block, owner, prefix) => [
+  for p in ports.of(ports.networks_of(block)) => {
+    name = prefix + (p.name ?? "")
+    static = p.static
+    to = if owner == "group" then p.to else null
+    owner = owner
+  }
 ]
 
-## The variables that blocks of the job bring, as `{ name, value }`.
-of_blocks = fn(job, group, task) => [
+## The ports that give variables, each with its `owner`.
+ports_for = fn(group, task) => owned(group, "group", "") + lists.flat_map(values(group.task), fn(t) =>
+  if t.name == task?.name then owned(t.resources, "task", "")
+  else owned(t.resources, "peer", "\(t.name ?? "")_")
+)
+
+let of_upstream = fn(service, port) => [
+  { name = "NOMAD_UPSTREAM_IP_\(service)", value = "127.0.0.1" }
+  { name = "NOMAD_UPSTREAM_PORT_\(service)", value = str(port) }
+  { name = "NOMAD_UPSTREAM_ADDR_\(service)", value = "127.0.0.1:\(port)" }
+]
+
+let of_upstreams = fn(group) => lists.flatten([
   for s in group.service => for u in s.connect?.sidecar_service?.proxy?.upstreams ?? {} =>
     for service in [u.destination_name ?? "", tidied(u.destination_name ?? "")] =>
-      for part, text in { IP = "127.0.0.1", PORT = str(u.local_bind_port ?? 0), ADDR = "\(IP):\(PORT)" } =>
-        { name = "NOMAD_UPSTREAM_\(part)_\(service)", value = text }
-  if task != null => for identity in task.identity => if identity.env && !identities.is_default(identity) =>
+      of_upstream(service, u.local_bind_port ?? 0)
+])
+
+let of_task_blocks = fn(task, vault) => [
+  for identity in task.identity => if identity.env && !identities.is_default(identity) =>
     { name = "NOMAD_TOKEN_\(identity.name)", value = false }
-  if task != null && (inheritance.vault(job, group, task)?.env ?? false) =>
-    { name = "VAULT_NAMESPACE", value = or_else(inheritance.vault(job, group, task).namespace, false) }
-  if task?.csi_plugin != null => { name = "CSI_ENDPOINT", value = false }
+  if vault?.env == true => { name = "VAULT_NAMESPACE", value = or_else(vault.namespace, false) }
+  if task.csi_plugin != null => { name = "CSI_ENDPOINT", value = false }
 ]
+
+## The variables that other blocks bring, as `{ name, value }`.
+of_blocks = fn(job, group, task) => of_upstreams(group) +
+  if task == null then [] else of_task_blocks(task, inheritance.vault(job, group, task))

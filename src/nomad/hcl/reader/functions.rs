@@ -4,13 +4,16 @@
 use hcl_edit::expr::{Expression, FuncCall, TraversalOperator};
 
 use super::types::{Type, Typed};
+use super::unrendered::is_nomads;
 use super::{Context, Translator};
-use crate::lang::diagnostic::words;
+use crate::lang::diagnostic::{Problem, words};
 use crate::lang::source::Span;
 use crate::lang::syntax::ast::{Arithmetic, ExprKind, Operator};
 use crate::nomad::convert::steps_to_suggest;
 use crate::nomad::convert::tree::Node;
 use crate::nomad::hcl::find_file;
+use crate::nomad::problems::MISREAD_HCL;
+use crate::nomad::text::interpolation::placeholders;
 
 /// Each function's fixed arguments, and whether any number more may follow.
 const SIGNATURES: &[(usize, bool, &str)] = &[
@@ -36,6 +39,12 @@ const SIGNATURES: &[(usize, bool, &str)] = &[
     ),
     (3, false, "cidrsubnet lookup regex_replace replace slice substr"),
 ];
+
+/// The functions whose result depends on the letters of a string, which is their first argument
+/// except in `split`. Those that only pass it on, such as `format`, are left out.
+const READS_TEXT: &str = "abspath base64decode base64encode basename dirname fileexists lower md5 \
+    regex_replace replace sha1 sha256 sha512 split strlen strrev substr title trim trimprefix \
+    trimsuffix upper urlencode";
 
 fn result_type<'a>(name: &str, arguments: &[Typed<'a>], arena: &'a bumpalo::Bump) -> Type<'a> {
     let types = || arguments.iter().map(|argument| argument.of);
@@ -109,6 +118,7 @@ impl<'t, 'a> Translator<'t, 'a> {
         let copies_before = self.copied_lists;
         let mut arguments: Vec<Typed> =
             call.args.iter().map(|argument| self.expression(argument)).collect();
+        self.warn_of_runtime_variable(name, &arguments, span);
         if let ("lookup", [map, _, fallback]) = (name, &mut arguments[..])
             && let Type::Map(element) = map.of.without_null()
             && call.args.get(0).is_some_and(|map| self.has_stated_type(map))
@@ -150,6 +160,24 @@ impl<'t, 'a> Translator<'t, 'a> {
         nodes.truncate(if name == "bcrypt" { 1 } else { nodes.len() });
         let call = self.call_in("hcl", name, &nodes, span);
         Typed { node: named_list.map_or(call, |(name, list)| tree.with_name(name, list, call)), of }
+    }
+
+    /// A function runs when the file is read, so it gets the text `${NOMAD_…}` and not its value.
+    fn warn_of_runtime_variable(&self, name: &str, arguments: &[Typed<'a>], span: Span) {
+        let subject = arguments.get(usize::from(name == "split")).map(|it| &it.node.kind);
+        if let Some(&ExprKind::Text(text)) = subject
+            && let Some((variable, bytes)) = placeholders(text).next()
+            && bytes.len() == text.len()
+            && is_nomads(variable)
+            && READS_TEXT.split_whitespace().any(|known| known == name)
+        {
+            let message =
+                format!("`{name}` gets the text `{text}`, since only the node knows its value");
+            let problem = Problem::new(MISREAD_HCL, message)
+                .at(span, "this runs when the file is read")
+                .help("work it out on the node, in a `template` or in the task's own command");
+            self.machine.complain(problem.warning());
+        }
     }
 
     /// Only a stated type makes a map. What is computed is an object, whose fields may differ.

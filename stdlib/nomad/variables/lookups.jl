@@ -1,0 +1,47 @@
+# What is wrong with a template's calls of `env`, `mustEnv` and `envOrDefault`.
+
+let patterns = import "../../std/patterns.jl"
+let variables = import "../variables.jl"
+let unset_names = import "unset.jl"
+
+let outcomes = {
+  env = ", so it gets nothing"
+  envOrDefault = ", so it gets the default"
+  mustEnv = ""
+}
+
+let words = fn(lookup, found, within) => {
+  let name = lookup.argument
+  let braced = patterns.captures(name, '^\$\{([^${}]+)\}$')
+  message = "reads \(unset_names.described(name, found, within))\(outcomes[lookup.name])"
+  help =
+    if braced != null then "write `\(braced[1])`, with no `${…}` around it"
+    else unset_names.advice(name, found, within)
+  bytes = lookup.bytes
+}
+
+let judged = fn(lookup, found, within) => (
+  let name = lookup.argument,
+  let message = words(lookup, found, within),
+  let is_slip = builtin.contains(name, "${") || unset_names.is_from_file(name, within),
+  let may_be_inherited = found == null
+    && variables.may_inherit(within, "template")
+    && !unset_names.is_unlikely_on_a_node(name),
+  # `mustEnv` falls back on the agent's own environment, whatever the driver, and that may hold tokens.
+  if lookup.name == "mustEnv" && unset_names.is_certain(name, found) && name !~ '_TOKEN$' then
+    [{ error = unset_names.unknown_runtime_variable(message) }]
+  else if !is_slip && (may_be_inherited || lookup.name == "envOrDefault") then []
+  else if lookup.name == "mustEnv" then [{ warning = unset_names.unlikely_runtime_variable(message) }]
+  else [{ warning = unset_names.unset_runtime_variable(message) }]
+)
+
+let of_lookup = fn(lookup, within) => (
+  let found = variables.find(lookup.argument, within, "template"),
+  if variables.is_unset(found) then judged(lookup, found, within) else []
+)
+
+## The findings on a template's `lookups`, each `{ error }` or `{ warning }` with a rule's message.
+findings = fn(lookups, job, group, task) => (
+  let within = variables.scope(job, group, task),
+  [for it in lookups => if it.name in outcomes => for finding in of_lookup(it, within) => finding]
+)
