@@ -43,7 +43,7 @@ job.empty = rendering("{{ if }}{{ end }}")
 job.env-line = setting("""
   # Fine.
   export A="{{ env "A" }}"
-  {{ with env "B" -}}
+  {{ with nomadVar "B" -}}
   B: {{ . }}
   {{ end }}
   """)

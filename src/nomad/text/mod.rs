@@ -3,7 +3,7 @@
 //! They say what a string holds and where. Which names exist is for the stdlib to say.
 
 mod cron;
-mod env_file;
+mod embedded;
 pub mod go_dialect;
 mod go_lexer;
 mod go_literals;
@@ -18,11 +18,11 @@ use std::ops::Range;
 
 use crate::lang::eval::{Call, Data, Outcome, Primitive, State, Value};
 
-pub const GROUPS: &[&[Primitive]] = &[ALL, cron::ALL, go_patterns::ALL, versions::ALL];
+pub const GROUPS: &[&[Primitive]] =
+    &[ALL, cron::ALL, embedded::ALL, go_patterns::ALL, versions::ALL];
 
 const ALL: &[Primitive] = &[
     Primitive::builtin("go_template", 3, template),
-    Primitive::builtin("env_template", 3, env_template),
     Primitive::builtin("interpolations", 1, interpolations),
     Primitive::builtin("placeholders", 1, placeholders),
     Primitive::builtin("is_image_reference", 1, |call| {
@@ -108,18 +108,6 @@ fn template<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
     });
     let calls = call.machine.list(calls.collect::<Outcome<Vec<_>>>()?);
     Ok(record(call, &[("flaws", messages(call, &template.flaws)), ("calls", calls)]))
-}
-
-/// `{ flaws, names }`, where `names` is null if the template may set others than it shows.
-fn env_template<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
-    let text = call.scanned_string(0)?;
-    call.hold(text.lines().count() * BYTES_PER_WORD)?;
-    let file = env_file::read(text, &parse(call)?);
-    let names = match file.is_open {
-        true => Data::Null,
-        false => crate::lang::primitives::strings::texts(call, file.names.into_iter())?.data,
-    };
-    Ok(record(call, &[("flaws", messages(call, &file.flaws)), ("names", names)]))
 }
 
 /// `{ flaws, variables, calls }` for all the strings and nested keys in a value. A variable or a call is
