@@ -15,6 +15,9 @@ std = std
 ## The functions of Nomad's HCL, with Nomad's meaning.
 hcl = hcl
 
+## Traefik's configuration as a service's tags, with the keys of Traefik 2.11 and 3.7.
+traefik = traefik
+
 ## The shapes of Nomad's API, under the API's own names.
 json = json
 

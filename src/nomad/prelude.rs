@@ -11,6 +11,7 @@ pub static PRELUDE: Prelude = Prelude {
         ("stanza", "nomad/stanza.jl"),
         ("json", "nomad/json.jl"),
         ("toJson", TO_JSON),
+        ("traefik", "traefik.jl"),
     ],
     placeholders: &["attr", "device", "env", "meta", "node", "secret"],
     hint,

@@ -3,10 +3,10 @@
 # A schema here would make each argument a new record, and check fields that are never read.
 let Record = satisfies("a record", fn(value) => builtin.kind(value) == "record")
 
-## A field by a computed name, or the fallback if the record has none.
+## A field by a computed name, or the fallback if the record has none. The name may be a Secret.
 ##     std.get({ a = 1 }, "b", 2) == 2
 get = fn(record: Record, name: String, fallback ?= null) =>
-  if name in record then record[name] else fallback
+  if name in record then record[builtin.own_name(record, name)] else fallback
 
 ## The same names, with what the function makes of each value.
 ##     std.map_values({ a = 1 }, fn(n) => n + 1) == { a = 2 }

@@ -30,6 +30,14 @@ is_record = fn(value) => builtin.kind(value) == "record"
 ##     std.accepts(List(Nat), [1]) && !std.accepts(Duration, "1d")
 accepts = fn(contract, value): Bool => builtin.accepts(contract, value)
 
+## What the contract takes, null aside, in the words that follow "must be" in an error.
+##     std.in_words(Int?) == "a whole number"
+in_words = fn(contract): String => builtin.in_words(contract)
+
+## The contracts that `|` joins, also under `?` or `&`. Any other contract is its own only alternative.
+##     std.alternatives(("tcp" | "udp")?) == ["tcp", "udp"]
+alternatives = fn(contract): List(Any) => builtin.alternatives(contract)
+
 ## An error with this message, on the line of the call.
 ##     (if true then 1 else std.fail("never")) == 1
 fail = fn(message: String) => builtin.fail(message)

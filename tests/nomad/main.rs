@@ -24,6 +24,7 @@ mod plan;
 mod run;
 mod server;
 mod tls;
+mod traefik;
 
 use binary::project;
 use compare::{differences, disagreements};

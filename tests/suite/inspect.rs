@@ -9,7 +9,7 @@ use jobc::{Compiler, MemoryLoader};
 use crate::binary::{Folder, project};
 use crate::transcript::{self, compare};
 
-const PAGES: [&str; 4] = ["driver", "hcl", "stanza", "std"];
+const PAGES: [&str; 5] = ["driver", "hcl", "stanza", "std", "traefik"];
 
 fn replay(name: &str) -> String {
     transcript::replay("tests/inspect", name)

@@ -44,6 +44,8 @@ pub const ALL: &[Primitive] = &[
     Primitive::builtin("accepts", 2, |call| {
         call.give(Data::Bool(call.machine.accepts(call.value(0)?, call.value(1)?)?))
     }),
+    Primitive::builtin("alternatives", 1, alternatives),
+    Primitive::builtin("in_words", 1, |call| call.text(&call.machine.phrase(call.value(0)?))),
     Primitive::builtin("describe", 1, |call| {
         encoding::reflect(call.machine, call.record(0)?, call.site)
     }),
@@ -74,6 +76,18 @@ fn one_of<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
         ));
     }
     Ok(call.machine.union(&choices, call.own_site)?.at(call.own_site))
+}
+
+fn alternatives<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
+    let contract = call.value(0)?;
+    let union =
+        call.machine.conjuncts(contract, true).into_iter().find_map(|part| match part.data {
+            Data::Contract(Contract::Either(alternatives)) => Some(*alternatives),
+            _ => None,
+        });
+    let alternatives = union.unwrap_or(std::slice::from_ref(&contract));
+    call.spend(alternatives.len())?;
+    call.give(call.machine.list(alternatives.iter().copied()))
 }
 
 fn satisfies<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {

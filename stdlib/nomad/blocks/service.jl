@@ -91,3 +91,4 @@ let kinds = ["api-gateway", "ingress-gateway", "mesh-gateway", "terminating-gate
   & import "../rules/service_checks.jl"
   & import "../rules/check_restarts.jl"
   & import "../rules/listeners.jl"
+  & import "../rules/traefik.jl"

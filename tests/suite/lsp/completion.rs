@@ -183,3 +183,12 @@ fn failures_and_removals() {
     check("x = { for item in [1] { warn \"a\" at it$0 } }", "item");
     check("let old = [1]\nx = { tags = [1], tags -= $0 }", "old");
 }
+
+#[test]
+fn traefik_keys() {
+    check("x = traefik.$0", "tags read Config");
+    check("x = traefik.tags({ $0 })", "http tcp enable !routers");
+    check("x = traefik.tags({ http.routers.web.$0 })", "rule entrypoints tls !loadbalancer");
+    check("x = traefik.tags({ tcp.routers.db = { tls.$0 } })", "passthrough certresolver");
+    check("x = traefik.tags({ http.middlewares.a.headers.$0 })", "stsseconds");
+}
