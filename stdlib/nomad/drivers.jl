@@ -2,10 +2,10 @@
 # and give it a branch in `blocks/task.jl`, which a test asks for.
 
 ## Runs a container with Docker.
-docker = import "drivers/docker.jl"
+docker = (import "drivers/images.jl").Docker & import "drivers/docker.jl"
 
 ## Runs a container with Podman. The node needs the plugin.
-podman = import "drivers/podman.jl"
+podman = (import "drivers/images.jl").Podman & import "drivers/podman.jl"
 
 ## Runs a program in a root folder and namespaces of its own.
 exec = import "drivers/exec.jl"

@@ -16,11 +16,12 @@ let missing_signal = rule("missing-signal", "error")
 ##   right: kill_signal = "SIGTERM"
 let unknown_signal = rule("unknown-signal", "late")
 
+# consul-template's table for Unix, which a node offers as `os.signals`. It lacks SIGCHLD and SIGURG.
 let names = [
-  "SIGABRT", "SIGALRM", "SIGBUS", "SIGCHLD", "SIGCONT", "SIGFPE", "SIGHUP", "SIGILL", "SIGINT"
-  "SIGIO", "SIGIOT", "SIGKILL", "SIGNULL", "SIGPIPE", "SIGPROF", "SIGQUIT", "SIGSEGV", "SIGSTOP"
-  "SIGSYS", "SIGTERM", "SIGTRAP", "SIGTSTP", "SIGTTIN", "SIGTTOU", "SIGURG", "SIGUSR1", "SIGUSR2"
-  "SIGWINCH", "SIGXCPU", "SIGXFSZ"
+  "SIGABRT", "SIGALRM", "SIGBUS", "SIGCONT", "SIGFPE", "SIGHUP", "SIGILL", "SIGINT", "SIGIO"
+  "SIGIOT", "SIGKILL", "SIGNULL", "SIGPIPE", "SIGPROF", "SIGQUIT", "SIGSEGV", "SIGSTOP", "SIGSYS"
+  "SIGTERM", "SIGTRAP", "SIGTSTP", "SIGTTIN", "SIGTTOU", "SIGUSR1", "SIGUSR2", "SIGWINCH"
+  "SIGXCPU", "SIGXFSZ"
 ]
 
 let is_known = fn(name) => name == "" || name in names

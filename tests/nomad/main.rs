@@ -19,6 +19,7 @@ mod differential;
 mod hcl_constructs;
 mod hcl_functions;
 mod json_input;
+mod late;
 mod pair;
 mod plan;
 mod run;

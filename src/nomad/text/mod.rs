@@ -12,14 +12,16 @@ mod go_template;
 mod go_tree;
 mod image;
 pub mod interpolation;
+mod search;
 mod versions;
 
 use std::ops::Range;
 
+use self::search::Fields;
 use crate::lang::eval::{Call, Data, Outcome, Primitive, State, Value};
 
 pub const GROUPS: &[&[Primitive]] =
-    &[ALL, cron::ALL, embedded::ALL, go_patterns::ALL, versions::ALL];
+    &[ALL, cron::ALL, embedded::ALL, go_patterns::ALL, search::ALL, versions::ALL];
 
 const ALL: &[Primitive] = &[
     Primitive::builtin("go_template", 3, template),
@@ -127,72 +129,48 @@ struct Search<'s, 'c, 'a> {
     call: &'s Call<'c, 'a>,
     /// Whether the strings are HCL templates.
     is_hcl: bool,
-    path: Vec<Value<'a>>,
     found: [Vec<Value<'a>>; 3],
 }
 
 impl<'a> Search<'_, '_, 'a> {
     fn run(call: &Call<'_, 'a>, is_hcl: bool) -> Outcome<[Data<'a>; 3]> {
-        let mut search = Search { call, is_hcl, path: Vec::new(), found: Default::default() };
-        search.visit(call.value(0)?)?;
+        let mut search = Search { call, is_hcl, found: Default::default() };
+        // In a job, a field that nobody wrote may hold its block's key.
+        let fields = if is_hcl { Fields::Written } else { Fields::All };
+        search::walk(call, call.value(0)?, fields, &mut Vec::new(), &mut |value, path| {
+            search.visit(value, path)
+        })?;
         Ok(search.found.map(|found| call.machine.list(found)))
     }
 
-    /// What cannot be computed is passed over: it has an error of its own.
-    fn visit(&mut self, value: Value<'a>) -> Outcome<()> {
-        let (machine, site) = (self.call.machine, self.call.site);
-        match value.data {
-            Data::Text(text) => {
-                self.call.spend(text.text.len() / 64)?;
-                self.scan(text.text, value.is_secret(), false)?;
-            }
-            Data::List(elements) => {
-                for (index, element) in elements.iter().enumerate() {
-                    self.enter(Data::Int(index as i64).at(site), machine.force(element).ok())?;
-                }
-            }
-            Data::Record(record) => {
-                let instance = machine.instance(record)?;
-                // In a job, a field that nobody wrote may hold its block's key.
-                let is_hcl = self.is_hcl;
-                for id in instance.ids().filter(|id| !is_hcl || instance.is_written(*id)) {
-                    let field = machine.field(instance, id).ok().flatten();
-                    self.enter(machine.key(instance.name(id), site), field)?;
-                }
-            }
-            _ => {}
-        }
-        Ok(())
-    }
-
-    fn enter(&mut self, key: Value<'a>, value: Option<Value<'a>>) -> Outcome<()> {
-        let Some(value) = value else { return Ok(()) };
-        let call = self.call;
-        call.machine.spend(1, call.site)?;
-        self.path.push(key);
+    fn visit(&mut self, value: Value<'a>, path: &[Value<'a>]) -> Outcome<()> {
         // The outermost keys are the names of options, and no expressions.
-        if let Data::Text(key) = key.data
+        if let [_, .., key] = path
             && self.is_hcl
-            && self.path.len() > 1
+            && let Some(key) = key.as_str()
         {
-            self.scan(key.text, false, true)?;
+            self.scan(key, path, false, true)?;
         }
-        call.machine.deeper(call.site, || self.visit(value))?;
-        self.path.pop();
-        Ok(())
+        value.as_str().map_or(Ok(()), |text| self.scan(text, path, value.is_secret(), false))
     }
 
     /// What is found in a key has no `bytes`, since they would be taken for its value's.
-    fn scan(&mut self, text: &str, is_secret: bool, is_key: bool) -> Outcome<()> {
+    fn scan(
+        &mut self,
+        text: &str,
+        path: &[Value<'a>],
+        is_secret: bool,
+        is_key: bool,
+    ) -> Outcome<()> {
         if !(if self.is_hcl { text.contains('{') } else { text.contains("${") }) {
             return Ok(());
         }
         let (call, machine) = (self.call, self.call.machine);
-        call.spend(text.len() / 4 + self.path.len())?;
+        call.spend(text.len() / 4 + path.len())?;
         let read = if self.is_hcl { interpolation::scan } else { interpolation::scan_names };
         let scan = metered(call, |afford| read(text, afford))?;
         let place = |bytes| if is_key { Data::Null } else { bounds(call, bytes) };
-        let below = machine.list(self.path.iter().copied());
+        let below = machine.list(path.iter().copied());
         let word = |word: &str| {
             let value = machine.text(word).at(call.site);
             if is_secret { machine.conceal(value).data } else { value.data }

@@ -1,6 +1,7 @@
 let api = import "../api.jl"
 let rules = import "../rules.jl"
 let types = import "../types.jl"
+let proxy_config = import "../rules/proxy_config.jl"
 let Affinity = import "affinity.jl"
 let Constraint = import "constraint.jl"
 let Consul = import "consul.jl"
@@ -80,6 +81,7 @@ let Volume = import "volume.jl"
   extra_json: { .. } & api.merged & api.not_in_hcl
 
   service.[key].name ?= key
+  service.[key].connect.sidecar_task.config: proxy_config(self, service[key].connect)
   volume.[key].name ?= key
   secret.[key].name ?= key
   task.[key].name ?= key
@@ -98,3 +100,7 @@ let Volume = import "volume.jl"
   & import "../rules/group_connect.jl"
   & import "../rules/group.jl"
   & import "../rules/networks.jl"
+  & import "../rules/task_networking.jl"
+  & import "../rules/task_mounts.jl"
+  & import "../rules/task_files.jl"
+  & import "../rules/commands.jl"

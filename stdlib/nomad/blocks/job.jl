@@ -189,6 +189,7 @@ let invalid_full_name = fn(full) => services.invalid_service_name(
 }
   & import "../rules/counts.jl"
   & import "../rules/placeholders.jl"
+  & import "../rules/unfilled_text.jl"
   & import "../rules/placement.jl"
   & import "../rules/reschedule.jl"
   & import "../rules/rollout.jl"

@@ -16,8 +16,9 @@ let VolumeMount = import "volume_mount.jl"
   name: String?
   ## What runs the proxy. Left out, it is docker, or podman if the group uses only that.
   driver: String? & api.names_driver
+  # The group gives this its schema, since the driver may depend on the group's tasks.
   ## Options that replace those that Nomad gives the driver.
-  config: { .. } & api.free_form & api.leading(["image", "command", "args"])
+  config: api.free_form & api.leading(["image", "command", "args"]) ?= {}
   ## The user to run as.
   user: String?
   ## Environment variables.

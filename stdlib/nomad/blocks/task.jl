@@ -168,6 +168,10 @@ let all_secrets = fn(own, outer) =>
     config: late(drivers.java)
   } else if driver == "qemu" {
     config: late(drivers.qemu)
+    assert resources.memory >= 128 && resources.memory <= 4_000_000
+    else rules.invalid_driver_config(
+      "must be from 128 to 4000000 for a virtual machine, but it is \(resources.memory)"
+    ) at resources.memory
   } else {
     config: { .. }
   }

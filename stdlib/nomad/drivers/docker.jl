@@ -13,10 +13,25 @@ let Permissions = option.text_that(
   fn(text) => lists.all(strings.chars(text), fn(letter) => letter in ["r", "w", "m"])
 )
 
-let SecurityOption = option.text_that(
-  "of the form \"name=value\", or \"no-new-privileges\"",
-  fn(text) => strings.contains(text, "=") || strings.contains(text, ":") || text == "no-new-privileges"
-)
+let volume_modes = [
+  "ro", "rw", "z", "Z", "nocopy", "private", "rprivate", "shared", "rshared", "slave", "rslave"
+  "consistent", "cached", "delegated"
+]
+
+# On Windows a colon also follows the letter of a drive, and modes may be in capitals.
+let is_volume = fn(parts) =>
+  len(parts) < 2
+  || lists.any(lists.slice(parts, 0, 2), fn(part) => len(part) == 1 || strings.contains(part, "\\"))
+  || strings.starts_with(parts[1], "/") && (
+    len(parts) == 2
+    || parts[2] == ""
+    || lists.all(strings.split(parts[2], ","), fn(mode) => strings.lower(mode) in volume_modes)
+  )
+
+let Volumes = option.Volumes & List(option.text_that(
+  "a source, an absolute target and perhaps modes such as \"ro\" or \"ro,z\", with colons between",
+  fn(text) => is_volume(strings.split(text, ":"))
+))?
 
 let Auth = {
   ## The account at the registry.
@@ -98,11 +113,11 @@ let Mount = {
 
   assert type != "tmpfs" || !rules.is_set(source)
   else rules.invalid_driver_config("must be left out of a mount in memory") at source
+  assert !option.is_relative(option.text(target))
+  else rules.invalid_driver_config("must be an absolute path, but it is \"\(target)\"") at target
 }
 
 {
-  ## The image to run.
-  image: option.image(fn(text) => strings.trim_prefix(text, "https://"))
   ## The command, instead of the image's.
   command: Command?
   ## The command's arguments.
@@ -167,7 +182,7 @@ let Mount = {
   mac_address: option.Text
 
   ## Paths to mount, each as `source:target` or `source:target:options`.
-  volumes: option.Volumes
+  volumes: Volumes
   ## The driver for the named volumes among them.
   volume_driver: option.Text
   ## Mounts, with more options than `volumes` has.
@@ -188,7 +203,7 @@ let Mount = {
   ## Linux capabilities to take away.
   cap_drop: option.Texts
   ## Options for seccomp, AppArmor and SELinux.
-  security_opt: List(SecurityOption)?
+  security_opt: option.SecurityOptions
   ## Further groups for the container's user.
   group_add: option.Texts
   ## Kernel settings for the container.
@@ -222,4 +237,11 @@ let Mount = {
   shm_size: option.Amount
   ## Resource limits, each as `limit` or `soft:hard`.
   ulimit: option.Limits
+
+  if option.is_on(cpu_hard_limit) {
+    let period = option.number(cpu_cfs_period) ?? 0
+    assert period >= 0 && period <= 1_000_000
+    else rules.invalid_driver_config("must be from 0 to 1000000, but it is \(period)")
+    at cpu_cfs_period
+  }
 }

@@ -18,7 +18,10 @@ let is_within = fn(number, low, high) => number == null || number >= low && numb
 let is_absolute = fn(path) =>
   strings.starts_with(path, "/") || strings.contains(path, ":") || strings.starts_with(path, "\\")
 
-let is_numeral = fn(text) => numbers.parse_number(text) != null
+let is_numeral = fn(text) => builtin.accepts(Int, numbers.parse_number(text))
+
+let is_limit = fn(parts) =>
+  len(parts) <= 2 && len([for n in parts => if numbers.parse_int(n) == null => n]) == 0
 
 # A driver reads an empty string as "not set".
 let Interpolated = string_that("a `${…}` that gives one", fn(text) => text == "")
@@ -38,8 +41,8 @@ Texts = (List(types.Text) | ComputedList)?
 ## True or false.
 Flag = (Bool | string_that("a string that holds one", fn(s) => s in ["true", "false", "1", "0"]))?
 
-## A number.
-Amount = (Number | string_that("a string that holds one", is_numeral))?
+## A whole number.
+Amount = (Int | string_that("a string that holds one", is_numeral))?
 
 ## A length of time, which stays a string.
 Time = (Duration | Interpolated)?
@@ -67,6 +70,30 @@ amount_in = fn(low, high) => Amount & satisfies(
   fn(value) => value == null || is_within(numbers.parse_number(str(value)), low, high)
 )
 
+## The value as a number, or null if only the node can tell.
+number = fn(value) =>
+  if kinds.is_string(value) then numbers.parse_number(value)
+  else if kinds.is_number(value) then value
+  else null
+
+## Whether a flag is certain to be on.
+is_on = fn(value) => value in [true, "true", "1"]
+
+## The value if it is a string, and otherwise "". Under `--lenient` an option may be of any kind.
+text = fn(value) => if kinds.is_string(value) then value else ""
+
+## The value if it is a list, and otherwise an empty one.
+list = fn(value) => if kinds.is_list(value) then value else []
+
+## Whether a path is certain to be relative, on Unix and on Windows.
+is_relative = fn(path) => path != "" && !is_absolute(path) && !is_computed(path)
+
+## A container's security options.
+SecurityOptions = (List(text_that(
+  "of the form \"name=value\", or \"no-new-privileges\"",
+  fn(text) => strings.contains(text, "=") || strings.contains(text, ":") || text == "no-new-privileges"
+)) | ComputedList)?
+
 ## A path from the root, on Unix or on Windows.
 AbsolutePath = text_that("an absolute path", fn(path) => path == "" || is_absolute(path))?
 
@@ -82,7 +109,7 @@ Hosts = List(text_that(
 ## Limits on resources, by name.
 Limits = blocks(Map(text_that(
   "a whole number, or two as \"soft:hard\"",
-  fn(text) => len([for n in strings.split(text, ":") => if numbers.parse_int(n) == null => n]) == 0
+  fn(text) => is_limit(strings.split(text, ":"))
 )?))
 
 ## The name of an image, after `bare` has taken off what the driver allows before it.

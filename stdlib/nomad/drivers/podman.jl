@@ -1,21 +1,28 @@
 let numbers = import "../../std/numbers.jl"
 let strings = import "../../std/strings.jl"
 let api = import "../api.jl"
+let rules = import "../rules.jl"
 let types = import "../types.jl"
 let option = import "option.jl"
 let Capabilities = import "capabilities.jl"
-
-# An archive goes by its path, which may be anything.
-let Image = option.image(fn(text) =>
-  if strings.starts_with(text, "oci-archive:") || strings.starts_with(text, "docker-archive:")
-  then "archive"
-  else strings.trim_prefix(text, "docker://")
-)
 
 let Size = option.text_that("a whole number and then b, k, m or g, such as \"64m\"", fn(text) =>
   text == ""
   || strings.substring(text, -1) in ["b", "k", "m", "g"]
     && numbers.parse_int(strings.substring(text, 0, -1)) != null
+)
+
+let Hosts = List(option.text_that("of the form \"name:address\"", fn(text) =>
+  (strings.position(text, ":") ?? 0) > 0 && strings.position(text, ":") < len(text) - 1
+))?
+
+let own_ipc_modes = ["", "private", "shareable"]
+
+let IpcMode = option.text_that(
+  "host, private, shareable, none, \"container:ID\", \"ns:PATH\" or \"task:NAME\"",
+  fn(text) =>
+    text in own_ipc_modes + ["host", "none"]
+    || strings.contains(text, ":") && strings.split(text, ":")[0] in ["container", "ns", "task"]
 )
 
 let Auth = {
@@ -29,14 +36,12 @@ let Auth = {
 
 let Logging = {
   ## Where the output goes: `nomad`, as by default, or `journald`.
-  driver: option.Text
+  driver: option.choice(["nomad", "journald"])
   ## The logging driver's options.
   options: option.Pairs
 }
 
 {
-  ## The image to run.
-  image: Image
   ## The command, instead of the image's.
   command: option.Text
   ## The command's arguments.
@@ -82,7 +87,7 @@ let Logging = {
   ## The container's host name.
   hostname: option.Text
   ## Lines for `/etc/hosts`, each as `name:address`.
-  extra_hosts: option.Hosts
+  extra_hosts: Hosts
   ## The container's IPv4 address.
   ipv4_address: option.Text
   ## The container's IPv6 address.
@@ -108,7 +113,7 @@ let Logging = {
   ## Linux capabilities to take away.
   cap_drop: option.Texts
   ## Security options, as for `podman run --security-opt`.
-  security_opt: option.Texts
+  security_opt: option.SecurityOptions
   ## Options for SELinux's labels.
   selinux_opts: option.Texts
   ## The AppArmor profile, or `unconfined`.
@@ -116,7 +121,7 @@ let Logging = {
   ## Kernel settings for the container.
   sysctl: option.Pairs
   ## The IPC namespace, such as `host`.
-  ipc_mode: option.Text
+  ipc_mode: IpcMode?
   ## The user namespace, such as `keep-id`.
   userns: option.Text
 
@@ -138,4 +143,17 @@ let Logging = {
   shm_size: Size?
   ## Resource limits, each as `limit` or `soft:hard`.
   ulimit: option.Limits
+
+  if option.is_on(cpu_hard_limit) {
+    let period = option.number(cpu_cfs_period) ?? 0
+    assert period >= 0 && period <= 1_000_000
+    else rules.invalid_driver_config("must be from 0 to 1000000, but it is \(period)")
+    at cpu_cfs_period
+  }
+
+  if rules.is_final(option.text(ipc_mode)) && !(ipc_mode in own_ipc_modes) {
+    assert !rules.is_set(shm_size) else rules.invalid_driver_config(
+      "can be set only where `ipc_mode` is \"private\" or \"shareable\""
+    ) at shm_size
+  }
 }

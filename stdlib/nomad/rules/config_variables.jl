@@ -3,6 +3,7 @@
 
 let lists = import "../../std/lists.jl"
 let strings = import "../../std/strings.jl"
+let services = import "../services.jl"
 let variables = import "../variables.jl"
 let unset_names = import "../variables/unset.jl"
 
@@ -57,7 +58,7 @@ let missing = fn(mention, name, found, within) => placed(
   let job = self
 
   for g in job.group {
-    for t in g.task {
+    for t in services.tasks_and_proxies(g) {
       let scanned = builtin.interpolations(t.config)
       let within = variables.scope(job, g, t)
 
@@ -68,7 +69,8 @@ let missing = fn(mention, name, found, within) => placed(
         assert call.name in functions
         else unknown_runtime_function(unknown_function(call)) at t.config
       }
-      for v in scanned.variables {
+      # A proxy has no `template`, and gets variables that only Nomad knows.
+      for v in if "template" in t then scanned.variables else [] {
         let name = plain_name(v.path)
         let found = variables.find(name, within, "start")
 

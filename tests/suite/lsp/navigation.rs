@@ -61,7 +61,7 @@ fn definitions_in_other_files() {
     check_definition(&format!("let l = import \"lib/l.jl\"\nx = l.f($0n = 1){lib}"), "l.jl:3:n");
     check_definition("x = std.jo$0in", "strings.jl:join");
     check_definition(&task("resources.c$0pu = 1"), "resources.jl:cpu");
-    check_definition(&hcl_task("config { ima$0ge = \"x\" }"), "docker.jl:image");
+    check_definition(&hcl_task("config { ima$0ge = \"x\" }"), "images.jl:image");
 }
 
 #[test]
