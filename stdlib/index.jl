@@ -24,6 +24,9 @@ json = json
 ## A job in the shape of Nomad's API, which `json.Job` describes.
 toJson = toJson
 
+## `render(job, sample)` gives the text of each template, by its group, its task and its destination.
+render = render
+
 ## `len(x)` counts a string's characters, a list's elements or a record's fields.
 len = len
 

@@ -41,6 +41,11 @@ pub enum Command {
         mut_arg("lenient", |always_so| always_so.hide(true))
     )]
     Diff(crate::diff::DiffArguments),
+    /// Print a job's templates as a node would write them
+    #[command(
+        after_help = "Examples:\n  jobc render deploy.jl --write-sample sample.yaml\n  jobc render deploy.jl --sample sample.yaml"
+    )]
+    Render(crate::render::RenderArguments),
     /// Show a field's value, and each line that set or constrained it
     #[command(after_help = "Example:\n  jobc explain deploy.jl job.shop.group.web.count")]
     Explain(crate::inspect::ExplainArguments),

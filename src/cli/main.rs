@@ -23,6 +23,7 @@ mod options;
 mod output;
 mod placement;
 mod plan;
+mod render;
 mod report;
 mod rules;
 mod run;
@@ -60,6 +61,7 @@ fn run(command: Command) -> Result<(), Failure> {
         Command::Explain(arguments) => inspect::explain(&arguments),
         Command::Doc(arguments) => inspect::doc(&arguments),
         Command::Rules { name } => rules::rules(name.as_deref()),
+        Command::Render(arguments) => render::render(&arguments),
         Command::Plan(arguments) => plan::plan(&arguments),
         Command::Run(arguments) => run::run(&arguments),
         Command::Stop(arguments) => stop::stop(&arguments),

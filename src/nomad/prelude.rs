@@ -12,6 +12,7 @@ pub static PRELUDE: Prelude = Prelude {
         ("json", "nomad/json.jl"),
         ("toJson", TO_JSON),
         ("traefik", "traefik.jl"),
+        ("render", "nomad/render.jl"),
     ],
     placeholders: &["attr", "device", "env", "meta", "node", "secret"],
     hint,

@@ -25,6 +25,11 @@ pub fn schema_path() -> std::path::PathBuf {
 }
 
 pub fn build<'a>(machine: &Machine<'a>, file: Value<'a>) -> Outcome<Vec<Job>> {
+    machine.all(some_jobs(machine, file)?.iter().map(|job| build_one(machine, job)))
+}
+
+/// The checked jobs of a file, which must have one.
+pub fn some_jobs<'a>(machine: &Machine<'a>, file: Value<'a>) -> Outcome<&'a [Member<'a>]> {
     let Some(jobs) = verified_jobs(machine, file)? else {
         has_all_items(machine)?;
         let problem = Problem::new(NO_JOB, "this file has no job")
@@ -33,7 +38,7 @@ pub fn build<'a>(machine: &Machine<'a>, file: Value<'a>) -> Outcome<Vec<Job>> {
             machine.fault(problem.at(start_of(machine, file.site()), "no field is named `job`"))
         );
     };
-    machine.all(jobs.iter().map(|job| build_one(machine, job)))
+    Ok(jobs)
 }
 
 pub fn build_one<'a>(machine: &Machine<'a>, job: &'a Member<'a>) -> Outcome<Job> {

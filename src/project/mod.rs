@@ -14,6 +14,7 @@ mod jobs;
 mod kinds;
 mod moving;
 mod output;
+mod render;
 mod rule_pages;
 mod rules;
 mod settings;
@@ -29,6 +30,7 @@ use std::sync::atomic::AtomicBool;
 pub use fixing::{AppliedFix, Fixed, FixedFile};
 pub use import::Imported;
 pub use output::{Compiled, Job, Json, OutputFormat};
+pub use render::Rendered;
 pub use rules::rules;
 pub use testing::Tested;
 

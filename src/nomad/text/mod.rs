@@ -12,6 +12,7 @@ mod go_template;
 mod go_tree;
 mod image;
 pub mod interpolation;
+mod rendering;
 mod search;
 mod versions;
 
@@ -21,10 +22,9 @@ use self::search::Fields;
 use crate::lang::eval::{Call, Data, Outcome, Primitive, State, Value};
 
 pub const GROUPS: &[&[Primitive]] =
-    &[ALL, cron::ALL, embedded::ALL, go_patterns::ALL, search::ALL, versions::ALL];
+    &[ALL, cron::ALL, embedded::ALL, go_patterns::ALL, rendering::ALL, search::ALL, versions::ALL];
 
 const ALL: &[Primitive] = &[
-    Primitive::builtin("go_template", 3, template),
     Primitive::builtin("interpolations", 1, interpolations),
     Primitive::builtin("placeholders", 1, placeholders),
     Primitive::builtin("is_image_reference", 1, |call| {
@@ -94,22 +94,17 @@ fn messages<'a>(call: &Call<'_, 'a>, flaws: &[Flaw]) -> Data<'a> {
 }
 
 fn parse<'a>(call: &Call<'_, 'a>) -> Outcome<go_tree::Template<'a>> {
+    parse_text(call, call.scanned_string(0)?)
+}
+
+/// The call's second and third arguments are the delimiters.
+fn parse_text<'a>(call: &Call<'_, 'a>, text: &'a str) -> Outcome<go_tree::Template<'a>> {
     let delimiter =
         |index, usual| call.string(index).map(|given| if given.is_empty() { usual } else { given });
-    let (text, left, right) = (call.scanned_string(0)?, delimiter(1, "{{")?, delimiter(2, "}}")?);
+    let (left, right) = (delimiter(1, "{{")?, delimiter(2, "}}")?);
     // Inside an action, both delimiters are looked for at each character.
     call.spend(text.len().saturating_mul((left.len() + right.len()) / 64))?;
     metered(call, |afford| go_template::parse(text, left, right, afford))
-}
-
-/// `{ flaws, calls }`, with the first call of each function as `{ name, bytes }`.
-fn template<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
-    let template = parse(call)?;
-    let calls = template.calls.iter().map(|(name, bytes)| {
-        Ok(record(call, &[("name", call.text(name)?.data), ("bytes", bounds(call, bytes))]))
-    });
-    let calls = call.machine.list(calls.collect::<Outcome<Vec<_>>>()?);
-    Ok(record(call, &[("flaws", messages(call, &template.flaws)), ("calls", calls)]))
 }
 
 /// `{ flaws, variables, calls }` for all the strings and nested keys in a value. A variable or a call is

@@ -28,11 +28,11 @@ let judged = fn(lookup, found, within) => (
     && variables.may_inherit(within, "template")
     && !unset_names.is_unlikely_on_a_node(name),
   # `mustEnv` falls back on the agent's own environment, whatever the driver, and that may hold tokens.
-  if lookup.name == "mustEnv" && unset_names.is_certain(name, found) && name !~ '_TOKEN$' then
-    [{ error = unset_names.unknown_runtime_variable(message) }]
+  let is_fatal = lookup.name == "mustEnv" && lookup.is_reached && unset_names.is_certain(name, found),
+  if is_fatal && name !~ '_TOKEN$' then [unset_names.unknown_runtime_variable(message)]
   else if !is_slip && (may_be_inherited || lookup.name == "envOrDefault") then []
-  else if lookup.name == "mustEnv" then [{ warning = unset_names.unlikely_runtime_variable(message) }]
-  else [{ warning = unset_names.unset_runtime_variable(message) }]
+  else if lookup.name == "mustEnv" then [unset_names.unlikely_runtime_variable(message)]
+  else [unset_names.unset_runtime_variable(message)]
 )
 
 let of_lookup = fn(lookup, within) => (
@@ -40,7 +40,7 @@ let of_lookup = fn(lookup, within) => (
   if variables.is_unset(found) then judged(lookup, found, within) else []
 )
 
-## The findings on a template's `lookups`, each `{ error }` or `{ warning }` with a rule's message.
+## The rules' messages for a template's `lookups`.
 findings = fn(lookups, job, group, task) => (
   let within = variables.scope(job, group, task),
   [for it in lookups => if it.name in outcomes => for finding in of_lookup(it, within) => finding]

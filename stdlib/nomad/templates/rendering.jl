@@ -1,0 +1,62 @@
+# What `jobc render` and the function `render` give for a job.
+
+let lists = import "../../std/lists.jl"
+let records = import "../../std/records.jl"
+let rules = import "../rules.jl"
+let variables = import "../variables.jl"
+let running = import "running.jl"
+let Sample = import "sample.jl"
+
+let world_of = fn(job, group, task, sample: Sample) => {
+  let node = { for name, value in sample.node { if value != null { "\(name)" = str(value) } } }
+  "sample" = sample
+  env = fn(name) => variables.value(name, job, group, task, node)
+}
+
+let incomplete = fn(message, bytes ?= null, help ?= null) =>
+  running.incomplete_rendering({ message = message, bytes = bytes, help = help })
+
+let Rendered = { job: String, group: String, task: String, destination: String, text: String? }
+
+# The rules of a record with a schema run when its `text` is read.
+let rendered = fn(of_job, of_group, of_task, file, sample): Rendered => {
+  let world = world_of(of_job, of_group, of_task, sample)
+  let result = running.run(of_task, file, world, explores = false)
+  let lacking = [for it in result.lookups => if it.answer?.lacks != null => it]
+
+  job = of_job.id
+  group = of_group.name
+  task = of_task.name
+  destination = file.destination
+  text = if rules.is_set(file.data) then result.text else null
+
+  if !rules.is_set(file.data) {
+    warn incomplete("is a file on the node, which is not rendered") at file.source
+  } else {
+    for finding in result.findings { fail running.message(finding) at file.data }
+    for it in lists.unique(lacking, fn(it) => it.answer.lacks) {
+      warn incomplete(it.answer.lacks, it.bytes, "`--write-sample FILE` writes a sample to fill in")
+      at file.data
+    }
+    if result.has_placeholders && lacking == [] && result.findings == [] {
+      warn incomplete("has placeholders for what the sample does not say") at file.data
+    }
+  }
+}
+
+## A sample with its defaults.
+checked = fn(sample: Sample) => sample
+
+## Each template of a job, or of its tasks of one name.
+all = fn(job, sample, task ?= null) => [
+  for g in job.group => for t in g.task => if task in [null, t.name] =>
+    for file in t.template => rendered(job, g, t, file, sample)
+]
+
+## A sample with null for all that the jobs' templates look up.
+blank_sample = fn(jobs, task ?= null) => records.overlay([
+  for job in jobs => for g in job.group => for t in g.task => if task in [null, t.name] =>
+    for file in t.template => if rules.is_set(file.data) =>
+      for it in running.run(t, file, world_of(job, g, t, {})).lookups => if it.answer?.entry != null =>
+        it.answer.entry(it.reads)
+])
