@@ -5,7 +5,7 @@ let file = fn(name, text) => with_task({ template."local/\(name)".data = text })
 let setting = fn(text) => with_task({ template."local/a" = { data = text, env = true } })
 
 job.env-tab = setting("A=1\t# note")
-job.env-open-quote = setting('A="{{ env "A" }}')
+job.env-open-quote = setting('A="{{ env "NOMAD_DC" }}')
 job.env-short-escape = setting('A="C:\users"')
 job.env-half-pair = setting('A="\ud83d!"')
 job.env-two-spaces = setting("export  A=1")
@@ -17,27 +17,27 @@ job.json-trailing-comma = file("a.json", '''
     , "last",
   ]
   ''')
-job.json-missing-comma = file("a.json", '{ "a": {{ env "A" }} "b": 1 }')
+job.json-missing-comma = file("a.json", '{ "a": {{ env "NOMAD_DC" }} "b": 1 }')
 job.json-open = file("a.json", '{{ define "a" }}"a": [1]{{ end }}{ {{ template "a" }}')
 job.json-after-a-placeholder = file("a.json", '{ "a": ${A}, b: 1 }')
 
 job.yaml-tab = file("a.yml", "a:\n  b: 1\n\tc: 2\n")
 job.yaml-twice = file("a.yaml", "a: 1\nb: { a: 1 }\na: 2\n")
-job.yaml-colon = file("a.yaml", 'a: {{ env "A" }}: b: c')
+job.yaml-colon = file("a.yaml", 'a: {{ env "NOMAD_DC" }}: b: c')
 job.yaml-alias = file("a.yaml", "a: *b")
 job.yaml-indent = file("a.yaml", '''
   a:
-    b: {{ env "B" }}
+    b: {{ env "NOMAD_DC" }}
    c: 1
   ''')
 
 job.toml-twice = file("a.toml", "[a]\nb = 1\n[a]\n")
-job.toml-bare-word = file("a.toml", 'a = http://{{ env "A" }}')
+job.toml-bare-word = file("a.toml", 'a = http://{{ env "NOMAD_DC" }}')
 
 job.script-apostrophe = file("a", '''
   #!/usr/bin/env bash
   if true; then
-    echo it's {{ env "A" }}
+    echo it's {{ env "NOMAD_DC" }}
     echo 'done'
   fi
   ''')

@@ -9,8 +9,8 @@ let port = 80
 let password: Secret = "hunter2"
 
 job.several = rendering("""
-  listen \(port) {{ env "A" | toUper }}
-    {{ with $a := env "A" }}{{ $a }}{{ end }}
+  listen \(port) {{ env "NOMAD_DC" | toUper }}
+    {{ with $a := env "NOMAD_DC" }}{{ $a }}{{ end }}
     {{ $a }} {{ "x" | upper }}
   """)
 job.escapes = rendering("a\n\"\u00e9\" {{ env \"A\" }} {{ evn \"A\" }}")
@@ -20,7 +20,7 @@ job.delimiters = with_file({ data = "{{ a [[ b ]]", left_delimiter = "[[", right
 job.no-vault = rendering('{{ with secret "a" }}{{ end }}')
 job.denied = rendering('{{ plugin "a" }}')
 
-job.unclosed = rendering('{{ env "A" }')
+job.unclosed = rendering('{{ env "NOMAD_DC" }')
 job.no-end = rendering("{{ if true }}{{ range loop 2 }}{{ end }}")
 job.stray-end = rendering("{{ if true }}{{ end }}{{ end }}")
 job.two-elses = rendering("{{ if true }}{{ else }}{{ else }}{{ end }}")
@@ -37,12 +37,12 @@ job.quotes = rendering("{{ env 'HOME' }}")
 job.number = rendering("{{ print 10s }}")
 job.dash = rendering("{{ .Data.api-key }}")
 job.call = rendering('{{ env("A") }}')
-job.parenthesis = rendering('{{ len (env "A" }}')
+job.parenthesis = rendering('{{ len (env "NOMAD_DC" }}')
 job.empty = rendering("{{ if }}{{ end }}")
 
 job.env-line = setting("""
   # Fine.
-  export A="{{ env "A" }}"
+  export A="{{ env "NOMAD_DC" }}"
   {{ with nomadVar "B" -}}
   B: {{ . }}
   {{ end }}
@@ -54,7 +54,7 @@ job.env-escape = setting('A="C:\dir"')
 job.fine = { vault = {} } & setting('''
   {{- /* }} */ -}}
   {{ range $i, $s := service "db" -}}
-  DB_{{ $i }}={{ if eq $i 0 }}first{{ else if gt $i -1.5e3 }}{{ continue }}{{ end }}
+  DB_{{ $i }}={{ if eq $i 0 }}first{{ else if gt -1.5e3 1. }}{{ continue }}{{ end }}
   {{ end }}
   {{ with secret "a" }}A={{ (index .Data `}}`).b | sprig_quote }}{{ else with 'x' }}B=1{{ end }}
   LIST={{ range loop 2 }}a b,{{ end }} c

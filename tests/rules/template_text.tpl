@@ -1,2 +1,2 @@
-first {{ env "A" }}
+first {{ env "NOMAD_DC" }}
 second {{ keyOrDefalt "a" "b" }}

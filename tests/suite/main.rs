@@ -22,6 +22,7 @@ mod lsp;
 mod output;
 mod primitives;
 mod programs;
+mod rendering;
 mod reports;
 mod rules;
 mod saved;

@@ -7,6 +7,7 @@ use super::{Checker, id};
 use crate::lang::eval::Kind;
 use crate::lang::resolve::Name;
 use crate::lang::resolve::ir::Mode;
+use crate::lang::syntax::ast::Comparison;
 
 /// Comparing two names takes the product of their lengths.
 const LONGEST_SLIP: usize = 100;
@@ -192,7 +193,7 @@ impl<'a> Checker<'_, 'a> {
                 let each = parts.types.iter().map(|part| self.refusal(*part, value));
                 let refusals = each.collect::<Option<Vec<_>>>()?;
                 let is_late = refusals.iter().any(|refusal| refusal.is_late);
-                let is_narrow = |refusal: &&Refusal| matches!(refusal.part, Type::Bound(..));
+                let is_narrow = |refusal: &&Refusal| matches!(refusal.part, Type::Bound(test, _) if test != Comparison::Matches || parts.types.iter().all(|part| !part.kinds().meets(Kinds::LIST)));
                 let part = refusals.iter().find(is_narrow).map_or(contract, |near| near.part);
                 return Some(Refusal { part, is_late });
             }

@@ -30,10 +30,10 @@ let Interpolated = string_that("a `${…}` that gives one", fn(text) => text == 
 Text = types.Text?
 
 # A string that is one `${…}` keeps the kind of its value, though a plain variable is never a list.
-let ComputedList = satisfies(
-  "a `${…}` that gives one",
-  fn(value) => kinds.is_string(value) && value =~ '(?s)^\$\{.*[(\[].*\}$'
-)
+# The bare pattern is for the type checker, which runs no test.
+let computed_list = '(?s)^\$\{.*[(\[].*\}$'
+let is_computed_list = fn(value) => kinds.is_string(value) && value =~ computed_list
+let ComputedList = satisfies("a `${…}` that gives one", is_computed_list) & =~ computed_list
 
 ## A list of strings.
 Texts = (List(types.Text) | ComputedList)?

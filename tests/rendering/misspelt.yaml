@@ -1,0 +1,3 @@
+service:
+  db: []
+keys: { a: [1] }

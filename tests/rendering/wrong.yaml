@@ -1,0 +1,4 @@
+variables:
+  nomad/jobs/shop: { user: shop }
+services: {}
+keys: { shop/limit: many }
