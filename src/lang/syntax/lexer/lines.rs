@@ -77,7 +77,9 @@ fn continues(line: &[Token]) -> bool {
 /// `- x` at the start of a line in a list is YAML, or a subtraction that did not go on.
 fn bullet(line: &[Token]) -> Option<Problem> {
     let [minus, next, ..] = line else { return None };
-    (minus.kind == Kind::Minus && minus.span.end < next.span.start).then(|| {
+    // The space cannot be left out before a comment, or where `-=` would be read.
+    let needs_space = matches!(next.kind, Kind::Newline | Kind::Equal | Kind::Matches);
+    (minus.kind == Kind::Minus && minus.span.end < next.span.start && !needs_space).then(|| {
         Problem::new(Code::Syntax, "a line in a list cannot start with `- `")
             .at(minus.span, "here")
             .help("elements need no mark; to subtract, end the line above with `-`; to negate, write `-x`")
