@@ -41,6 +41,13 @@ let moved = fn(group, field) => (
   ]
 )
 
+# Nomad takes any value in a field that it ignores, but not in the `disconnect` block.
+let can_move = fn(group, field) =>
+  if field == prevent then true
+  else if group[field] < "0s" then false
+  else if field == "max_client_disconnect" then group.disconnect?.stop_on_client_after == null
+  else (group.disconnect?.lost_after ?? group.max_client_disconnect ?? "0s") <= "0s"
+
 # A Nomad that has both spellings takes only one in a group, so the fields move together.
 let all_moved = fn(group) => [for field in written(group) => for it in moved(group, field) => it]
 
@@ -76,7 +83,11 @@ errors = fn(group) => [
 warnings = fn(group) => [
   for field in written(group) => if is_ignored(field) => about(
     field,
-    ignored_disconnect_field("is ignored by Nomad", help = advice(field), edits = moved(group, field))
+    ignored_disconnect_field(
+      "is ignored by Nomad",
+      help = advice(field),
+      edits = if can_move(group, field) then moved(group, field) else null
+    )
   )
   for field in written(group) => if !is_ignored(field) && has_block && errors(group) == [] => about(
     field,
