@@ -2,15 +2,14 @@
 
 use std::path::PathBuf;
 
+use crate::failure::Failure;
+use crate::files::{CommandLoader, named};
+use crate::options::{Options, ResultFormat};
+use crate::release::{Built, build_for_servers};
+use crate::terminal::say;
 use clap::Args;
 use jobc::cluster::{Client, Error, Settings, Target};
-use jobc::{Compiler, Job, NomadVersion};
-
-use crate::build::chosen_jobs;
-use crate::failure::Failure;
-use crate::files::CommandLoader;
-use crate::options::{Options, ResultFormat};
-use crate::terminal::say;
+use jobc::{Compiled, Compiler, Job};
 
 #[derive(Args)]
 pub struct ClusterArguments {
@@ -71,26 +70,30 @@ impl ClusterArguments {
         self.options.builder(&[&self.file])
     }
 
-    /// The release to check for: that of `--nomad`, or else the servers' if they tell it.
-    pub fn nomad(&self) -> Option<NomadVersion> {
-        let settings = self.connection.settings();
-        let ask = || Client::new(&settings).ok()?.version(settings.region.as_deref());
-        self.options.nomad.or_else(ask)
+    /// Builds for the release of `--nomad`, or else for the servers' if they tell it.
+    pub fn build<T>(
+        &self,
+        build: impl Fn(&Compiler<CommandLoader>, PathBuf) -> Compiled<T>,
+    ) -> Result<Built<T>, Failure> {
+        let compiler = self.compiler()?;
+        let build = |compiler: &_| build(compiler, named(&self.file));
+        Ok(match self.options.nomad {
+            None => build_for_servers(compiler, self.connection.settings(), build),
+            release => Built { compiled: build(&compiler), compiler, release },
+        })
     }
 
-    pub fn compiler_for(
-        &self,
-        nomad: Option<NomadVersion>,
-    ) -> Result<Compiler<CommandLoader>, Failure> {
-        Ok(nomad.into_iter().fold(self.compiler()?, Compiler::nomad))
-    }
-
-    /// Builds and checks the jobs, and sets up the client. Nothing is sent yet.
-    pub fn open(
-        &self,
-        compiler: &Compiler<CommandLoader>,
-    ) -> Result<(Client, Vec<Target>), Failure> {
-        let jobs = chosen_jobs(compiler, &self.file, self.job.as_deref(), &self.options)?;
+    /// Takes the jobs that `--job` chooses, and sets up the client. No job is sent yet.
+    pub fn open(&self, mut jobs: Vec<Job>) -> Result<(Client, Vec<Target>), Failure> {
+        if let Some(name) = &self.job {
+            let names = Vec::from_iter(jobs.iter().map(|job| format!("{:?}", job.name))).join(", ");
+            jobs.retain(|job| job.name == *name);
+            if jobs.is_empty() {
+                return Err(Failure::Usage(format!(
+                    "there is no job {name:?}; the file has {names}"
+                )));
+            }
+        }
         let targets = jobs.into_iter().map(|job| self.connection.target(job));
         let targets = targets.collect::<Result<_, _>>()?;
         let client = Client::new(&self.connection.settings()).map_err(|error| match error {

@@ -23,6 +23,7 @@ mod options;
 mod output;
 mod placement;
 mod plan;
+mod release;
 mod render;
 mod report;
 mod rules;

@@ -10,8 +10,9 @@ use serde_json::{Value, json};
 use crate::connection::{ClusterArguments, announce};
 use crate::failure::Failure;
 use crate::options::ResultFormat;
-use crate::output;
+use crate::report::accept;
 use crate::terminal::{counted, say};
+use crate::{files, output};
 
 const LONGEST_WAIT: Duration = Duration::from_secs(300);
 
@@ -29,7 +30,9 @@ pub struct StopArguments {
 
 /// One job that cannot be stopped does not keep the others running.
 pub fn stop(arguments: &StopArguments) -> Result<(), Failure> {
-    let (client, targets) = arguments.shared.open(&arguments.shared.compiler()?)?;
+    let shared = &arguments.shared;
+    let compiled = shared.compiler()?.build(files::named(&shared.file));
+    let (client, targets) = shared.open(accept(compiled, &shared.options)?)?;
     let is_text = arguments.shared.format == ResultFormat::Text;
     let (mut results, mut failures) = (Vec::new(), Vec::new());
     for target in &targets {

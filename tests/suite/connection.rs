@@ -3,6 +3,7 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpListener;
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use crate::binary::{Folder, Run};
 
@@ -14,9 +15,11 @@ enum Answer {
     Status(u16, &'static str),
     Raw(String),
     HangUp,
+    /// An answer after this many milliseconds.
+    Late(u64, &'static Answer),
 }
 
-use Answer::{HangUp, Raw, Status};
+use Answer::{HangUp, Late, Raw, Status};
 
 const LIVE: Answer = Status(200, r#"{"ID":"web"}"#);
 const DONE: Answer = Status(200, r#"{"JobModifyIndex":7}"#);
@@ -30,7 +33,10 @@ const MEMBERS: Answer = Status(
         {"Status":"alive","Tags":{"region":"eu","build":"2.0.5"}}]}"#,
 );
 
-/// The head of each request, in lower case.
+const NEW_JOB: [Answer; 2] =
+    [Status(404, ""), Status(200, r#"{"JobModifyIndex":0,"Diff":{"Type":"Added"}}"#)];
+
+/// Each request, in lower case.
 #[derive(Clone, Default)]
 struct Log(Arc<Mutex<Vec<String>>>);
 
@@ -39,9 +45,14 @@ impl Log {
         self.0.lock().unwrap().iter().filter(|head| head.starts_with(start)).cloned().collect()
     }
 
-    /// Gives the answers in turn, and the last one from then on. The lists of regions and of
-    /// servers are no turns.
-    fn serve<S: Read + Write>(&self, connections: impl Iterator<Item = S>, answers: &[Answer]) {
+    /// Gives the answers in turn, and the last one from then on. The list of regions is no turn,
+    /// and nor is a question about the agent, which gets `agent`.
+    fn serve<S: Read + Write>(
+        &self,
+        connections: impl Iterator<Item = S>,
+        agent: &Answer,
+        answers: &[Answer],
+    ) {
         let mut turns = answers.iter().chain(std::iter::repeat(answers.last().unwrap()));
         for connection in connections {
             let mut reader = BufReader::new(connection);
@@ -52,20 +63,26 @@ impl Log {
             let mut body = vec![0; length.map_or(0, |length| length.parse().unwrap())];
             reader.read_exact(&mut body).unwrap();
             let is_regions = head.starts_with("get /v1/regions");
-            let is_members = head.starts_with("get /v1/agent/members");
-            self.0.lock().unwrap().push(head);
-            let text = match if is_regions {
+            let is_about_agent = head.starts_with("get /v1/agent/");
+            let body = String::from_utf8_lossy(&body).to_lowercase();
+            self.0.lock().unwrap().push(format!("{head}\n\n{body}"));
+            let mut answer = if is_regions {
                 &Status(200, r#"["global"]"#)
-            } else if is_members {
-                &MEMBERS
+            } else if is_about_agent {
+                agent
             } else {
                 turns.next().unwrap()
-            } {
+            };
+            if let Late(delay, late) = answer {
+                std::thread::sleep(Duration::from_millis(*delay));
+                answer = late;
+            }
+            let text = match answer {
                 Status(status, body) => {
                     format!("HTTP/1.1 {status} X\r\nContent-Length: {}\r\n\r\n{body}", body.len())
                 }
                 Raw(text) => text.clone(),
-                HangUp => continue,
+                HangUp | Late(..) => continue,
             };
             _ = reader.get_mut().write_all(text.as_bytes());
         }
@@ -73,10 +90,14 @@ impl Log {
 }
 
 fn mock(answers: &[Answer]) -> (String, Log) {
+    mock_with(MEMBERS, answers)
+}
+
+fn mock_with(agent: Answer, answers: &[Answer]) -> (String, Log) {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let (address, log) = (format!("http://{}", listener.local_addr().unwrap()), Log::default());
     let (own, answers) = (log.clone(), answers.to_vec());
-    std::thread::spawn(move || own.serve(listener.incoming().flatten(), &answers));
+    std::thread::spawn(move || own.serve(listener.incoming().flatten(), &agent, &answers));
     (address, log)
 }
 
@@ -187,7 +208,8 @@ fn an_id_that_the_api_could_not_read_back_is_refused() {
             jobc(&address, &format!("{JOB}\njob.web.id = \"a{ending}\""), verb, &[]);
         assert!(status == 2 && printed.contains(&format!("ends in `{ending}`")), "{printed}");
     }
-    assert!(log.starting_with("").is_empty());
+    // The ID is known only once the job is built, and it is built for the servers' release.
+    assert_eq!(log.starting_with(""), log.starting_with("get /v1/agent/members"));
 }
 
 #[test]
@@ -231,6 +253,50 @@ fn plan_and_run_check_for_the_oldest_server_of_the_region() {
 }
 
 #[test]
+fn an_agent_that_does_not_tell_its_release_is_not_asked_again() {
+    for (agent, requests) in [
+        (Status(403, "Permission denied"), 2),
+        (Status(404, ""), 1),
+        (Status(500, "No cluster leader"), 1),
+        (Status(200, "<html>"), 1),
+        (HangUp, 1),
+    ] {
+        let (address, log) = mock_with(agent, &NEW_JOB);
+        let (status, printed) = jobc(&address, JOB, "plan", &[]);
+        assert!(status == 0 && printed.contains("--check-index 0"), "{printed}");
+        assert_eq!(log.starting_with("get /v1/agent/").len(), requests);
+    }
+}
+
+#[test]
+fn errors_do_not_wait_for_a_silent_agent_but_a_good_job_does() {
+    let job = format!("{JOB}\njob.web.secret.db = {{ provider = \"nomad\", path = \"db\" }}");
+    let (address, _) = mock_with(Late(2000, &MEMBERS), &[LIVE]);
+    let (status, printed) = jobc(&address, &job, "run", &[]);
+    assert!(status == 1 && printed.contains("but the target is 1.9.7"), "{printed}");
+
+    let (address, _) = mock_with(Late(2800, &MEMBERS), &[LIVE]);
+    let (status, printed) = jobc(&address, &format!("{job}\njob.web.priority = -1"), "run", &[]);
+    assert!(status == 1 && printed.contains("must be at least 0"), "{printed}");
+    assert!(!printed.contains("1.9.7"), "{printed}");
+}
+
+#[test]
+fn a_plan_shows_the_random_value_that_it_sends() {
+    let job = "job \"web\" {\n meta { run = uuidv4() }\n group \"g\" {\n task \"t\" {\n \
+        driver = \"exec\"\n config { command = \"x\" }\n }\n }\n}\n";
+    let live = r#"{"ID":"web","Name":"web","JobModifyIndex":7,"Meta":{"run":"old"},"TaskGroups":
+        [{"Name":"g","Tasks":[{"Name":"t","Driver":"exec","Config":{"command":"x"}}]}]}"#;
+    let plan = r#"{"JobModifyIndex":7,"Diff":{"Type":"Edited"}}"#;
+    let (address, log) = mock(&[Status(200, live), Status(200, plan)]);
+    let folder = Folder::of(&[("a.nomad.hcl", job)]);
+    let printed = folder.run(&format!("plan a.nomad.hcl --address {address}")).printed();
+    let request = &log.starting_with("put /v1/job/web/plan")[0];
+    let (_, sent) = request.split_once("\"run\":\"").unwrap();
+    assert!(printed.contains(&sent[..36]), "{request}\n{printed}");
+}
+
+#[test]
 fn the_token_follows_no_redirect() {
     let (elsewhere, other_log) = mock(&[LIVE]);
     let redirect =
@@ -252,17 +318,17 @@ fn an_answer_cannot_show_the_token_or_steer_the_terminal() {
 #[test]
 fn names_are_escaped_and_the_job_says_where_it_goes() {
     let (address, log) = mock(&[Status(404, "job not found")]);
-    let job = format!("{JOB}\njob.web = {{ id = \"a/b?c#é%\", namespace = \"x&y\" }}");
+    let job = format!("{JOB}\njob.web = {{ id = \"a/b?c#é%\", namespace = \"own\" }}");
     let variables =
-        [("NOMAD_NAMESPACE", "other"), ("NOMAD_REGION", "eu"), ("NOMAD_HTTP_AUTH", "me:p:w")];
+        [("NOMAD_NAMESPACE", "x&y"), ("NOMAD_REGION", "eu"), ("NOMAD_HTTP_AUTH", "me:p:w")];
     let (status, printed) = jobc(&address, &job, "stop", &variables);
     assert_eq!(status, 4);
-    assert!(printed.contains("region eu, namespace x&y\n"), "{printed}");
-    let heads = log.starting_with("get /v1/job/a%2fb%3fc%23%c3%a9%25?namespace=x%26y&region=eu ");
+    assert!(printed.contains("region eu, namespace own\n"), "{printed}");
+    let heads = log.starting_with("get /v1/job/a%2fb%3fc%23%c3%a9%25?namespace=own&region=eu ");
     assert!(heads[0].contains(&"authorization: Basic bWU6cDp3".to_lowercase()), "{heads:?}");
 
     jobc(&address, JOB, "stop", &variables);
-    assert_eq!(log.starting_with("get /v1/job/web?namespace=other&").len(), 1);
+    assert_eq!(log.starting_with("get /v1/job/web?namespace=x%26y&").len(), 1);
 }
 
 #[test]
@@ -310,7 +376,9 @@ fn the_agent_may_listen_on_a_unix_socket() {
     let folder = tempfile::tempdir().unwrap();
     let address = format!("unix://{}/api.sock", folder.path().display());
     let listener = std::os::unix::net::UnixListener::bind(folder.path().join("api.sock")).unwrap();
-    std::thread::spawn(move || Log::default().serve(listener.incoming().flatten(), &[LIVE, DONE]));
+    std::thread::spawn(move || {
+        Log::default().serve(listener.incoming().flatten(), &MEMBERS, &[LIVE, DONE])
+    });
     assert_eq!(jobc(&address, JOB, "stop --detach", &[]).0, 0);
 
     let (status, printed) = jobc(&address.replace("api.", "none."), JOB, "stop", &[]);

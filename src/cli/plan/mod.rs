@@ -7,7 +7,7 @@ mod job_plan;
 mod page;
 
 use clap::Args;
-use jobc::Compiled;
+
 use serde_json::json;
 
 use self::command::RunCommand;
@@ -16,8 +16,9 @@ use self::page::Page;
 use crate::connection::{ClusterArguments, announce};
 use crate::failure::Failure;
 use crate::options::ResultFormat;
+use crate::output;
+use crate::release::Built;
 use crate::report::accept;
-use crate::{files, output};
 
 #[derive(Args)]
 pub struct PlanArguments {
@@ -37,27 +38,22 @@ pub struct PlanArguments {
 /// One job that cannot be planned does not hide the others' plans.
 pub fn plan(arguments: &PlanArguments) -> Result<(), Failure> {
     let shared = &arguments.shared;
-    let nomad = shared.nomad();
-    let compiler = shared.compiler_for(nomad)?;
-    let (client, targets) = shared.open(&compiler)?;
-    let definitions = match compiler.definitions(files::named(&shared.file)) {
-        // Their warnings have been shown.
-        Compiled { value: Some(definitions), .. } => definitions,
-        failed => accept(failed, &shared.options)?,
-    };
+    let Built { compiler, release, compiled } =
+        shared.build(|compiler, file| compiler.build_with_definitions(file))?;
+    let (jobs, mut definitions): (Vec<_>, Vec<_>) =
+        accept(compiled, &shared.options)?.into_iter().unzip();
+    let (client, targets) = shared.open(jobs)?;
+    definitions.retain(|it| targets.iter().any(|target| target.name == it.name));
     let command = RunCommand::new(arguments, &targets, &compiler);
 
     let is_text = shared.format == ResultFormat::Text;
     let (mut jobs, mut failures, mut differs) = (Vec::new(), Vec::new(), false);
-    for (number, target) in targets.iter().enumerate() {
-        let definition = definitions.iter().find(|it| it.name == target.name);
-        let definition =
-            definition.ok_or_else(|| Failure::Io("the file changed while it was read".into()))?;
+    for (number, (target, definition)) in targets.iter().zip(&definitions).enumerate() {
         if is_text && number > 0 {
             output::write_out("\n")?;
         }
         announce(&client, target);
-        match JobPlan::ask(&client, target, definition, arguments, nomad) {
+        match JobPlan::ask(&client, target, definition, arguments, release) {
             Ok(plan) => {
                 differs |= plan.is_change();
                 let command = command.for_job(&client, target, plan.answer.job_modify_index);

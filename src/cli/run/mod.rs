@@ -21,6 +21,7 @@ use crate::connection::{ClusterArguments, announce};
 use crate::failure::Failure;
 use crate::options::ResultFormat;
 use crate::output;
+use crate::report::accept;
 
 /// Requests may pass the time-out by this much, so that a last look can say why it was reached.
 const GRACE: Duration = Duration::from_secs(1);
@@ -60,7 +61,8 @@ fn duration(text: &str) -> Result<Duration, &'static str> {
 /// A later job may need an earlier one, so the first that does not succeed ends the run.
 pub fn run(arguments: &RunArguments) -> Result<(), Failure> {
     let shared = &arguments.shared;
-    let (client, targets) = shared.open(&shared.compiler_for(shared.nomad())?)?;
+    let built = shared.build(|compiler, file| compiler.build(file))?;
+    let (client, targets) = shared.open(accept(built.compiled, &shared.options)?)?;
     if arguments.check_index.is_some() && targets.len() > 1 {
         let message = "`--check-index` is for one job; choose it with `--job`";
         return Err(Failure::Usage(message.to_owned()));

@@ -21,6 +21,7 @@ use crate::lang::diagnostic::printable;
 use crate::nomad::version::NomadVersion;
 
 const LONGEST_REQUEST: Duration = Duration::from_secs(30);
+const LONGEST_ASIDE: Duration = Duration::from_secs(3);
 const FIRST_PAUSE: Duration = Duration::from_millis(200);
 const LONGEST_PAUSE: Duration = Duration::from_millis(3200);
 const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(10);
@@ -93,7 +94,7 @@ impl<'c> Call<'c> {
 
     /// A read that is about no job, and that a command can do without.
     fn aside(path: &'c [&'c str]) -> Call<'c> {
-        let (method, time) = (Method::GET, Duration::from_secs(3));
+        let (method, time) = (Method::GET, LONGEST_ASIDE);
         Call { method, target: None, path, query: Vec::new(), body: None, is_write: false, time }
     }
 
@@ -156,7 +157,7 @@ impl Client {
     #[doc(hidden)]
     pub fn region(&self, target: &Target) -> Option<String> {
         let call = Call::new(Method::GET, target, &["regions"]);
-        let call = Call { time: Duration::from_secs(3), ..call };
+        let call = Call { time: LONGEST_ASIDE, ..call };
         target.region.clone().or_else(|| match &self.attempt(&call).ok()?.value?.as_array()?[..] {
             [Value::String(only)] => Some(only.clone()),
             _ => None,
@@ -166,7 +167,9 @@ impl Client {
     /// The release of the oldest live server, in one region or in all. None if the agent does not
     /// say so at once, as when the token may read neither nodes nor agents.
     pub fn version(&self, region: Option<&str>) -> Option<NomadVersion> {
-        let read = |path| self.attempt(&Call::aside(&["agent", path]));
+        let end = Instant::now() + LONGEST_ASIDE;
+        let client = self.with_deadline(Some(self.deadline.map_or(end, |own| own.min(end))));
+        let read = |path| client.attempt(&Call::aside(&["agent", path]));
         let release = |text: &Value| NomadVersion::of_build(text.as_str()?);
         let members = match read("members") {
             Ok(reply) => reply.value?,
