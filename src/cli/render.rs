@@ -45,7 +45,10 @@ pub fn render(arguments: &RenderArguments) -> Result<(), Failure> {
         (_, Some(task), []) => {
             Err(Failure::Usage(format!("no task {task:?} has a template to render")))
         }
-        (_, None, []) => Ok(say("There is no template to render")),
+        (_, None, []) => {
+            say("There is no template to render");
+            Ok(())
+        }
         (Some(folder), ..) => write(folder, &templates),
         (None, _, all) => all.iter().enumerate().try_for_each(|(index, it)| {
             let text = if io::stdout().is_terminal() { &it.masked } else { &it.text };

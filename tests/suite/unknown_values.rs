@@ -37,7 +37,7 @@ fn the_command_computes_each_call_anew() {
 #[test]
 fn diff_reports_what_is_known() {
     let folder =
-        Folder::new().with("old.hcl", JOB).with("new.hcl", &JOB.replace("shop:1", "shop:2"));
+        Folder::new().with("old.hcl", JOB).with("new.hcl", JOB.replace("shop:1", "shop:2"));
     let changed = folder.run("diff old.hcl new.hcl");
     assert!(changed.out.contains(r#"config.image: "shop:1" -> "shop:2""#), "{}", changed.out);
     assert!(!changed.out.contains("unknown") && changed.errors.contains("unknown-value"));
