@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use clap::{Parser, Subcommand};
 
-use crate::options::{Options, Root, ValueFormat};
+use crate::folders::Selection;
+use crate::options::{GraphFormat, Options, Root, ValueFormat};
 
 /// Compiles a small typed language to Nomad job JSON.
 #[derive(Parser)]
@@ -17,13 +18,12 @@ pub struct Arguments {
 #[derive(Subcommand)]
 pub enum Command {
     /// Print a job as JSON for `nomad job run -json`
-    #[command(after_help = "Example:\n  jobc build deploy.jl --var tag=1.10 > job.json")]
+    #[command(
+        after_help = "Examples:\n  jobc build deploy.jl --var tag=1.10 > job.json\n  jobc build jobs/ --env prod --out-dir out"
+    )]
     Build {
-        /// A job in .jl, Nomad HCL or Nomad JSON, or - for standard input
-        file: PathBuf,
-        /// Build this job of a file that has several
-        #[arg(long, value_name = "NAME")]
-        job: Option<String>,
+        #[command(flatten)]
+        selection: Selection,
         /// Write each job to DIR/NAME.json
         #[arg(long, value_name = "DIR")]
         out_dir: Option<PathBuf>,
@@ -46,6 +46,17 @@ pub enum Command {
         after_help = "Examples:\n  jobc render deploy.jl --write-sample sample.yaml\n  jobc render deploy.jl --sample sample.yaml"
     )]
     Render(crate::render::RenderArguments),
+    /// Draw which job uses which job's services and volumes
+    #[command(after_help = "Example:\n  jobc graph jobs/ --format dot | dot -Tsvg > jobs.svg")]
+    Graph {
+        #[command(flatten)]
+        selection: Selection,
+        /// How the graph is written
+        #[arg(long, value_name = "FORMAT", default_value = "mermaid")]
+        format: GraphFormat,
+        #[command(flatten)]
+        options: Options,
+    },
     /// Show a field's value, and each line that set or constrained it
     #[command(after_help = "Example:\n  jobc explain deploy.jl job.shop.group.web.count")]
     Explain(crate::inspect::ExplainArguments),
@@ -68,7 +79,8 @@ pub enum Command {
     #[command(
         after_help = "Examples:\n  jobc import shop.nomad.hcl > shop.jl\n  jobc import nomad/ --out-dir jobs/",
         mut_arg("lenient", |always_so| always_so.hide(true)),
-        mut_arg("policies", |unused| unused.hide(true))
+        mut_arg("policies", |unused| unused.hide(true)),
+        mut_arg("env", |unused| unused.hide(true))
     )]
     Import {
         /// A job file, a folder of them, or - for standard input
@@ -86,7 +98,8 @@ pub enum Command {
     /// Run the tests in *.test.jl files
     #[command(
     after_help = "Example:\n  jobc test platform/",
-    mut_arg("policies", |unused| unused.hide(true))
+    mut_arg("policies", |unused| unused.hide(true)),
+ mut_arg("env", |unused| unused.hide(true))
 )]
     Test {
         /// Files of tests, or folders of them

@@ -23,7 +23,7 @@ pub fn test(paths: &[PathBuf], update: bool, options: &Options) -> Result<(), Fa
             false => found.push(files::named(path)),
         }
     }
-    let tested = options.compiler(paths)?.test(&found, update);
+    let tested = options.compiler_without_environment(paths)?.test(&found, update);
     let outcome =
         show(&tested.diagnostics, options.error_format, options.deny_warnings, Output::Free);
     if tested.passed + tested.failed == 0 {
@@ -83,4 +83,19 @@ pub fn lsp(lenient: bool, root: &Root) -> Result<(), Failure> {
     served
         .or_else(|error| if is_closed(&error) { Ok(()) } else { Err(error) })
         .map_err(|error| Failure::Io(format!("the language server stopped: {error}")))
+}
+
+pub fn graph(
+    selection: &folders::Selection,
+    format: crate::options::GraphFormat,
+    options: &Options,
+) -> Result<(), Failure> {
+    let compiler = options.compiler(&selection.paths)?;
+    let format = match format {
+        crate::options::GraphFormat::Mermaid => jobc::GraphFormat::Mermaid,
+        crate::options::GraphFormat::Dot => jobc::GraphFormat::Dot,
+    };
+    let graph =
+        accept(compiler.graph(&selection.files(&compiler, &options.root)?, format), options)?;
+    output::print(graph.trim_end())
 }

@@ -68,6 +68,10 @@ impl Loader for CommandLoader {
     fn list(&self, folder: &Path) -> io::Result<Vec<String>> {
         self.disk().list(folder)
     }
+
+    fn entries(&self, folder: &Path) -> io::Result<Vec<(std::ffi::OsString, bool)>> {
+        self.disk().entries(folder)
+    }
 }
 
 /// The file that an argument stands for.

@@ -1,18 +1,11 @@
-//! The files that a folder stands for.
+//! The files that a command's arguments stand for.
 
-use std::cell::LazyCell;
-use std::collections::{HashSet, VecDeque};
-use std::fs::{self, DirEntry};
-use std::io;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
-use jobc::Loader;
+use jobc::Compiler;
 
 use crate::failure::Failure;
-use crate::files::{is_program, named};
-use crate::julia;
+use crate::files::{CommandLoader, named};
 use crate::options::Root;
 use crate::terminal::{counted, say};
 
@@ -38,107 +31,102 @@ pub fn expand(
     Ok(files)
 }
 
-/// In order of name, less what is hidden, Julia's, in a `.gitignore` or in the `exclude` of a `jobc.toml`.
-///
-/// Git's settings for one user or one clone do not count, so every machine finds the same files.
 pub fn below(
     folder: &Path,
     root: &Root,
     is_wanted: impl Fn(&Path) -> bool,
 ) -> Result<Vec<PathBuf>, Failure> {
-    let loader = root.disk()?;
-    let top = loader.canonical(folder);
-    let rules = top.ancestors().skip(1).map(|it| Rc::new(rules_of(&loader, it))).collect();
-    let mut waiting =
-        VecDeque::from([Folder { spelled: folder.to_owned(), absolute: top.clone(), rules }]);
-    // Links are followed, but no folder is entered twice, and none that holds the given one.
-    let mut entered: HashSet<PathBuf> = top.ancestors().skip(1).map(Path::to_owned).collect();
-    let (mut files, mut of_julia) = (Vec::new(), Vec::new());
-    while let Some(Folder { spelled, absolute, mut rules }) = waiting.pop_front() {
-        if !entered.insert(loader.canonical(&spelled)) {
-            continue;
-        }
-        rules.insert(0, Rc::new(rules_of(&loader, &absolute)));
-        let is_julia = LazyCell::new(|| julia::owns(&loader, &absolute, &top));
-        for entry in entries(&loader, &spelled).map_err(|error| unreadable(&spelled, &error))? {
-            let (path, absolute) = (entry.path(), absolute.join(entry.file_name()));
-            let is_folder = path.is_dir();
-            if is_passed_over(&rules, &absolute, is_folder) {
-                continue;
-            }
-            if is_folder {
-                let inner = Folder { spelled: path, absolute, rules: rules.clone() };
-                // Links wait until last, so that a folder is found by its own name if it can be.
-                if inner.spelled.is_symlink() {
-                    waiting.push_back(inner)
-                } else {
-                    waiting.push_front(inner)
-                }
-            } else if is_wanted(&path) {
-                let list = if is_program(&path) && *is_julia { &mut of_julia } else { &mut files };
-                list.push(path.strip_prefix(".").unwrap_or(&path).to_owned());
-            }
-        }
+    let listing = Compiler::with_loader(root.disk()?).files_below(folder);
+    let mut listing = listing.map_err(|error| Failure::Io(error.to_string()))?;
+    for list in [&mut listing.files, &mut listing.of_julia] {
+        list.retain(|file| is_wanted(file));
     }
-    if let Some(first) = of_julia.iter().min() {
-        let count = counted(of_julia.len() as u64, ".jl file");
+    if let Some(first) = listing.of_julia.first() {
+        let count = counted(listing.of_julia.len() as u64, ".jl file");
         say(&format!(
             "note: passed over {count} in a Julia project, such as {first:?}; a folder of jobs there needs a jobc.toml"
         ));
     }
-    files.sort();
-    Ok(files)
+    Ok(listing.files)
 }
 
-struct Folder {
-    /// Files are named by way of this path.
-    spelled: PathBuf,
-    /// Files are matched by way of this one.
-    absolute: PathBuf,
-    /// Those of each folder above, the nearest first.
-    rules: Vec<Rc<Gitignore>>,
+/// The files and the jobs that a command is to work on.
+#[derive(clap::Args)]
+pub struct Selection {
+    /// Jobs in .jl, Nomad HCL or Nomad JSON, folders of them, or - for standard input
+    #[arg(required = true, value_name = "FILE|DIR")]
+    pub paths: Vec<PathBuf>,
+    /// Only the jobs with this name, in which * stands for anything; can be repeated
+    #[arg(long = "job", value_name = "PATTERN")]
+    pub patterns: Vec<String>,
 }
 
-fn entries(loader: &dyn Loader, folder: &Path) -> io::Result<Vec<DirEntry>> {
-    // The loader refuses a folder outside the root. Its own list leaves out broken links.
-    loader.list(folder)?;
-    let mut entries = fs::read_dir(folder)?.collect::<io::Result<Vec<_>>>()?;
-    entries.sort_by_cached_key(DirEntry::file_name);
-    Ok(entries)
-}
-
-fn unreadable(folder: &Path, error: &io::Error) -> Failure {
-    Failure::Io(format!("cannot read {folder:?}: {error}"))
-}
-
-/// A `.gitignore` that the loader refuses, such as one outside the root, ignores nothing.
-fn rules_of(loader: &dyn Loader, folder: &Path) -> Gitignore {
-    let content = loader.read(&folder.join(".gitignore")).unwrap_or_default();
-    let (content, excluded) =
-        (String::from_utf8_lossy(&content), excluded_in(loader, folder).unwrap_or_default());
-    let mut rules = GitignoreBuilder::new(folder);
-    for line in content
-        .trim_start_matches('\u{feff}')
-        .lines()
-        .chain(excluded.iter().map(|it| it.trim_start_matches("./")))
-    {
-        // Git passes over a malformed pattern too.
-        _ = rules.add_line(None, line);
+impl Selection {
+    /// The one file that was named, if the command is about no more than that.
+    pub fn lone_file(&self) -> Option<PathBuf> {
+        match &self.paths[..] {
+            [path] if !path.is_dir() => Some(named(path)),
+            _ => None,
+        }
     }
-    rules.build().unwrap_or_else(|_| Gitignore::empty())
-}
 
-/// The `exclude` of a folder's `jobc.toml`. Checking any file below reports what is wrong with that.
-fn excluded_in(loader: &dyn Loader, folder: &Path) -> Option<Vec<String>> {
-    let content = loader.read(&folder.join("jobc.toml")).ok()?;
-    let mut settings: toml::Table = encoding_rs::UTF_8.decode(&content).0.parse().ok()?;
-    settings.remove("exclude")?.try_into().ok()
-}
-
-fn is_passed_over(rules: &[Rc<Gitignore>], path: &Path, is_folder: bool) -> bool {
-    let mut verdicts = rules.iter().map(|rules| rules.matched(path, is_folder));
-    match verdicts.find(|verdict| !verdict.is_none()) {
-        Some(verdict) => verdict.is_ignore(),
-        None => path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".")),
+    pub fn takes(&self, job: &str) -> bool {
+        self.patterns.is_empty() || self.patterns.iter().any(|it| matches(it, job))
     }
+
+    /// Of a folder, only the files of the chosen environment. With `--job`, only those that may hold one.
+    pub fn files(
+        &self,
+        compiler: &Compiler<CommandLoader>,
+        root: &Root,
+    ) -> Result<Vec<PathBuf>, Failure> {
+        let mut files =
+            expand(&self.paths, root, "job or .jl file", |it| compiler.is_checkable(it))?;
+        let is_named = |file: &PathBuf| self.paths.iter().any(|it| named(it) == *file);
+        let members = compiler.in_chosen_environment(&files);
+        let mut members = members.into_iter();
+        files.retain(|file| members.next() == Some(true) || is_named(file));
+        if files.is_empty() {
+            return Err(Failure::Usage(
+                "no file there is among the environment's `jobs`".to_owned(),
+            ));
+        }
+        if !self.patterns.is_empty() {
+            let names = compiler.job_names(&files);
+            if names.iter().all(Option::is_some) {
+                self.refuse_unmatched(names.iter().flatten().flatten())?;
+            }
+            let mut names = names.into_iter();
+            files.retain(|_| {
+                names.next().flatten().is_none_or(|all| all.iter().any(|it| self.takes(it)))
+            });
+        }
+        Ok(files)
+    }
+
+    /// Fails if a pattern matches none of the jobs.
+    pub fn refuse_unmatched<'n>(
+        &self,
+        jobs: impl Iterator<Item = &'n String> + Clone,
+    ) -> Result<(), Failure> {
+        const MOST_LISTED: usize = 20;
+        let is_unmatched = |pattern: &&String| !jobs.clone().any(|job| matches(pattern, job));
+        let Some(pattern) = self.patterns.iter().find(is_unmatched) else { return Ok(()) };
+        let mut listed = Vec::from_iter(jobs.take(MOST_LISTED + 1).map(|name| format!("{name:?}")));
+        listed.get_mut(MOST_LISTED).into_iter().for_each(|last| "more".clone_into(last));
+        let holder = if self.lone_file().is_some() { "the file has" } else { "the files have" };
+        let listed = if listed.is_empty() { "none".to_owned() } else { listed.join(", ") };
+        Err(Failure::Usage(format!("there is no job {pattern:?}; {holder} {listed}")))
+    }
+}
+
+pub fn matches(pattern: &str, name: &str) -> bool {
+    let Some((start, rest)) = pattern.split_once('*') else { return pattern == name };
+    let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let inner = name.strip_prefix(start).and_then(|it| it.strip_suffix(end));
+    inner
+        .and_then(|inner| {
+            middle.split('*').try_fold(inner, |it, part| Some(it.split_once(part)?.1))
+        })
+        .is_some()
 }

@@ -20,7 +20,7 @@ pub fn import(
     keep_going: bool,
     options: &Options,
 ) -> Result<(), Failure> {
-    let compiler = options.compiler(&[path])?;
+    let compiler = options.compiler_without_environment(&[path])?;
     let Some(out_dir) = out_dir else {
         if path.is_dir() {
             return Err(Failure::Usage(

@@ -18,7 +18,6 @@ mod import;
 mod impure;
 mod init;
 mod inspect;
-mod julia;
 mod options;
 mod output;
 mod placement;
@@ -51,8 +50,11 @@ fn main() -> ExitCode {
 
 fn run(command: Command) -> Result<(), Failure> {
     match command {
-        Command::Build { file, job, out_dir, options } => {
-            build::build(&file, job.as_deref(), out_dir.as_deref(), &options)
+        Command::Build { selection, out_dir, options } => {
+            build::build(&selection, out_dir.as_deref(), &options)
+        }
+        Command::Graph { selection, format, options } => {
+            commands::graph(&selection, format, &options)
         }
         Command::Check(arguments) => check::check(&arguments),
         Command::Import { path, out_dir, keep_going, options } => {

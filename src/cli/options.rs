@@ -1,5 +1,6 @@
 //! The flags that several commands share, and the compiler that they describe.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
@@ -20,6 +21,9 @@ pub struct Options {
     /// Apply this file's defaults and rules to every job; can be repeated
     #[arg(long = "policy", value_name = "FILE")]
     pub policies: Vec<PathBuf>,
+    /// Use this environment of jobc.toml [default: JOBC_ENV]
+    #[arg(long, value_name = "NAME")]
+    pub env: Option<String>,
     /// Check for this release of Nomad, from 1.7 to 2.1; wins over jobc.toml
     #[arg(long, value_name = "VERSION")]
     pub nomad: Option<NomadVersion>,
@@ -77,9 +81,57 @@ pub enum ValueFormat {
     Text,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+pub enum GraphFormat {
+    Mermaid,
+    /// For Graphviz
+    Dot,
+}
+
 impl Options {
     /// The compiler for these flags. Call this only once, as it drains any pipe among the arguments.
     pub fn compiler(&self, paths: &[impl AsRef<Path>]) -> Result<Compiler<CommandLoader>, Failure> {
+        Ok(self
+            .environment()
+            .into_iter()
+            .fold(self.bare_compiler(paths)?, Compiler::in_environment))
+    }
+
+    pub fn environment(&self) -> Option<String> {
+        self.env.clone().or_else(|| std::env::var("JOBC_ENV").ok().filter(|name| !name.is_empty()))
+    }
+
+    /// A project with environments has no jobs outside them.
+    pub fn insist_on_environment(
+        &self,
+        compiler: &Compiler<CommandLoader>,
+        files: &[PathBuf],
+    ) -> Result<(), Failure> {
+        let names = BTreeSet::from_iter(compiler.environments(files).concat());
+        if names.is_empty() || self.environment().is_some() {
+            return Ok(());
+        }
+        let names = Vec::from_iter(names.iter().map(|name| format!("{name:?}"))).join(", ");
+        Err(Failure::Usage(format!(
+            "choose an environment with `--env` or JOBC_ENV; the project has {names}"
+        )))
+    }
+
+    /// As [`Self::compiler`], for a command that environments have no bearing on.
+    pub fn compiler_without_environment(
+        &self,
+        paths: &[impl AsRef<Path>],
+    ) -> Result<Compiler<CommandLoader>, Failure> {
+        match self.env {
+            Some(_) => Err(Failure::Usage("this command does not take `--env`".to_owned())),
+            None => self.bare_compiler(paths),
+        }
+    }
+
+    pub fn bare_compiler(
+        &self,
+        paths: &[impl AsRef<Path>],
+    ) -> Result<Compiler<CommandLoader>, Failure> {
         let mut compiler = Compiler::with_loader(self.loader(paths)?)
             .lenient(self.lenient)
             .allow_missing_files(self.allow_missing_files)

@@ -8,6 +8,7 @@ use jobc::Rendered;
 
 use crate::drafts::{self, Existing};
 use crate::failure::Failure;
+use crate::folders::Selection;
 use crate::options::Options;
 use crate::report::accept;
 use crate::terminal::say;
@@ -15,8 +16,8 @@ use crate::{files, output};
 
 #[derive(clap::Args)]
 pub struct RenderArguments {
-    /// A job in .jl, Nomad HCL or Nomad JSON, or - for standard input
-    file: PathBuf,
+    #[command(flatten)]
+    selection: Selection,
     /// What the cluster holds: its variables, services, keys and secrets, and the node's values
     #[arg(long, value_name = "FILE")]
     sample: Option<PathBuf>,
@@ -34,13 +35,21 @@ pub struct RenderArguments {
 }
 
 pub fn render(arguments: &RenderArguments) -> Result<(), Failure> {
-    let RenderArguments { file, sample, task, out_dir, write_sample, options } = arguments;
-    let (compiler, file, task) = (options.builder(&[file])?, files::named(file), task.as_deref());
+    let RenderArguments { selection, sample, task, out_dir, write_sample, options } = arguments;
+    let (compiler, task) = (options.builder(&selection.paths)?, task.as_deref());
+    let mut files = selection.files(&compiler, &options.root)?;
+    if selection.lone_file().is_none() {
+        options.insist_on_environment(&compiler, &files)?;
+        let mut names = compiler.job_names(&files).into_iter();
+        files.retain(|_| names.next().flatten().is_none_or(|all| !all.is_empty()));
+    }
+    let is_wanted =
+        |job: &str, name: &str| selection.takes(job) && task.is_none_or(|it| it == name);
     if let Some(path) = write_sample {
-        let text = accept(compiler.blank_sample(file, task), options)?;
+        let text = accept(compiler.blank_sample(&files, is_wanted), options)?;
         return drafts::write_all([(path.clone(), text, Existing::Kept)]);
     }
-    let templates = accept(compiler.render(file, sample.as_deref(), task), options)?;
+    let templates = accept(compiler.render(&files, sample.as_deref(), is_wanted), options)?;
     match (out_dir, task, &templates[..]) {
         (_, Some(task), []) => {
             Err(Failure::Usage(format!("no task {task:?} has a template to render")))

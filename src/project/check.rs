@@ -1,108 +1,158 @@
-//! Checks many files, on all cores, and reports each mistake once.
+//! Checks or builds many files, in each of their environments, and reports each mistake once.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::rules::INVALID_TEST;
-use super::variants::{self, Variant};
-use super::{Compiler, jobs, kinds, run_on, testing, types};
-use crate::lang::diagnostic::{Code, Diagnostic, Position};
-use crate::lang::eval::Machine;
-use crate::lang::source::{Loader, Role};
-use crate::lang::syntax::WAIVER;
+use indexmap::{IndexMap, IndexSet};
 
-/// As much stack as the main thread has, so that evaluation seldom has to grow it.
-const THREAD_STACK: usize = 8 << 20;
-/// A machine frees nothing, so past this size it takes no other file.
-const MOST_KEPT_MEMORY: usize = 8 << 20;
+use super::parallel::in_parallel;
+use super::reading::{Goal, Report};
+use super::{Compiled, Compiler, Job, kinds};
+use crate::lang::diagnostic::{Diagnostic, Severity};
+use crate::lang::source::Loader;
 
-/// What tells one mistake from another across evaluations: its kind, and its place or else its words.
-type Mistake = (&'static str, Result<(PathBuf, Position, Position), String>);
-
-pub fn mistake(diagnostic: &Diagnostic) -> Mistake {
-    let place =
-        diagnostic.location.as_ref().map(|label| (label.path.clone(), label.start, label.end));
-    (diagnostic.code, place.ok_or_else(|| diagnostic.message.clone()))
+fn owned(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Vec<PathBuf> {
+    paths.into_iter().map(|path| path.as_ref().to_owned()).collect()
 }
 
-/// What checking one file has found.
-#[derive(Clone, Default)]
-pub struct Report {
-    pub diagnostics: Vec<Diagnostic>,
-    /// The file itself, and all that was read for it but the stdlib.
-    pub files: Vec<PathBuf>,
-    /// The file and the offset of each waiver that waived something.
-    used_waivers: Vec<(PathBuf, usize)>,
-}
-
-/// A report on a file as one of jobs, and what is still to be tried.
-struct Checked {
-    report: Report,
-    is_library: bool,
-    /// The other inputs to try, if a matrix is asked for.
-    variants: Vec<Variant>,
-}
-
-/// Each thread's `work` takes items for as long as there are any, and gives a result for each.
-/// The results are in the order of the items.
-pub fn in_parallel<'i, T: Sync, U: Send>(
-    items: &'i [T],
-    work: impl Fn(&mut dyn Iterator<Item = &'i T>) -> Vec<U> + Sync,
-) -> Vec<U> {
-    let next = AtomicUsize::new(0);
-    let take_turns = || {
-        let mut taken = Vec::new();
-        let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        let results =
-            work(&mut turns.map_while(|index| items.get(index).inspect(|_| taken.push(index))));
-        taken.into_iter().zip(results).collect::<Vec<_>>()
-    };
-    let threads = if items.len() > 1 {
-        std::thread::available_parallelism().map_or(1, usize::from)
-    } else {
-        1
-    };
-    let mut results = std::thread::scope(|scope| {
-        // If a thread cannot be had, the others do its share.
-        let thread = || std::thread::Builder::new().stack_size(THREAD_STACK);
-        let spawn = |_| thread().spawn_scoped(scope, take_turns).ok();
-        let others: Vec<_> = (1..threads.min(items.len())).filter_map(spawn).collect();
-        let mut results = take_turns();
-        results.extend(others.into_iter().flat_map(|other| {
-            other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        }));
-        results
-    });
-    results.sort_by_key(|(index, _)| *index);
-    results.into_iter().map(|(_, result)| result).collect()
+/// One list from that of each environment. What only some of them have names those.
+pub fn once_each(lists: Vec<(Option<String>, Vec<Diagnostic>)>) -> Vec<Diagnostic> {
+    let environments = lists.iter().filter(|it| it.0.is_some()).count();
+    let mut all = IndexMap::<_, Diagnostic>::new();
+    for (environment, diagnostics) in lists {
+        // One place may have several mistakes of a kind.
+        let mut counts = HashMap::new();
+        for diagnostic in diagnostics {
+            let count = counts.entry(diagnostic.mistake()).and_modify(|it| *it += 1).or_insert(0);
+            all.entry((diagnostic.mistake(), *count))
+                .or_insert(diagnostic)
+                .environments
+                .extend(environment.clone());
+        }
+    }
+    all.values_mut()
+        .filter(|it| it.environments.len() == environments)
+        .for_each(|it| it.environments.clear());
+    all.into_values().collect()
 }
 
 impl<L: Loader + Sync> Compiler<L> {
-    /// The errors and warnings of some files, each once, in the order of the files.
+    /// The errors and warnings of some files, each once, in the order of the files; and then what is
+    /// wrong between their jobs.
     ///
     /// A `.jl` file with no job is checked as a library, and an input with no value is only a warning.
     pub fn check(&self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Vec<Diagnostic> {
-        let paths: Vec<PathBuf> = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
-        self.merged(&self.reports(&paths))
+        let paths = owned(paths);
+        self.all_diagnostics(
+            &self.reports(&paths, if paths.len() == 1 { Goal::CheckAlone } else { Goal::Check }),
+        )
     }
 
-    pub(super) fn reports(&self, paths: &[PathBuf]) -> Vec<Report> {
-        in_parallel(paths, |paths| self.check_in_turn(paths))
+    /// Builds the jobs of many files on all cores, each with its file, and checks them against each
+    /// other. A library has no jobs, and an input need be declared by only one of the files.
+    pub fn build_all(
+        &self,
+        paths: impl IntoIterator<Item = impl AsRef<Path>>,
+    ) -> Compiled<Vec<(PathBuf, Job)>> {
+        let reports = self.reports(&owned(paths), Goal::Build);
+        let mut diagnostics = self.all_diagnostics(&reports);
+        for undeclared in
+            diagnostics.iter_mut().filter(|it| it.rule == "undeclared-input" && !self.lenient)
+        {
+            undeclared.severity = Severity::Error;
+        }
+        let contents = reports.into_iter().flat_map(|it| it.contents);
+        let jobs =
+            contents.flat_map(|it| it.built.into_iter().map(move |job| (it.path.clone(), job)));
+        Compiled {
+            value: (!diagnostics.iter().any(Diagnostic::is_error)).then(|| jobs.collect()),
+            diagnostics,
+        }
     }
 
+    /// For each file, the names of its jobs, or None if errors hide them. Nothing is checked.
+    pub fn job_names(&self, paths: &[PathBuf]) -> Vec<Option<Vec<String>>> {
+        let names = |report: Report| {
+            let each: Option<Vec<_>> = report.contents.into_iter().map(|it| it.job_names).collect();
+            Some(IndexSet::<_>::from_iter(each?.concat()).into_iter().collect())
+        };
+        self.reports(paths, Goal::Name).into_iter().map(names).collect()
+    }
+
+    /// The environments in which each file is read, with None for no environment.
+    pub(super) fn environments_to_try(&self, paths: &[PathBuf]) -> Vec<Vec<Option<String>>> {
+        let or_none = |names: Vec<String>| match names.is_empty() {
+            true => vec![None],
+            false => names.into_iter().map(Some).collect(),
+        };
+        match &self.chosen {
+            Some(_) => vec![vec![self.chosen.clone()]; paths.len()],
+            None => self.environments(paths).into_iter().map(or_none).collect(),
+        }
+    }
+
+    /// One for each file.
+    pub(super) fn reports(&self, paths: &[PathBuf], goal: Goal) -> Vec<Report> {
+        let plans = match goal {
+            Goal::Build => vec![vec![self.chosen.clone()]; paths.len()],
+            _ => self.environments_to_try(paths),
+        };
+        let mut found: Vec<Vec<Report>> = vec![Vec::new(); paths.len()];
+        for environment in IndexSet::<_>::from_iter(plans.iter().flatten()) {
+            let is_due = |number: &usize| plans[*number].contains(environment);
+            let numbers = Vec::from_iter((0..paths.len()).filter(is_due));
+            let (compiler, due) = (
+                self.choosing(environment.as_deref()),
+                owned(numbers.iter().map(|it| &paths[*it])),
+            );
+            let reports = in_parallel(&due, |paths| compiler.read_in_turn(paths, goal));
+            numbers
+                .into_iter()
+                .zip(reports)
+                .for_each(|(number, report)| found[number].push(report));
+        }
+        let joined = |reports: Vec<Report>| {
+            let (mut all, mut lists) = (Report::default(), Vec::new());
+            for report in reports {
+                lists.push((report.contents[0].environment.clone(), report.diagnostics));
+                all.files.extend(report.files);
+                all.used_waivers.extend(report.used_waivers);
+                all.contents.extend(report.contents);
+            }
+            Report { diagnostics: once_each(lists), ..all }
+        };
+        found.into_iter().map(joined).collect()
+    }
+
+    pub(super) fn all_diagnostics(&self, reports: &[Report]) -> Vec<Diagnostic> {
+        let between = self.between_jobs(reports);
+        let mut diagnostics = self.merged(reports, &between.used_waivers);
+        diagnostics.extend(between.diagnostics);
+        diagnostics
+    }
+}
+
+impl<L: Loader> Compiler<L> {
     /// One mistake in a library is one error, however many of the files use the library.
-    pub(super) fn merged(&self, reports: &[Report]) -> Vec<Diagnostic> {
-        let used = reports.iter().flat_map(|report| &report.used_waivers);
+    pub(super) fn merged(
+        &self,
+        reports: &[Report],
+        other_waivers: &[(PathBuf, usize)],
+    ) -> Vec<Diagnostic> {
+        let used = reports.iter().flat_map(|report| &report.used_waivers).chain(other_waivers);
         let used: HashSet<_> =
             used.map(|(path, offset)| (self.loader.canonical(path), *offset)).collect();
         // An input, a rule's name or a waiver need only be of use to one of the files.
         let is_of_use = |diagnostic: &Diagnostic| {
             let Some(place) = &diagnostic.location else { return false };
             let has_it = |report: &Report| {
-                report.diagnostics.iter().any(|other| mistake(other) == mistake(diagnostic))
+                report.diagnostics.iter().any(|other| other.is_same_mistake(diagnostic))
             };
+            let has_jobs = |report: &&Report| report.contents.iter().any(|it| !it.built.is_empty());
             match &*diagnostic.rule {
+                "undeclared-input" if reports.iter().any(|it| has_jobs(&it)) => {
+                    !reports.iter().filter(has_jobs).all(has_it)
+                }
                 "undeclared-input" => !reports.iter().all(has_it),
                 "invalid-settings" => {
                     reports.iter().any(|it| it.files.contains(&place.path) && !has_it(it))
@@ -115,143 +165,15 @@ impl<L: Loader + Sync> Compiler<L> {
         };
         let (mut seen, mut diagnostics) = (HashSet::new(), Vec::new());
         for report in reports {
-            let is_new = |it: &&Diagnostic| !seen.contains(&mistake(it)) && !is_of_use(it);
+            let is_new = |it: &&Diagnostic| !seen.contains(&it.mistake()) && !is_of_use(it);
             diagnostics.extend(report.diagnostics.iter().filter(is_new).cloned());
-            seen.extend(report.diagnostics.iter().map(mistake));
+            seen.extend(report.diagnostics.iter().map(Diagnostic::mistake));
         }
         diagnostics
     }
-}
 
-impl<L: Loader> Compiler<L> {
     /// Whether a file is there to be checked: a `.jl` file, or Nomad's HCL or JSON that is meant as a job.
     pub fn is_checkable(&self, path: impl AsRef<Path>) -> bool {
         kinds::is_checkable(&self.loader, path.as_ref())
-    }
-
-    /// Loading the stdlib costs more than checking a small job, so a machine serves one file after
-    /// another. But an error is always reported from a new machine, as if its file were the only one.
-    /// So is a file with another target, since the stdlib's values depend on that.
-    fn check_in_turn(&self, paths: &mut dyn Iterator<Item = &PathBuf>) -> Vec<Report> {
-        let (mut paths, mut reports) = (paths.peekable(), Vec::new());
-        while paths.peek().is_some() {
-            self.with_machine(self.lenient, |machine| {
-                let first = reports.len();
-                while let Some(path) = paths.peek() {
-                    let target = machine.settings.target();
-                    let checked = self.check_jobs(machine, path);
-                    let is_stale = reports.len() > first && machine.settings.target() != target;
-                    let is_clean = !is_stale
-                        && !machine.has_met_an_error()
-                        && !checked.report.diagnostics.iter().any(Diagnostic::is_error);
-                    if is_clean || reports.len() == first {
-                        reports.push(self.check_other_ways(path, checked));
-                        paths.next();
-                    }
-                    if !is_clean || machine.memory_in_use() > MOST_KEPT_MEMORY {
-                        break;
-                    }
-                    machine.forget_program();
-                }
-            });
-        }
-        reports
-    }
-
-    fn check_other_ways(&self, path: &Path, mut checked: Checked) -> Report {
-        let variants = std::mem::take(&mut checked.variants);
-        let mut report = self.or_as_library(path, checked);
-        let diagnostics = &mut report.diagnostics;
-        let usual: HashSet<Mistake> = diagnostics.iter().map(mistake).collect();
-        let first_extra = diagnostics.len();
-        for variant in variants {
-            let compiler = self.reading(&self.loader).matrix(false);
-            let compiler = compiler.var_value(&variant.name, &variant.value);
-            let checked =
-                compiler.with_machine(self.lenient, |machine| compiler.check_jobs(machine, path));
-            let found = compiler.or_as_library(path, checked);
-            report.used_waivers.extend(found.used_waivers);
-            for diagnostic in found
-                .diagnostics
-                .into_iter()
-                .filter(|diagnostic| !usual.contains(&mistake(diagnostic)))
-            {
-                let is_same = |known: &Diagnostic| {
-                    mistake(known) == mistake(&diagnostic)
-                        && !known.inputs.contains(&variant.to_string())
-                };
-                match diagnostics[first_extra..].iter_mut().find(|known| is_same(known)) {
-                    Some(known) => known.inputs.push(variant.to_string()),
-                    None => diagnostics
-                        .push(Diagnostic { inputs: vec![variant.to_string()], ..diagnostic }),
-                }
-            }
-        }
-        report
-    }
-
-    fn check_jobs(&self, machine: &mut Machine, path: &Path) -> Checked {
-        let (mut is_library, mut variants, mut is_whole) = (false, Vec::new(), false);
-        let first_file = machine.sources.ids().count();
-        let checked = run_on(machine, path, |machine, project| {
-            machine.soften(Code::MissingInput);
-            let root = self.job_file(machine, project, path)?;
-            if self.matrix {
-                variants = variants::of(machine, root);
-            }
-            is_library = !jobs::check(machine, root)?;
-            is_whole = !is_library && !machine.has_failures();
-            Ok(())
-        });
-        let path_of = |file| machine.sources.file(file).path.clone();
-        let read = machine
-            .sources
-            .ids()
-            .skip(first_file)
-            .filter(|file| machine.sources.file(*file).role != Role::Stdlib);
-        let (read, mut diagnostics) = (Vec::from_iter(read), checked.diagnostics);
-        let own = read
-            .iter()
-            .rfind(|file| path_of(**file) == path)
-            .filter(|_| is_whole && checked.value.is_some());
-        if let Some(&file) =
-            own.filter(|file| machine.sources.file(**file).text.contains(&WAIVER[1..]))
-        {
-            machine.report_unused_waivers(
-                file,
-                &Vec::from_iter(super::rules().iter().map(|rule| rule.name)),
-            );
-            diagnostics.extend(machine.diagnostics());
-        }
-        let used_waivers =
-            machine.used_waivers().into_iter().map(|(file, at)| (path_of(file), at)).collect();
-        let report =
-            Report { diagnostics, files: read.into_iter().map(path_of).collect(), used_waivers };
-        Checked { report, is_library, variants }
-    }
-
-    /// Policies are about jobs, and that there are none shows only once all is merged.
-    fn or_as_library(&self, path: &Path, checked: Checked) -> Report {
-        match checked.is_library {
-            true => Report { diagnostics: self.check_library(path), ..checked.report },
-            false => checked.report,
-        }
-    }
-
-    fn check_library(&self, path: &Path) -> Vec<Diagnostic> {
-        if testing::is_named_as_tests(path) {
-            let names = self.test_names(path);
-            if names.diagnostics.iter().all(|it| it.rule != INVALID_TEST.name) {
-                return names.diagnostics;
-            }
-        }
-        let checked = self.run(path, |machine, _| {
-            machine.soften(Code::MissingInput);
-            let root = self.root(machine, || machine.load(path, Role::User), None, &[])?;
-            types::check(machine, path, &[], types::Purpose::Library);
-            jobs::check_library(machine, root);
-            Ok(())
-        });
-        checked.diagnostics
     }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::settings::Project;
 use super::types::{self, Purpose};
-use super::{Compiler, job_files, jobs, load_policy};
+use super::{Compiler, jobs, load_policy};
 use crate::lang::eval::{Machine, Outcome, Value};
 use crate::lang::resolve::ir::Program;
 use crate::lang::source::Loader;
@@ -27,10 +27,7 @@ impl<L: Loader> Compiler<L> {
             let project = Project::find(machine, path).unwrap_or_default();
             project.configure(machine);
             let (machine, policies) = (&*machine, [&project.policies[..], &self.policies].concat());
-            let root = || {
-                let schema = jobs::schema(machine)?.as_record();
-                self.root(machine, || job_files::load(machine, path), schema, &policies)
-            };
+            let root = || self.unchecked_job_file(machine, &project, path);
             work(Examined {
                 machine,
                 project: project.folder.as_deref(),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::lang::data::{DataFormat, refuse_lookalikes};
 use crate::lang::diagnostic::{Code, Problem};
 use crate::lang::eval::{Machine, Outcome, Record, Value};
-use crate::lang::resolve::ir::{Expr, ExprKind, Mode};
+use crate::lang::resolve::ir::{Braces, Expr, ExprKind, Field, Mode};
 use crate::lang::resolve::{Name, Text, synthetic};
 use crate::lang::source::{FileId, Role, Site, Span, extension};
 use crate::lang::syntax::{self, ast};
@@ -60,29 +60,38 @@ impl Inputs {
         }));
     }
 
-    pub fn apply<'a>(&self, machine: &Machine<'a>, file: &'a Record<'a>) -> &'a Record<'a> {
+    /// `shared` are the layers of an environment's vars files, which only `NOMAD_VAR_…` are below.
+    pub fn apply<'a>(
+        &self,
+        machine: &Machine<'a>,
+        file: &'a Record<'a>,
+        shared: &[Outcome<Value<'a>>],
+    ) -> &'a Record<'a> {
         let environment = self
             .environment
             .iter()
             .map(|given| given.layer(machine, ENVIRONMENT_PREFIX, [Mode::Descend, Mode::Fallback]));
-        let files = self.files.iter().map(|path| file_layer(machine, path));
+        let files = self.files.iter().map(|path| file_layer(machine, path, Site::NONE, |_| true));
         let flags = self
             .flags
             .iter()
             .map(|given| given.layer(machine, "--var ", [Mode::Define, Mode::Override]));
-        environment.chain(files).chain(flags).fold(file, |below, layer| {
-            let layer = layer.unwrap_or_else(|fault| {
-                // Any input may have been in there, so none is reported as missing.
-                machine.report(fault);
-                let unknown =
-                    crate::lang::eval::Data::Record(machine.unknown(fault)).at(Site::NONE);
-                machine.table(
-                    [(machine.var, Site::NONE, crate::lang::eval::State::Done(unknown))],
-                    Site::NONE,
-                )
-            });
-            layer.as_record().map_or(below, |layer| machine.with(below, layer))
-        })
+        environment.chain(shared.iter().copied()).chain(files).chain(flags).fold(
+            file,
+            |below, layer| {
+                let layer = layer.unwrap_or_else(|fault| {
+                    // Any input may have been in there, so none is reported as missing.
+                    machine.report(fault);
+                    let unknown =
+                        crate::lang::eval::Data::Record(machine.unknown(fault)).at(Site::NONE);
+                    machine.table(
+                        [(machine.var, Site::NONE, crate::lang::eval::State::Done(unknown))],
+                        Site::NONE,
+                    )
+                });
+                layer.as_record().map_or(below, |layer| machine.with(below, layer))
+            },
+        )
     }
 }
 
@@ -175,7 +184,13 @@ fn is_literal(value: &ast::Expr) -> bool {
     }
 }
 
-fn file_layer<'a>(machine: &Machine<'a>, path: &Path) -> Outcome<Value<'a>> {
+/// A vars file's inputs, less those that are not `wanted`. `site` is where the file is named.
+pub fn file_layer<'a>(
+    machine: &Machine<'a>,
+    path: &Path,
+    site: Site,
+    mut wanted: impl FnMut(&Field<'a>) -> bool,
+) -> Outcome<Value<'a>> {
     let format = DataFormat::of(path);
     let is_hcl = matches!(&*extension(path), "" | "hcl" | "vars" | "var" | "tfvars");
     if format.is_none() && !is_hcl {
@@ -183,9 +198,11 @@ fn file_layer<'a>(machine: &Machine<'a>, path: &Path) -> Outcome<Value<'a>> {
             "cannot read `{}`: a vars file must end in `.json`, `.yaml`, `.yml`, `.toml`, `.hcl` or `.vars`",
             path.display()
         );
-        return Err(machine.fault(Problem::new(Code::Input, message)));
+        return Err(
+            machine.fault(Problem::new(Code::Input, message).at(machine.span(site), "here"))
+        );
     }
-    let file = machine.read(path, Role::User, Site::NONE)?;
+    let file = machine.read(path, Role::User, site)?;
     let text = machine.sources.file(file).text;
     let format =
         if extension(path).is_empty() { super::kinds::vars_format(machine, file) } else { format };
@@ -203,7 +220,14 @@ fn file_layer<'a>(machine: &Machine<'a>, path: &Path) -> Outcome<Value<'a>> {
     let (document, env) = read.inspect_err(|_| machine.hide(whole.into()))?;
     let braces = match document.kind {
         ExprKind::Braces(braces) => {
-            synthetic::as_inputs(machine.arena, braces, Mode::Override, format.is_none())
+            let fields = braces.fields.iter().filter(|it| wanted(it)).map(|it| Field { ..*it });
+            let fields = machine.arena.alloc_slice_fill_iter(Vec::from_iter(fields));
+            synthetic::as_inputs(
+                machine.arena,
+                &Braces { fields, ..*braces },
+                Mode::Override,
+                format.is_none(),
+            )
         }
         ExprKind::Null => return Ok(machine.table([], Site::NONE)),
         _ => {
@@ -219,4 +243,13 @@ fn file_layer<'a>(machine: &Machine<'a>, path: &Path) -> Outcome<Value<'a>> {
         synthetic::input(machine.arena, &[(machine.var, document.site)], [Mode::Define; 2], inputs),
         env,
     )
+}
+
+/// Keeps the value of a vars file's entry out of excerpts.
+pub fn hide_value(machine: &Machine, entry: &Field) {
+    for step in entry.steps {
+        if let crate::lang::resolve::ir::Step::Write(write) = step {
+            machine.hide(write.value.site.into());
+        }
+    }
 }

@@ -15,6 +15,22 @@ pub fn load_stdlib<'a>(machine: &Machine<'a>, name: &str) -> Outcome<Value<'a>> 
     machine.load(&Path::new(stdlib::ROOT).join(name), Role::Stdlib)
 }
 
+/// A field of a record, or null.
+pub fn field<'a>(machine: &Machine<'a>, record: Value<'a>, name: &'a str) -> Outcome<Value<'a>> {
+    let found = record.as_record().map(|it| machine.lookup(it, machine.names.intern(name)));
+    Ok(found.transpose()?.flatten().unwrap_or(crate::lang::eval::Data::Null.at(Site::NONE)))
+}
+
+/// Calls the function that a record has under a name.
+pub fn call<'a>(
+    machine: &Machine<'a>,
+    record: Value<'a>,
+    name: &'a str,
+    arguments: &[Value<'a>],
+) -> Outcome<Value<'a>> {
+    machine.invoke(field(machine, record, name)?, arguments, Site::NONE)
+}
+
 /// What is merged into a job file.
 pub fn schema<'a>(machine: &Machine<'a>) -> Outcome<Value<'a>> {
     machine.load(&schema_path(), Role::Stdlib)
@@ -53,10 +69,16 @@ pub fn build_one<'a>(machine: &Machine<'a>, job: &'a Member<'a>) -> Outcome<Job>
     Ok(Job { name: job.name.as_str().to_owned(), json, secrets })
 }
 
-/// False if the file has no job.
-pub fn check<'a>(machine: &Machine<'a>, file: Value<'a>) -> Outcome<bool> {
-    let Some(jobs) = verified_jobs(machine, file)? else { return Ok(false) };
-    machine.all::<_, Vec<_>>(jobs.iter().map(|job| to_json(machine, job))).map(|_| true)
+/// As [`build`], but a file may have no job.
+pub fn build_any<'a>(machine: &Machine<'a>, file: Value<'a>) -> Outcome<Vec<Job>> {
+    machine.all(
+        verified_jobs(machine, file)?.unwrap_or_default().iter().map(|job| build_one(machine, job)),
+    )
+}
+
+pub fn check<'a>(machine: &Machine<'a>, file: Value<'a>) -> Outcome<()> {
+    let jobs = verified_jobs(machine, file)?.unwrap_or_default();
+    machine.all(jobs.iter().map(|job| to_json(machine, job).map(drop)))
 }
 
 /// A library holds templates, so what they lack may come later.

@@ -1,7 +1,9 @@
 //! The public entry: a file, its policies and its inputs in; JSON or diagnostics out.
 
+mod across;
 mod check;
 mod definitions;
+mod environments;
 #[cfg(feature = "lsp")]
 pub(crate) mod examine;
 mod fixing;
@@ -11,9 +13,13 @@ mod inputs;
 mod inspect;
 mod job_files;
 mod jobs;
+mod julia;
 mod kinds;
+mod listing;
 mod moving;
 mod output;
+mod parallel;
+mod reading;
 mod render;
 mod rule_pages;
 mod rules;
@@ -27,15 +33,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+pub use across::GraphFormat;
 pub use fixing::{AppliedFix, Fixed, FixedFile};
 pub use import::Imported;
+pub use listing::Listing;
 pub use output::{Compiled, Job, Json, OutputFormat};
 pub use render::Rendered;
 pub use rules::rules;
 pub use testing::Tested;
 
 use self::inputs::Inputs;
-use self::settings::Project;
+use self::settings::{Environment, Project};
 use self::types::Purpose;
 use crate::lang::diagnostic::{Code, Diagnostic, Problem};
 use crate::lang::eval::{
@@ -55,6 +63,8 @@ pub struct Compiler<L = DiskLoader> {
     pub(crate) loader: L,
     inputs: Inputs,
     policies: Vec<PathBuf>,
+    /// The name of the chosen environment.
+    chosen: Option<String>,
     lenient: bool,
     nomad: Option<NomadVersion>,
     matrix: bool,
@@ -84,6 +94,7 @@ impl<L: Loader> Compiler<L> {
             loader,
             inputs: Inputs::default(),
             policies: Vec::new(),
+            chosen: None,
             lenient: false,
             nomad: None,
             matrix: false,
@@ -100,6 +111,7 @@ impl<L: Loader> Compiler<L> {
             loader,
             inputs: self.inputs.clone(),
             policies: self.policies.clone(),
+            chosen: self.chosen.clone(),
             lenient: self.lenient,
             nomad: self.nomad,
             matrix: self.matrix,
@@ -225,13 +237,11 @@ impl<L: Loader> Compiler<L> {
         expression: Option<&str>,
         format: OutputFormat,
     ) -> Compiled<String> {
-        self.run(path.as_ref(), |machine, _| {
-            let root = self.root(
-                machine,
-                || machine.load(path.as_ref(), Role::User),
-                None,
-                &self.policies,
-            );
+        self.run(path.as_ref(), |machine, project| {
+            let environment =
+                self.environment_of(machine, project, path.as_ref())?.map(|it| (it, path.as_ref()));
+            let load = || machine.load(path.as_ref(), Role::User);
+            let root = self.root_in(machine, load, None, &self.policies, environment);
             types::check(machine, path.as_ref(), &self.policies, Purpose::Value);
             let root = root?;
             let value = expression.map_or(Ok(root), |expression| {
@@ -255,12 +265,30 @@ impl<L: Loader> Compiler<L> {
         project: &Project,
         path: &Path,
     ) -> Outcome<Value<'a>> {
-        let policies: Vec<PathBuf> =
-            project.policies.iter().chain(&self.policies).cloned().collect();
-        let schema = jobs::schema(machine)?.as_record();
-        let root = self.root(machine, || job_files::load(machine, path), schema, &policies);
-        types::check(machine, path, &policies, Purpose::Jobs);
+        let root = self.unchecked_job_file(machine, project, path);
+        types::check(machine, path, &self.policies_in(project), Purpose::Jobs);
         root
+    }
+
+    fn unchecked_job_file<'a>(
+        &self,
+        machine: &Machine<'a>,
+        project: &Project,
+        path: &Path,
+    ) -> Outcome<Value<'a>> {
+        let (schema, policies) = (jobs::schema(machine)?.as_record(), self.policies_in(project));
+        let environment = self.environment_of(machine, project, path)?;
+        self.root_in(
+            machine,
+            || job_files::load(machine, path),
+            schema,
+            &policies,
+            environment.map(|it| (it, path)),
+        )
+    }
+
+    fn policies_in(&self, project: &Project) -> Vec<PathBuf> {
+        [&project.policies[..], &self.policies].concat()
     }
 
     /// `(schema & file & policies) with inputs`
@@ -271,14 +299,37 @@ impl<L: Loader> Compiler<L> {
         schema: Option<&'a Record<'a>>,
         policies: &[PathBuf],
     ) -> Outcome<Value<'a>> {
+        self.root_in(machine, load, schema, policies, None)
+    }
+
+    /// The same with an environment's overlays on the file, and its vars files among the inputs.
+    fn root_in<'a>(
+        &self,
+        machine: &Machine<'a>,
+        load: impl FnOnce() -> Outcome<Value<'a>>,
+        schema: Option<&'a Record<'a>>,
+        policies: &[PathBuf],
+        environment: Option<(&Environment, &Path)>,
+    ) -> Outcome<Value<'a>> {
         machine.root.set(State::Busy);
-        let root = load().map(|file| {
-            let Some(record) = file.as_record() else { return file };
-            let policies = policies.iter().map(|policy| load_policy(machine, policy));
-            let parts: Vec<&Record> = schema.into_iter().chain([record]).chain(policies).collect();
-            let root = self.inputs.apply(machine, machine.merge(&parts));
-            root.place.set(Place::Root);
-            Data::Record(root).at(file.origin)
+        let root = load().and_then(|file| {
+            let Some(record) = file.as_record() else { return Ok(file) };
+            let policies = Vec::from_iter(policies.iter().map(|it| load_policy(machine, it)));
+            let assemble = |own, shared: &[Outcome<Value<'a>>]| {
+                let parts =
+                    Vec::from_iter(schema.into_iter().chain([own]).chain(policies.iter().copied()));
+                let root = self.inputs.apply(machine, machine.merge(&parts), shared);
+                root.place.set(Place::Root);
+                let root = Data::Record(root).at(file.origin);
+                machine.root.set(State::Done(root));
+                root
+            };
+            match environment {
+                Some((environment, path)) => {
+                    environments::apply(machine, environment, path, record, assemble)
+                }
+                None => Ok(assemble(record, &[])),
+            }
         });
         machine.root.set(root.into());
         root

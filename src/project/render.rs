@@ -2,8 +2,11 @@
 
 use std::path::Path;
 
+use super::across::{export, import};
+use super::jobs::field;
+use super::reading::Report;
 use super::{Compiled, Compiler, OutputFormat, jobs};
-use crate::lang::diagnostic::Diagnostic;
+use crate::lang::diagnostic::{Code, Diagnostic};
 use crate::lang::eval::{Data, Machine, Outcome, Place, Value};
 use crate::lang::source::{Loader, Role, Site};
 
@@ -34,31 +37,25 @@ impl std::fmt::Debug for Rendered {
 }
 
 impl<L: Loader> Compiler<L> {
-    /// Renders the templates of a file's jobs, or only of the tasks of one name. The sample is a
-    /// file of what the cluster holds; nothing else is read or contacted.
+    /// Renders the templates of the tasks for which `is_wanted(job's name, task's name)`. The sample
+    /// is a file of what the cluster holds; nothing else is read or contacted.
     pub fn render(
         &self,
-        path: impl AsRef<Path>,
+        paths: &[impl AsRef<Path>],
         sample: Option<&Path>,
-        task: Option<&str>,
+        is_wanted: impl Fn(&str, &str) -> bool,
     ) -> Compiled<Vec<Rendered>> {
-        let mut compiled =
-            self.with_templates(path.as_ref(), "all", task, |machine, all, jobs, task| {
-                let nothing = Data::Record(machine.merge(&[])).at(Site::NONE);
-                let sample = sample.map_or(Ok(nothing), |path| machine.load(path, Role::User))?;
-                let sample =
-                    machine.invoke(function(machine, "checked")?, &[sample], Site::NONE)?;
-                machine.verify(Ok(sample), Place::Nowhere);
-                let mut rendered = Vec::new();
-                for job in jobs {
-                    let templates = machine.invoke(all, &[*job, sample, task], Site::NONE)?;
-                    machine.verify(Ok(templates), Place::Nowhere);
-                    for template in machine.elements(templates.as_list().unwrap_or_default())? {
-                        rendered.extend(Rendered::of(machine, template)?);
-                    }
-                }
-                Ok(rendered)
-            });
+        let mut compiled = self.with_tasks(paths, is_wanted, |machine, task| {
+            let nothing = Data::Record(machine.merge(&[])).at(Site::NONE);
+            let sample = sample.map_or(Ok(nothing), |path| machine.load(path, Role::User))?;
+            let sample = call(machine, "checked", &[sample])?;
+            machine.verify(Ok(sample), Place::Nowhere);
+            let templates = call(machine, "of_task", &[task, sample])?;
+            machine.verify(Ok(templates), Place::Nowhere);
+            let templates = machine.elements(templates.as_list().unwrap_or_default())?;
+            machine
+                .all(templates.into_iter().filter_map(|it| Rendered::of(machine, it).transpose()))
+        });
         // What a check could only warn of, the sample has shown.
         let place =
             |it: &Diagnostic| it.location.as_ref().map(|at| (at.path.clone(), at.bytes.clone()));
@@ -69,37 +66,65 @@ impl<L: Loader> Compiler<L> {
     }
 
     /// A sample for [`Compiler::render`] as YAML, with null for each thing that the templates look up.
-    pub fn blank_sample(&self, path: impl AsRef<Path>, task: Option<&str>) -> Compiled<String> {
-        self.with_templates(path.as_ref(), "blank_sample", task, |machine, blank, jobs, task| {
-            let jobs = machine.list(jobs.iter().copied()).at(Site::NONE);
-            OutputFormat::Yaml.write(machine, machine.invoke(blank, &[jobs, task], Site::NONE)?)
-        })
-    }
-
-    /// `work` gets the stdlib's function of that name, the checked jobs, and the task's name or null.
-    fn with_templates<T>(
+    pub fn blank_sample(
         &self,
-        path: &Path,
-        name: &'static str,
-        task: Option<&str>,
-        work: impl for<'a> FnOnce(&Machine<'a>, Value<'a>, &[Value<'a>], Value<'a>) -> Outcome<T>,
-    ) -> Compiled<T> {
-        self.run(path, |machine, project| {
-            let found = jobs::some_jobs(machine, self.job_file(machine, project, path)?)?;
-            let found: Vec<_> = machine.all(found.iter().map(|job| machine.force(&job.value)))?;
-            let task = task.map_or(Data::Null, |name| machine.text(name)).at(Site::NONE);
-            work(machine, function(machine, name)?, &found, task)
-        })
+        paths: &[impl AsRef<Path>],
+        is_wanted: impl Fn(&str, &str) -> bool,
+    ) -> Compiled<String> {
+        let Compiled { value, diagnostics } = self.with_tasks(paths, is_wanted, |machine, task| {
+            Ok(vec![export(machine, call(machine, "lookups_of", &[task]))])
+        });
+        let text = value.and_then(|parts| {
+            self.with_machine(true, |machine| {
+                let sample = call(machine, "joined", &[import(machine, &parts.into())]);
+                sample.and_then(|it| OutputFormat::Yaml.write(machine, it)).ok()
+            })
+        });
+        Compiled { value: text, diagnostics }
+    }
+
+    /// `work` gets each wanted task of the checked jobs, as `{ job, group, task }`.
+    fn with_tasks<T>(
+        &self,
+        paths: &[impl AsRef<Path>],
+        is_wanted: impl Fn(&str, &str) -> bool,
+        work: impl for<'a> Fn(&Machine<'a>, Value<'a>) -> Outcome<Vec<T>>,
+    ) -> Compiled<Vec<T>> {
+        let (mut results, mut reports) = (Vec::new(), Vec::new());
+        for path in paths.iter().map(AsRef::as_ref) {
+            let compiled = self.run(path, |machine, project| {
+                // An input need be declared by only one of the files.
+                if paths.len() > 1 {
+                    machine.soften(Code::UndeclaredInput);
+                }
+                let mut done = Vec::new();
+                for job in jobs::some_jobs(machine, self.job_file(machine, project, path)?)? {
+                    let tasks = call(machine, "tasks", &[machine.force(&job.value)?])?;
+                    for task in machine.elements(tasks.as_list().unwrap_or_default())? {
+                        let name = field(machine, field(machine, task, "task")?, "name")?;
+                        if is_wanted(job.name.as_str(), name.as_str().unwrap_or_default()) {
+                            done.push(work(machine, task));
+                        }
+                    }
+                }
+                machine.all::<_, Vec<_>>(done.into_iter())
+            });
+            results.extend(compiled.value.into_iter().flatten().flatten());
+            reports.push(Report { diagnostics: compiled.diagnostics, ..Report::default() });
+        }
+        let diagnostics = self.merged(&reports, &[]);
+        let has_failed = reports.iter().flat_map(|it| &it.diagnostics).any(Diagnostic::is_error);
+        Compiled { value: (!has_failed).then_some(results), diagnostics }
     }
 }
 
-fn field<'a>(machine: &Machine<'a>, record: Value<'a>, name: &'static str) -> Outcome<Value<'a>> {
-    let found = record.as_record().map(|it| machine.lookup(it, machine.names.intern(name)));
-    Ok(found.transpose()?.flatten().unwrap_or(Data::Null.at(Site::NONE)))
-}
-
-fn function<'a>(machine: &Machine<'a>, name: &'static str) -> Outcome<Value<'a>> {
-    field(machine, jobs::load_stdlib(machine, "nomad/templates/rendering.jl")?, name)
+fn call<'a>(machine: &Machine<'a>, name: &'a str, arguments: &[Value<'a>]) -> Outcome<Value<'a>> {
+    jobs::call(
+        machine,
+        jobs::load_stdlib(machine, "nomad/templates/rendering.jl")?,
+        name,
+        arguments,
+    )
 }
 
 impl Rendered {

@@ -14,6 +14,19 @@ diagnostic::rules! {
     ///   wrong in the command: jobc check jobs --root jobs
     ///   right: jobc check jobs --root .
     SETTINGS_OUTSIDE_ROOT = "settings-outside-root", Warning, code "settings";
+    /// The chosen environment is not one of the project's, or does not have the file among its `jobs`.
+    ///   both in jobc.toml: environments.prod = {}
+    ///   both in a job: type = "service"
+    ///   wrong in the command: jobc check example.jl --env prd
+    ///   right: jobc check example.jl --env prod
+    UNKNOWN_ENVIRONMENT = "unknown-environment", Error, code "input";
+    /// An environment's vars file or overlay names an input or a job that none of its job files has.
+    ///   both in jobc.toml: environments.prod.overlays = ["prod.jl"]
+    ///   both in a job: type = "service"
+    ///   wrong in prod.jl: job.shpo.priority = 70
+    ///   right: job.shop.priority = 70
+    ///   both in the command: jobc check .
+    UNUSED_IN_ENVIRONMENT = "unused-in-environment", Warning, code "input";
     /// An imported job would not build to the same JSON as its source. This is a fault in jobc,
     /// so the rule has no example.
     IMPORT_DIFFERS = "import-differs", Error, code "import";

@@ -5,5 +5,7 @@ let Sample = import "templates/sample.jl"
 let rendering = import "templates/rendering.jl"
 
 fn(job: Job, sample: Sample ?= {}) => {
-  for it in rendering.all(job, sample) { "\(it.group)"."\(it.task)"."\(it.destination)" = it.text }
+  for task in rendering.tasks(job) {
+    for it in rendering.of_task(task, sample) { "\(it.group)"."\(it.task)"."\(it.destination)" = it.text }
+  }
 }

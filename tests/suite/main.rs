@@ -22,6 +22,7 @@ mod lsp;
 mod output;
 mod primitives;
 mod programs;
+mod projects;
 mod rendering;
 mod reports;
 mod rules;

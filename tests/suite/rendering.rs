@@ -70,7 +70,8 @@ fn secrets_have_a_masked_form() {
         let files = MemoryLoader::new()
             .with("a.jl", with_template("local/a", data))
             .with("s.yaml", "variables: { v: { p: pw } }");
-        let compiled = Compiler::with_loader(files).render("a.jl", Some(Path::new("s.yaml")), None);
+        let compiled =
+            Compiler::with_loader(files).render(&["a.jl"], Some(Path::new("s.yaml")), |_, _| true);
         let rendered = &compiled.into_result().unwrap()[0];
         assert_eq!([&*rendered.text, &rendered.masked], [text, masked]);
         assert!(!format!("{rendered:?}").contains(text));

@@ -4,7 +4,7 @@ mod baseline;
 mod fixes;
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use jobc::{Diagnostic, Safety};
@@ -19,9 +19,8 @@ use crate::{folders, output};
 
 #[derive(Args)]
 pub struct CheckArguments {
-    /// Files, folders of them, or - for standard input
-    #[arg(required = true, value_name = "FILE|DIR")]
-    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    selection: folders::Selection,
     /// Also try each value of each enum and Bool input, one input at a time
     #[arg(long)]
     matrix: bool,
@@ -48,15 +47,15 @@ pub struct CheckArguments {
 }
 
 pub fn check(arguments: &CheckArguments) -> Result<(), Failure> {
-    let CheckArguments { paths, options, .. } = arguments;
+    let CheckArguments { selection, options, .. } = arguments;
+    let paths = &selection.paths;
     let compiler = options.compiler(paths)?.matrix(arguments.matrix);
     let known = arguments
         .baseline
         .as_deref()
         .map(|file| baseline::read(file, &options.root))
         .transpose()?;
-    let is_checkable = |file: &Path| compiler.is_checkable(file);
-    let files = folders::expand(paths, &options.root, "job or .jl file", is_checkable)?;
+    let files = selection.files(&compiler, &options.root)?;
     let mut diagnostics = match arguments.fix {
         false => compiler.check(&files),
         true => {

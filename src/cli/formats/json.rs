@@ -35,6 +35,9 @@ pub fn json(diagnostics: &[Diagnostic]) -> String {
             "repair": diagnostic.repair.as_ref().map(repair),
             "inputs": diagnostic.inputs,
         });
+        if !diagnostic.environments.is_empty() {
+            json["environments"] = json!(diagnostic.environments);
+        }
         if !diagnostic.diff.is_empty() {
             json["diff"] = json!(diagnostic.diff);
         }

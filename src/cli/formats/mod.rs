@@ -22,6 +22,8 @@ fn path(label: &Label) -> String {
 fn full_message(diagnostic: &Diagnostic) -> String {
     let help = diagnostic.help.iter().map(|help| format!("\nHelp: {help}"));
     let inputs = diagnostic.inputs.iter().map(|input| format!("\nWith --var {input}"));
+    let inputs =
+        diagnostic.environments.iter().map(|name| format!("\nWith --env {name}")).chain(inputs);
     let diff = diagnostic.diff.iter().map(|line| format!("\n{line}"));
     diagnostic.message.clone() + &help.chain(inputs).chain(diff).collect::<String>()
 }

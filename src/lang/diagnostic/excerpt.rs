@@ -51,6 +51,7 @@ impl<'s, 'a> Publisher<'s, 'a> {
             fix,
             repair,
             inputs: Vec::new(),
+            environments: Vec::new(),
             diff: Vec::new(),
             severity: problem.severity,
             rule,

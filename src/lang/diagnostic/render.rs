@@ -39,13 +39,12 @@ impl Diagnostic {
     }
 
     fn title(&self) -> String {
-        let flags: Vec<String> = self.inputs.iter().map(|input| format!("--var {input}")).collect();
-        let inputs = if flags.is_empty() {
-            String::new()
-        } else {
-            format!(" (with {})", flags.join(" or "))
+        let condition = |flag: &str, values: &[String]| match values {
+            [] => String::new(),
+            _ => format!(" (with {flag} {})", values.join(&format!(" or {flag} "))),
         };
-        visible(&(self.message.clone() + &inputs))
+        let conditions = condition("--env", &self.environments) + &condition("--var", &self.inputs);
+        visible(&(self.message.clone() + &conditions))
     }
 
     fn human(&self, colored: bool) -> String {

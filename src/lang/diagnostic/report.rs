@@ -39,6 +39,8 @@ pub struct Diagnostic {
     pub fix: Option<String>,
     /// If only [`Compiler::matrix`](crate::Compiler::matrix) found it: each `NAME=VALUE` that brings it out.
     pub inputs: Vec<String>,
+    /// If only some of a project's environments have it, their names.
+    pub environments: Vec<String>,
 }
 
 /// Edits that mend a diagnostic when they are made together.
@@ -110,5 +112,20 @@ impl Diagnostic {
     /// Whether this is an error.
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
+    }
+}
+
+/// What tells one mistake from another across evaluations: its kind, and its place or else its words.
+pub type Mistake = (&'static str, Result<(PathBuf, Position, Position), String>);
+
+impl Diagnostic {
+    pub(crate) fn mistake(&self) -> Mistake {
+        let place =
+            self.location.as_ref().map(|label| (label.path.clone(), label.start, label.end));
+        (self.code, place.ok_or_else(|| self.message.clone()))
+    }
+
+    pub(crate) fn is_same_mistake(&self, other: &Diagnostic) -> bool {
+        self.mistake() == other.mistake()
     }
 }

@@ -86,4 +86,8 @@ impl Loader for FolderLoader {
     fn list(&self, folder: &Path) -> io::Result<Vec<String>> {
         DiskLoader.list(&self.inside(folder)?)
     }
+
+    fn entries(&self, folder: &Path) -> io::Result<Vec<(std::ffi::OsString, bool)>> {
+        DiskLoader.entries(&self.inside(folder)?)
+    }
 }

@@ -1,6 +1,7 @@
 //! The one door to the file system.
 
 use std::collections::{BTreeSet, HashMap};
+use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
@@ -25,6 +26,13 @@ pub trait Loader {
     fn list(&self, _folder: &Path) -> io::Result<Vec<String>> {
         Err(io::ErrorKind::Unsupported.into())
     }
+
+    /// Each name in a folder, and whether it is a folder's, for finding jobs. By default these are
+    /// the names of [`Loader::list`]; on a disk, broken links count too, so that they are reported.
+    fn entries(&self, folder: &Path) -> io::Result<Vec<(OsString, bool)>> {
+        let entry = |name: String| (name.trim_end_matches('/').into(), name.ends_with('/'));
+        Ok(self.list(folder)?.into_iter().map(entry).collect())
+    }
 }
 
 impl<L: Loader + ?Sized> Loader for &L {
@@ -38,6 +46,10 @@ impl<L: Loader + ?Sized> Loader for &L {
 
     fn list(&self, folder: &Path) -> io::Result<Vec<String>> {
         (**self).list(folder)
+    }
+
+    fn entries(&self, folder: &Path) -> io::Result<Vec<(OsString, bool)>> {
+        (**self).entries(folder)
     }
 }
 
@@ -76,6 +88,12 @@ impl Loader for DiskLoader {
             }
         }
         Ok(names)
+    }
+
+    fn entries(&self, folder: &Path) -> io::Result<Vec<(OsString, bool)>> {
+        let entry =
+            |it: io::Result<fs::DirEntry>| it.map(|it| (it.file_name(), it.path().is_dir()));
+        fs::read_dir(Path::new(".").join(folder))?.map(entry).collect()
     }
 }
 

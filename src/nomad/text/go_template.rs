@@ -340,7 +340,7 @@ impl<'t> Parser<'t> {
         let mut all = pipeline.commands.iter().flatten().map(|operand| &operand.bytes);
         let lack = || Flaw::new("has an action that lacks a value", NOT_FOR_NOMAD, action.clone());
         let first = all.next().ok_or_else(lack)?;
-        pipeline.bytes = first.start..all.last().unwrap_or(first).end;
+        pipeline.bytes = first.start..all.next_back().unwrap_or(first).end;
         self.template.pipelines.push(pipeline);
         Ok(self.template.pipelines.len() - 1)
     }

@@ -10,7 +10,8 @@ use indexmap::IndexMap;
 
 use self::texts::{Edited, Texts};
 use super::Compiler;
-use super::check::{Report, in_parallel};
+use super::parallel::in_parallel;
+use super::reading::{Goal, Report};
 use crate::lang::diagnostic::{Diagnostic, Edit, Safety};
 use crate::lang::source::{Loader, is_program, read_text};
 use crate::nomad::diff::{Diff, Effect};
@@ -94,7 +95,7 @@ impl<L: Loader + Sync> Compiler<L> {
     /// A `.jl` file that is not among them stays as it is. Nothing is written.
     pub fn fix(&self, paths: impl IntoIterator<Item = impl AsRef<Path>>, most: Safety) -> Fixed {
         let paths: Vec<PathBuf> = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
-        let (reports, texts) = (self.reports(&paths), Texts::new());
+        let (reports, texts) = (self.reports(&paths, Goal::Check), Texts::new());
         let mut fixer = Fixer {
             compiler: self,
             paths,
@@ -121,7 +122,7 @@ impl<L: Loader + Sync> Compiler<L> {
         };
         Fixed {
             files: edited.into_iter().filter_map(file).collect(),
-            diagnostics: fixer.diagnostics(),
+            diagnostics: fixer.proved(fixer.seeing(&Texts::new()).all_diagnostics(&fixer.reports)),
             applied,
         }
     }
@@ -133,8 +134,7 @@ impl<L: Loader + Sync> Fixer<'_, L> {
     }
 
     /// With the safety that each repair has proved to have.
-    fn diagnostics(&self) -> Vec<Diagnostic> {
-        let mut diagnostics = self.compiler.merged(&self.reports);
+    fn proved(&self, mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
         for diagnostic in &mut diagnostics {
             match (self.demoted.get(&identity(diagnostic)), &mut diagnostic.repair) {
                 (Some(Some(safety)), Some(repair)) => repair.safety = *safety,
@@ -149,7 +149,7 @@ impl<L: Loader + Sync> Fixer<'_, L> {
     fn batches(&self, most: Safety) -> Vec<Batch> {
         let loader = &self.compiler.loader;
         let mut by_file: IndexMap<PathBuf, Vec<Diagnostic>> = IndexMap::new();
-        for diagnostic in self.diagnostics() {
+        for diagnostic in self.proved(self.seeing(&Texts::new()).all_diagnostics(&self.reports)) {
             if let Some(repair) = diagnostic
                 .repair
                 .as_ref()
@@ -209,8 +209,9 @@ impl<L: Loader + Sync> Fixer<'_, L> {
         );
         let nothing = Texts::new();
         let (before, after) = (self.seeing(&nothing), self.seeing(&trial));
-        let mut reports = after.reports(&readers).into_iter();
-        let effect_on = |path: &PathBuf| {
+        let mut reports = after.reports(&readers, Goal::Check).into_iter();
+        let effect_in = |path: &PathBuf, environment: Option<&str>| {
+            let (before, after) = (before.choosing(environment), after.choosing(environment));
             let (old, new) = (before.definitions(path).value?, after.definitions(path).value?);
             let effects =
                 old.iter().zip(&new).filter_map(|(old, new)| Diff::between(Some(old), Some(new)));
@@ -218,6 +219,12 @@ impl<L: Loader + Sync> Fixer<'_, L> {
             let are_same_jobs = old.len() == new.len()
                 && old.iter().zip(&new).all(|(old, new)| old.is_same_job(new));
             Some(if are_same_jobs { most } else { Effect::Create })
+        };
+        let effect_on = |path: &PathBuf| {
+            let environments = before.environments_to_try(std::slice::from_ref(path)).concat();
+            environments.iter().try_fold(Effect::Unchanged, |most, it| {
+                Some(most.max(effect_in(path, it.as_deref())?))
+            })
         };
         let mut effects = in_parallel(&readers, |paths| paths.map(effect_on).collect()).into_iter();
 

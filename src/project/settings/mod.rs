@@ -1,5 +1,6 @@
 //! `jobc.toml`: the settings of the files below it.
 
+mod environment;
 mod table;
 
 use std::io;
@@ -7,7 +8,8 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 
-use super::rules::{INVALID_SETTINGS, SETTINGS_OUTSIDE_ROOT};
+pub use self::environment::{CLUSTER_LISTS, Cluster, Environment};
+use super::rules::{INVALID_SETTINGS, SETTINGS_OUTSIDE_ROOT, UNKNOWN_ENVIRONMENT};
 use crate::lang::diagnostic::{Level, Problem, words};
 use crate::lang::eval::{Machine, Outcome};
 use crate::lang::source::{Loader, Role, Span, is_cut_off, is_outside, normalize};
@@ -18,8 +20,14 @@ const FILE_NAME: &str = "jobc.toml";
 
 #[derive(Default)]
 pub struct Project {
-    #[cfg_attr(not(feature = "lsp"), allow(dead_code))]
+    /// The folders of the nearest `jobc.toml`, and of the outermost, which holds the whole project.
     pub folder: Option<PathBuf>,
+    pub top: Option<PathBuf>,
+    pub name: Option<String>,
+    pub environments: IndexMap<String, Environment>,
+    pub cluster: Cluster,
+    /// The jobs that each job waits for, with where each name is written.
+    pub after: IndexMap<String, (Span, Vec<(String, Span)>)>,
     pub policies: Vec<PathBuf>,
     libraries: IndexMap<String, PathBuf>,
     nomad: Option<NomadVersion>,
@@ -84,11 +92,39 @@ impl Project {
         parent.policies.extend(self.policies);
         parent.libraries.extend(self.libraries);
         parent.levels.extend(self.levels);
+        parent.environments.extend(self.environments);
+        parent.cluster.extend(self.cluster);
+        parent.after.extend(self.after);
+        parent.name = self.name.or(parent.name);
         Project {
             folder: self.folder.or(parent.folder),
             nomad: self.nomad.or(parent.nomad),
             ..parent
         }
+    }
+
+    /// The environment of this name, which the project must have.
+    pub fn environment(&self, machine: &Machine, name: &str) -> Outcome<&Environment> {
+        self.environments.get(name).ok_or_else(|| {
+            let known = Vec::from_iter(self.environments.keys().map(String::as_str));
+            let how =
+                format!("declare it as `[environments.{}]` in `{FILE_NAME}`", words::segment(name));
+            let help =
+                words::suggest(name, &known, "the project has").filter(|_| !known.is_empty());
+            let problem = Problem::new(
+                UNKNOWN_ENVIRONMENT,
+                format!("there is no environment {}", words::quoted(name)),
+            );
+            machine.fault(problem.help(help.unwrap_or(how.into())))
+        })
+    }
+
+    /// An overlay is a part of other files, and holds no job of its own.
+    pub fn is_overlay(&self, loader: &dyn Loader, file: &Path) -> bool {
+        let mut overlays = self.environments.values().flat_map(|it| &it.overlays);
+        overlays.any(|(path, _)| {
+            path.file_name() == file.file_name() && loader.canonical(path) == loader.canonical(file)
+        })
     }
 
     pub fn configure(&self, machine: &mut Machine) {

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use self::case::Case;
 use self::snapshots::Snapshots;
-use super::check::{in_parallel, mistake};
+use super::parallel::in_parallel;
 use super::rules::INVALID_TEST;
 use super::types::{self, Purpose};
 use super::{Compiled, Compiler};
@@ -81,7 +81,7 @@ impl<L: Loader + Sync> Compiler<L> {
             }
         }
         let mut seen = HashSet::new();
-        tested.diagnostics.retain(|it| seen.insert((mistake(it), it.message.clone())));
+        tested.diagnostics.retain(|it| seen.insert((it.mistake(), it.message.clone())));
         tested
     }
 }

@@ -47,16 +47,18 @@ let rendered = fn(of_job, of_group, of_task, file, sample): Rendered => {
 ## A sample with its defaults.
 checked = fn(sample: Sample) => sample
 
-## Each template of a job, or of its tasks of one name.
-all = fn(job, sample, task ?= null) => [
-  for g in job.group => for t in g.task => if task in [null, t.name] =>
-    for file in t.template => rendered(job, g, t, file, sample)
-]
+## Each task of a job, as `{ job, group, task }`.
+tasks = fn(of_job) => [for g in of_job.group => for t in g.task => { job = of_job, group = g, task = t }]
 
-## A sample with null for all that the jobs' templates look up.
-blank_sample = fn(jobs, task ?= null) => records.overlay([
-  for job in jobs => for g in job.group => for t in g.task => if task in [null, t.name] =>
-    for file in t.template => if rules.is_set(file.data) =>
-      for it in running.run(t, file, world_of(job, g, t, {})).lookups => if it.answer?.entry != null =>
-        it.answer.entry(it.reads)
+## Each template of one of those.
+of_task = fn(it, sample) => [for file in it.task.template => rendered(it.job, it.group, it.task, file, sample)]
+
+## One sample from several.
+joined = records.overlay
+
+## A sample with null for all that the templates of one of those look up.
+lookups_of = fn(it) => joined([
+  for file in it.task.template => if rules.is_set(file.data) =>
+    for lookup in running.run(it.task, file, world_of(it.job, it.group, it.task, {})).lookups =>
+      if lookup.answer?.entry != null => lookup.answer.entry(lookup.reads)
 ])

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use jobc::Loader;
+use crate::lang::source::Loader;
 
 const PROJECT_FILES: [&str; 3] = ["Project.toml", "JuliaProject.toml", "Manifest.toml"];
 /// Where Julia's own tools look for a project's code.
