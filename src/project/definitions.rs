@@ -1,12 +1,31 @@
 //! Jobs in the form in which they are compared.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::{Compiled, Compiler, Job, job_files, jobs};
+use super::parallel::in_parallel;
+use super::{Compiled, Compiler, Job, job_files, jobs, run_on};
 use crate::lang::diagnostic::{Code, Diagnostic};
 use crate::lang::eval::{Data, Machine, Outcome, Value};
 use crate::lang::source::{Loader, Role, Span, read_text};
 use crate::nomad::diff::{self, Definition};
+
+impl<L: Loader + Sync> Compiler<L> {
+    /// What [`Compiler::definitions`] gives for each of many files, in their order. It uses all cores.
+    pub fn definitions_of_all(
+        &self,
+        paths: impl IntoIterator<Item = impl AsRef<Path>>,
+    ) -> Vec<Compiled<Vec<Definition>>> {
+        let paths: Vec<PathBuf> = paths.into_iter().map(|it| it.as_ref().to_owned()).collect();
+        in_parallel(&paths, |paths| {
+            self.in_turn(
+                paths,
+                true,
+                |on, path| self.definitions_on(on, path),
+                |it| it.value.is_none(),
+            )
+        })
+    }
+}
 
 impl<L: Loader> Compiler<L> {
     /// The jobs of a file, for [`Diff::between`](crate::Diff::between). A library has none.
@@ -15,8 +34,12 @@ impl<L: Loader> Compiler<L> {
     /// is only a warning, since the same inputs are given for both sides. A field that depends on an
     /// unknown value, such as HCL's `uuidv4()`, gets a warning and is `(unknown)`.
     pub fn definitions(&self, path: impl AsRef<Path>) -> Compiled<Vec<Definition>> {
-        let (path, mut is_library) = (path.as_ref(), false);
-        let compiled = self.run_as(path, true, |machine, project| {
+        self.with_machine(true, |machine| self.definitions_on(machine, path.as_ref()))
+    }
+
+    fn definitions_on(&self, machine: &mut Machine, path: &Path) -> Compiled<Vec<Definition>> {
+        let mut is_library = false;
+        let compiled = run_on(machine, path, |machine, project| {
             machine.soften(Code::UndeclaredInput);
             machine.soften(Code::UnknownValue);
             let root = self.job_file(machine, project, path)?;

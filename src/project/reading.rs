@@ -69,24 +69,24 @@ impl<L: Loader> Compiler<L> {
     /// Loading the stdlib costs more than checking a small job, so a machine serves one file after
     /// another. But an error is always reported from a new machine, as if its file were the only one.
     /// So is a file with another target, since the stdlib's values depend on that.
-    pub(super) fn read_in_turn(
+    pub(super) fn in_turn<T>(
         &self,
         paths: &mut dyn Iterator<Item = &PathBuf>,
-        goal: Goal,
-    ) -> Vec<Report> {
-        let (mut paths, mut reports) = (paths.peekable(), Vec::new());
+        lenient: bool,
+        read: impl Fn(&mut Machine, &Path) -> T,
+        has_errors: impl Fn(&T) -> bool,
+    ) -> Vec<T> {
+        let (mut paths, mut results) = (paths.peekable(), Vec::new());
         while paths.peek().is_some() {
-            self.with_machine(self.lenient, |machine| {
-                let first = reports.len();
+            self.with_machine(lenient, |machine| {
+                let first = results.len();
                 while let Some(path) = paths.peek() {
                     let target = machine.settings.target();
-                    let read = self.read(machine, path, goal);
-                    let is_stale = reports.len() > first && machine.settings.target() != target;
-                    let is_clean = !is_stale
-                        && !machine.has_met_an_error()
-                        && !read.report.diagnostics.iter().any(Diagnostic::is_error);
-                    if is_clean || reports.len() == first {
-                        reports.push(self.try_other_ways(path, read, goal));
+                    let result = read(machine, path);
+                    let is_stale = results.len() > first && machine.settings.target() != target;
+                    let is_clean = !is_stale && !machine.has_met_an_error() && !has_errors(&result);
+                    if is_clean || results.len() == first {
+                        results.push(result);
                         paths.next();
                     }
                     if !is_clean || machine.memory_in_use() > MOST_KEPT_MEMORY {
@@ -96,7 +96,18 @@ impl<L: Loader> Compiler<L> {
                 }
             });
         }
-        reports
+        results
+    }
+
+    pub(super) fn read_in_turn(
+        &self,
+        paths: &mut dyn Iterator<Item = &PathBuf>,
+        goal: Goal,
+    ) -> Vec<Report> {
+        let read = |machine: &mut Machine, path: &Path| self.read(machine, path, goal);
+        let has_errors = |it: &Read| it.report.diagnostics.iter().any(Diagnostic::is_error);
+        let finish = |it: Read| self.try_other_ways(&it.report.contents[0].path.clone(), it, goal);
+        self.in_turn(paths, self.lenient, read, has_errors).into_iter().map(finish).collect()
     }
 
     fn try_other_ways(&self, path: &Path, mut read: Read, goal: Goal) -> Report {
