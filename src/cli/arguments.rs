@@ -134,6 +134,13 @@ pub enum Command {
     /// Stop a file's jobs on a cluster
     #[command(after_help = "Example:\n  jobc stop deploy.jl --purge")]
     Stop(crate::stop::StopArguments),
+    /// Fetch git libraries into vendor/, write jobc.lock, and say which jobs that changes
+    #[command(
+        after_help = "Examples:\n  jobc update\n  jobc update shared --var tag=1.10",
+        mut_arg("lenient", |always_so| always_so.hide(true)),
+        mut_arg("deny_warnings", |unused| unused.hide(true))
+    )]
+    Update(crate::update::UpdateArguments),
     /// Write a commented deploy.jl and jobc.toml to start from
     #[command(after_help = "Example:\n  jobc init jobs/")]
     Init {

@@ -33,17 +33,17 @@ pub struct DiffArguments {
 }
 
 /// A job, and its file's path within the folder that was given.
-struct Found {
-    file: PathBuf,
-    job: Definition,
+pub struct Found {
+    pub file: PathBuf,
+    pub job: Definition,
 }
 
 /// A file of a folder that has errors.
-struct Unread {
-    path: PathBuf,
+pub struct Unread {
+    pub path: PathBuf,
     /// Its path within the folder.
-    file: PathBuf,
-    is_old: bool,
+    pub file: PathBuf,
+    pub is_old: bool,
 }
 
 pub fn run(arguments: &DiffArguments) -> Result<(), Failure> {
@@ -196,7 +196,7 @@ fn report(
 }
 
 /// Two files may hold the same job, as for two clusters, so those in the same file pair first.
-fn compare(mut old: Vec<Found>, new: &[Found]) -> Vec<(PathBuf, Diff)> {
+pub fn compare(mut old: Vec<Found>, new: &[Found]) -> Vec<(PathBuf, Diff)> {
     let mut partners: Vec<Option<Found>> = new.iter().map(|_| None).collect();
     for in_same_file in [true, false] {
         for (found, partner) in new.iter().zip(&mut partners).filter(|(_, it)| it.is_none()) {
@@ -213,7 +213,7 @@ fn compare(mut old: Vec<Found>, new: &[Found]) -> Vec<(PathBuf, Diff)> {
     gone.chain(kept).filter_map(|(file, diff)| Some((file.clone(), diff?))).collect()
 }
 
-fn page(diffs: &[(PathBuf, Diff)], unread: &[Unread], has_summary: bool) -> String {
+pub fn page(diffs: &[(PathBuf, Diff)], unread: &[Unread], has_summary: bool) -> String {
     let of_group = |group: &GroupDiff| {
         let verdict = changes::verdict(group.effect);
         match group.old_count.zip(group.new_count) {

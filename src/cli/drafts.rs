@@ -63,7 +63,7 @@ pub fn write_all(
 }
 
 /// The flag is set by Ctrl-C, `kill` or a closed terminal, which no longer end the process.
-fn catch_signals() -> Arc<AtomicBool> {
+pub fn catch_signals() -> Arc<AtomicBool> {
     let is_caught = Arc::new(AtomicBool::new(false));
     for signal in [
         signal::SIGINT,

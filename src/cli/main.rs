@@ -30,6 +30,7 @@ mod run;
 mod stop;
 mod streams;
 mod terminal;
+mod update;
 mod usage;
 
 use std::process::ExitCode;
@@ -69,6 +70,7 @@ fn run(command: Command) -> Result<(), Failure> {
         Command::Run(arguments) => run::run(&arguments),
         Command::Stop(arguments) => stop::stop(&arguments),
         Command::Diff(arguments) => diff::run(&arguments),
+        Command::Update(arguments) => update::update(&arguments),
         Command::Init { folder } => init::init(&folder),
         Command::Completions { shell } => commands::completions(shell),
         Command::Fmt(arguments) => fmt::run(&arguments),

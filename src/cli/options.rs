@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use jobc::{Compiler, NomadVersion};
+use jobc::{Compiler, Loader, NomadVersion};
 
 use crate::failure::Failure;
 use crate::files::{CommandLoader, named};
@@ -132,7 +132,12 @@ impl Options {
         &self,
         paths: &[impl AsRef<Path>],
     ) -> Result<Compiler<CommandLoader>, Failure> {
-        let mut compiler = Compiler::with_loader(self.loader(paths)?)
+        self.compiler_with(self.loader(paths)?)
+    }
+
+    /// The same, over a loader that stands on [`Self::loader`].
+    pub fn compiler_with<L: Loader>(&self, loader: L) -> Result<Compiler<L>, Failure> {
+        let mut compiler = Compiler::with_loader(loader)
             .lenient(self.lenient)
             .allow_missing_files(self.allow_missing_files)
             .environment(inputs_in_environment()?);
@@ -157,7 +162,7 @@ impl Options {
             .impure_functions(crate::impure::compute))
     }
 
-    fn loader(&self, paths: &[impl AsRef<Path>]) -> Result<CommandLoader, Failure> {
+    pub fn loader(&self, paths: &[impl AsRef<Path>]) -> Result<CommandLoader, Failure> {
         let of_flags = self.var_files.iter().chain(&self.policies).map(PathBuf::as_path);
         let all: Vec<&Path> = paths.iter().map(AsRef::as_ref).chain(of_flags.clone()).collect();
         for stream in of_flags.clone().filter_map(streams::name) {

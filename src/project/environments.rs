@@ -57,7 +57,7 @@ impl<L: Loader> Compiler<L> {
 
     /// The same settings, for another environment or for none.
     pub(super) fn choosing(&self, name: Option<&str>) -> Compiler<&L> {
-        Compiler { chosen: name.map(str::to_owned), ..self.reading(&self.loader) }
+        Compiler { chosen: name.map(str::to_owned), ..self.borrowed() }
     }
 
     pub(super) fn environment_of<'p>(

@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
+use super::vendor::is_plain_name;
 use super::{Compiler, julia};
 use crate::lang::source::{Loader, is_program};
 
@@ -35,7 +36,8 @@ struct Folder {
 
 impl<L: Loader> Compiler<L> {
     /// The files in a folder and below it, less what is hidden, in a `.gitignore`, in the `exclude`
-    /// of a `jobc.toml`, or written by jobc. [`Compiler::is_checkable`] tells which may hold jobs.
+    /// of a `jobc.toml`, or written by jobc, as the copy of a git library is.
+    /// [`Compiler::is_checkable`] tells which may hold jobs.
     ///
     /// Git's settings for one user or one clone do not count, so every machine finds the same files.
     pub fn files_below(&self, folder: impl AsRef<Path>) -> io::Result<Listing> {
@@ -94,14 +96,22 @@ fn rules_of(loader: &dyn Loader, folder: &Path) -> Gitignore {
         let content = loader.read(&folder.join(name)).unwrap_or_default();
         encoding_rs::UTF_8.decode(&content).0.into_owned()
     });
-    let others = [excluded_in(&settings), built_in(&built)].into_iter().flatten().flatten();
-    let others = Vec::from_iter(others);
+    let others = [excluded_in(&settings), copies_in(&settings), built_in(&built)];
+    let others = Vec::from_iter(others.into_iter().flatten().flatten());
     matcher(folder, ignored.lines().chain(others.iter().map(|it| it.trim_start_matches("./"))))
 }
 
 /// The `exclude` of a `jobc.toml`. Checking any file below reports what is wrong with that.
 fn excluded_in(settings: &str) -> Option<Vec<String>> {
     settings.parse::<toml::Table>().ok()?.remove("exclude")?.try_into().ok()
+}
+
+/// The copies of a `jobc.toml`'s git libraries. The rest of `vendor/` is the user's.
+fn copies_in(settings: &str) -> Option<Vec<String>> {
+    let settings = settings.parse::<toml::Table>().ok()?;
+    let libraries = settings.get("libraries")?.as_table()?.iter();
+    let from_git = libraries.filter(|(name, it)| is_plain_name(name) && it.get("git").is_some());
+    Some(from_git.map(|(name, _)| format!("/vendor/{name}")).collect())
 }
 
 fn built_in(list: &str) -> Option<Vec<String>> {

@@ -28,6 +28,7 @@ mod testing;
 mod trees;
 mod types;
 mod variants;
+mod vendor;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -41,13 +42,14 @@ pub use output::{Compiled, Job, Json, OutputFormat};
 pub use render::Rendered;
 pub use rules::rules;
 pub use testing::Tested;
+pub use vendor::{GitSource, LockedLibrary, Vendor};
 
 use self::inputs::Inputs;
 use self::settings::{Environment, Project};
 use self::types::Purpose;
 use crate::lang::diagnostic::{Code, Diagnostic, Problem};
 use crate::lang::eval::{
-    Data, ImpureFunctions, Limits, Machine, Outcome, Place, Record, Settings, State, Value,
+    Data, Hashes, ImpureFunctions, Limits, Machine, Outcome, Place, Record, Settings, State, Value,
     new_arena,
 };
 use crate::lang::source::{DiskLoader, Loader, Role};
@@ -57,7 +59,8 @@ use crate::nomad::version::NomadVersion;
 
 /// Builds, checks and evaluates files.
 ///
-/// It holds only settings: each call frees all its memory when it returns.
+/// It holds only settings: each call frees all its memory when it returns. But it hashes the copy
+/// of a git library once, so only a new compiler notices a later change to that copy.
 #[derive(Clone, Debug)]
 pub struct Compiler<L = DiskLoader> {
     pub(crate) loader: L,
@@ -72,6 +75,7 @@ pub struct Compiler<L = DiskLoader> {
     impure_functions: Option<ImpureFunctions>,
     limits: Limits,
     pub(crate) cancelled: Arc<AtomicBool>,
+    hashes: Arc<Hashes>,
 }
 
 impl Compiler {
@@ -102,6 +106,7 @@ impl<L: Loader> Compiler<L> {
             impure_functions: None,
             limits: Limits::default(),
             cancelled: Arc::default(),
+            hashes: Arc::default(),
         }
     }
 
@@ -119,7 +124,13 @@ impl<L: Loader> Compiler<L> {
             impure_functions: self.impure_functions,
             limits: self.limits,
             cancelled: self.cancelled.clone(),
+            hashes: Arc::default(),
         }
+    }
+
+    /// The same settings over the same files, whose git libraries need no second hash.
+    fn borrowed(&self) -> Compiler<&L> {
+        Compiler { hashes: self.hashes.clone(), ..self.reading(&self.loader) }
     }
 
     /// Sets an input as `--var NAME=TEXT` does. The name may be a path, such as `db.port`.
@@ -362,6 +373,7 @@ impl<L: Loader> Compiler<L> {
             loader: &self.loader,
             host: &HOST,
             libraries: Default::default(),
+            hashes: &self.hashes,
             levels: Default::default(),
             target: self.nomad.map(|version| version.0),
             project_target: None,
@@ -383,6 +395,7 @@ fn run_on<'a, T>(
     let first_file = machine.sources.ids().count();
     let value = Project::find(machine, path).and_then(|project| {
         project.configure(machine);
+        machine.all::<(), ()>(project.vendors.iter().map(|it| it.verify(machine)))?;
         let value = work(machine, &project);
         project.check_rule_names(machine, first_file);
         value

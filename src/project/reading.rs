@@ -115,8 +115,7 @@ impl<L: Loader> Compiler<L> {
         let mut report = self.or_as_library(path, read, goal);
         let usual = report.diagnostics.len();
         for variant in variants {
-            let compiler =
-                self.reading(&self.loader).matrix(false).var_value(&variant.name, &variant.value);
+            let compiler = self.borrowed().matrix(false).var_value(&variant.name, &variant.value);
             let read = compiler.with_machine(self.lenient, |machine| {
                 compiler.read(machine, path, Goal::CheckAlone)
             });

@@ -27,6 +27,19 @@ diagnostic::rules! {
     ///   right: job.shop.priority = 70
     ///   both in the command: jobc check .
     UNUSED_IN_ENVIRONMENT = "unused-in-environment", Warning, code "input";
+    /// The copy of a git library in `vendor/` is missing or has been edited, or `jobc.lock` does not
+    /// have the library as `jobc.toml` declares it. `jobc update` mends each of these.
+    ///   both: size = (import "@shared/lib.jl").size
+    ///   both in jobc.toml: libraries.shared = { git = "../platform", ref = "v2" }
+    ///   both in jobc.lock: version = 1
+    ///   both: [libraries.shared]
+    ///   both: git = "../platform"
+    ///   both: ref = "v2"
+    ///   both: commit = "5d1c0b6e1f0c4a7e9b3d2f8a6c4e0b1d3f5a7c9e"
+    ///   both: hash = "sha256:9a968e5aa4da33253b1688894d0ab8ee27f0c049f05d0a4a99bf952ad0f301c8"
+    ///   wrong in vendor/shared/lib.jl: size = 3
+    ///   right: size = 2
+    LIBRARY_OUT_OF_DATE = "library-out-of-date", Error, code "settings";
     /// An imported job would not build to the same JSON as its source. This is a fault in jobc,
     /// so the rule has no example.
     IMPORT_DIFFERS = "import-differs", Error, code "import";

@@ -16,6 +16,7 @@ mod import;
 mod inspect;
 mod laws;
 mod layers;
+mod libraries;
 mod library;
 mod limits;
 mod lsp;

@@ -132,7 +132,7 @@ impl<'a> Machine<'a> {
             Data::Closure(closure) => self.run(closure, slots, env, site),
             Data::Primitive(Primitive { name, run: Run::Function(arity, run), .. }) => {
                 match arity.contains(&slots.len()) {
-                    true => run(&Call::new(self, slots, site)),
+                    true => run(&Call::new(self, slots, site, env)),
                     false => Err(self.fail(
                         wrong_count(name, arity),
                         site,

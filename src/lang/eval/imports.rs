@@ -128,10 +128,13 @@ impl<'a> Machine<'a> {
                 let (library, path) = path.split_once('/').unwrap_or((path, ""));
                 let folder = self.settings.libraries.get(library).ok_or_else(|| {
                     let known = self.settings.libraries.keys().map(String::as_str);
-                    let example = format!(
-                        "name its folder under `[libraries]`: `{} = \"path/to/folder\"`",
-                        words::segment(library)
-                    );
+                    let example = match self.is_sealed(self.span(site)) {
+    true => "the project must declare a library's own libraries, under `[libraries]`".to_owned(),
+    false => format!(
+        "name its folder under `[libraries]`: `{} = \"path/to/folder\"`",
+        words::segment(library)
+    ),
+};
                     let problem = Problem::new(
                         Code::Read,
                         format!("`jobc.toml` names no library `{library}`"),
@@ -150,6 +153,7 @@ impl<'a> Machine<'a> {
                 site.role(),
             ),
         };
+        self.confine(site, path, !import.path.starts_with('@'))?;
         // `..` out of a linked folder leads elsewhere than its spelling says.
         let (exact, tidy) = (folder.join(path), normalize(&folder.join(path)));
         let loader = self.settings.loader;

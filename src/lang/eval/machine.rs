@@ -18,6 +18,7 @@ use super::imports::Modules;
 use super::input_reads::InputReads;
 use super::limits::Limits;
 use super::record::Layouts;
+use super::sealed::{Hashes, Sealed};
 use super::waivers::Waivers;
 use super::{Block, Env, Host, Notation, Thunk, Value, Version};
 use crate::lang::diagnostic::Level;
@@ -33,6 +34,7 @@ pub struct Settings<'a> {
     pub host: &'static Host,
     /// The folders that `import "@name/…"` looks in.
     pub libraries: IndexMap<String, PathBuf>,
+    pub hashes: &'a Hashes,
     /// Whether what the stdlib marks as `late` is only a warning.
     pub lenient: bool,
     /// Whether a missing text or data file is an unknown value.
@@ -74,6 +76,7 @@ pub struct Machine<'a> {
     pub(super) faults: RefCell<Faults>,
     pub(super) waivers: RefCell<Waivers<'a>>,
     pub(super) modules: RefCell<Modules<'a>>,
+    pub(super) sealed: RefCell<Sealed>,
     pub(super) input_reads: RefCell<InputReads<'a>>,
     pub(super) layouts: Layouts<'a>,
     /// Schemas that have been described, by address.
@@ -111,6 +114,7 @@ impl<'a> Machine<'a> {
             faults: RefCell::default(),
             waivers: RefCell::default(),
             modules: RefCell::default(),
+            sealed: RefCell::default(),
             input_reads: RefCell::default(),
             layouts: Layouts::new(arena),
             blocks: RefCell::default(),

@@ -49,6 +49,7 @@ pub struct Call<'c, 'a> {
     /// The user's call, even if it came through a stdlib function.
     pub site: Site,
     pub own_site: Site,
+    env: super::Env<'a>,
     saw_secret: Cell<bool>,
     held_bytes: Cell<usize>,
 }
@@ -64,6 +65,7 @@ impl<'c, 'a> Call<'c, 'a> {
         machine: &'c Machine<'a>,
         arguments: &'a [Thunk<'a>],
         own_site: Site,
+        env: super::Env<'a>,
     ) -> Self {
         let site = own_site.or(machine.callers.get()[0]);
         Call {
@@ -71,9 +73,18 @@ impl<'c, 'a> Call<'c, 'a> {
             arguments,
             site,
             own_site,
+            env,
             saw_secret: Cell::new(false),
             held_bytes: Cell::new(0),
         }
+    }
+
+    /// Fails unless the code that calls the stdlib's wrapper of this primitive may read the path.
+    pub fn confine(&self, path: &str) -> Outcome<()> {
+        if self.env.calls().next().is_some_and(Site::is_stdlib) {
+            self.machine.refuse_unknown_reader(self.site)?;
+        }
+        self.machine.confine(self.site, path, true)
     }
 
     pub fn spend(&self, steps: usize) -> Outcome<()> {

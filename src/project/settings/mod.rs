@@ -1,6 +1,7 @@
 //! `jobc.toml`: the settings of the files below it.
 
 mod environment;
+mod libraries;
 mod table;
 
 use std::io;
@@ -30,6 +31,8 @@ pub struct Project {
     pub after: IndexMap<String, (Span, Vec<(String, Span)>)>,
     pub policies: Vec<PathBuf>,
     libraries: IndexMap<String, PathBuf>,
+    /// One for each `jobc.toml`, the outermost first.
+    pub vendors: Vec<super::Vendor>,
     nomad: Option<NomadVersion>,
     /// Each rule's level, and where its name is written.
     levels: IndexMap<String, (Level, Span)>,
@@ -91,6 +94,7 @@ impl Project {
         parent.policies.retain(|policy| !self.policies.contains(policy));
         parent.policies.extend(self.policies);
         parent.libraries.extend(self.libraries);
+        parent.vendors.extend(self.vendors);
         parent.levels.extend(self.levels);
         parent.environments.extend(self.environments);
         parent.cluster.extend(self.cluster);
@@ -129,6 +133,8 @@ impl Project {
 
     pub fn configure(&self, machine: &mut Machine) {
         machine.settings.libraries = self.libraries.clone();
+        let copies = self.vendors.iter().flat_map(super::Vendor::copies);
+        machine.seal(copies);
         machine.settings.project_target = self.nomad.map(|version| version.0);
         machine.settings.levels =
             self.levels.iter().map(|(name, (level, _))| (name.clone(), *level)).collect();

@@ -49,17 +49,18 @@ const LOWERABLE: [&str; 7] = [
     "may-be-null",
 ];
 
-type Node<'t> = Spanned<DeValue<'t>>;
+pub(super) type Node<'t> = Spanned<DeValue<'t>>;
 
-struct Reader<'r, 'a> {
-    machine: &'r Machine<'a>,
-    file: FileId,
-    folder: &'r Path,
+pub(super) struct Reader<'r, 'a> {
+    pub machine: &'r Machine<'a>,
+    pub file: FileId,
+    pub folder: &'r Path,
 }
 
 pub fn read(machine: &Machine, folder: &Path) -> Outcome<Project> {
     let file = machine.read(&folder.join(FILE_NAME), Role::User, Site::NONE)?;
     let (reader, text) = (Reader { machine, file, folder }, machine.sources.file(file).text);
+    reader.hide_credentials(text);
     let table = DeTable::parse(text).map_err(|error| {
         let range = error.span().unwrap_or(0..0);
         let help = lookalike(text, range.start).map(Advice::from);
@@ -68,6 +69,7 @@ pub fn read(machine: &Machine, folder: &Path) -> Outcome<Project> {
     let mut project = Project {
         folder: Some(folder.to_owned()),
         top: Some(folder.to_owned()),
+        vendors: vec![crate::Vendor::of(folder)],
         ..Project::default()
     };
     let settings = table.get_ref().iter();
@@ -78,7 +80,7 @@ pub fn read(machine: &Machine, folder: &Path) -> Outcome<Project> {
 }
 
 impl Reader<'_, '_> {
-    fn refuse(&self, range: Range<usize>, message: String, help: Option<Advice>) -> Fault {
+    pub fn refuse(&self, range: Range<usize>, message: String, help: Option<Advice>) -> Fault {
         let problem =
             Problem::new(INVALID_SETTINGS, message).at(Span::new(self.file, range), "here");
         self.machine.fault(problem.maybe_help(help))
@@ -106,12 +108,7 @@ impl Reader<'_, '_> {
             ("exclude", DeValue::Array(globs)) => {
                 machine.all(globs.iter().map(|it| self.path(it).map(drop)))?
             }
-            ("libraries", DeValue::Table(folders)) => {
-                let libraries = folders
-                    .iter()
-                    .map(|(name, folder)| Ok((name.get_ref().to_string(), self.path(folder)?)));
-                project.libraries = machine.all(libraries)?;
-            }
+            ("libraries", DeValue::Table(libraries)) => self.libraries(libraries, project)?,
             ("rules", DeValue::Table(levels)) => {
                 let levels = levels.iter().map(|(name, level)| {
                     let level = self.level(name.get_ref(), level)?;
@@ -232,7 +229,7 @@ impl Reader<'_, '_> {
         }))
     }
 
-    fn path(&self, value: &Node) -> Outcome<PathBuf> {
+    pub fn path(&self, value: &Node) -> Outcome<PathBuf> {
         let path = value.get_ref().as_str().map(|path| normalize(&self.folder.join(path)));
         path.ok_or_else(|| self.refuse(value.span(), "expected a path in quotes".to_owned(), None))
     }

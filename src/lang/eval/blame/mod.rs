@@ -50,7 +50,7 @@ impl<'a> Machine<'a> {
 
     /// Puts the main label on an expression or, if that is in the stdlib, on what led there.
     pub fn locate(&self, problem: Problem, site: Site, label: &str, env: Env<'a>) -> Problem {
-        let call = env.calls().find(|call| !call.is_stdlib());
+        let call = self.users_call(env.calls());
         if site.is_stdlib() {
             let outside = self.nearest_user_site(call.unwrap_or(site));
             return problem.at(self.span(outside), "here").also(self.span(site), label);
@@ -68,13 +68,14 @@ impl<'a> Machine<'a> {
 
     /// Adds a label in the user's files, unless it would only surround another.
     pub(super) fn also_elsewhere(&self, problem: Problem, site: Site, label: &str) -> Problem {
-        let is_apart = |span: &Span| {
-            problem
-                .main
-                .iter()
-                .chain(&problem.related)
-                .all(|(other, _)| !span.contains(*other) && !other.contains(*span))
-        };
+        // An argument that a git library stumbles on is shown within its call, to take the blame.
+        let may_nest = self.is_sealed(problem.span()) && !self.is_sealed(self.span(site));
+        let is_apart =
+            |span: &Span| {
+                problem.main.iter().chain(&problem.related).all(|(other, _)| {
+                    !span.contains(*other) && (may_nest || !other.contains(*span))
+                })
+            };
         let span = self.user_span(site).filter(is_apart);
         problem.also(span, label)
     }

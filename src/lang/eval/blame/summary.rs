@@ -40,7 +40,7 @@ impl Machine<'_> {
         let causes = self.causes(&held_back);
         reported.retain(|finding| !is_symptom(finding, &causes));
         let unmet = self.not_met(held_back, &reported);
-        reported.extend(unmet);
+        reported.extend(unmet.into_iter().filter(|it| !self.is_sealed(it.problem.span())));
         reported.retain(|finding| {
             finding
                 .only_if_read_succeeds
@@ -83,7 +83,9 @@ impl Machine<'_> {
         let mut seen = FxHashSet::default();
         let (lints, mut problems): (Vec<_>, Vec<_>) =
             findings.problems.into_iter().partition(|it| it.severity == Severity::Warning);
-        for mut finding in lints.into_iter().map(Finding::from).chain(reported) {
+        let lints = lints.into_iter().filter(|lint| !self.is_sealed(lint.span()));
+        for mut finding in lints.map(Finding::from).chain(reported) {
+            self.blame_caller(&mut finding.problem);
             let is_warning = finding.problem.severity == Severity::Warning;
             match is_warning.then(|| self.chosen_level(&finding, false)).flatten() {
                 Some(Level::Off) => continue,

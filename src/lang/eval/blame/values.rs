@@ -106,7 +106,7 @@ impl<'a> Machine<'a> {
             } else if !is_here {
                 problem = self.also_elsewhere(problem, found.write.site, "it is used here");
             }
-            let call = found.env.calls().find(|call| !call.is_stdlib());
+            let call = self.users_call(found.env.calls());
             problem = self.also_elsewhere(problem, call.unwrap_or(Site::NONE), "in this call");
         } else if let Place::Parameter(_, call) = place {
             problem = self.also_elsewhere(problem, call, "in this call");

@@ -96,7 +96,9 @@ fn expanded(call: &Call, home: impl FnOnce() -> Outcome<String>) -> Outcome<Stri
 
 fn read(call: &Call) -> Outcome<FoundFile> {
     call.machine.spend(STEPS_PER_READ, call.site)?;
-    let found = find_file(call.machine, &expanded(call, || home(call))?, call.site);
+    let path = expanded(call, || home(call))?;
+    call.confine(&path)?;
+    let found = find_file(call.machine, &path, call.site);
     call.spend(found.content.as_ref().map_or(0, Vec::len) / 16)?;
     Ok(found)
 }
@@ -139,9 +141,10 @@ fn unreadable(call: &Call, reason: &str) -> Fault {
 }
 
 fn matching_files<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
-    let (beside, working) = candidates(call.machine, parsed_string(call, 0)?, call.site);
-    let pattern = cleaned(parsed_string(call, 1)?);
+    let (folder, pattern) = (parsed_string(call, 0)?, cleaned(parsed_string(call, 1)?));
     let pattern = pattern.trim_start_matches('/');
+    call.confine(&Path::new(folder).join(pattern).to_string_lossy())?;
+    let (beside, working) = candidates(call.machine, folder, call.site);
     let plain = &pattern[..pattern.find(WILDCARDS).unwrap_or(pattern.len())];
     let start = plain.trim_end_matches(|letter| letter != '/');
     let regex = compiled(call, &regex_of_glob(pattern)).ok();

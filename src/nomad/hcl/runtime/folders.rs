@@ -23,7 +23,8 @@ fn folder_of(machine: &Machine, call: Site) -> PathBuf {
 /// A path from the folder of the call, and from the working folder if that is another place.
 pub fn candidates(machine: &Machine, path: &str, call: Site) -> (PathBuf, Option<PathBuf>) {
     let beside = normalize(&folder_of(machine, call).join(path));
-    let working = Some(normalize(Path::new(path))).filter(|working| *working != beside);
+    let working = Some(normalize(Path::new(path)))
+        .filter(|working| *working != beside && !machine.is_sealed(machine.span(call)));
     (beside, working)
 }
 
