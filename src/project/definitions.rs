@@ -40,6 +40,9 @@ impl<L: Loader> Compiler<L> {
     fn definitions_on(&self, machine: &mut Machine, path: &Path) -> Compiled<Vec<Definition>> {
         let mut is_library = false;
         let compiled = run_on(machine, path, |machine, project| {
+            if project.is_overlay(&self.loader, path) {
+                return Ok(Vec::new());
+            }
             machine.soften(Code::UndeclaredInput);
             machine.soften(Code::UnknownValue);
             let root = self.job_file(machine, project, path)?;
