@@ -66,8 +66,8 @@ fn compare(
     errors: &mut Vec<Diagnostic>,
 ) -> Option<String> {
     let (mut diffs, mut unread) = (Vec::new(), Vec::new());
-    for file in files {
-        let [old, new] = compilers.each_ref().map(|compiler| compiler.definitions(file));
+    let [old, new] = compilers.each_ref().map(|compiler| compiler.definitions_of_all(files));
+    for ((file, old), new) in files.iter().zip(old).zip(new) {
         for error in new.diagnostics.into_iter().filter(Diagnostic::is_error) {
             if !errors.contains(&error) {
                 errors.push(error);
