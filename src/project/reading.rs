@@ -187,8 +187,11 @@ impl<L: Loader> Compiler<L> {
                 .iter()
                 .any(|code| code.rule().code == it.code)
         };
-        contents.has_errors =
-            diagnostics.iter().any(|it| it.is_error() && !(is_library && is_lack(it)));
+        // A `--var` may be meant for another file, and leaves this one's jobs as they are.
+        let is_own = |it: &Diagnostic| it.rule != Code::UndeclaredInput.rule().name;
+        contents.has_errors = diagnostics
+            .iter()
+            .any(|it| it.is_error() && is_own(it) && !(is_library && is_lack(it)));
         if is_library && contents.has_errors {
             contents.job_names = None;
         }

@@ -1,26 +1,41 @@
-# The checks between jobs. Jobs are evaluated apart, so each is first boiled down to plain data.
+# The checks between jobs, and their graph. Jobs are evaluated apart, so each is first reduced to a
+# record of plain data, and the rest works on those. Null in such a record means that jobc does not know.
 
 let lists = import "../std/lists.jl"
+let claims = import "project/claims.jl"
+let cluster = import "project/cluster.jl"
+let services = import "project/services.jl"
+let traefik_names = import "project/traefik.jl"
 
-## Two files hold jobs with the same ID, namespace and region, so each would replace the other.
-##   both in a.jl: job.shop.group.web.task.app = { driver = "docker", config.image = "shop:1.0" }
-##   wrong in b.jl: job.shop.group.web.task.app = { driver = "docker", config.image = "cart:1.0" }
-##   right: job.cart.group.web.task.app = { driver = "docker", config.image = "cart:1.0" }
-##   both in the command: jobc check .
-let job_in_two_files = rule("job-in-two-files", "warn")
+## What a checked job shows to the others. Rust adds `number`, `file` and `base`.
+about = import "project/about.jl"
 
-about = fn(job) => { id = job.id, namespace = job.namespace ?? "default", region = job.region }
+let has_references = fn(service) =>
+  service.connect != null
+  || lists.any(service.tags, fn(tag) => builtin.starts_with(builtin.or_null(tag) ?? "", "traefik."))
 
-concerns_itself = fn(_) => false
+let has_referring_services = fn(holder) => lists.any(values(holder.service), has_references)
 
-findings = fn(jobs, _) => [
-  for all in lists.group_by(jobs, fn(it) => builtin.to_json([it.id, it.namespace, it.region], false)) =>
-    for it in all => if it.base != all[0].base => {
-      job = it
-      at = ["id"]
-      message = job_in_two_files("is that of a job in `\(all[0].file)` too")
-      also = { job = all[0], at = ["id"], note = "the other job" }
-    }
-]
+## Whether a job that is checked alone, with no `[cluster]`, can have a finding. It must provide a
+## service, and refer to one.
+concerns_itself = fn(job) => (
+  let tasks = [for g in job.group => for t in g.task => t],
+  let holders = [for it in values(job.group) + tasks => if len(it.service) > 0 => it],
+  len(holders) > 0
+  && (lists.any(tasks, fn(t) => len(t.template) > 0) || lists.any(holders, has_referring_services))
+)
 
-graph = fn(jobs, _) => builtin.join([for it in jobs => it.id], "\n")
+## Each finding is `{ job, at, bytes, message, also }`, where `also` is `{ job, at, note }` or left out.
+## `project` is `{ is_complete, environment, cluster }`.
+findings = fn(jobs, project) => lists.flatten([
+  claims.ids(jobs)
+  services(jobs, project)
+  claims.ports(jobs)
+  claims.volumes(jobs)
+  claims.variables(jobs)
+  traefik_names(jobs, project)
+  cluster(jobs, project.cluster)
+])
+
+## `graph(jobs, format)` is the text of a drawing, in "mermaid" or "dot".
+graph = import "project/graph.jl"

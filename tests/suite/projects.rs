@@ -129,3 +129,8 @@ fn a_finding_between_jobs_can_be_waived_at_either_place() {
         assert_eq!(run.status, 0, "{}", run.errors);
     }
 }
+
+#[test]
+fn jobs_are_checked_against_each_other_and_drawn() {
+    crate::transcript::replay("tests/projects/between", "commands.txt");
+}

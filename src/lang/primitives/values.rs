@@ -21,6 +21,8 @@ pub const ALL: &[Primitive] = &[
     Primitive::prelude("range", 1..=2, range),
     Primitive::prelude("str", 1..=1, str),
     Primitive::builtin("kind", 1, kind),
+    // For a description of a value whose errors are reported elsewhere. A passed limit still halts.
+    Primitive::builtin("or_null", 1, |call| call.value(0).or_else(|_| call.give(Data::Null))),
     Primitive::builtin("target", 0, |call| match call.machine.settings.target() {
         Some(version) => call.text(&version.to_string()),
         None => call.give(Data::Null),

@@ -1,0 +1,1 @@
+import "metrics.jl" with { job.metrics.priority = 10 }

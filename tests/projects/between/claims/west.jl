@@ -1,0 +1,8 @@
+job.west = {
+  type = "system"
+  datacenters = ["west"]
+  group.main = {
+    network.port.http.static = 9100
+    task.app = { driver = "docker", config.image = "app:1" }
+  }
+}

@@ -1,0 +1,1 @@
+import "db.jl" with { job.db.priority = 10 }
