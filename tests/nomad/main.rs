@@ -24,6 +24,7 @@ mod pair;
 mod plan;
 mod run;
 mod server;
+mod templates;
 mod tls;
 mod traefik;
 

@@ -46,6 +46,8 @@ pub struct Setup {
     pub acl: bool,
     /// Mutual TLS, with the certificates in [`Server::folder`]. Only the command can then talk to it.
     pub tls: bool,
+    /// The ports of a Consul and of a Vault on loopback.
+    pub neighbours: Option<[u16; 2]>,
 }
 
 impl Server {
@@ -111,7 +113,7 @@ impl Server {
             server.request("GET", list, &Value::Null).unwrap_or_default()[0].clone()
         };
         self.wait_until(|server| first_of(server, "operator/keyring/keys").is_object());
-        let node = Agent::start("node", &node_role(rpc), self.folder(), free_ports(), setup);
+        let node = Agent::start("node", &node_role(rpc, setup), self.folder(), free_ports(), setup);
         self.agents.push(node);
         self.wait_until(|server| first_of(server, "nodes")["Status"] == "ready");
     }
@@ -240,6 +242,14 @@ impl Server {
     }
 
     pub fn request(&self, method: &str, path: &str, body: &Value) -> Result<Value, String> {
+        let text = self.answer(method, path, body)?;
+        if text.is_empty() {
+            return Ok(Value::Null);
+        }
+        serde_json::from_str(&text).map_err(|error| format!("Nomad answered no JSON: {error}"))
+    }
+
+    pub fn answer(&self, method: &str, path: &str, body: &Value) -> Result<String, String> {
         let request = Request::builder()
             .method(method)
             .uri(format!("{}/v1/{path}", self.address))
@@ -249,14 +259,12 @@ impl Server {
             body => self.client.run(request.body(body.to_string()).unwrap()),
         };
         let mut answer = answer.map_err(|error| format!("Nomad is out of reach: {error}"))?;
-        let text = answer.body_mut().read_to_string().map_err(|error| error.to_string())?;
+        let bytes = answer.body_mut().read_to_vec().map_err(|error| error.to_string())?;
+        let text = String::from_utf8_lossy(&bytes).into_owned();
         if !answer.status().is_success() {
             return Err(format!("Nomad answered {}: {text}", answer.status()));
         }
-        if text.is_empty() {
-            return Ok(Value::Null);
-        }
-        serde_json::from_str(&text).map_err(|error| format!("Nomad answered no JSON: {error}"))
+        Ok(text)
     }
 }
 
@@ -332,7 +340,8 @@ server {{
     )
 }
 
-fn node_role(rpc: u16) -> String {
+fn node_role(rpc: u16, setup: Setup) -> String {
+    let neighbours = if setup.neighbours.is_some() { ",consul,vault" } else { "" };
     format!(
         r#"
 client {{
@@ -341,7 +350,7 @@ client {{
   network_interface = "lo"
   cpu_total_compute = 4000
   options = {{
-    "fingerprint.allowlist" = "arch,cpu,host,memory,network,nomad,signal,storage"
+    "fingerprint.allowlist" = "arch,cpu,host,memory,network,nomad,signal,storage{neighbours}"
     "driver.allowlist"      = "raw_exec"
   }}
 }}
@@ -355,6 +364,18 @@ plugin "raw_exec" {{
 /// What a server and a node have in common.
 fn configuration(name: &str, folder: &Path, [http, rpc, serf]: [u16; 3], setup: Setup) -> String {
     let folder = folder.display();
+    let (consul, vault, identity) = match setup.neighbours {
+        Some([consul, vault]) => (
+            format!("127.0.0.1:{consul}"),
+            format!("http://127.0.0.1:{vault}"),
+            r#"default_identity { aud = ["vault.io"], ttl = "1h" }"#,
+        ),
+        None => (
+            format!("unix://{folder}/no-consul.sock"),
+            format!("unix://{folder}/no-vault.sock"),
+            "",
+        ),
+    };
     let mut text = format!(
         r#"
 data_dir             = "{folder}/{name}-data"
@@ -372,14 +393,15 @@ advertise {{
   serf = "127.0.0.1"
 }}
 consul {{
-  address          = "unix://{folder}/no-consul.sock"
+  address          = "{consul}"
   auto_advertise   = false
   server_auto_join = false
   client_auto_join = false
 }}
 vault {{
   enabled = true
-  address = "unix://{folder}/no-vault.sock"
+  address = "{vault}"
+          {identity}
 }}
 acl {{ enabled = {} }}
 "#,
@@ -426,7 +448,7 @@ fn forget(object: &mut Value, keys: &[&str]) {
 }
 
 /// Keeps the developer's own cluster, tokens and job variables from a command.
-fn without_cluster_settings(command: &mut Command) {
+pub fn without_cluster_settings(command: &mut Command) {
     for (name, _) in std::env::vars_os() {
         let text = name.to_string_lossy();
         if ["NOMAD_", "CONSUL_", "VAULT_"].iter().any(|prefix| text.starts_with(prefix)) {

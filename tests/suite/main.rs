@@ -30,6 +30,7 @@ mod rules;
 mod saved;
 mod start;
 mod tables;
+mod template_guards;
 mod testing;
 mod transcript;
 mod unknown_values;

@@ -6,7 +6,9 @@
 #                   Rust, where the result depends on Go's types. With neither it is not rendered.
 #   refuses         takes the arguments, with null for an unknown one, and gives null or an objection:
 #                   what the function was given, as a string or as `{ given, help }`
+#   gives_nil       whether an empty list that it gives is nil, which is `null` in JSON
 #   changes_a_map   whether it may change a map that it is given
+#   is_a_guard      whether it is meant to fail, and so is no mistake where only some data reaches it
 #   is_denied       whether nodes forbid it by default
 #
 # A piped value is the last argument. A type `~T` takes anything, and converts it to `T`.
@@ -15,6 +17,7 @@ let encodings = import "../../std/encodings.jl"
 let lists = import "../../std/lists.jl"
 let numbers = import "../../std/numbers.jl"
 let patterns = import "../../std/patterns.jl"
+let records = import "../../std/records.jl"
 let strings = import "../../std/strings.jl"
 let versions = import "../versions.jl"
 let go = import "text.jl"
@@ -40,7 +43,10 @@ ge = comparison
 "len" = native("len", "(value any) int")
 index = native("index", "(collection any, keys ...any) any")
 slice = native("slice", "(whole any, bounds ...any) any")
-call = "(function any, arguments ...any) any"
+call = {
+  is = "(function any, arguments ...any) any"
+  refuses = fn(_function, _arguments) => "a value that is not a function, as no value in a node's template is"
+}
 print = native("print", "(values ...any) string")
 println = native("println", "(values ...any) string")
 printf = native("printf", "(format string, values ...any) string")
@@ -57,7 +63,7 @@ divide = arithmetic
 modulo = arithmetic
 minimum = arithmetic
 maximum = arithmetic
-loop = native("loop", "(bounds ...any) []int64")
+loop = native("loop", "(bounds ...any) Channel")
 
 # Parsing. An empty text is zero or false.
 
@@ -66,7 +72,9 @@ let whole_number = fn(text) =>
 
 parseInt = {
   is = "(text string) int64"
-  refuses = go.unless('^([-+]?[0-9]+)?$', "a text that is not a whole number")
+  refuses = fn(text) =>
+    go.unless('^([-+]?[0-9]+)?$', "a text that is not a whole number")(text)
+    ?? if text != null && whole_number(text) == null then "a number that does not fit in 64 bits" else null
   does = whole_number
 }
 parseUint = {
@@ -77,10 +85,12 @@ parseUint = {
 parseFloat = {
   is = "(text string) float64"
   refuses = go.unless(
-    '(?i)^([-+]?(([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?|0x.+|inf|infinity)|nan)?$',
+    '(?i)^([-+]?(([0-9][0-9_]*\.?[0-9_]*|\.[0-9_]+)(e[-+]?[0-9_]+)?|0x.+|inf|infinity)|nan)?$',
     "a text that is not a number"
   )
-  does = fn(text) => if text == "" then 0 else numbers.parse_number(text)
+  # Go has a zero with a sign.
+  does = fn(text) =>
+    if text == "" then 0 else if text =~ '_|^-[0.]+([eE]|$)' then null else numbers.parse_number(text)
 }
 parseBool = {
   is = "(text string) bool"
@@ -117,7 +127,7 @@ toJSONPretty = native("pretty json", "(value any) string")
 toUnescapedJSON = native("raw json", "(value any) string")
 toUnescapedJSONPretty = native("raw pretty json", "(value any) string")
 toYAML = native("yaml", "(value any) string")
-toTOML = "(value any) string"
+toTOML = native("toml", "(map any) string")
 base64Encode = on_text(encodings.base64)
 base64Decode = decoder(["+", "/"])
 base64URLEncode = on_text(fn(text) => swapped(encodings.base64(text), ["+", "/"], ["-", "_"]))
@@ -166,7 +176,7 @@ join = {
 }
 indent = {
   is = "(spaces int, text string) string"
-  refuses = fn(spaces, _) => if (spaces ?? 0) < 0 then "a negative number" else null
+  refuses = go.negative
   does = fn(spaces, text) => strings.join(
     [for line in strings.split(text, "\n") => if line == "" then "" else strings.repeat(" ", spaces) + line],
     "\n"
@@ -189,11 +199,12 @@ let segments = fn(pair) => strings.split(pair.Key, "/")
 let below = fn(pair) => pair with { Key = strings.join(lists.slice(segments(pair), 1), "/") }
 let by_folder = fn(pairs) => lists.group_by(pairs, fn(pair) => segments(pair)[0])
 
-let nested = fn(pairs) => {
-  for name, all in by_folder([for pair in pairs => if pair.Key != "" => pair]) {
-    "\(name)" = if all[0].Key == name then all[0].Value else nested(lists.map(all, below))
-  }
-}
+let meta_word = fn(meta, key) => (
+  let name = strings.trim_suffix(key, "|int"),
+  let found = records.get(meta, name) ?? "",
+  if name != key then strings.pad_start(whole_number(found), 5, "0")
+  else patterns.regex_replace(if found == "" then "_no_\(name)_" else found, '[^a-zA-Z0-9_-]', "_")
+)
 
 contains = native("contains", "(value any, list any) bool")
 "in" = native("in", "(list any, value any) bool")
@@ -201,9 +212,14 @@ containsAll = search("containsAll")
 containsAny = search("containsAny")
 containsNone = search("containsNone")
 containsNotAll = search("containsNotAll")
-byTag = native("byTag", "(services any) map[string][]any")
-byPort = "(services any) map[int][]any"
-byMeta = "(keys string, services []Service) map[string][]Service"
+byTag = native("Tags", "(services any) map[string][]any")
+byPort = native("Port", "(services any) map[int][]any")
+byMeta = {
+  is = "(keys string, services []Service) map[string][]Service"
+  does = fn(names, services) => lists.group_by(services, fn(service) =>
+    strings.join([for name in strings.split(names, ",") => meta_word(service.ServiceMeta, name)], "_")
+  )
+}
 byKey = {
   is = "(pairs []KeyPair) map[string]map[string]KeyPair"
   does = fn(pairs) => {
@@ -212,14 +228,8 @@ byKey = {
     }
   }
 }
-explode = { is = "(pairs []KeyPair) map[string]any", does = nested }
-explodeMap = {
-  is = "(map map[string]any) map[string]any"
-  does = fn(map) =>
-    if lists.all(values(map), fn(value) => builtin.kind(value) == "string")
-    then nested([for key, value in map => { Key = key, Value = value }])
-    else null
-}
+explode = native("explode", "(pairs []KeyPair) map[string]any")
+explodeMap = native("explode", "(map map[string]any) map[string]any")
 
 let merging = { is = "(target map[string]any, source map[string]any) map[string]any", changes_a_map = true }
 

@@ -5,6 +5,7 @@
 #   exists        whether the task waits for the result, which is therefore never empty
 #   is_secret     whether the result is masked on a terminal
 #   is_at_hand    whether the node has it before its first run of the template, which has no other data
+#   takes_blank   whether an empty name asks for nothing, and always gives what that first run gets
 #   has_default   whether that first run gets the last argument. A type `T?` has no value then.
 #
 # An answer has the `value`, or null for a placeholder. It may have `lacks`, the warning that the
@@ -89,11 +90,18 @@ let instances = fn(world, query) => {
   let tagged = if tag == "" then [] else [tag]
   let known = records.get(section(world, "services"), name)
   let stand_in = { address = null, port = null, tags = tagged }
+  let wants_passing = query !~ '\|' || query =~ '\|.*(any|passing)|\|$'
   let all = known ?? if world.sample.services == null then [stand_in] else []
 
   value = [
-    for it in all => if tag == "" || tag in it.tags =>
-      { Name = name, Address = it.address, Port = it.port, Tags = tags_of(it) }
+    for it in all => if wants_passing && (tag == "" || tag in it.tags) => {
+      Name = name
+      Address = it.address
+      Port = it.port
+      Tags = tags_of(it)
+      ServiceMeta = it?.meta
+      Status = "passing"
+    }
   ]
   lacks = if known == null then blank("the service \"\(name)\"") else null
   entry = fn(_) => { services."\(name)" = [stand_in] }
@@ -111,7 +119,7 @@ let catalog = fn(world, _) =>
   }
 
 let is_text = fn(value) => value == null || builtin.kind(value) == "string"
-let joined = fn(parts) => if null in parts || parts in [[], [""]] then null else strings.join(parts, "|")
+let joined = fn(parts) => if null in parts || parts == [] || parts[0] == "" then null else strings.join(parts, "|")
 
 nomadService = {
   is = "(query ...any) []NomadService"
@@ -130,7 +138,8 @@ nomadService = {
 service = {
   is = "(query ...string) []Service"
   refuses = fn(query) => bad_consul_service(joined(query))
-  asks = fn(world, query) => if joined(query) == null then { value = [] } else instances(world, query[0])
+  takes_blank = true
+  asks = fn(world, query) => instances(world, joined(query))
 }
 connect = service
 nomadServices = { is = "(region ...string) []CatalogEntry", asks = catalog }
@@ -147,6 +156,7 @@ nomadVar = {
   is = if versions.before("2.0.0") then "(path string) *Items" else "(path string) Items"
   exists = true
   is_secret = true
+  takes_blank = true
   refuses = go.unless(
     '^\s*[A-Za-z0-9_~/-]*(@.*)?\s*$',
     "a path that no variable can have",
@@ -161,6 +171,7 @@ nomadVar = {
 }
 nomadVarExists = {
   is = "(path string) bool"
+  takes_blank = true
   asks = fn(world, query) => {
     value = if world.sample.variables == null then null else variable_at(world, query) != null
     entry = with_items(query)
@@ -188,6 +199,7 @@ let with_key = fn(query) => fn(_) => { "keys"."\(key_path(query))" = null }
 
 let pairs = fn(is_shallow) => {
   is = "(prefix string) []KeyPair"
+  takes_blank = true
   asks = fn(world, query) => {
     let folder = strings.trim_suffix(key_path(query), "/") + "/"
     let all = section(world, "keys")
@@ -203,8 +215,9 @@ let pairs = fn(is_shallow) => {
 
 key = {
   is = "(path string) string"
+  takes_blank = true
   asks = fn(world, query) => {
-    value = if query == "" then "" else key_at(world, query)
+    value = key_at(world, query)
     lacks = if value == null then waits("the key \"\(key_path(query))\"") else null
     entry = with_key(query)
   }
@@ -232,15 +245,17 @@ safeTree = tree
 # Vault
 
 secret = {
-  is = "(path string, parameters ...string) Secret?"
+  is = "(path_and_parameters ...string) Secret?"
   exists = true
   is_secret = true
-  refuses = fn(_, parameters) =>
-    if lists.all(parameters, fn(it) => it in [null, ""] || strings.contains(it, "=")) then null
+  takes_blank = true
+  refuses = fn(words) =>
+    if lists.first(words + [null]) == "" then "an empty path"
+    else if lists.all(lists.slice(words + [""], 1), fn(it) => it in [null, ""] || strings.contains(it, "=")) then null
     else { given = "a parameter with no `=`", help = "to join the parts of a path, use `printf`" }
   # The node finds a secret of a versioned store without the `data` in its path too.
-  asks = fn(world, query, _) => {
-    let path = bare(before(query, "?"))
+  asks = fn(world, words) => {
+    let path = bare(before(words[0], "?"))
     let all = section(world, "secrets")
     let data = records.get(all, path) ?? records.get(all, patterns.regex_replace(path, '^([^/]+)/', "$1/data/"))
     value = if len(data ?? {}) == 0 then null else { Data = data }
@@ -257,7 +272,7 @@ let unsampled = fn(signature) => {
 }
 
 secrets = unsampled("(path string) []string")
-pkiCert = unsampled("(path string, parameters ...string) Certificate?") & { exists = true }
+pkiCert = unsampled("(path_and_parameters ...string) Certificate?") & { exists = true, takes_blank = true }
 node = unsampled("(query ...string) NodeWithServices?") & { exists = true }
 nodes = unsampled("(query ...string) []Node")
 datacenters = unsampled("(ignores_failing ...bool) []string")

@@ -16,6 +16,12 @@ let world_of = fn(job, group, task, sample: Sample) => {
 let incomplete = fn(message, bytes ?= null, help ?= null) =>
   running.incomplete_rendering({ message = message, bytes = bytes, help = help })
 
+let lack = fn(lookup) =>
+  if lookup.is_secret then "gives `\(lookup.name)` a name made from a secret, which the sample lacks"
+  else lookup.answer.lacks
+
+let is_garbled = fn(finding) => finding.verdict == "garbled"
+
 let Rendered = { job: String, group: String, task: String, destination: String, text: String? }
 
 # The rules of a record with a schema run when its `text` is read.
@@ -35,10 +41,10 @@ let rendered = fn(of_job, of_group, of_task, file, sample): Rendered => {
   } else {
     for finding in result.findings { fail running.message(finding) at file.data }
     for it in lists.unique(lacking, fn(it) => it.answer.lacks) {
-      warn incomplete(it.answer.lacks, it.bytes, "`--write-sample FILE` writes a sample to fill in")
+      warn incomplete(lack(it), it.bytes, "`--write-sample FILE` writes a sample to fill in")
       at file.data
     }
-    if result.has_placeholders && lacking == [] && result.findings == [] {
+    if result.has_placeholders && lacking == [] && lists.all(result.findings, is_garbled) {
       warn incomplete("has placeholders for what the sample does not say") at file.data
     }
   }
@@ -60,5 +66,5 @@ joined = records.overlay
 lookups_of = fn(it) => joined([
   for file in it.task.template => if rules.is_set(file.data) =>
     for lookup in running.run(it.task, file, world_of(it.job, it.group, it.task, {})).lookups =>
-      if lookup.answer?.entry != null => lookup.answer.entry(lookup.reads)
+      if lookup.answer?.entry != null && !lookup.is_secret => lookup.answer.entry(lookup.reads)
 ])

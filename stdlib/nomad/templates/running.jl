@@ -34,9 +34,9 @@ incomplete_rendering = rule("incomplete-rendering", "warn")
 # These of sprig's have a twin, such as `mustFirst`, that differs only in how it fails.
 let twinned = [
   "append", "chunk", "compact", "deepCopy", "first", "has", "initial", "last", "merge"
-  "mergeOverwrite", "prepend", "push", "regexFind", "regexFindAll", "regexMatch", "regexReplaceAll"
-  "regexReplaceAllLiteral", "regexSplit", "rest", "reverse", "slice", "toDate", "toJson"
-  "toPrettyJson", "toRawJson", "uniq", "without"
+  "mergeOverwrite", "prepend", "push", "regexFind", "regexFindAll", "regexReplaceAll"
+  "regexReplaceAllLiteral", "regexSplit", "rest", "reverse", "slice", "toDate"
+  "toRawJson", "uniq", "without"
 ]
 let twins = { for name in twinned { "must\(hcl.title(name))" = sprig[name] } }
 
@@ -56,7 +56,7 @@ names = keys(lookups) + keys(own) + [for name in keys(sprig) + keys(twins) => "s
 ##   flaws      the messages for mistakes of syntax
 ##   calls      the first call of each function, as `{ name, bytes, declaration }`
 ##   findings   what went wrong, for `message`
-##   lookups    each `{ name, argument, bytes, is_reached, answer, reads }` whose argument is known
+##   lookups    each `{ name, argument, is_secret, bytes, is_reached, answer, reads }` whose argument is known
 ##   text       the output, or null if it fails; `has_placeholders` says if any of it is a guess
 run = fn(task, file, world ?= null, explores ?= true) =>
   builtin.go_template(file.data, file.left_delimiter, file.right_delimiter, {

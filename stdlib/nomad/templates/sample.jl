@@ -6,6 +6,7 @@ let Instance = {
   address: String? ?= null
   port: Int? ?= null
   tags: List(String) ?= []
+  meta: Map(String) ?= {}
 }
 
 {

@@ -1,5 +1,6 @@
 # What Go's functions do with text, for both consul-template's functions and sprig's.
 
+let lists = import "../../std/lists.jl"
 let patterns = import "../../std/patterns.jl"
 let strings = import "../../std/strings.jl"
 
@@ -11,6 +12,25 @@ split = fn(separator, text) =>
 replace = fn(old, new, text) =>
   if old != "" then strings.replace(text, old, new)
   else strings.join([""] + strings.chars(text) + [""], new)
+
+## The last of at most so many parts holds the rest. A negative count is no limit.
+split_at_most = fn(separator, count, text) => (
+  let parts = split(separator, text),
+  if count < 0 || count >= len(parts) then parts
+  else if count == 0 then []
+  else lists.slice(parts, 0, count - 1) + [strings.join(lists.slice(parts, count - 1), separator)]
+)
+
+## The shortest path that means the same.
+clean_path = fn(path) => (
+  let root = if strings.starts_with(path, "/") then "/" else "",
+  let names = lists.fold(strings.split(path, "/"), [], fn(kept, name) =>
+    if name in ["", "."] || name == ".." && kept == [] && root != "" then kept
+    else if name == ".." && kept != [] && lists.last(kept) != ".." then lists.slice(kept, 0, -1)
+    else kept + [name]
+  ),
+  if names == [] && root == "" then "." else root + strings.join(names, "/")
+)
 
 ## Go counts in bytes, which are the characters only of such a text.
 is_ascii = fn(text) => strings.byte_length(text) == len(text)
@@ -24,6 +44,9 @@ bad_pattern = fn(pattern) => (
 matches = fn(pattern, text) => patterns.matches(text, builtin.go_pattern(pattern))
 find_all = fn(pattern, text) => patterns.find_all(text, builtin.go_pattern(pattern))
 regex_replace = fn(pattern, replacement, text) => hcl.regex_replace(text, pattern, replacement)
+
+## The objection to a count that is below zero, or null.
+negative = fn(count, _) => if (count ?? 0) < 0 then "a negative number" else null
 
 ## Makes an objection to a known text that does not match the pattern.
 unless = fn(pattern, given, help ?= null) => fn(text) =>

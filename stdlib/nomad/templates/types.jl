@@ -82,7 +82,7 @@ NomadService = {
     Address = "string"
     Port = "int"
     Datacenter = "string"
-    Tags = "[]string"
+    Tags = "Tags"
     JobID = "string"
     AllocID = "string"
   }
@@ -90,10 +90,12 @@ NomadService = {
 
 "[]NomadService".called = "the list of a Nomad service's instances"
 
+Tags = { called = "a list of tags", like = "[]string" }
+
 CatalogEntry = {
   called = "an entry of the catalog"
   help = "look its instances up by its `.Name`"
-  fields = { Name = "string", Tags = "[]string" }
+  fields = { Name = "string", Tags = "Tags" }
 }
 
 # Consul
@@ -111,7 +113,7 @@ Service = {
     ServiceTaggedAddresses = "map[string]TaggedAddress"
     ID = "string"
     Name = "string"
-    Tags = "[]string"
+    Tags = "Tags"
     Checks = "any"
     Status = "string"
     Port = "int"
@@ -162,7 +164,7 @@ NodeService = {
   fields = {
     ID = "string"
     Service = "string"
-    Tags = "[]string"
+    Tags = "Tags"
     Meta = Names
     Port = "int"
     Address = "string"
@@ -194,6 +196,11 @@ Certificate = {
 }
 
 # Templates' own
+
+Channel = {
+  called = "the numbers of `loop`"
+  help = "only `range` can read them; `sprig_until` makes a list"
+}
 
 Scratch = {
   called = "the scratch pad"

@@ -1,6 +1,6 @@
-//! The functions on lists and maps of any values, by the names that `does` gives them in the stdlib.
+//! The functions on lists of any values, by the names that `does` gives them in the stdlib.
 
-use super::datum::{ANY_LIST, ANY_MAP, Datum, Form, Sort, Table};
+use super::datum::{ANY_LIST, CHANNEL, Datum, Form, Sort, Table};
 use super::run::{Done, Run, Stop, fails};
 
 /// A check takes a longer run of numbers for an unknown list.
@@ -42,14 +42,40 @@ impl<'a> Run<'_, 'a> {
                 truth(holds != name.starts_with("containsNo"))
             }
             ("has", [_, Datum { form: Form::Nil, .. }]) => truth(false),
-            ("has", [part, list]) => truth(self.holds(self.elements(called, *list)?, *part)?),
+            ("has", [part, list]) => {
+                let all = self.elements(called, *list)?;
+                truth(self.holds(all, *part)?)
+            }
+            ("sprig slice", [list, bounds @ ..]) => match self.sort(*list) {
+                Sort::Text => Err(self.unfit(called, *list, "a list")),
+                _ if self.elements(called, *list)?.is_empty() => Ok(nil),
+                _ => self.slice(called, *list, &bounds[..bounds.len().min(2)]),
+            },
+            ("sort", [list]) => {
+                let of_type = if self.sort(*list) == Sort::List { "~[]string" } else { "~string" };
+                let texts = self.cast(of_type, *list)?;
+                let mut all =
+                    if let Form::List(_, all) = texts.form { all.to_vec() } else { vec![texts] };
+                self.call.spend(all.len() * 16)?;
+                all.sort_by_key(|it| it.text().unwrap_or_default());
+                self.new_list("[]string", &all)
+            }
+            ("chunk", [size, list]) => {
+                let all = self.elements(called, *list)?;
+                let size = usize::try_from(size.int()?).ok().filter(|it| *it > 0);
+                let chunks = all
+                    .chunks(size.ok_or(Stop::NotRendered)?)
+                    .map(|it| Form::List(ANY_LIST, it).into());
+                self.new_list("[][]any", &Vec::from_iter(chunks))
+            }
             ("concat", lists) => {
                 let all: Done<Vec<_>> = lists.iter().map(|it| self.elements(called, *it)).collect();
                 let all = all?;
                 self.call
                     .machine
                     .afford_list(all.iter().map(|it| it.len()).sum(), self.call.site)?;
-                self.new_list(ANY_LIST, &all.concat())
+                let all = all.concat();
+                if all.is_empty() { self.zero(ANY_LIST) } else { self.new_list(ANY_LIST, &all) }
             }
             ("first" | "last" | "rest" | "initial" | "reverse" | "compact" | "uniq", [list])
             | ("append" | "prepend" | "without", [list, ..]) => {
@@ -57,6 +83,7 @@ impl<'a> Run<'_, 'a> {
                 let result = match name {
                     "first" => return Ok(all.first().copied().unwrap_or(nil)),
                     "last" => return Ok(all.last().copied().unwrap_or(nil)),
+                    "rest" | "initial" if all.is_empty() => return self.zero(ANY_LIST),
                     "rest" => all.get(1..).unwrap_or_default().to_vec(),
                     "initial" => all[..all.len().saturating_sub(1)].to_vec(),
                     "reverse" => all.iter().rev().copied().collect(),
@@ -76,79 +103,7 @@ impl<'a> Run<'_, 'a> {
         }
     }
 
-    fn on_maps(&mut self, name: &str, called: &str, arguments: &[Datum<'a>]) -> Done<'a> {
-        let (blank, truth) = (Datum::from(Form::Text("")), |flag| Ok(Form::Bool(flag).into()));
-        match (name, arguments) {
-            ("dict", pairs) => {
-                let mut table = Table::new();
-                for pair in pairs.chunks(2) {
-                    let key = self.shown(pair[0])?;
-                    table.insert(self.keep(&key)?, pair.get(1).copied().unwrap_or(blank));
-                }
-                self.new_map(ANY_MAP, table)
-            }
-            ("get", [map, key]) => Ok(self.under(*map, *key)?.unwrap_or(blank)),
-            ("Get", [map, key]) => Ok(self.under(*map, *key)?.unwrap_or(Form::Nil.into())),
-            ("hasKey", [map, key]) => truth(self.under(*map, *key)?.is_some()),
-            ("set", [map, key, value]) => self.put(*map, *key, *value, true).map(|()| *map),
-            ("unset", [map, key]) => {
-                let table = self.table(*map)?;
-                self.tables[table].remove(key.text()?);
-                Ok(*map)
-            }
-            ("keys" | "values", maps) => {
-                let mut all = Vec::new();
-                for map in maps {
-                    let entries = self.tables[self.table(*map)?].iter();
-                    all.extend(entries.map(|(key, it)| {
-                        if name == "keys" { Form::Text(key).into() } else { *it }
-                    }));
-                }
-                self.new_list(if name == "keys" { "[]string" } else { ANY_LIST }, &all)
-            }
-            ("pick" | "omit", [map, keys @ ..]) => {
-                let keys = keys.iter().map(|it| it.text()).collect::<Done<Vec<_>>>()?;
-                let mut table = self.tables[self.table(*map)?].clone();
-                self.call.spend(table.len() * keys.len())?;
-                table.retain(|key, _| keys.contains(key) == (name == "pick"));
-                self.new_map(ANY_MAP, table)
-            }
-            ("dig", [keys @ .., default, map]) if !keys.is_empty() => {
-                let found = keys.iter().try_fold(Some(*map), |holder, key| {
-                    holder.map_or(Ok(None), |holder| self.under(holder, *key))
-                });
-                Ok(found?.unwrap_or(*default))
-            }
-            ("merge" | "overwrite", [target, sources @ ..]) => {
-                for source in sources {
-                    self.merge(self.table(*target)?, *source, name == "overwrite")?;
-                }
-                Ok(*target)
-            }
-            ("byTag", [services]) => self.by_tag(called, *services),
-            ("scratch", []) => {
-                let scratch =
-                    self.scratch.map_or_else(|| self.new_map("Scratch", Table::new()), Ok)?;
-                Ok(*self.scratch.insert(scratch))
-            }
-            ("Set" | "SetX", [scratch, key, value]) => {
-                self.put(*scratch, *key, *value, name == "Set").map(|()| blank)
-            }
-            ("MapSet" | "MapSetX", [scratch, map, key, value]) => {
-                let empty = self.new_map(ANY_MAP, Table::new())?;
-                self.put(*scratch, *map, empty, false)?;
-                let map = self.under(*scratch, *map)?.unwrap_or(empty);
-                self.put(map, *key, *value, name == "MapSet").map(|()| blank)
-            }
-            ("MapValues", [scratch, map]) => match self.under(*scratch, *map)? {
-                Some(map) => self.on_maps("values", called, &[map]),
-                None => self.new_list(ANY_LIST, &[]),
-            },
-            _ => Err(Stop::NotRendered),
-        }
-    }
-
-    fn elements(&self, function: &str, list: Datum<'a>) -> Done<'a, &'a [Datum<'a>]> {
+    pub fn elements(&self, function: &str, list: Datum<'a>) -> Done<'a, &'a [Datum<'a>]> {
         self.expect(function, list, &[Sort::List], "a list")?;
         if let Form::List(_, elements) = list.known()? {
             Ok(elements)
@@ -169,28 +124,20 @@ impl<'a> Run<'_, 'a> {
     }
 
     /// Whether a list has an element of the same type and value.
-    fn holds(&self, all: &[Datum<'a>], part: Datum<'a>) -> Done<'a, bool> {
+    fn holds(&mut self, all: &[Datum<'a>], part: Datum<'a>) -> Done<'a, bool> {
         for it in all {
-            let is_alike =
-                it.known().and(part.known()).map(|_| it.type_name() == part.type_name())?;
-            if is_alike && self.is_same(*it, part)? {
+            if self.nested(|run| run.deep_equal(*it, part))? {
                 return Ok(true);
             }
         }
-        self.call.spend(all.len()).map(|()| false).map_err(Stop::from)
-    }
-
-    fn is_same(&self, left: Datum<'a>, right: Datum<'a>) -> Done<'a, bool> {
-        match self.sort(left) {
-            Sort::List | Sort::Map | Sort::Struct => Err(Stop::NotRendered),
-            _ => self.compare("eq", left, &[right]),
-        }
+        Ok(false)
     }
 
     /// consul-template's search, which finds only numbers and strings.
     fn is_in(&self, whole: Datum<'a>, part: Datum<'a>) -> Done<'a, bool> {
         let is_comparable = |it: Datum<'a>| match self.sort(it) {
             Sort::Text => it.type_name() == part.type_name(),
+            _ if [it, part].iter().any(|it| it.type_name().starts_with('u')) => false,
             sort => matches!(sort, Sort::Int | Sort::Float) && sort == self.sort(part),
         };
         match (whole.known()?, part.known()?) {
@@ -201,13 +148,15 @@ impl<'a> Run<'_, 'a> {
             }
             (Form::List(_, all), _) => all.iter().try_fold(false, |found, it| {
                 self.call.spend(1)?;
-                Ok(found || it.known().map(|_| is_comparable(*it))? && self.is_same(*it, part)?)
+                Ok(found
+                    || it.known().map(|_| is_comparable(*it))?
+                        && self.compare("eq", *it, &[part])?)
             }),
             _ => Ok(false),
         }
     }
 
-    fn count(&self, function: &str, bounds: &[Datum<'a>]) -> Done<'a> {
+    fn count(&mut self, function: &str, bounds: &[Datum<'a>]) -> Done<'a> {
         let bound = |datum: Datum<'a>| match self.expect(
             function,
             datum,
@@ -230,65 +179,8 @@ impl<'a> Run<'_, 'a> {
             return Err(Stop::Unknown(""));
         }
         self.call.machine.afford_list(length as usize, self.call.site)?;
-        self.new_list(
-            "[]int64",
-            &Vec::from_iter((from..to).map(|it| Datum::from(Form::Int(it, "int64")))),
-        )
-    }
-
-    fn table(&self, map: Datum<'a>) -> Done<'a, usize> {
-        if let Form::Map(_, table) = map.known()? { Ok(table) } else { Err(Stop::NotRendered) }
-    }
-
-    fn under(&self, map: Datum<'a>, key: Datum<'a>) -> Done<'a, Option<Datum<'a>>> {
-        Ok(self.tables[self.table(map)?].get(key.text()?).copied())
-    }
-
-    fn put(
-        &mut self,
-        map: Datum<'a>,
-        key: Datum<'a>,
-        value: Datum<'a>,
-        replaces: bool,
-    ) -> Done<'a, ()> {
-        // A placeholder can stand for a key, and the map stays of use.
-        let key = if let Form::Unknown(it) = key.form { it.shown } else { key.text()? };
-        let table = self.table(map)?;
-        self.call.hold(128)?;
-        if replaces || !self.tables[table].contains_key(key) {
-            self.tables[table]
-                .insert(key, Datum { is_secret: value.is_secret || self.marks.is_secret, ..value });
-        }
-        Ok(())
-    }
-
-    /// Without `overwrites`, only what is missing or empty is filled in.
-    fn merge(&mut self, target: usize, source: Datum<'a>, overwrites: bool) -> Done<'a, ()> {
-        for (key, new) in self.tables[self.table(source)?].clone() {
-            self.call.hold(128)?;
-            match (self.tables[target].get(key).map(|it| (it.form, *it)), new.form) {
-                (Some((Form::Map(_, old), _)), Form::Map(..)) => {
-                    self.deeper(|run| run.merge(old, new.within(source), overwrites))?
-                }
-                (Some((_, old)), _) if !overwrites && self.known_truth(old)? => {}
-                _ => _ = self.tables[target].insert(key, new.within(source)),
-            }
-        }
-        Ok(())
-    }
-
-    fn by_tag(&mut self, function: &str, services: Datum<'a>) -> Done<'a> {
-        let mut groups = std::collections::BTreeMap::<_, Vec<_>>::new();
-        for service in self.elements(function, services)? {
-            let Form::Struct(_, table) = service.known()? else { return Err(Stop::NotRendered) };
-            for tag in
-                self.elements(function, *self.tables[table].get("Tags").ok_or(Stop::NotRendered)?)?
-            {
-                groups.entry(tag.text()?).or_default().push(*service);
-            }
-        }
-        let lists = groups.into_iter().map(|(tag, all)| Ok((tag, self.new_list(ANY_LIST, &all)?)));
-        let table = lists.collect::<Done<_>>()?;
-        self.new_map("map[string][]any", table)
+        let numbers = Vec::from_iter((from..to).map(|it| Datum::from(Form::Int(it, "int64"))));
+        let table = Table::from([("", self.new_list("[]int64", &numbers)?)]);
+        Ok(Form::Struct(CHANNEL, self.new_table(table)?).into())
     }
 }

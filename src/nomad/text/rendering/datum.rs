@@ -8,6 +8,8 @@ use super::run::{Done, Run, Stop};
 pub struct Datum<'a> {
     pub form: Form<'a>,
     pub is_secret: bool,
+    /// Whether an empty list or map is Go's nil, which is `null` in JSON.
+    pub is_nil: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -59,9 +61,17 @@ pub const ANY_LIST: &str = "[]any";
 pub const ANY_MAP: &str = "map[string]any";
 pub const YAML_MAP: &str = "map[any]any";
 
+/// What `loop` gives: a struct that holds the numbers until a `range` takes them.
+pub const CHANNEL: &str = "Channel";
+
+/// A key of a `map[int]…` as text that sorts as the number does.
+pub fn port_key(port: i64) -> String {
+    format!("{port:020}")
+}
+
 impl<'a> From<Form<'a>> for Datum<'a> {
     fn from(form: Form<'a>) -> Datum<'a> {
-        Datum { form, is_secret: false }
+        Datum { form, is_secret: false, is_nil: false }
     }
 }
 
@@ -175,7 +185,8 @@ impl<'a> Run<'_, 'a> {
     }
 
     pub fn zero(&mut self, of_type: &'a str) -> Done<'a> {
-        Ok(Datum::from(match self.sort_of(of_type) {
+        let sort = self.sort_of(of_type);
+        let form = match sort {
             _ if of_type.starts_with('*') => Form::NilPointer(of_type),
             Sort::Any | Sort::Nil => Form::Nil,
             Sort::Bool => Form::Bool(false),
@@ -185,7 +196,8 @@ impl<'a> Run<'_, 'a> {
             Sort::List => Form::List(of_type, &[]),
             Sort::Map => Form::Map(of_type, self.new_table(Table::new())?),
             Sort::Struct => Form::Struct(of_type, self.new_table(Table::new())?),
-        }))
+        };
+        Ok(Datum { is_nil: matches!(sort, Sort::List | Sort::Map), ..form.into() })
     }
 
     /// Whether `if` takes the value for true, if that is known.
@@ -197,7 +209,11 @@ impl<'a> Run<'_, 'a> {
             Form::Float(number) => number != 0.0,
             Form::Text(text) | Form::Number(text) => !text.is_empty(),
             Form::List(_, elements) => !elements.is_empty(),
-            Form::Map(name, table) => name.starts_with('*') || !self.tables[table].is_empty(),
+            Form::Map(name, table) => {
+                name.starts_with('*')
+                    || self.sort(datum) == Sort::Struct
+                    || !self.tables[table].is_empty()
+            }
             Form::Unknown(unknown) if self.sort(datum) != Sort::Struct => return unknown.truth,
             Form::Unknown(_) | Form::Struct(..) => true,
         })

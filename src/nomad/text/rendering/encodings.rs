@@ -2,8 +2,9 @@
 
 use serde_json::Value as Json;
 
-use super::datum::{ANY_LIST, ANY_MAP, Datum, Form, Sort, Table, YAML_MAP};
-use super::printing::{quoted, shortest};
+use super::datum::{ANY_LIST, ANY_MAP, CHANNEL, Datum, Form, Sort, Table, YAML_MAP};
+use super::numbers::shortest;
+use super::printing::quoted;
 use super::run::{Done, Run, Stop, fails};
 use crate::lang::data::DataFormat;
 
@@ -25,12 +26,14 @@ impl<'a> Run<'_, 'a> {
     pub fn json_of(&mut self, kind: &str, function: &str, datum: Datum<'a>) -> Done<'a> {
         let indent = kind.contains("pretty").then_some(0);
         let mut text = String::new();
-        self.json(
+        match self.json(
             &mut text,
             datum,
             Style { function, escapes_html: !kind.contains("raw"), indent },
-        )?;
-        self.new_text(&text)
+        ) {
+            Err(Stop::Fails(..)) if kind.ends_with("or blank") => self.new_text(""),
+            done => done.and_then(|()| self.new_text(&text)),
+        }
     }
 
     fn json(&mut self, out: &mut String, datum: Datum<'a>, style: Style) -> Done<'a, ()> {
@@ -43,17 +46,12 @@ impl<'a> Run<'_, 'a> {
                 .fold(text, |text, it| text.replace(it, &format!("\\u{:04x}", u32::from(it))))
         };
         let (marks, parts): (_, Vec<_>) = match datum.form {
-            // sprig's writers give an empty string for an error.
-            _ if of_type == YAML_MAP && style.function.starts_with("sprig_to") => {
-                return Err(Stop::NotRendered);
+            _ if datum.is_nil => return self.append(out, "null"),
+            _ if of_type == YAML_MAP || of_type == CHANNEL => {
+                return Err(self.unfit(style.function, datum, "a list, or a map with string keys"));
             }
-            _ if of_type == YAML_MAP => {
-                return Err(self.unfit(style.function, datum, "a map with string keys"));
-            }
-            Form::List(_, all) => (["[", "]"], all.iter().map(|it| (None, *it)).collect()),
-            Form::Map(_, table) => {
-                (["{", "}"], self.tables[table].iter().map(|(key, it)| (Some(*key), *it)).collect())
-            }
+            Form::List(..) => (["[", "]"], self.parts(datum)?),
+            Form::Map(..) => (["{", "}"], self.parts(datum)?),
             Form::Struct(_, table) if self.library.about(of_type, "is_json_text").is_none() => {
                 let names = self.library.names(of_type, "fields").into_iter();
                 (
@@ -95,7 +93,7 @@ impl<'a> Run<'_, 'a> {
                 self.json(out, Form::Text(key).into(), inner)?;
                 self.append(out, if style.indent.is_some() { ": " } else { ":" })?;
             }
-            self.deeper(|run| run.json(out, *it, inner))?;
+            self.nested(|run| run.json(out, *it, inner))?;
         }
         self.append(
             out,
@@ -118,13 +116,7 @@ impl<'a> Run<'_, 'a> {
         follows_key: bool,
     ) -> Done<'a, ()> {
         self.marks.is_secret |= datum.is_secret;
-        let parts: Vec<_> = match datum.form {
-            Form::List(_, all) => all.iter().map(|it| (None, *it)).collect(),
-            Form::Map(_, table) => {
-                self.tables[table].iter().map(|(key, it)| (Some(*key), *it)).collect()
-            }
-            _ => Vec::new(),
-        };
+        let parts = self.parts(datum)?;
         if parts.is_empty() {
             let column = out.len() - out.rfind('\n').map_or(0, |it| it + 1);
             let word = match datum.form {
@@ -134,6 +126,7 @@ impl<'a> Run<'_, 'a> {
                 Form::Text(text) => {
                     yaml_string(text, indent.max(2), column).ok_or(Stop::NotRendered)?
                 }
+                Form::Float(number) if !number.is_finite() => return Err(Stop::NotRendered),
                 Form::Struct(..) | Form::NilPointer(_) => return Err(Stop::NotRendered),
                 _ => self.shown(datum)?,
             };
@@ -169,7 +162,7 @@ impl<'a> Run<'_, 'a> {
                 None => "- ".to_owned(),
             };
             self.append(out, &(margin + &mark))?;
-            self.deeper(|run| run.yaml(out, it, indent + 2, key.is_some()))?;
+            self.nested(|run| run.yaml(out, it, indent + 2, key.is_some()))?;
         }
         Ok(())
     }
@@ -178,18 +171,37 @@ impl<'a> Run<'_, 'a> {
         let format = if kind == "parse yaml" { DataFormat::Yaml } else { DataFormat::Json };
         self.call.hold(format.bytes_to_parse(text))?;
         let json = match kind {
-            "parse json or nil" => serde_json::from_str(text).unwrap_or(Json::Null),
-            _ if text.is_empty() => return self.new_map(ANY_MAP, Table::new()),
+            _ if text.is_empty() && !function.starts_with("sprig_") => {
+                return self.new_map(ANY_MAP, Table::new());
+            }
+            // Go reads `010` as octal.
+            "parse yaml"
+                if text.split(|it: char| it.is_whitespace() || "[,+-".contains(it)).any(
+                    |word| {
+                        word.strip_prefix('0')
+                            .is_some_and(|rest| rest.starts_with(|it: char| it.is_ascii_digit()))
+                    },
+                ) =>
+            {
+                return Err(Stop::NotRendered);
+            }
             // Parsers of YAML differ too much for an error of this one to say what Go's does.
             "parse yaml" => serde_saphyr::from_str(text).map_err(|_| Stop::NotRendered)?,
-            _ => serde_json::from_str(text)
-                .map_err(|_| fails(format!("gives `{function}` a text that is not JSON")))?,
+            // Go takes deeper nesting, and half of a surrogate pair.
+            _ => match serde_json::from_str(text) {
+                Ok(json) => json,
+                Err(_) if serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok() => {
+                    return Err(Stop::NotRendered);
+                }
+                Err(_) if kind == "parse json or nil" => Json::Null,
+                Err(_) => return Err(fails(format!("gives `{function}` a text that is not JSON"))),
+            },
         };
         self.of_json(&json, kind == "parse yaml")
     }
 
     fn of_json(&mut self, json: &Json, is_yaml: bool) -> Done<'a> {
-        let mut part = |it| self.deeper(|run| run.of_json(it, is_yaml));
+        let mut part = |it| self.nested(|run| run.of_json(it, is_yaml));
         Ok(Datum::from(match json {
             Json::Null => Form::Nil,
             Json::Bool(flag) => Form::Bool(*flag),
@@ -202,6 +214,15 @@ impl<'a> Run<'_, 'a> {
                 let all = all.iter().map(part).collect::<Done<Vec<_>>>()?;
                 return self.new_list(ANY_LIST, &all);
             }
+            // Go keeps the type of a key such as `1` or `on`, which is lost here.
+            Json::Object(all)
+                if is_yaml
+                    && all
+                        .keys()
+                        .any(|it| yaml_string(it, 0, 0).is_none_or(|it| it.starts_with('"'))) =>
+            {
+                return Err(Stop::NotRendered);
+            }
             Json::Object(all) => {
                 let values = all.values().map(&mut part).collect::<Done<Vec<_>>>()?;
                 let entries = all.keys().zip(values).map(|(key, it)| Ok((self.keep(key)?, it)));
@@ -210,6 +231,15 @@ impl<'a> Run<'_, 'a> {
             }
         }))
     }
+}
+
+/// Such as `0x1f`, `1_000`, `12:30` or `.inf`.
+fn is_unusual_number(text: &str) -> bool {
+    let bare = text.trim_start_matches(['+', '-', '.']).to_lowercase();
+    let is_numeric = bare.chars().all(|it| it.is_ascii_digit() || "_:.e+-".contains(it));
+    ["0x", "0b", "0o", "0_", "inf", "nan"].iter().any(|start| bare.starts_with(start))
+        || is_numeric && bare.matches('.').count() < 2 && bare.contains(['_', ':'])
+        || text.parse().is_ok_and(f64::is_infinite)
 }
 
 /// None for a string that Go would fold, escape, or take for a number or a date in some way of its own.
@@ -235,15 +265,11 @@ fn yaml_string(text: &str, indent: usize, column: usize) -> Option<String> {
         || text.contains(" #");
     match () {
         _ if text.rfind(' ').is_some_and(|space| column + space + 2 > YAML_WIDTH) => None,
+        _ if may_be_number && is_unusual_number(text) => None,
         _ if text.is_empty() || is_word || may_be_number && text.parse::<f64>().is_ok() => {
             Some(format!("\"{text}\""))
         }
-        _ if may_be_number
-            && text.matches('.').count() < 2
-            && text.contains(['_', ':', 'x', 'b', 'o', 'n', 'N']) =>
-        {
-            None
-        }
+
         _ if may_be_number && text.get(4..5) == Some("-") => None,
         _ if is_marked => Some(format!("'{}'", text.replace('\'', "''"))),
         _ => Some(text.to_owned()),

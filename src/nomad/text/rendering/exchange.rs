@@ -33,14 +33,12 @@ impl<'a> Run<'_, 'a> {
     }
 
     /// A parameter of type `~T` takes anything, and converts it as sprig does.
-    fn cast(&mut self, to: &'a str, datum: Datum<'a>) -> Done<'a> {
+    pub fn cast(&mut self, to: &'a str, datum: Datum<'a>) -> Done<'a> {
         let number = |datum: Datum<'a>| match datum.known()? {
             Form::Float(number) => Ok(number),
             Form::Int(number, _) if number.unsigned_abs() < 1 << 53 => Ok(number as f64),
             Form::Bool(flag) => Ok(u8::from(flag).into()),
-            Form::Text(text) | Form::Number(text)
-                if text.contains(|it: char| it.is_ascii_digit()) =>
-            {
+            Form::Text(text) | Form::Number(text) if may_be_number(text) => {
                 // Go reads `010` as octal here, and releases differ on `1.5`.
                 let is_plain = |it: &f64| {
                     to == "~float64"
@@ -53,6 +51,9 @@ impl<'a> Run<'_, 'a> {
         };
         match (to, datum.form) {
             ("~int64", Form::Int(..)) | ("~string?", Form::Nil) => Ok(datum),
+            ("~int64", Form::Float(number)) if number.is_nan() || number.abs() > 9e18 => {
+                Err(Stop::NotRendered)
+            }
             ("~int64", _) => Ok(Form::Int(number(datum)? as i64, "int64").into()),
             ("~float64", _) => Ok(Form::Float(number(datum)?).into()),
             ("~string" | "~string?", _) => self.shown(datum).and_then(|it| self.new_text(&it)),
@@ -79,7 +80,7 @@ impl<'a> Run<'_, 'a> {
                 machine.text(text)
             }
             Form::List(_, elements) => {
-                let all = elements.iter().map(|it| self.deeper(|run| run.export(*it, unknown)));
+                let all = elements.iter().map(|it| self.nested(|run| run.export(*it, unknown)));
                 machine.list(all.collect::<Done<Vec<_>>>()?)
             }
             Form::Map(_, table) | Form::Struct(_, table) => {
@@ -87,8 +88,9 @@ impl<'a> Run<'_, 'a> {
                 let mut ignored = None;
                 let unknown = if let Form::Map(..) = datum.form { unknown } else { &mut ignored };
                 let mut members = Vec::new();
+                self.call.spend(self.tables[table].len())?;
                 for (key, it) in self.tables[table].clone() {
-                    let value = self.deeper(|run| run.export(it, unknown))?;
+                    let value = self.nested(|run| run.export(it, unknown))?;
                     members.push((machine.names.intern(key), site, State::Done(value)));
                 }
                 machine.table(members, site).data
@@ -116,7 +118,7 @@ impl<'a> Run<'_, 'a> {
             (Data::List(elements), _) => {
                 let (element, mut all) = (self.parts_of(of_type).1, Vec::new());
                 for it in machine.elements(elements)? {
-                    all.push(self.deeper(|run| run.import(it, element, shown))?);
+                    all.push(self.nested(|run| run.import(it, element, shown))?);
                 }
                 return self.new_list(named(ANY_LIST), &all);
             }
@@ -126,7 +128,7 @@ impl<'a> Run<'_, 'a> {
                 for member in machine.members(record)? {
                     let (key, it) = (member.name.as_str(), machine.force(&member.value)?);
                     let shown = self.placeholder(&[shown, ".", key])?;
-                    table.insert(key, self.deeper(|run| run.import(it, element, shown))?);
+                    table.insert(key, self.nested(|run| run.import(it, element, shown))?);
                 }
                 return self.new_map(named(ANY_MAP), table);
             }
@@ -135,7 +137,7 @@ impl<'a> Run<'_, 'a> {
                 if sort == Sort::Any { Form::Number(text) } else { Form::Text(text) }
             }
         };
-        Ok(Datum { form, is_secret: value.is_secret() })
+        Ok(Datum { is_secret: value.is_secret(), ..form.into() })
     }
 
     fn import_struct(&mut self, record: Value<'a>, of_type: &'a str, shown: &'a str) -> Done<'a> {
@@ -146,8 +148,15 @@ impl<'a> Run<'_, 'a> {
             let shown =
                 if printed == Some(name) { shown } else { self.placeholder(&[shown, ".", name])? };
             let of_type = library.field_type(of_type, name).unwrap_or("any");
-            table.insert(name, self.deeper(|run| run.import(value, of_type, shown))?);
+            table.insert(name, self.nested(|run| run.import(value, of_type, shown))?);
         }
         Ok(Form::Struct(of_type, self.new_table(table)?).into())
     }
+}
+
+/// sprig takes any other text for zero.
+fn may_be_number(text: &str) -> bool {
+    let has_digit = text.contains(|it: char| it.is_ascii_digit());
+    let starts_as_one = text.starts_with(|it: char| it.is_ascii_digit() || "+-.".contains(it));
+    has_digit && starts_as_one && text.matches('.').count() < 2 || text.parse::<f64>().is_ok()
 }

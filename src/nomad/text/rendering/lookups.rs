@@ -60,8 +60,10 @@ impl<'a> Run<'_, 'a> {
         let number = entry.index();
         entry.or_insert_with(|| new(pass));
 
-        if pass == self.pass && !library.says(declaration, "is_at_hand") {
-            self.is_waiting = true;
+        let asks_nothing = library.says(declaration, "takes_blank")
+            && arguments.first().is_none_or(|it| matches!(it.form, Form::Text("")));
+        if asks_nothing || pass == self.pass && !library.says(declaration, "is_at_hand") {
+            self.is_waiting |= !asks_nothing;
             return match (library.says(declaration, "has_default"), arguments.last()) {
                 (true, Some(default)) => Ok(*default),
                 _ if function.result.ends_with('?') => Ok(Form::Nil.into()),
@@ -82,7 +84,10 @@ impl<'a> Run<'_, 'a> {
                 .map(|it| self.call.machine.lookup(it, self.call.machine.names.intern("value")));
             if let Some(value) = found.transpose()?.flatten().filter(|it| !it.is_null()) {
                 self.marks.is_secret |= library.says(declaration, "is_secret");
-                return self.import(value, of_type, shown);
+                let first = self.tables.len();
+                let datum = self.import(value, of_type, shown)?;
+                self.fetched.extend(first..self.tables.len());
+                return Ok(datum);
             }
         }
         let truth = library.says(declaration, "exists").then_some(true);
@@ -93,7 +98,9 @@ impl<'a> Run<'_, 'a> {
     pub fn note_read(&mut self, (number, keys): Source<'a>, key: &'a str) -> Done<'a, Source<'a>> {
         self.call.spend(keys.len())?;
         let keys = &*self.call.machine.arena.alloc_slice_copy(&[keys, &[key]].concat());
-        self.call.push(&mut self.lookups[number].reads, keys)?;
+        if !self.marks.is_secret {
+            self.call.push(&mut self.lookups[number].reads, keys)?;
+        }
         Ok((number, keys))
     }
 }

@@ -10,9 +10,14 @@ mod exchange;
 mod functions;
 mod library;
 mod lookups;
+mod loops;
+mod maps;
+mod numbers;
 mod operations;
+mod other_encodings;
 mod pipelines;
 mod printing;
+mod reflection;
 mod run;
 
 use hmac::{Hmac, KeyInit, Mac};
@@ -79,7 +84,7 @@ fn template<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
         ("flaws", messages(call, &template.flaws)),
         ("calls", machine.list(calls)),
         ("findings", machine.list(findings)),
-        ("lookups", lookups(&run)),
+        ("lookups", lookups(&run, source)),
         ("text", output),
         ("has_placeholders", Data::Bool(run.state.has_placeholders)),
     ];
@@ -115,6 +120,7 @@ fn start<'r, 'a>(
         pass: 0,
         is_waiting: false,
         tables: Vec::new(),
+        fetched: Default::default(),
         scratch: None,
         variables: Vec::new(),
         marks: Default::default(),
@@ -150,23 +156,33 @@ fn finding<'a>(call: &Call<'_, 'a>, finding: &Finding) -> Value<'a> {
 }
 
 /// Those whose argument is known.
-fn lookups<'a>(run: &Run<'_, 'a>) -> Data<'a> {
+fn lookups<'a>(run: &Run<'_, 'a>, source: Value<'a>) -> Data<'a> {
     let (call, machine) = (run.call, run.call.machine);
+    // What the masked text of a template lacks may be one of its Secrets.
+    let is_hidden = |text: &str| match source.data {
+        Data::Text(Text { masked: Some(shown), .. }) => {
+            call.spend(shown.text.len() / 64).is_err() || !shown.text.contains(text)
+        }
+        _ => false,
+    };
     let word = |text, is_secret| {
         let value = machine.text(text).at(call.site);
-        if is_secret || run.is_private { machine.conceal(value) } else { value }
+        if is_secret || is_hidden(text) { machine.conceal(value) } else { value }
     };
     let described = run.lookups.values().filter_map(|lookup| {
         let argument = lookup.argument?;
+        let name = word(argument.text().ok()?, argument.is_secret);
+        let reads = lookup.reads.iter().filter(|keys| !keys.iter().any(|it| is_hidden(it)));
         let path =
             |keys: &&[&'a str]| machine.list(keys.iter().map(|it| word(it, false))).at(call.site);
         let fields = [
             ("name", machine.text(lookup.function)),
-            ("argument", word(argument.text().ok()?, argument.is_secret).data),
+            ("argument", name.data),
+            ("is_secret", Data::Bool(name.is_secret())),
             ("bytes", bounds(call, &lookup.bytes)),
             ("is_reached", Data::Bool(lookup.is_reached)),
             ("answer", lookup.answer.map_or(Data::Null, |it| it.data)),
-            ("reads", machine.list(lookup.reads.iter().map(path))),
+            ("reads", machine.list(Vec::from_iter(reads.map(path)))),
         ];
         Some(record(call, &fields))
     });

@@ -4,7 +4,7 @@
 
 use std::cmp::Ordering;
 
-use super::datum::{Datum, Form, Sort};
+use super::datum::{CHANNEL, Datum, Form, Sort, port_key};
 use super::run::{Done, Run, Stop, fails};
 
 const COLLECTION: &str = "a list, a map or a string";
@@ -27,6 +27,10 @@ impl<'a> Run<'_, 'a> {
     }
 
     pub fn length(&self, datum: Datum<'a>) -> Done<'a> {
+        // A channel's length is that of its buffer.
+        if datum.type_name() == CHANNEL {
+            return Ok(Form::Int(0, "int").into());
+        }
         self.expect("len", datum, &[Sort::List, Sort::Map, Sort::Text], COLLECTION)?;
         let length = match datum.known()? {
             Form::List(_, elements) => elements.len(),
@@ -44,7 +48,7 @@ impl<'a> Run<'_, 'a> {
             (Sort::Map, "string") if !matches!(key.type_name(), "string" | "any") => {
                 return Err(self.unfit("index", key, "a string for a key"));
             }
-            (Sort::List | Sort::Text, _) => {
+            (Sort::List | Sort::Text, _) | (_, "int") => {
                 _ = self.expect("index", key, &[Sort::Int], "a whole number")?
             }
             _ => {}
@@ -55,6 +59,9 @@ impl<'a> Run<'_, 'a> {
             (_, Form::Text(key)) => self.entry(holder, key),
             (Form::Unknown(it), _) | (_, Form::Unknown(it)) => {
                 Ok(self.unknown(if sort == Sort::Text { "uint8" } else { element }, it.shown))
+            }
+            (Form::Map(..), Form::Int(port, _)) if key_type == "int" => {
+                self.entry(holder, self.keep(&port_key(port))?)
             }
             (Form::List(_, elements), _) => elements.get(position()?).copied().ok_or_else(beyond),
             _ => {
@@ -115,8 +122,11 @@ impl<'a> Run<'_, 'a> {
     }
 
     fn order(&self, function: &str, left: Datum<'a>, right: Datum<'a>) -> Done<'a, Ordering> {
+        let is_basic =
+            |it| matches!(self.sort(it), Sort::Bool | Sort::Int | Sort::Float | Sort::Text);
+        let has_basic = is_basic(left) || is_basic(right);
         let sorts = [left, right].map(|it| match it.form {
-            Form::NilPointer(_) => Sort::Nil,
+            _ if !has_basic && (it.is_nil || matches!(it.form, Form::NilPointer(_))) => Sort::Nil,
             _ => self.sort(it),
         });
         for datum in [left, right].into_iter().filter(|_| !matches!(function, "eq" | "ne")) {
@@ -183,8 +193,12 @@ impl<'a> Run<'_, 'a> {
             Form::Float(number) => number,
             _ => f64::NAN,
         };
-        let whole =
-            |form| if let Form::Int(number, _) = form { Form::Int(number, "int64") } else { form };
+        let whole = |form| match form {
+            Form::Int(number, name) => {
+                Form::Int(number, if name.starts_with('u') { "uint64" } else { "int64" })
+            }
+            form => form,
+        };
         Ok(Datum::from(match (first.form, second.form) {
             (_, Form::Int(0, _))
                 if sorts[0] == Sort::Int && matches!(function, "divide" | "modulo") =>
@@ -204,7 +218,10 @@ impl<'a> Run<'_, 'a> {
                     "minimum" => a.min(b),
                     _ => a.max(b),
                 };
-                match [left, right].iter().all(|it| it.starts_with('u')) {
+                // A choice keeps the signedness of what it chooses, and the first argument wins a tie.
+                let chosen = if number == b { right } else { left };
+                let sources = if is_choice { [chosen; 2] } else { [left, right] };
+                match sources.iter().all(|it| it.starts_with('u')) {
                     true if number < 0 => return Err(Stop::NotRendered),
                     true => Form::Int(number, "uint64"),
                     false => Form::Int(number, "int64"),

@@ -107,7 +107,8 @@ impl<'a> Run<'_, 'a> {
             return self.call_with(&method, Some(holder), arguments, bytes);
         }
         let declared = self.library.field_type(of_type, name);
-        if declared.is_none() && !matches!(sort, Sort::Any | Sort::Map) {
+        let has_names = matches!(sort, Sort::Any | Sort::Map) && self.parts_of(of_type).0 != "int";
+        if declared.is_none() && !has_names {
             return Err(self.no_field(holder, name));
         }
         if arguments.count() > 0 && sort != Sort::Any {
@@ -132,7 +133,10 @@ impl<'a> Run<'_, 'a> {
                     "reads {name}, which is missing, and `error_on_missing_key` is true"
                 )))
             }
-            _ => self.entry(holder, name),
+            _ => {
+                self.marks.is_secret = false;
+                self.entry(holder, name)
+            }
         }
     }
 
@@ -245,7 +249,7 @@ impl<'a> Run<'_, 'a> {
                 let is_alike = other.type_name() == unknown.of_type;
                 let of_type = if is_alike { unknown.of_type } else { "any" };
                 let truth = self.truth(other).filter(|it| *it == decisive);
-                Ok(self.new_unknown(Unknown { of_type, truth, ..*unknown }))
+                Ok(self.new_unknown(Unknown { of_type, truth, ..*unknown }).within(datum))
             }
             _ => rest(self),
         }

@@ -3,6 +3,7 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::datum::{Datum, Form, Sort};
+use super::numbers::{Verb, number, padded};
 use super::run::{Done, Run, Stop};
 use crate::lang::eval::Value;
 
@@ -10,21 +11,18 @@ const QUERY: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~').remove(b' ');
 
 /// Rust formats no wider than this.
-const WIDEST: usize = 10_000;
-
-/// A `%…` of a format.
-#[derive(Clone, Copy, Default)]
-struct Verb<'f> {
-    letter: char,
-    flags: &'f str,
-    width: usize,
-    precision: Option<usize>,
-}
+const WIDEST: u64 = 10_000;
 
 impl<'a> Run<'_, 'a> {
     /// A value as `%v` prints it.
     pub fn shown(&mut self, datum: Datum<'a>) -> Done<'a, String> {
         self.formatted(datum, Verb { letter: 'v', ..Verb::default() }, true)
+    }
+
+    /// An action and the functions that escape print what a pointer points to.
+    pub fn pointed_to(&self, datum: Datum<'a>) -> Datum<'a> {
+        let Form::Map(name, table) = datum.form else { return datum };
+        Datum { form: Form::Map(self.library.underlying(name), table), ..datum }
     }
 
     pub fn printed(&mut self, function: &str, arguments: &[Datum<'a>]) -> Done<'a, String> {
@@ -33,12 +31,15 @@ impl<'a> Run<'_, 'a> {
         }
         let (mut text, mut follows_text) = (String::new(), None);
         for datum in arguments {
-            let (shown, is_text) = (self.shown(*datum)?, self.sort(*datum) == Sort::Text);
+            let is_escaped = matches!(function, "html" | "js" | "urlquery");
+            let shown = self.shown(if is_escaped { self.pointed_to(*datum) } else { *datum })?;
+            let is_text =
+                self.sort(*datum) == Sort::Text || is_escaped && matches!(datum.form, Form::Nil);
             let (word, is_spaced) = match (function, datum.form) {
                 ("quote", Form::Nil) => continue,
                 ("quote", _) => (quoted(&shown), true),
                 ("println", _) => (shown, true),
-                ("html" | "js" | "urlquery", Form::Nil) => ("<no value>".to_owned(), false),
+                (_, Form::Nil) if is_escaped => ("<no value>".to_owned(), false),
                 _ => (shown, !is_text && follows_text == Some(false)),
             };
             self.append(&mut text, if is_spaced && follows_text.is_some() { " " } else { "" })?;
@@ -70,15 +71,25 @@ impl<'a> Run<'_, 'a> {
         let (mut text, mut next, mut is_reordered) = (String::new(), 0, false);
         while let Some((plain, rest)) = format.split_once('%') {
             format = rest;
-            let flags = take(&mut format, "+-# 0");
-            let number = |digits: &str| match digits.parse() {
-                Ok(number) if number <= WIDEST => Ok(number),
-                _ => digits.is_empty().then_some(0).ok_or(Stop::NotRendered),
+            let mut flags = take(&mut format, "+-# 0").to_owned();
+            let mut number = |format: &mut &str| {
+                let number = match take(format, "*0123456789") {
+                    "" => Some(0),
+                    "*" => {
+                        values.get(next).inspect(|_| next += 1).map(|it| it.int()).transpose()?
+                    }
+                    digits => digits.parse().ok(),
+                };
+                number.filter(|it| it.unsigned_abs() <= WIDEST).ok_or(Stop::NotRendered)
             };
-            let width = number(take(&mut format, "0123456789"))?;
-            let has_precision = !take(&mut format, ".").is_empty();
-            let precision =
-                Some(number(take(&mut format, "0123456789"))?).filter(|_| has_precision);
+            let width = number(&mut format)?;
+            flags.extend((width < 0).then_some('-'));
+            let precision = match take(&mut format, ".") {
+                "" => None,
+                "." => Some(usize::try_from(number(&mut format)?).map_err(|_| Stop::NotRendered)?),
+                _ => return Err(Stop::NotRendered),
+            };
+            let (flags, width) = (&*flags, width.unsigned_abs() as usize);
             if let Some((position, rest)) =
                 format.strip_prefix('[').and_then(|it| it.split_once(']'))
             {
@@ -89,7 +100,7 @@ impl<'a> Run<'_, 'a> {
             format = &format[letter.map_or(0, char::len_utf8)..];
             let word = match (letter, values.get(next)) {
                 (Some('%'), _) => "%".to_owned(),
-                (Some('*' | '[' | '0'..='9' | 'U' | 'O' | 'p'), _) => {
+                (Some('*' | '[' | '0'..='9' | 'w' | 'O' | 'p'), _) => {
                     return Err(Stop::NotRendered);
                 }
                 (None, _) => self.garbled("(NOVERB)"),
@@ -103,9 +114,12 @@ impl<'a> Run<'_, 'a> {
             self.append(&mut text, &word)?;
         }
         if !is_reordered && next < values.len() {
-            let extra = values[next..].iter().map(|it| self.with_type(*it, Verb::default()));
-            let extra = extra.collect::<Done<Vec<_>>>()?.join(", ");
-            return Ok(text + format + &self.garbled(&format!("(EXTRA {extra})")));
+            let mut extra = String::new();
+            for it in &values[next..] {
+                let word = self.with_type(*it, Verb::default())?;
+                self.append(&mut extra, &format!(", {word}"))?;
+            }
+            return Ok(text + format + &self.garbled(&format!("(EXTRA {})", &extra[2..])));
         }
         Ok(text + format)
     }
@@ -116,17 +130,21 @@ impl<'a> Run<'_, 'a> {
     }
 
     fn with_type(&mut self, datum: Datum<'a>, verb: Verb) -> Done<'a, String> {
+        // These flags mean something else to `%v`.
+        if verb.flags.contains(['#', '+']) && !self.explores && self.sort(datum) != Sort::Nil {
+            return Err(Stop::NotRendered);
+        }
         let shown = self.formatted(datum, Verb { letter: 'v', ..verb }, true)?;
         match self.sort(datum) {
-            Sort::Nil => Ok(shown),
+            Sort::Nil => Ok("<nil>".into()),
             _ => Ok(format!("{}={shown}", self.go_name(datum)?)),
         }
     }
 
     /// The stdlib's names for structs are not Go's.
-    fn go_name(&self, datum: Datum<'a>) -> Done<'a, String> {
+    pub fn go_name(&self, datum: Datum<'a>) -> Done<'a, String> {
         let name = datum.type_name();
-        match name != "json.Number" && name.contains(char::is_uppercase) && !self.explores {
+        match name != "json.Number" && name.contains(char::is_uppercase) {
             true => Err(Stop::NotRendered),
             false => Ok(name.replace("any", "interface {}").replace("nil", "<nil>")),
         }
@@ -138,20 +156,20 @@ impl<'a> Run<'_, 'a> {
         let printed_field = self.library.about(of_type, "prints").and_then(Value::as_str);
         let suited = match sort {
             Sort::Bool => "vt",
-            Sort::Int => "vdboxXcq",
+            Sort::Int => "vdboxXcqU",
             Sort::Float => "vbeEfFgGxX",
             Sort::Text => "vsqxX",
             Sort::Struct if printed_field.is_some() => "vsqxX",
             Sort::Nil if is_outermost => "v",
             _ => "",
         };
-        let parts = |run: &mut Self, open: &str, all: Vec<(Option<&'a str>, Datum<'a>)>| {
+        let parts = |run: &mut Self, open: &str| {
             let mut text = open.to_owned();
-            for (index, (key, it)) in all.into_iter().enumerate() {
+            for (index, (key, it)) in run.parts(datum)?.into_iter().enumerate() {
                 let key = key
                     .map(|key| run.formatted(Form::Text(key).into(), verb, false))
                     .transpose()?;
-                let word = run.deeper(|run| run.formatted(it, verb, false))?;
+                let word = run.nested(|run| run.formatted(it, verb, false))?;
                 run.append(&mut text, if index > 0 { " " } else { "" })?;
                 run.append(&mut text, &(key.map_or(String::new(), |key| key + ":") + &word))?;
             }
@@ -159,7 +177,24 @@ impl<'a> Run<'_, 'a> {
         };
         let text = match (datum.form, verb.letter) {
             (_, 'T') => self.go_name(datum.known().map(|_| datum)?)?,
-            _ if verb.flags.contains('#') => return Err(Stop::NotRendered),
+            (Form::Nil, _) if !is_outermost && !verb.flags.contains('#') => {
+                return Ok("<nil>".into());
+            }
+            (Form::Text(text), 'v') if verb.flags == "#" && verb.precision.is_none() => {
+                quoted(text)
+            }
+            _ if verb.flags.contains('#')
+                && !matches!(sort, Sort::Bool | Sort::Int | Sort::Float) =>
+            {
+                return Err(Stop::NotRendered);
+            }
+            // These escape what is not ASCII, and part the bytes.
+            (_, 'q') if verb.flags.contains('+') => return Err(Stop::NotRendered),
+            (_, 'x' | 'X')
+                if sort != Sort::Int && (verb.flags.contains(' ') || verb.precision.is_some()) =>
+            {
+                return Err(Stop::NotRendered);
+            }
             (_, letter) if !suited.is_empty() && !suited.contains(letter) => {
                 self.marks.is_garbled = true;
                 return Ok(format!("%!{letter}({})", self.with_type(datum, verb)?));
@@ -170,7 +205,7 @@ impl<'a> Run<'_, 'a> {
             }
             (Form::Nil | Form::NilPointer(_), _) => "<nil>".to_owned(),
             (Form::Bool(flag), _) => flag.to_string(),
-            (Form::Int(number, _), 'c') => character(number)?.into(),
+
             (Form::Int(..) | Form::Float(_), _) => return number(datum.form, verb),
             (Form::Text(text) | Form::Number(text), letter) => {
                 self.call.spend(text.len() / 16)?;
@@ -183,12 +218,9 @@ impl<'a> Run<'_, 'a> {
                     _ => text.to_owned(),
                 }
             }
-            (Form::List(_, all), _) => {
-                return parts(self, "[", all.iter().map(|it| (None, *it)).collect());
-            }
-            (Form::Map(_, table), _) => {
-                let all = self.tables[table].iter().map(|(key, it)| (Some(*key), *it)).collect();
-                return parts(self, if of_type.starts_with('*') { "&map[" } else { "map[" }, all);
+            (Form::List(..), _) => return parts(self, "["),
+            (Form::Map(..), _) => {
+                return parts(self, if of_type.starts_with('*') { "&map[" } else { "map[" });
             }
             (Form::Struct(_, table), _) => {
                 let field = self.tables[table].get(printed_field.ok_or(Stop::NotRendered)?);
@@ -207,67 +239,6 @@ fn take<'f>(text: &mut &'f str, letters: &str) -> &'f str {
     let taken;
     (taken, *text) = text.split_at(text.find(|it| !letters.contains(it)).unwrap_or(text.len()));
     taken
-}
-
-fn character<'a>(code: i64) -> Done<'a, char> {
-    u32::try_from(code).ok().and_then(char::from_u32).ok_or(Stop::NotRendered)
-}
-
-fn padded(sign: &str, text: &str, verb: Verb) -> String {
-    let room = verb.width.saturating_sub(sign.len() + text.chars().count());
-    match (verb.flags.contains('-'), verb.flags.contains('0')) {
-        (true, _) => format!("{sign}{text}{}", " ".repeat(room)),
-        (_, true) => format!("{sign}{}{text}", "0".repeat(room)),
-        _ => format!("{}{sign}{text}", " ".repeat(room)),
-    }
-}
-
-fn number<'a>(form: Form, verb: Verb) -> Done<'a, String> {
-    let (is_negative, digits) = match (form, verb.letter.to_ascii_lowercase()) {
-        (Form::Int(number, _), letter)
-            if verb.precision.is_none() || number != 0 && !verb.flags.contains('0') =>
-        {
-            let (size, least) = (number.unsigned_abs(), verb.precision.unwrap_or(0));
-            let digits = match letter {
-                'v' | 'd' => format!("{size:0least$}"),
-                'b' => format!("{size:0least$b}"),
-                'o' => format!("{size:0least$o}"),
-                'x' => format!("{size:0least$x}"),
-                _ => return Err(Stop::NotRendered),
-            };
-            (number < 0, digits)
-        }
-        (Form::Float(number), letter) if number.is_finite() => {
-            let size = number.abs();
-            let digits = match (letter, verb.precision) {
-                ('f', precision) => format!("{size:.*}", precision.unwrap_or(6)),
-                ('e', precision) => with_exponent(&format!("{size:.*e}", precision.unwrap_or(6))),
-                ('g' | 'v', None) => shortest(size),
-                _ => return Err(Stop::NotRendered),
-            };
-            (number.is_sign_negative(), digits)
-        }
-        _ => return Err(Stop::NotRendered),
-    };
-    let marks = [
-        (is_negative, "-"),
-        (verb.flags.contains('+') && verb.letter != 'v', "+"),
-        (verb.flags.contains(' '), " "),
-    ];
-    let sign = marks.into_iter().find(|it| it.0).map_or("", |it| it.1);
-    Ok(padded(sign, &if verb.letter.is_uppercase() { digits.to_uppercase() } else { digits }, verb))
-}
-
-/// Go gives an exponent a sign and two digits.
-fn with_exponent(in_rust: &str) -> String {
-    let (digits, exponent) = in_rust.split_once('e').unwrap_or((in_rust, "0"));
-    format!("{digits}e{:+03}", exponent.parse().unwrap_or(0))
-}
-
-/// A float as `%g` prints it.
-pub fn shortest(number: f64) -> String {
-    let is_plain = number == 0.0 || (1e-4..1e6).contains(&number.abs());
-    if is_plain { number.to_string() } else { with_exponent(&format!("{number:e}")) }
 }
 
 fn is_printable(letter: char) -> bool {

@@ -4,16 +4,19 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use indexmap::IndexMap;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::datum::{Datum, Form, Sort, Table, Unknown};
+use super::datum::{CHANNEL, Datum, Form, Table};
 use super::library::{Function, Library};
 use super::lookups::Lookup;
 use crate::lang::eval::{Call, Fault, Value};
-use crate::nomad::text::go_tree::{Keyword, Node, Pipeline, Template};
+use crate::nomad::text::go_tree::{Keyword, Node, Template};
 
 /// A check gives up after this many actions, since a node has no limit that a template could pass.
-const MOST_CHECKED_ACTIONS: usize = 20_000;
+pub const MOST_CHECKED_ACTIONS: usize = 20_000;
+
+/// A value that nests deeper is not rendered. It may be a map that holds itself.
+const DEEPEST_VALUE: usize = 100;
 
 const BEFORE_DATA: &str = "a node first runs the template with no data, and a failure then is \
     final: use the lookup's result inside `with` or `range`";
@@ -44,13 +47,14 @@ pub fn fails<'a>(message: impl Into<String>) -> Stop<'a> {
     Stop::Fails(message.into(), None)
 }
 
-#[derive(Clone, Copy, PartialEq)]
+/// Of several at one place, the first in this order is kept.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Verdict {
     Fails,
+    NotRendered,
     MayFail,
     Garbled,
     Blank,
-    NotRendered,
 }
 
 pub struct Finding {
@@ -88,6 +92,8 @@ pub struct Run<'r, 'a> {
     pub pass: usize,
     pub is_waiting: bool,
     pub tables: Vec<Table<'a>>,
+    /// The tables that lookups gave. Their keys are names, and no secret.
+    pub fetched: FxHashSet<usize>,
     pub scratch: Option<Datum<'a>>,
     pub variables: Vec<(&'a str, Datum<'a>)>,
     pub marks: Marks<'a>,
@@ -104,10 +110,12 @@ pub struct State {
     pub findings: IndexMap<usize, Finding>,
     /// Whether the node may never get here, and whether it may have left the loop that this is in.
     pub is_in_doubt: bool,
-    may_have_left: bool,
+    pub may_have_left: bool,
     /// The bodies of the `define`s that are running.
     included: Vec<usize>,
-    actions: usize,
+    pub actions: usize,
+    /// How far inside a value its walk is.
+    nesting: usize,
 }
 
 impl<'a> Run<'_, 'a> {
@@ -155,7 +163,9 @@ impl<'a> Run<'_, 'a> {
         let verdict = if is_unsure { Verdict::MayFail } else { verdict };
         if verdict != Verdict::NotRendered || !self.explores {
             let finding = Finding { verdict, message, help, bytes: bytes.clone() };
-            self.state.findings.entry(bytes.start).or_insert(finding);
+            if self.state.findings.get(&bytes.start).is_none_or(|it| verdict < it.verdict) {
+                self.state.findings.insert(bytes.start, finding);
+            }
         }
     }
 
@@ -168,6 +178,18 @@ impl<'a> Run<'_, 'a> {
 
     pub fn deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> Done<'a, T>) -> Done<'a, T> {
         self.call.machine.deeper(self.call.site, || Ok(work(self)))?
+    }
+
+    /// Goes into a part of a value.
+    pub fn nested<T>(&mut self, work: impl FnOnce(&mut Self) -> Done<'a, T>) -> Done<'a, T> {
+        self.state.nesting += 1;
+        let done = if self.state.nesting > DEEPEST_VALUE {
+            Err(Stop::NotRendered)
+        } else {
+            self.deeper(work)
+        };
+        self.state.nesting -= 1;
+        done
     }
 
     /// Runs what the node may not reach.
@@ -190,7 +212,7 @@ impl<'a> Run<'_, 'a> {
         found.ok_or_else(|| fails("reads a variable in its own declaration"))
     }
 
-    fn body(&mut self, body: usize, dot: Datum<'a>) -> Done<'a, ()> {
+    pub fn body(&mut self, body: usize, dot: Datum<'a>) -> Done<'a, ()> {
         let (template, outer) = (self.template, self.variables.len());
         let done =
             self.deeper(|run| template.bodies[body].iter().try_for_each(|it| run.node(it, dot)));
@@ -233,7 +255,7 @@ impl<'a> Run<'_, 'a> {
         }
     }
 
-    fn branch(
+    pub fn branch(
         &mut self,
         truth: Option<bool>,
         then: impl FnOnce(&mut Self) -> Done<'a, ()>,
@@ -258,90 +280,6 @@ impl<'a> Run<'_, 'a> {
                 stay(run, done)
             }),
         }
-    }
-
-    fn range(
-        &mut self,
-        pipeline: &Pipeline<'a>,
-        over: Datum<'a>,
-        body: usize,
-        otherwise: impl FnOnce(&mut Self) -> Done<'a, ()>,
-    ) -> Done<'a, ()> {
-        let (sort, of_type) = (self.sort(over), over.type_name());
-        let is_fit = match sort {
-            _ if matches!(over.form, Form::NilPointer(_)) => false,
-            Sort::Int => pipeline.variables.len() < 2,
-            sort => matches!(sort, Sort::Any | Sort::Nil | Sort::List | Sort::Map),
-        };
-        let count = |index: i64| {
-            Datum::from(Form::Int(index, if sort == Sort::Int { of_type } else { "int" }))
-        };
-        let turns: Box<dyn Iterator<Item = (Datum<'a>, Datum<'a>)>> = match over.form {
-            _ if !is_fit => {
-                let message = format!("has a `range` over {}", self.described(of_type));
-                let unknown = self.survive(Err(self.misuse(message, over)), &pipeline.bytes)?;
-                return self.range(pipeline, unknown, body, otherwise);
-            }
-            Form::Unknown(unknown) => {
-                let turn = self.any_turn(unknown)?;
-                let then =
-                    |run: &mut Self| run.turns(pipeline, over, body, [turn].into_iter()).map(drop);
-                return self.branch(unknown.truth, then, otherwise);
-            }
-            Form::Int(end, _) => Box::new((0..end).map(|it| (count(it), count(it)))),
-            Form::List(_, elements) => Box::new((0..).map(count).zip(elements.iter().copied())),
-            Form::Map(_, table) => {
-                self.call.spend(self.tables[table].len())?;
-                let entries = self.tables[table].clone().into_iter();
-                Box::new(entries.map(|(key, it)| (Form::Text(key).into(), it)))
-            }
-            _ => Box::new(std::iter::empty()),
-        };
-        if self.turns(pipeline, over, body, turns)? { Ok(()) } else { otherwise(self) }
-    }
-
-    /// The key and the element that stand for all those of an unknown collection.
-    fn any_turn(&mut self, over: &Unknown<'a>) -> Done<'a, (Datum<'a>, Datum<'a>)> {
-        // What an earlier turn wrote is not known.
-        let explores = self.explores;
-        for name in self.template.reassigned.iter().filter(|_| explores) {
-            _ = self.in_doubt(|run| run.assign(name, Form::Nil.into()));
-        }
-        let (key, element) = self.parts_of(over.of_type);
-        let key = match key {
-            "int" if !self.explores => Form::Int(0, key).into(),
-            _ => self.unknown(key, self.placeholder(&[over.shown, " key"])?),
-        };
-        Ok((key, self.unknown(element, over.shown)))
-    }
-
-    /// False if there was no turn.
-    fn turns(
-        &mut self,
-        pipeline: &Pipeline<'a>,
-        over: Datum<'a>,
-        body: usize,
-        turns: impl Iterator<Item = (Datum<'a>, Datum<'a>)>,
-    ) -> Done<'a, bool> {
-        let (before, mut has_run) = ((self.state.is_in_doubt, self.state.may_have_left), false);
-        for (key, element) in turns {
-            has_run = true;
-            self.state.actions += 1;
-            let element = element.within(over);
-            for (name, datum) in pipeline.variables.iter().rev().zip([element, key]) {
-                *self.variable(name)? = datum;
-            }
-            match self.body(body, element) {
-                _ if self.explores && self.state.actions > MOST_CHECKED_ACTIONS => {
-                    return Err(Stop::GivenUp);
-                }
-                Err(Stop::Break) => break,
-                Err(Stop::Continue) => {}
-                done => done?,
-            }
-        }
-        (self.state.is_in_doubt, self.state.may_have_left) = before;
-        Ok(has_run)
     }
 
     fn include(&mut self, name: &str, dot: Datum<'a>, bytes: &Range<usize>) -> Done<'a, ()> {
@@ -373,6 +311,10 @@ impl<'a> Run<'_, 'a> {
                 self.note(Verdict::Garbled, "prints `<no value>`".into(), Some(help.into()), bytes);
                 Ok("<no value>".to_owned())
             }
+            _ if datum.type_name() == CHANNEL => {
+                let failure = self.misuse(format!("prints {}", self.described(CHANNEL)), datum);
+                return self.survive(Err(failure), bytes).map(drop);
+            }
             _ if self.explores => return Ok(()),
             Form::Struct(_, table) if self.tables[table].is_empty() => {
                 let message =
@@ -380,11 +322,7 @@ impl<'a> Run<'_, 'a> {
                 self.note(Verdict::Blank, message.into(), None, bytes);
                 Ok(String::new())
             }
-            // At the top, Go prints what a pointer points to.
-            Form::Map(name, table) => {
-                self.shown(Datum { form: Form::Map(self.library.underlying(name), table), ..datum })
-            }
-            _ => self.shown(datum),
+            _ => self.shown(self.pointed_to(datum)),
         };
         let text = match shown {
             Err(Stop::NotRendered) => {
