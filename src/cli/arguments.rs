@@ -37,7 +37,8 @@ pub enum Command {
     Check(crate::check::CheckArguments),
     /// Compare two versions of a job, or two folders of jobs, and say what would restart
     #[command(
-        after_help = "Examples:\n  jobc diff shop.nomad.hcl shop.jl\n  jobc diff main/jobs/ branch/jobs/ --exit-code",
+        after_help = "Examples:\n  jobc diff shop.nomad.hcl shop.jl\n  jobc diff jobs/ --rev main --exit-code\n  jobc diff jobs/ --env staging --env prod",
+        mut_arg("env", crate::diff::DiffArguments::repeatable),
         mut_arg("lenient", |always_so| always_so.hide(true))
     )]
     Diff(crate::diff::DiffArguments),

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use jobc::Compiler;
+use jobc::{Compiler, Loader};
 
 use crate::failure::Failure;
 use crate::files::{CommandLoader, named};
@@ -36,7 +36,16 @@ pub fn below(
     root: &Root,
     is_wanted: impl Fn(&Path) -> bool,
 ) -> Result<Vec<PathBuf>, Failure> {
-    let listing = Compiler::with_loader(root.disk()?).files_below(folder);
+    listed(&Compiler::with_loader(root.disk()?), folder, is_wanted)
+}
+
+/// The same, among the files that a compiler sees.
+pub fn listed(
+    compiler: &Compiler<impl Loader>,
+    folder: &Path,
+    is_wanted: impl Fn(&Path) -> bool,
+) -> Result<Vec<PathBuf>, Failure> {
+    let listing = compiler.files_below(folder);
     let mut listing = listing.map_err(|error| Failure::Io(error.to_string()))?;
     for list in [&mut listing.files, &mut listing.of_julia] {
         list.retain(|file| is_wanted(file));

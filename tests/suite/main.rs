@@ -8,6 +8,7 @@ mod command;
 mod connection;
 mod coverage;
 mod diff;
+mod diff_projects;
 mod docs;
 mod fmt;
 mod format;
