@@ -26,4 +26,9 @@ impl Target {
         let (name, body) = (job.name.clone(), job.json.to_value()["Job"].take());
         Target::of_body(name, body, Arc::new(move |text| job.mask(text)), settings)
     }
+
+    /// A job that is known only by its ID, in the namespace and region of the settings.
+    pub fn of_id(id: &str, settings: &Settings) -> Result<Target, Error> {
+        Target::of_body(id.to_owned(), serde_json::json!({}), Arc::new(str::to_owned), settings)
+    }
 }

@@ -126,14 +126,21 @@ pub enum Command {
         #[command(flatten)]
         options: Options,
     },
-    /// Ask a cluster what running a file's jobs would change
-    #[command(after_help = "Example:\n  jobc plan deploy.jl --var tag=1.10")]
+    /// Ask a cluster what running the jobs of a file or a project would change
+    #[command(
+        after_help = "Examples:\n  jobc plan deploy.jl --var tag=1.10\n  jobc plan . --env prod --format markdown"
+    )]
     Plan(crate::plan::PlanArguments),
-    /// Register a file's jobs on a cluster, and watch them until they are up or have failed
-    #[command(after_help = "Example:\n  jobc run deploy.jl --var tag=1.10 --promote")]
+    /// Register jobs on a cluster, and watch them until they are up or have failed
+    #[command(
+        after_help = "Examples:\n  jobc run deploy.jl --var tag=1.10 --promote\n  jobc run . --env prod --parallel 4 --prune"
+    )]
     Run(crate::run::RunArguments),
-    /// Stop a file's jobs on a cluster
-    #[command(after_help = "Example:\n  jobc stop deploy.jl --purge")]
+    /// Stop jobs on a cluster, by their files or by name
+    #[command(
+        after_help = "Examples:\n  jobc stop deploy.jl --purge\n  jobc stop --job shop",
+        mut_arg("paths", |paths| paths.required(false).required_unless_present("patterns"))
+    )]
     Stop(crate::stop::StopArguments),
     /// Fetch git libraries into vendor/, write jobc.lock, and say which jobs that changes
     #[command(
@@ -142,6 +149,15 @@ pub enum Command {
         mut_arg("deny_warnings", |unused| unused.hide(true))
     )]
     Update(crate::update::UpdateArguments),
+    /// Take a job on a cluster back to an earlier version, and watch it
+    #[command(
+        after_help = "Examples:\n  jobc rollback --job shop\n  jobc rollback --job shop --to 4",
+        mut_args(|it| match it.get_id().as_str() {
+            "vars" | "var_files" | "policies" | "nomad" | "lenient" | "allow_missing_files" | "deny_warnings" => it.hide(true),
+            _ => it,
+        })
+    )]
+    Rollback(crate::run::rollback::RollbackArguments),
     /// Write a commented deploy.jl and jobc.toml to start from
     #[command(after_help = "Example:\n  jobc init jobs/")]
     Init {

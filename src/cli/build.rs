@@ -44,39 +44,48 @@ fn identity(job: &Job) -> Identity {
     [part("Region", "global"), part("Namespace", "default"), part("ID", "")]
 }
 
-/// The selected jobs, each with its file. Two files may not hold one job.
-pub fn chosen_jobs(
+/// The files to build. A folder of a project with environments needs one.
+pub fn chosen_files(
     compiler: &Compiler<CommandLoader>,
     selection: &Selection,
     options: &Options,
-) -> Result<Vec<(PathBuf, Job)>, Failure> {
-    let mut jobs = match selection.lone_file() {
-        Some(file) => accept(compiler.build(&file), options)?
-            .into_iter()
-            .map(|job| (file.clone(), job))
-            .collect(),
-        None => {
-            let files = selection.files(compiler, &options.root)?;
-            options.insist_on_environment(compiler, &files)?;
-            accept(compiler.build_all(&files), options)?
-        }
-    };
-    selection.refuse_unmatched(jobs.iter().map(|(_, job)| &job.name))?;
-    jobs.retain(|(_, job)| selection.takes(&job.name));
-    if jobs.is_empty() {
-        return Err(Failure::Usage("there is no job in these files".to_owned()));
+) -> Result<Vec<PathBuf>, Failure> {
+    if let Some(file) = selection.lone_file() {
+        return Ok(vec![file]);
     }
+    let files = selection.files(compiler, &options.root)?;
+    options.insist_on_environment(compiler, &files).map(|()| files)
+}
+
+/// Leaves the jobs that `--job` chooses, of which there must be one.
+pub fn keep_chosen<T>(
+    jobs: &mut Vec<T>,
+    selection: &Selection,
+    job: impl Fn(&T) -> &Job,
+) -> Result<(), Failure> {
+    selection.refuse_unmatched(jobs.iter().map(|it| &job(it).name))?;
+    jobs.retain(|it| selection.takes(&job(it).name));
+    if jobs.is_empty() {
+        Err(Failure::Usage("there is no job in these files".to_owned()))
+    } else {
+        Ok(())
+    }
+}
+
+/// Two files may not hold one job. Each is given with its file and its name.
+pub fn refuse_twins<'j>(
+    jobs: impl Iterator<Item = (&'j PathBuf, &'j String, Identity)>,
+) -> Result<(), Failure> {
     let mut holders = HashMap::new();
-    for (file, job) in jobs.iter().filter(|_| selection.lone_file().is_none()) {
-        if let Some(other) = holders.insert(identity(job), file) {
+    for (file, name, identity) in jobs {
+        if let Some(other) = holders.insert(identity, file).filter(|other| *other != file) {
             let advice = "choose one, with `exclude` or with an environment's `jobs` in jobc.toml";
             return Err(Failure::Io(format!(
-                "{other:?} and {file:?} both hold the job {:?}; {advice}",
-                job.name
+                "{other:?} and {file:?} both hold the job {name:?}; {advice}"
             )));
         }
     }
-    Ok(jobs)
+    Ok(())
 }
 
 pub fn build(
@@ -84,7 +93,18 @@ pub fn build(
     out_dir: Option<&Path>,
     options: &Options,
 ) -> Result<(), Failure> {
-    let jobs = chosen_jobs(&options.builder(&selection.paths)?, selection, options)?;
+    let compiler = options.builder(&selection.paths)?;
+    let mut jobs = match selection.lone_file() {
+        Some(file) => accept(compiler.build(&file), options)?
+            .into_iter()
+            .map(|job| (file.clone(), job))
+            .collect(),
+        None => accept(compiler.build_all(chosen_files(&compiler, selection, options)?), options)?,
+    };
+    keep_chosen(&mut jobs, selection, |it| &it.1)?;
+    if selection.lone_file().is_none() {
+        refuse_twins(jobs.iter().map(|(file, job)| (file, &job.name, identity(job))))?;
+    }
     let jobs = Vec::from_iter(jobs.into_iter().map(|(_, job)| job));
     match (out_dir, &jobs[..], selection.lone_file()) {
         (Some(folder), _, Some(_)) => write(folder, named(&jobs)?),

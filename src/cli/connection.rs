@@ -1,31 +1,15 @@
-//! What `plan`, `run` and `stop` share: the flags that choose their jobs and their cluster.
+//! The flags that choose a cluster, and the guard on its address.
 
 use std::path::PathBuf;
 
-use crate::failure::Failure;
-use crate::files::{CommandLoader, named};
-use crate::options::{Options, ResultFormat};
-use crate::release::{Built, build_for_servers};
-use crate::terminal::say;
 use clap::Args;
 use jobc::cluster::{Client, Error, Settings, Target};
-use jobc::{Compiled, Compiler, Job};
+use jobc::{DeploymentSettings, Job};
 
-#[derive(Args)]
-pub struct ClusterArguments {
-    /// A job in .jl, Nomad HCL or Nomad JSON, or - for standard input
-    pub file: PathBuf,
-    /// Take only this job of a file that has several
-    #[arg(long, value_name = "NAME")]
-    pub job: Option<String>,
-    /// How the result is printed
-    #[arg(long, value_name = "FORMAT", default_value = "text")]
-    pub format: ResultFormat,
-    #[command(flatten)]
-    pub options: Options,
-    #[command(flatten)]
-    pub connection: Connection,
-}
+use crate::failure::Failure;
+use crate::fleet::accept_errors;
+use crate::options::Options;
+use crate::terminal::{counted, say};
 
 #[derive(Args)]
 #[command(next_help_heading = "Connection")]
@@ -65,53 +49,23 @@ pub struct Connection {
     pub tls_skip_verify: bool,
 }
 
-impl ClusterArguments {
-    pub fn compiler(&self) -> Result<Compiler<CommandLoader>, Failure> {
-        self.options.builder(&[&self.file])
+/// Says where jobs are about to go: in a line for each, or in one for all.
+pub fn announce(client: &Client, targets: &[&Target], is_for_each: bool) {
+    let region = |target| {
+        client
+            .region(target)
+            .map_or("the agent's region".to_owned(), |name| format!("region {name}"))
+    };
+    match is_for_each {
+        true => targets.iter().for_each(|target @ Target { id, namespace, .. }| {
+            say(&format!(
+                "Job {id:?} at {}, {}, namespace {namespace}",
+                client.address(),
+                region(target)
+            ))
+        }),
+        false => say(&format!("{} at {}", counted(targets.len() as u64, "job"), client.address())),
     }
-
-    /// Builds for the release of `--nomad`, or else for the servers' if they tell it.
-    pub fn build<T>(
-        &self,
-        build: impl Fn(&Compiler<CommandLoader>, PathBuf) -> Compiled<T>,
-    ) -> Result<Built<T>, Failure> {
-        let compiler = self.compiler()?;
-        let build = |compiler: &_| build(compiler, named(&self.file));
-        Ok(match self.options.nomad {
-            None => build_for_servers(compiler, self.connection.settings(), build),
-            release => Built { compiled: build(&compiler), compiler, release },
-        })
-    }
-
-    /// Takes the jobs that `--job` chooses, and sets up the client. No job is sent yet.
-    pub fn open(&self, mut jobs: Vec<Job>) -> Result<(Client, Vec<Target>), Failure> {
-        if let Some(name) = &self.job {
-            let names = Vec::from_iter(jobs.iter().map(|job| format!("{:?}", job.name))).join(", ");
-            jobs.retain(|job| job.name == *name);
-            if jobs.is_empty() {
-                return Err(Failure::Usage(format!(
-                    "there is no job {name:?}; the file has {names}"
-                )));
-            }
-        }
-        let targets = jobs.into_iter().map(|job| self.connection.target(job));
-        let targets = targets.collect::<Result<_, _>>()?;
-        let client = Client::new(&self.connection.settings()).map_err(|error| match error {
-            Error::InvalidAddress if self.connection.address.is_some() => {
-                error.to_string().replacen("NOMAD_ADDR", "`--address`", 1)
-            }
-            _ => error.to_string(),
-        });
-        Ok((client.map_err(Failure::Usage)?, targets))
-    }
-}
-
-/// Says where a job is about to go.
-pub fn announce(client: &Client, target: &Target) {
-    let region = client.region(target).map(|name| format!("region {name}"));
-    let region = region.as_deref().unwrap_or("the agent's region");
-    let Target { id, namespace, .. } = target;
-    say(&format!("Job {id:?} at {}, {region}, namespace {namespace}", client.address()));
 }
 
 /// A flag's value. As for Nomad, an empty one is not set.
@@ -121,7 +75,7 @@ fn given<T: AsRef<std::ffi::OsStr> + Clone>(flag: &Option<T>) -> Option<T> {
 
 impl Connection {
     /// Each flag wins over its environment variable.
-    fn settings(&self) -> Settings {
+    pub fn settings(&self) -> Settings {
         let mut settings = Settings::from_env();
         settings.address = given(&self.address).or(settings.address);
         settings.namespace = given(&self.namespace).or(settings.namespace);
@@ -137,8 +91,54 @@ impl Connection {
         settings
     }
 
+    /// Nothing is sent yet.
+    pub fn client(&self) -> Result<Client, Failure> {
+        Client::new(&self.settings()).map_err(|error| {
+            Failure::Usage(match error {
+                Error::InvalidAddress if self.address.is_some() => {
+                    error.to_string().replacen("NOMAD_ADDR", "`--address`", 1)
+                }
+                _ => error.to_string(),
+            })
+        })
+    }
+
+    /// An environment's `address` is never a destination, so that no file can send a token elsewhere.
+    pub fn guard(&self, settings: &[DeploymentSettings]) -> Result<(), Failure> {
+        for due in settings.iter().filter_map(|it| it.address.as_deref()) {
+            let (mut stated, actual) = (Settings::default(), self.client()?.address());
+            (stated.address, stated.tls_skip_verify) = (Some(due.to_owned()), true);
+            let invalid = |_| {
+                Failure::Io(
+                    "the environment's `address` in jobc.toml is not an agent's URL".to_owned(),
+                )
+            };
+            let due = Client::new(&stated).map_err(invalid)?.address();
+            if !due.eq_ignore_ascii_case(&actual) {
+                return Err(Failure::Usage(format!(
+                    "this environment is for {due}, but the command would talk to {actual}; set NOMAD_ADDR or `--address`, or choose another environment"
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    /// The settings for a job that is known only by name, in the chosen environment of the project here.
+    pub fn without_files(&self, options: &Options) -> Result<Settings, Failure> {
+        let mut settings = self.settings();
+        if options.environment().is_some() {
+            let here = [PathBuf::from("jobc.toml")];
+            let project =
+                accept_errors(options.compiler(&here)?.deployment_settings(&here), options)?;
+            self.guard(&project)?;
+            settings.namespace =
+                given(&self.namespace).or(project[0].namespace.clone()).or(settings.namespace);
+        }
+        Ok(settings)
+    }
+
     /// A job's own namespace or region wins over a variable, but must not contradict a flag.
-    fn target(&self, job: Job) -> Result<Target, Failure> {
+    pub fn target(&self, job: Job) -> Result<Target, Failure> {
         let target = Target::new(job, &self.settings());
         let target = target.map_err(|error| Failure::Usage(error.to_string()))?;
         for (what, own, flag) in [

@@ -1,6 +1,53 @@
-//! Counts that belong to the cluster, so that a deployment does not undo scaling.
+//! Counts and resources that belong to the cluster, so that a deployment does not undo scaling.
 
+use jobc::cluster::Target;
 use serde_json::Value;
+
+/// The flags that `plan` and `run` share about what is sent.
+#[derive(clap::Args)]
+pub struct Registration {
+    /// Keep the count that each group has on the cluster
+    #[arg(long)]
+    pub preserve_counts: bool,
+    /// Keep the resources that each task has on the cluster
+    #[arg(long)]
+    pub preserve_resources: bool,
+    /// Override soft-mandatory Sentinel policies
+    #[arg(long)]
+    pub policy_override: bool,
+}
+
+impl Registration {
+    /// The job as it is to be sent. jobc keeps values itself, so that a plan shows it and any Nomad takes it.
+    pub fn body(&self, target: &Target, live: Option<&Value>) -> Value {
+        let mut body = target.body.clone();
+        keep_counts(&mut body, live, self.preserve_counts);
+        if let Some(live) = live.filter(|_| self.preserve_resources) {
+            for (group, live) in namesakes(&mut body, live, "TaskGroups") {
+                for (task, live) in namesakes(group, live, "Tasks") {
+                    task["Resources"] = live["Resources"].clone();
+                }
+            }
+        }
+        body
+    }
+}
+
+/// Each element of a list, with the live one of the same name.
+fn namesakes<'v>(
+    own: &'v mut Value,
+    live: &'v Value,
+    list: &'v str,
+) -> impl Iterator<Item = (&'v mut Value, &'v Value)> {
+    let own = own.get_mut(list).and_then(Value::as_array_mut).into_iter().flatten();
+    own.filter_map(move |it| {
+        live[list]
+            .as_array()?
+            .iter()
+            .find(|other| other["Name"] == it["Name"])
+            .map(|other| (it, other))
+    })
+}
 
 /// Whether the group leaves its count to the autoscaler.
 pub fn follows_scaling(group: &Value) -> bool {
@@ -9,7 +56,7 @@ pub fn follows_scaling(group: &Value) -> bool {
 
 /// Gives the live count to each group that has `scaling` and no `count`, or to every group.
 /// Both jobs are the API's `Job` object.
-pub fn keep_counts(body: &mut Value, live: Option<&Value>, preserve_all: bool) {
+fn keep_counts(body: &mut Value, live: Option<&Value>, preserve_all: bool) {
     let Some(live_groups) = live.and_then(|job| job["TaskGroups"].as_array()) else { return };
     let groups = body.get_mut("TaskGroups").and_then(Value::as_array_mut);
     for group in groups.into_iter().flatten() {

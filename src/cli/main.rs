@@ -11,6 +11,7 @@ mod diff;
 mod drafts;
 mod failure;
 mod files;
+mod fleet;
 mod fmt;
 mod folders;
 mod formats;
@@ -18,6 +19,7 @@ mod import;
 mod impure;
 mod init;
 mod inspect;
+mod markdown;
 mod options;
 mod output;
 mod placement;
@@ -68,6 +70,7 @@ fn run(command: Command) -> Result<(), Failure> {
         Command::Render(arguments) => render::render(&arguments),
         Command::Plan(arguments) => plan::plan(&arguments),
         Command::Run(arguments) => run::run(&arguments),
+        Command::Rollback(arguments) => run::rollback::rollback(&arguments),
         Command::Stop(arguments) => stop::stop(&arguments),
         Command::Diff(arguments) => diff::run(&arguments),
         Command::Update(arguments) => update::update(&arguments),

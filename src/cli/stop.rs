@@ -1,5 +1,6 @@
 //! `jobc stop`.
 
+use std::io::IsTerminal;
 use std::time::{Duration, Instant};
 
 use clap::Args;
@@ -7,37 +8,70 @@ use jobc::cluster::{Client, Error, Target, Wait};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::connection::{ClusterArguments, announce};
+use crate::connection::announce;
 use crate::failure::Failure;
+use crate::fleet::ClusterArguments;
 use crate::options::ResultFormat;
-use crate::report::accept;
 use crate::terminal::{counted, say};
-use crate::{files, output};
+use crate::{folders, output};
 
 const LONGEST_WAIT: Duration = Duration::from_secs(300);
 
-#[derive(Args)]
-pub struct StopArguments {
+#[derive(Args, Default)]
+pub struct Manner {
     /// Also remove the job and its history from the cluster
     #[arg(long)]
     purge: bool,
     /// Do not wait for the job's allocations to end
     #[arg(long)]
     detach: bool,
+}
+
+#[derive(Args)]
+pub struct StopArguments {
+    /// Do not ask before stopping the jobs of a folder, several files or a pattern
+    #[arg(long)]
+    yes: bool,
+    /// How the result is printed
+    #[arg(long, value_name = "FORMAT", default_value = "text")]
+    format: ResultFormat,
+    #[command(flatten)]
+    manner: Manner,
     #[command(flatten)]
     shared: ClusterArguments,
 }
 
 /// One job that cannot be stopped does not keep the others running.
 pub fn stop(arguments: &StopArguments) -> Result<(), Failure> {
-    let shared = &arguments.shared;
-    let compiled = shared.compiler()?.build(files::named(&shared.file));
-    let (client, targets) = shared.open(accept(compiled, &shared.options)?)?;
-    let is_text = arguments.shared.format == ResultFormat::Text;
+    let selection = &arguments.shared.selection;
+    let (client, targets, is_sweeping) = match selection.paths.is_empty() {
+        true => by_name(&arguments.shared)?,
+        false => {
+            let fleet = arguments.shared.open(false)?;
+            let is_sweeping = selection.lone_file().is_none();
+            let is_ordered = is_sweeping || fleet.members.iter().any(|it| !it.waits_for.is_empty());
+            let mut targets = Vec::from_iter(fleet.members.into_iter().map(|it| it.target));
+            if is_ordered {
+                targets.reverse();
+            }
+            (fleet.client, targets, is_sweeping)
+        }
+    };
+    if is_sweeping && !arguments.yes {
+        confirm(&client, &targets, arguments.manner.purge)?;
+    }
+    let is_text = arguments.format == ResultFormat::Text;
     let (mut results, mut failures) = (Vec::new(), Vec::new());
+    let is_absent = |target: &Target| is_sweeping && matches!(client.job(target, 0), Ok(None));
+    // If the cluster has none of them, the namespace or the cluster may be wrong.
+    let has_any = !targets.iter().all(is_absent);
     for target in &targets {
-        announce(&client, target);
-        let outcome = stop_one(&client, target, arguments);
+        announce(&client, &[target], true);
+        let outcome = if has_any && is_absent(target) {
+            Ok("absent")
+        } else {
+            stop_one(&client, target, &arguments.manner)
+        };
         let status = *outcome.as_ref().unwrap_or(&"failed");
         if is_text && outcome.is_ok() {
             output::print(format!("Job {:?} is {status}.", target.id))?;
@@ -52,10 +86,63 @@ pub fn stop(arguments: &StopArguments) -> Result<(), Failure> {
     Failure::of_jobs(&failures)
 }
 
-fn stop_one(
+/// The jobs that `--job` names on the cluster, and whether it has a pattern.
+fn by_name(
+    ClusterArguments { selection, options, connection }: &ClusterArguments,
+) -> Result<(Client, Vec<Target>, bool), Failure> {
+    let (settings, client) = (connection.without_files(options)?, connection.client()?);
+    let target =
+        |id: &str| Target::of_id(id, &settings).map_err(|error| Failure::Usage(error.to_string()));
+    let mut ids = indexmap::IndexSet::new();
+    for pattern in &selection.patterns {
+        if !pattern.contains('*') {
+            ids.insert(pattern.clone());
+            continue;
+        }
+        let all = client
+            .list(&target("any")?, &["jobs"], &[])
+            .map_err(|error| Failure::Cluster(error.to_string()))?;
+        let parents = all.iter().filter(|it| it["ParentID"].as_str().is_none_or(str::is_empty));
+        let found = Vec::from_iter(
+            parents.filter_map(|it| it["ID"].as_str()).filter(|id| folders::matches(pattern, id)),
+        );
+        if found.is_empty() {
+            return Err(Failure::Cluster(format!("the cluster has no job like {pattern:?}")));
+        }
+        ids.extend(found.into_iter().map(str::to_owned));
+    }
+    let targets = ids.iter().map(|id| target(id)).collect::<Result<_, _>>()?;
+    Ok((client, targets, selection.patterns.iter().any(|it| it.contains('*'))))
+}
+
+fn confirm(client: &Client, targets: &[Target], purges: bool) -> Result<(), Failure> {
+    let what = format!(
+        "{} {} at {}",
+        if purges { "purge" } else { "stop" },
+        counted(targets.len() as u64, "job"),
+        client.address()
+    );
+    if !std::io::stdin().is_terminal() {
+        return Err(Failure::Usage(format!(
+            "this would {what}; there is no terminal to ask on, so add `--yes`"
+        )));
+    }
+    targets
+        .iter()
+        .for_each(|it| say(&format!("  {:?} in the namespace {:?}", it.id, it.namespace)));
+    say(&format!("Really {what}? [y/N]"));
+    let mut answer = String::new();
+    _ = std::io::stdin().read_line(&mut answer);
+    match &*answer.trim().to_lowercase() {
+        "y" | "yes" => Ok(()),
+        _ => Err(Failure::Io("nothing was stopped".to_owned())),
+    }
+}
+
+pub fn stop_one(
     client: &Client,
     target: &Target,
-    arguments: &StopArguments,
+    arguments: &Manner,
 ) -> Result<&'static str, String> {
     let in_words = |error: Error| error.to_string();
     let Target { id, namespace, .. } = target;

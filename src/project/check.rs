@@ -6,10 +6,12 @@ use std::path::{Path, PathBuf};
 use indexmap::{IndexMap, IndexSet};
 
 use super::parallel::in_parallel;
-use super::reading::{Goal, Report};
-use super::{Compiled, Compiler, Job, kinds};
+use super::reading::{Contents, Goal, Report};
+use super::rules::INVALID_ORDER;
+use super::{Compiled, Compiler, Job, jobs, kinds};
 use crate::lang::diagnostic::{Diagnostic, Severity};
 use crate::lang::source::Loader;
+use crate::nomad::diff::Definition;
 
 fn owned(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Vec<PathBuf> {
     paths.into_iter().map(|path| path.as_ref().to_owned()).collect()
@@ -43,9 +45,13 @@ impl<L: Loader + Sync> Compiler<L> {
     /// A `.jl` file with no job is checked as a library, and an input with no value is only a warning.
     pub fn check(&self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Vec<Diagnostic> {
         let paths = owned(paths);
-        self.all_diagnostics(
-            &self.reports(&paths, if paths.len() == 1 { Goal::CheckAlone } else { Goal::Check }),
-        )
+        if paths.len() == 1 {
+            return self.all_diagnostics(&self.reports(&paths, Goal::CheckAlone));
+        }
+        let mut diagnostics = self.all_diagnostics(&self.reports(&paths, Goal::Check));
+        let of_order = self.deployment_settings(&paths).diagnostics.into_iter();
+        diagnostics.extend(of_order.filter(|it| it.rule == INVALID_ORDER.name));
+        diagnostics
     }
 
     /// Builds the jobs of many files on all cores, each with its file, and checks them against each
@@ -54,18 +60,48 @@ impl<L: Loader + Sync> Compiler<L> {
         &self,
         paths: impl IntoIterator<Item = impl AsRef<Path>>,
     ) -> Compiled<Vec<(PathBuf, Job)>> {
-        let reports = self.reports(&owned(paths), Goal::Build);
+        self.built(&owned(paths), Goal::Build, |it| {
+            it.built.into_iter().map(|job| (it.path.clone(), job)).collect()
+        })
+    }
+
+    /// As [`Compiler::build_all`], or for one file [`Compiler::build`], with each job's definition. Both
+    /// come from one evaluation, so they agree on a value such as HCL's `uuidv4()`.
+    #[doc(hidden)]
+    pub fn build_with_definitions(
+        &self,
+        paths: &[PathBuf],
+    ) -> Compiled<Vec<(PathBuf, Job, Definition)>> {
+        let with_file = |path: &PathBuf, all: Vec<(Job, Definition)>| {
+            Vec::from_iter(all.into_iter().map(|it| (path.clone(), it.0, it.1)))
+        };
+        match paths {
+            [path] => self.run(path, |machine, project| {
+                let members = jobs::some_jobs(machine, self.job_file(machine, project, path)?)?;
+                Ok(with_file(path, self.built_and_defined(machine, path, members)?))
+            }),
+            _ => self.built(paths, Goal::Deploy, |it| {
+                with_file(&it.path, it.built.into_iter().zip(it.definitions).collect())
+            }),
+        }
+    }
+
+    fn built<T>(
+        &self,
+        paths: &[PathBuf],
+        goal: Goal,
+        results: impl Fn(Contents) -> Vec<T>,
+    ) -> Compiled<Vec<T>> {
+        let reports = self.reports(paths, goal);
         let mut diagnostics = self.all_diagnostics(&reports);
         for undeclared in
             diagnostics.iter_mut().filter(|it| it.rule == "undeclared-input" && !self.lenient)
         {
             undeclared.severity = Severity::Error;
         }
-        let contents = reports.into_iter().flat_map(|it| it.contents);
-        let jobs =
-            contents.flat_map(|it| it.built.into_iter().map(move |job| (it.path.clone(), job)));
+        let results = reports.into_iter().flat_map(|it| it.contents).flat_map(results);
         Compiled {
-            value: (!diagnostics.iter().any(Diagnostic::is_error)).then(|| jobs.collect()),
+            value: (!diagnostics.iter().any(Diagnostic::is_error)).then(|| results.collect()),
             diagnostics,
         }
     }
@@ -94,7 +130,7 @@ impl<L: Loader + Sync> Compiler<L> {
     /// One for each file.
     pub(super) fn reports(&self, paths: &[PathBuf], goal: Goal) -> Vec<Report> {
         let plans = match goal {
-            Goal::Build => vec![vec![self.chosen.clone()]; paths.len()],
+            Goal::Build | Goal::Deploy => vec![vec![self.chosen.clone()]; paths.len()],
             _ => self.environments_to_try(paths),
         };
         let mut found: Vec<Vec<Report>> = vec![Vec::new(); paths.len()];

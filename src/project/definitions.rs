@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::parallel::in_parallel;
 use super::{Compiled, Compiler, Job, job_files, jobs, run_on};
 use crate::lang::diagnostic::{Code, Diagnostic};
-use crate::lang::eval::{Data, Machine, Outcome, Value};
+use crate::lang::eval::{Data, Machine, Member, Outcome, Value};
 use crate::lang::source::{Loader, Role, Span, read_text};
 use crate::nomad::diff::{self, Definition};
 
@@ -75,27 +75,22 @@ impl<L: Loader> Compiler<L> {
         compiled
     }
 
-    /// What [`Compiler::build`] gives, and each job's definition. Both come from one evaluation, so
-    /// they agree on a value such as HCL's `uuidv4()`.
-    #[doc(hidden)]
-    pub fn build_with_definitions(
+    /// Each job of a file, built and as a definition.
+    pub(super) fn built_and_defined<'a>(
         &self,
-        path: impl AsRef<Path>,
-    ) -> Compiled<Vec<(Job, Definition)>> {
-        let path = path.as_ref();
-        self.run(path, |machine, project| {
-            let root = self.job_file(machine, project, path)?;
-            let is_json = job_files::is_json(&self.loader, path);
-            let is_stored = is_json && read_text(&self.loader, path).is_ok_and(|it| is_stored(&it));
-            machine.all(jobs::some_jobs(machine, root)?.iter().map(|member| {
-                let (job, value) =
-                    (jobs::build_one(machine, member)?, machine.force(&member.value)?);
-                let mut definition =
-                    diff::definition(machine, &job.name, value, job.secrets.clone(), !is_json)?;
-                definition.is_stored = is_stored;
-                Ok((job, definition))
-            }))
-        })
+        machine: &Machine<'a>,
+        path: &Path,
+        members: &'a [Member<'a>],
+    ) -> Outcome<Vec<(Job, Definition)>> {
+        let is_json = job_files::is_json(&self.loader, path);
+        let is_stored = is_json && read_text(&self.loader, path).is_ok_and(|it| is_stored(&it));
+        machine.all(members.iter().map(|member| {
+            let (job, value) = (jobs::build_one(machine, member)?, machine.force(&member.value)?);
+            let mut definition =
+                diff::definition(machine, &job.name, value, job.secrets.clone(), !is_json)?;
+            definition.is_stored = is_stored;
+            Ok((job, definition))
+        }))
     }
 
     /// A job that Nomad's API gave, with or without `{"Job": …}` around it. No inputs or policies

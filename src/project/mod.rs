@@ -3,6 +3,7 @@
 mod across;
 mod check;
 mod definitions;
+mod deploying;
 mod environments;
 #[cfg(feature = "lsp")]
 pub(crate) mod examine;
@@ -35,6 +36,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 pub use across::GraphFormat;
+pub use deploying::DeploymentSettings;
 pub use fixing::{AppliedFix, Fixed, FixedFile};
 pub use import::Imported;
 pub use listing::Listing;

@@ -11,6 +11,7 @@ use crate::lang::diagnostic::{Code, Diagnostic};
 use crate::lang::eval::{Machine, Outcome};
 use crate::lang::source::{Loader, Role};
 use crate::lang::syntax::WAIVER;
+use crate::nomad::diff::Definition;
 
 /// A machine frees nothing, so past this size it takes no other file.
 const MOST_KEPT_MEMORY: usize = 8 << 20;
@@ -21,6 +22,8 @@ pub enum Goal {
     CheckAlone,
     Check,
     Build,
+    /// As `Build`, with each job's definition.
+    Deploy,
     /// Only what the checks between jobs need to know, with nothing verified.
     Summarize,
     /// Only the names of its jobs.
@@ -38,6 +41,7 @@ pub struct Contents {
     /// None if they were not worth making.
     pub summaries: Option<Vec<Summary>>,
     pub built: Vec<Job>,
+    pub definitions: Vec<Definition>,
     pub has_errors: bool,
 }
 
@@ -147,7 +151,7 @@ impl<L: Loader> Compiler<L> {
         let (mut variants, mut is_whole, mut is_library) = (Vec::new(), false, false);
         let first_file = machine.sources.ids().count();
         let outcome = run_on(machine, path, |machine, project| {
-            machine.soften(if goal == Goal::Build {
+            machine.soften(if matches!(goal, Goal::Build | Goal::Deploy) {
                 Code::UndeclaredInput
             } else {
                 Code::MissingInput
@@ -225,6 +229,11 @@ impl<L: Loader> Compiler<L> {
         let outcome = match goal {
             Goal::Name | Goal::Summarize => Ok(()),
             Goal::Check | Goal::CheckAlone => jobs::check(machine, root),
+            Goal::Deploy => jobs::verified_jobs(machine, root)
+                .and_then(|all| {
+                    self.built_and_defined(machine, &contents.path, all.unwrap_or_default())
+                })
+                .map(|all| (contents.built, contents.definitions) = all.into_iter().unzip()),
             Goal::Build => jobs::build_any(machine, root).map(|built| contents.built = built),
         };
         let names = environments::names_under(machine, root, "job");

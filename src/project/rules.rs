@@ -40,6 +40,13 @@ diagnostic::rules! {
     ///   wrong in vendor/shared/lib.jl: size = 3
     ///   right: size = 2
     LIBRARY_OUT_OF_DATE = "library-out-of-date", Error, code "settings";
+    /// `[after]` names a job that the project does not have, or makes jobs wait for each other.
+    ///   both in a job: type = "service"
+    ///   both in db.jl: job.db.group.main.task.app = { driver = "docker", config.image = "db:1.0" }
+    ///   wrong in jobc.toml: after.shop = ["bd"]
+    ///   right: after.shop = ["db"]
+    ///   both in the command: jobc check .
+    INVALID_ORDER = "invalid-order", Error, code "settings";
     /// An imported job would not build to the same JSON as its source. This is a fault in jobc,
     /// so the rule has no example.
     IMPORT_DIFFERS = "import-differs", Error, code "import";

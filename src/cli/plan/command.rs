@@ -22,17 +22,18 @@ struct Input {
 /// What the commands of all a file's jobs have in common.
 pub struct RunCommand<'a> {
     arguments: &'a PlanArguments,
-    targets: &'a [Target],
+    targets: &'a [&'a Target],
     inputs: Vec<Input>,
 }
 
 impl<'a> RunCommand<'a> {
     pub fn new(
         arguments: &'a PlanArguments,
-        targets: &'a [Target],
+        targets: &'a [&'a Target],
         compiler: &Compiler<CommandLoader>,
     ) -> Self {
-        let (file, options) = (files::named(&arguments.shared.file), &arguments.shared.options);
+        let (file, options) =
+            (files::named(&arguments.shared.selection.paths[0]), &arguments.shared.options);
         let flags = options.vars.iter().filter_map(|var| var.split_once('='));
         let flags = flags.map(|(name, text)| (name.to_owned(), text.to_owned(), true));
         let environment = std::env::vars_os().filter_map(|(name, text)| {
@@ -58,7 +59,7 @@ impl<'a> RunCommand<'a> {
     }
 
     pub fn for_job(&self, client: &Client, target: &Target, index: u64) -> String {
-        let PlanArguments { shared, preserve_counts, policy_override, .. } = self.arguments;
+        let PlanArguments { shared, registration, .. } = self.arguments;
         let options = &shared.options;
         let mut words = Vec::new();
         let environment = self.inputs.iter().filter(|input| !input.is_flag);
@@ -70,10 +71,10 @@ impl<'a> RunCommand<'a> {
         words.extend(assignments);
         let credentials = shared.connection.variables_for_credentials();
         words.extend(credentials.iter().map(|name| format!("{name}={}", required(name))));
-        let file = file_word(&shared.file, "JOB_FILE");
+        let file = file_word(&shared.selection.paths[0], "JOB_FILE");
         words.push(format!("jobc run --check-index {index} {file}"));
 
-        if shared.job.is_some() || self.targets.len() > 1 {
+        if !shared.selection.patterns.is_empty() || self.targets.len() > 1 {
             words.push(flag("job", &target.name));
         }
         let vars = self.inputs.iter().filter(|input| input.is_flag);
@@ -85,6 +86,7 @@ impl<'a> RunCommand<'a> {
             }
         }
         words.extend(options.root.folder.iter().map(|root| flag("root", &root.to_string_lossy())));
+        words.extend(options.environment().map(|name| flag("env", &name)));
         words.extend(options.nomad.map(|version| flag("nomad", &version.to_string())));
         let connection = shared.connection.as_flags(client, target);
         words.extend(connection.iter().map(|(name, value)| flag(name, value)));
@@ -92,8 +94,9 @@ impl<'a> RunCommand<'a> {
             ("--tls-skip-verify", shared.connection.tls_skip_verify),
             ("--lenient", options.lenient),
             ("--deny-warnings", options.deny_warnings),
-            ("--preserve-counts", *preserve_counts),
-            ("--policy-override", *policy_override),
+            ("--preserve-counts", registration.preserve_counts),
+            ("--preserve-resources", registration.preserve_resources),
+            ("--policy-override", registration.policy_override),
         ];
         words.extend(switches.iter().filter(|switch| switch.1).map(|switch| switch.0.to_owned()));
         words.join(" ")

@@ -1,13 +1,15 @@
 //! One job's plan: jobc's comparison says what differs and where, and the server what comes of it.
 
-use jobc::cluster::{Client, Target};
+use jobc::cluster::{Client, Error, Target};
 use jobc::{Change, Compiler, Definition, Diff, Effect, NomadVersion};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::answer::{Allocations, Answer, Kind};
-use super::{PlanArguments, extras};
-use crate::counts::keep_counts;
+use super::extras;
+use crate::counts::Registration;
+use crate::fleet::Member;
+use crate::options::Options;
 
 const ATTEMPTS: usize = 3;
 
@@ -18,6 +20,8 @@ pub struct JobPlan {
     /// Warnings of the fields that the server does not know.
     pub dropped: Vec<String>,
     pub answer: Answer,
+    /// The job as the cluster has it.
+    pub live: Option<Value>,
     pub is_stopped: bool,
     /// Periodic or parameterized. The server plans it as if it were launched now.
     pub is_launcher: bool,
@@ -26,35 +30,33 @@ pub struct JobPlan {
 impl JobPlan {
     pub fn ask(
         client: &Client,
-        target: &Target,
-        definition: &Definition,
-        arguments: &PlanArguments,
+        Member { target, definition, .. }: &Member,
+        arguments: &Registration,
+        options: &Options,
         nomad: Option<NomadVersion>,
-    ) -> Result<JobPlan, String> {
+    ) -> Result<JobPlan, Error> {
         for _ in 0..ATTEMPTS {
-            let live = client.job(target, 0).map_err(|error| error.to_string())?;
-            let mut body = target.body.clone();
-            keep_counts(&mut body, live.as_ref(), arguments.preserve_counts);
+            let live = client.job(target, 0)?;
+            let body = arguments.body(target, live.as_ref());
             let request =
                 json!({ "Job": body, "Diff": true, "PolicyOverride": arguments.policy_override });
-            let plan = client.plan(target, &request);
-            let plan = plan.map_err(|error| error.to_string())?;
+            let plan = client.plan(target, &request)?;
             let answer = Answer::deserialize(&plan)
-                .map_err(|_| "Nomad's answer is not a plan".to_owned())?;
+                .map_err(|_| Error::Unreachable("Nomad's answer is not a plan".to_owned()))?;
             // The index must vouch for the very version that is shown as the old one.
             let index = live.as_ref().and_then(|live| live["JobModifyIndex"].as_u64());
             if index.unwrap_or(0) == answer.job_modify_index {
                 let stored = live.as_ref().unwrap_or(&Value::Null);
                 let dropped = client.dropped_fields(target, stored, &plan["Diff"]);
-                if arguments.shared.options.deny_warnings && !dropped.is_empty() {
-                    return Err(dropped.join("; "));
+                if options.deny_warnings && !dropped.is_empty() {
+                    return Err(Error::Invalid(dropped.join("; ")));
                 }
                 let plan =
                     JobPlan::new(target, definition.clone(), &body, live.as_ref(), answer, nomad);
-                return Ok(JobPlan { dropped, ..plan });
+                return Ok(JobPlan { dropped, live, ..plan });
             }
         }
-        Err("something else changed it during each attempt; try again".to_owned())
+        Err(Error::Invalid("something else changed it during each attempt; try again".to_owned()))
     }
 
     /// `body` is the job as it was sent.
@@ -70,8 +72,19 @@ impl JobPlan {
         let stored = |job: &Value| compiler.stored_definition(job).value;
         if let Some(sent) = Some(body).filter(|body| **body != target.body).and_then(stored) {
             let groups = body["TaskGroups"].as_array().into_iter().flatten();
-            for name in groups.filter_map(|group| group["Name"].as_str()) {
+            for (group, own) in
+                groups.zip(target.body["TaskGroups"].as_array().into_iter().flatten())
+            {
+                let name = group["Name"].as_str().unwrap_or_default();
                 new.take_from(&sent, &["group", name, "count"]);
+                let tasks = group["Tasks"]
+                    .as_array()
+                    .into_iter()
+                    .flatten()
+                    .filter(|_| group["Tasks"] != own["Tasks"]);
+                for task in tasks.filter_map(|it| it["Name"].as_str()) {
+                    new.take_from(&sent, &["group", name, "task", task, "resources"]);
+                }
             }
         }
         // Of a live job that jobc cannot read, the server's diff still tells everything.
@@ -92,6 +105,7 @@ impl JobPlan {
             extras: live.map_or_else(Vec::new, |_| extras::lines(&answer.diff, &diff, target)),
             diff,
             dropped: Vec::new(),
+            live: None,
             answer,
             is_stopped: live.is_some_and(|live| live["Stop"] == true),
             is_launcher: body["Periodic"].is_object() || body["ParameterizedJob"].is_object(),

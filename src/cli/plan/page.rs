@@ -6,21 +6,55 @@ use serde_json::{Value, json};
 
 use super::answer::Allocations;
 use super::job_plan::JobPlan;
+use super::table::State;
 use crate::changes::{self, Places};
 use crate::placement;
+use crate::run::standing::Standing;
 use crate::terminal::{counted, plain};
 
 pub struct Page<'a> {
     pub target: &'a Target,
     pub plan: JobPlan,
-    pub command: String,
+    pub standing: Option<Standing>,
+    /// What the job needs and the cluster lacks.
+    pub unmet: Vec<String>,
+    /// The command that carries the plan out, if it is that of one file.
+    pub command: Option<String>,
 }
 
 impl Page<'_> {
+    pub fn state(&self) -> State {
+        match (&self.standing, self.plan.diff.effect) {
+            (Some(Standing::Failed(_)), _) => State::Failed,
+            (Some(Standing::AwaitingPromotion), _) => State::AwaitingPromotion,
+            (_, Effect::Unchanged) => State::Unchanged,
+            _ if self.plan.is_stopped => State::Stopped,
+            _ if self.plan.live.is_none() => State::New,
+            (_, Effect::Refused) => State::Error,
+            (_, Effect::Restart) => State::Restarted,
+            _ => State::ChangedInPlace,
+        }
+    }
+
+    /// Whether the table does not say it all.
+    pub fn has_news(&self) -> bool {
+        self.state() != State::Unchanged
+            || !self.unmet.is_empty()
+            || !self.failures().is_empty()
+            || !self.plan.dropped.is_empty()
+    }
+
     /// Lines that each end in a break.
     pub fn text(&self) -> String {
         let JobPlan { diff, extras, .. } = &self.plan;
         let mut text = changes::text(diff, Places::Shown, |group| self.group_summary(group));
+        if self.standing.is_some() {
+            text = format!(
+                "{}{}\n",
+                text.trim_end().trim_end_matches(changes::verdict(Effect::Unchanged)),
+                self.state().words()
+            );
+        }
         let sections = [
             ("Nomad also changes", extras.clone()),
             ("Notes", self.notes()),
@@ -33,9 +67,13 @@ impl Page<'_> {
                 text += &format!("  {}\n", plain(&line.replace('\n', " ")));
             }
         }
-        if self.plan.is_change() && diff.effect != Effect::Refused {
+        if let Some(command) = self
+            .command
+            .as_ref()
+            .filter(|_| self.plan.is_change() && diff.effect != Effect::Refused)
+        {
             text += "\nTo do this, unless the job changes on the cluster first:\n";
-            text += &format!("  {}\n", self.command);
+            text += &format!("  {command}\n");
         }
         text
     }
@@ -100,6 +138,15 @@ impl Page<'_> {
         let JobPlan { answer, is_stopped, .. } = &self.plan;
         let is_behind = answer.all_allocations().any(Allocations::restarts);
         let notes = [
+            self.standing.as_ref().map(|standing| match standing {
+                Standing::Failed(why) => format!(
+                    "the job is as its file says; {}; `jobc run --force` tries it again",
+                    self.target.mask(why)
+                ),
+                Standing::AwaitingPromotion => {
+                    "its canaries are healthy; `jobc run --promote` goes on".to_owned()
+                }
+            }),
             is_stopped.then(|| "the job is stopped, and would start again".to_owned()),
             (is_behind && !self.plan.is_change())
                 .then(|| "Nomad has yet to replace allocations of an earlier version".to_owned()),
@@ -124,6 +171,6 @@ impl Page<'_> {
         });
         let of_server = evictions.chain(answer.warnings().into_iter().map(str::to_owned));
         let of_server = of_server.map(|line| self.target.mask(&line));
-        dropped.iter().cloned().chain(falls).chain(of_server).collect()
+        dropped.iter().chain(&self.unmet).cloned().chain(falls).chain(of_server).collect()
     }
 }

@@ -7,6 +7,8 @@ use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
 
+use crate::fleet::inventory::Entry;
+
 /// One job on one cluster.
 #[derive(Clone, Copy)]
 pub struct Remote<'r> {
@@ -44,6 +46,10 @@ pub fn short(id: &str) -> &str {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "PascalCase")]
 pub struct Job {
+    #[serde(rename = "ID")]
+    id: String,
+    namespace: String,
+    region: String,
     pub version: u64,
     pub create_index: u64,
     pub job_modify_index: u64,
@@ -70,6 +76,10 @@ impl Job {
     pub fn read(value: &Value) -> Result<Job, Error> {
         Job::deserialize(value)
             .map_err(|_| Error::Unreachable("the answer about the job is not Nomad's".to_owned()))
+    }
+
+    pub fn entry(&self) -> Entry {
+        Entry(self.region.clone(), self.namespace.clone(), self.id.clone(), self.create_index)
     }
 
     /// The groups that should have allocations.

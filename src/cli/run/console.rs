@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
+use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressStyle};
 use jobc::cluster::{Error, Target};
 
 use crate::failure::INTERRUPTED;
@@ -45,6 +45,8 @@ impl Progress {
 
 pub struct Console<'j> {
     target: &'j Target,
+    /// What each line starts with, where several jobs share the screen.
+    prefix: String,
     /// Hidden unless standard error is a terminal that can redraw.
     screen: MultiProgress,
     groups: BTreeMap<String, (ProgressBar, Option<Progress>)>,
@@ -52,11 +54,33 @@ pub struct Console<'j> {
 
 impl<'j> Console<'j> {
     pub fn new(target: &'j Target) -> Console<'j> {
-        Console { target, screen: MultiProgress::new(), groups: BTreeMap::new() }
+        Console {
+            target,
+            prefix: String::new(),
+            screen: MultiProgress::new(),
+            groups: BTreeMap::new(),
+        }
+    }
+
+    /// Jobs that run at once cannot each redraw the screen, so they have no bars.
+    pub fn among_others(target: &'j Target, has_bars: bool) -> Console<'j> {
+        let screen = if has_bars {
+            MultiProgress::new()
+        } else {
+            MultiProgress::with_draw_target(ProgressDrawTarget::hidden())
+        };
+        Console { prefix: format!("{}: ", target.id), screen, ..Console::new(target) }
+    }
+
+    pub fn is_alone(&self) -> bool {
+        self.prefix.is_empty()
     }
 
     pub fn say(&self, line: &str) {
-        self.screen.suspend(|| say(&self.target.mask(line)));
+        self.screen.suspend(|| {
+            say(&(self.prefix.clone()
+                + &self.target.mask(if self.is_alone() { line } else { line.trim_start() })))
+        });
     }
 
     /// Says why nothing moves during an outage.

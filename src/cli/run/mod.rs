@@ -1,171 +1,301 @@
-//! `jobc run`: registers each job in turn, and watches it until its fate is known.
+//! `jobc run`: registers jobs in order, and watches each until its fate is known.
 
 mod allocations;
 mod api;
 mod console;
 mod outcome;
+mod prune;
 mod register;
+pub mod rollback;
+mod schedule;
+pub mod standing;
 mod watch;
+mod watching;
 
-use std::time::{Duration, Instant};
+use std::num::NonZeroUsize;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::Args;
-use jobc::cluster::{Client, Error, Target};
+use jobc::cluster::Error;
 use serde_json::{Value, json};
 
 use self::api::Remote;
 use self::console::Console;
 use self::outcome::{Outcome, Report, Status};
-use self::watch::Watch;
-use crate::connection::{ClusterArguments, announce};
+use self::register::Registered;
+use self::standing::Standing;
+use self::watching::Watching;
+use crate::connection::announce;
+use crate::counts::Registration;
 use crate::failure::Failure;
+use crate::fleet::inventory::{Entry, Inventory};
+use crate::fleet::{ClusterArguments, Fleet};
 use crate::options::ResultFormat;
 use crate::output;
-use crate::report::accept;
-
-/// Requests may pass the time-out by this much, so that a last look can say why it was reached.
-const GRACE: Duration = Duration::from_secs(1);
+use crate::plan::JobPlan;
+use crate::terminal::{counted, say};
 
 #[derive(Args)]
 pub struct RunArguments {
-    /// Register the job, and do not watch it
-    #[arg(long, conflicts_with_all = ["promote", "timeout"])]
-    detach: bool,
-    /// How long to watch each job; 0 is for ever
-    #[arg(long, value_name = "DURATION", default_value = "5m", value_parser = duration)]
-    timeout: Duration,
     /// Register only if the job's index is still what `jobc plan` printed; 0 means a new job
     #[arg(long, value_name = "INDEX")]
     check_index: Option<u64>,
-    /// Keep the live count of every group
+    /// Deploy up to this many jobs at once
+    #[arg(long, value_name = "N", default_value = "1")]
+    parallel: NonZeroUsize,
+    /// After a failure, go on with the jobs that do not wait for the failed one
     #[arg(long)]
-    preserve_counts: bool,
-    /// Promote canaries once they are healthy
+    keep_going: bool,
+    /// Once all has succeeded, stop the jobs that this project deployed and no longer has
+    #[arg(long, conflicts_with = "detach")]
+    prune: bool,
+    /// Try again a job that is unchanged and has failed
     #[arg(long)]
-    promote: bool,
-    /// Override soft-mandatory Sentinel policies
-    #[arg(long)]
-    policy_override: bool,
+    force: bool,
+    #[command(flatten)]
+    watching: Watching,
+    #[command(flatten)]
+    registration: Registration,
     #[command(flatten)]
     shared: ClusterArguments,
 }
 
-fn duration(text: &str) -> Result<Duration, &'static str> {
-    if text == "0" {
-        return Ok(Duration::ZERO);
-    }
-    let signed = text.parse::<jiff::SignedDuration>().ok();
-    signed.and_then(|signed| signed.try_into().ok()).ok_or("write a duration such as 90s or 1h30m")
+struct Run<'r> {
+    arguments: &'r RunArguments,
+    fleet: &'r Fleet,
+    /// One for each member. The jobs of a lone file are sent with none.
+    plans: Vec<JobPlan>,
+    inventory: Option<Inventory>,
+    has_lost_inventory: AtomicBool,
+    /// The jobs that this run has found or put on the cluster.
+    deployed: Mutex<Vec<Entry>>,
 }
 
-/// A later job may need an earlier one, so the first that does not succeed ends the run.
 pub fn run(arguments: &RunArguments) -> Result<(), Failure> {
-    let shared = &arguments.shared;
-    let built = shared.build(|compiler, file| compiler.build(file))?;
-    let (client, targets) = shared.open(accept(built.compiled, &shared.options)?)?;
-    if arguments.check_index.is_some() && targets.len() > 1 {
-        let message = "`--check-index` is for one job; choose it with `--job`";
-        return Err(Failure::Usage(message.to_owned()));
+    let RunArguments { shared, watching, .. } = arguments;
+    let fleet = shared.open(true)?;
+    if arguments.check_index.is_some() && fleet.members.len() > 1 {
+        return Err(Failure::Usage(
+            "`--check-index` is for one job; choose it with `--job`".to_owned(),
+        ));
+    }
+    if let Some(why) = arguments.prune.then(|| fleet.why_not_whole(shared)).flatten() {
+        return Err(Failure::Usage(format!("`--prune` {why}")));
     }
     console::catch_interrupt();
-
-    let is_text = arguments.shared.format == ResultFormat::Text;
-    let (mut reports, mut failure) = (Vec::new(), None);
-    for target in &targets {
-        let mut report = Report::new(target);
-        if failure.is_none() {
-            let (Ok(outcome) | Err(outcome)) = run_one(&client, target, arguments, &mut report);
-            report.conclude(outcome, target);
+    let mut run = Run {
+        arguments,
+        fleet: &fleet,
+        plans: Vec::new(),
+        inventory: fleet.inventory(shared),
+        has_lost_inventory: AtomicBool::new(false),
+        deployed: Mutex::default(),
+    };
+    if shared.selection.lone_file().is_none() {
+        announce(&fleet.client, &Vec::from_iter(fleet.members.iter().map(|it| &it.target)), false);
+        match run.plan_all() {
+            Ok(plans) => run.plans = plans,
+            Err(reports) => return conclude(&reports, watching.format),
         }
-        match report.status {
-            Status::Interrupted => failure = Some(Failure::Interrupted(report.text())),
-            Status::Failed | Status::Superseded | Status::TimedOut | Status::Error => {
-                failure = Some(Failure::Cluster(report.text()));
-            }
-            _ if is_text => output::print(report.text())?,
-            _ => {}
-        }
-        reports.push(report);
     }
-    if !is_text {
+    let before =
+        run.inventory.as_ref().filter(|_| arguments.prune).map(|it| it.entries(&fleet.client));
+
+    let tell = |report: &Report| match report.status {
+        _ if watching.format != ResultFormat::Text => {}
+        // The cause comes last, where it is seen.
+        status if status.is_failure() && fleet.members.len() > 1 => say(&report.headline()),
+        status if status.is_failure() => {}
+        _ => _ = output::print(report.text()),
+    };
+    let work = |number| run.report_on(number);
+    let mut reports = schedule::run_all(
+        &fleet.members,
+        arguments.parallel.get(),
+        arguments.keep_going,
+        work,
+        tell,
+    );
+
+    if let Some((inventory, before)) = run.inventory.as_ref().zip(before) {
+        let kept = run.deployed.lock().unwrap_or_else(|it| it.into_inner());
+        let is_done =
+            reports.iter().all(|it| it.status.hindrance().is_none()) && kept.len() == reports.len();
+        match before.map_err(|error| format!("the inventory cannot be read: {error}")) {
+            _ if !is_done => say("Nothing is pruned, since not every job has succeeded"),
+            Err(why) => say(&format!("warning: nothing is pruned, since {why}")),
+            Ok(before) => {
+                let pruned = prune::prune(&fleet.client, inventory, before, &kept);
+                let pruned = pruned.map_err(|why| {
+                    Failure::Cluster(format!("the jobs are deployed, but pruning failed: {why}"))
+                })?;
+                pruned.iter().for_each(tell);
+                reports.extend(pruned);
+            }
+        }
+    }
+    conclude(&reports, watching.format)
+}
+
+/// Prints the JSON, and fails if any job failed or was held back.
+fn conclude(reports: &[Report], format: ResultFormat) -> Result<(), Failure> {
+    if format == ResultFormat::Json {
         output::print_json(format!("{:#}", json!({ "jobs": reports })))?;
     }
-    failure.map_or(Ok(()), Err)
-}
-
-impl RunArguments {
-    /// When a wait that starts now must end.
-    fn deadline(&self) -> Option<Instant> {
-        Instant::now().checked_add(self.timeout).filter(|_| !self.timeout.is_zero())
+    let mut failures =
+        Vec::from_iter(reports.iter().filter(|it| it.status.is_failure()).map(Report::text));
+    let skipped = reports.iter().filter(|it| matches!(it.status, Status::Skipped)).count();
+    if failures.is_empty() && skipped > 0 {
+        failures.push(format!("{} had to wait, and did not run", counted(skipped as u64, "job")));
+    }
+    match Failure::of_jobs(&failures) {
+        Err(Failure::Cluster(text))
+            if reports.iter().any(|it| matches!(it.status, Status::Interrupted)) =>
+        {
+            Err(Failure::Interrupted(text))
+        }
+        outcome => outcome,
     }
 }
 
-/// A client that heeds Ctrl-C, and gives up soon after the deadline.
-fn until(client: &Client, deadline: Option<Instant>) -> Client {
-    let deadline = deadline.and_then(|deadline| deadline.checked_add(GRACE));
-    client.with_deadline(deadline).with_interrupt(console::is_interrupted)
-}
-
-/// An `Err` is an outcome that was reached before the watching began.
-fn run_one(
-    client: &Client,
-    target: &Target,
-    arguments: &RunArguments,
-    report: &mut Report,
-) -> Result<Outcome, Outcome> {
-    if console::is_interrupted() {
-        return Err(Outcome::not_registered(Error::Interrupted));
+impl Run<'_> {
+    fn plan(&self, member: &crate::fleet::Member) -> Result<JobPlan, Error> {
+        let RunArguments { registration, shared, watching, .. } = self.arguments;
+        JobPlan::ask(
+            &watching.client(&self.fleet.client),
+            member,
+            registration,
+            &shared.options,
+            self.fleet.release,
+        )
     }
-    let mut console = Console::new(target);
-    let client = &until(client, arguments.deadline());
-    announce(client, target);
-    if arguments.shared.options.deny_warnings {
-        let live = client.job(target, 0).map_err(Outcome::not_registered)?;
-        let warnings = client.dropped_fields(target, &live.unwrap_or_default(), &Value::Null);
-        if !warnings.is_empty() && !console::is_interrupted() {
-            return Err(Outcome::new(Status::Error, "was not sent").because(warnings));
+
+    /// If the server refuses any job, none is sent.
+    fn plan_all(&self) -> Result<Vec<JobPlan>, Vec<Report>> {
+        let plans = self.fleet.ask_of_each(|member| self.plan(member));
+        if plans.iter().all(Result::is_ok) {
+            return Ok(plans.into_iter().flatten().collect());
+        }
+        let reports = self.fleet.members.iter().zip(plans).map(|(member, plan)| {
+            let held = |_| {
+                Outcome::new(Status::Skipped, "was not sent")
+                    .because(["another job cannot be planned".to_owned()])
+            };
+            let mut report = Report::new(&member.target);
+            report.conclude(plan.map_or_else(Outcome::not_registered, held), &member.target);
+            report
+        });
+        say("No job was sent");
+        Err(reports.collect())
+    }
+
+    fn report_on(&self, number: usize) -> Report {
+        let target = &self.fleet.members[number].target;
+        let mut report = Report::new(target);
+        let (Ok(outcome) | Err(outcome)) = self.deploy(number, &mut report);
+        report.conclude(outcome, target);
+        report
+    }
+
+    /// An `Err` is an outcome that was reached before the watching began.
+    fn deploy(&self, number: usize, report: &mut Report) -> Result<Outcome, Outcome> {
+        if console::is_interrupted() {
+            return Err(Outcome::not_registered(Error::Interrupted));
+        }
+        let (Fleet { members, client, .. }, RunArguments { watching, .. }) =
+            (self.fleet, self.arguments);
+        let (target, is_lone) = (&members[number].target, self.plans.is_empty());
+        let mut console = match self.arguments.parallel.get() {
+            1 if is_lone => Console::new(target),
+            most => Console::among_others(target, most == 1),
+        };
+        let sender = watching.client(client);
+        if is_lone {
+            announce(&sender, &[target], true);
+        }
+        let start = self.start(number, Remote { client: &sender, target }, &console)?;
+        // Whether a job has succeeded is not known unless it is watched.
+        let is_detached =
+            watching.detach && members.iter().all(|it| !it.waits_for.contains(&number));
+        let confirm = |remote: Remote, console: &Console, report: &mut Report| {
+            let registered = match start {
+                Start::Sent(sent) => register::confirm(remote, sent, console, report)?,
+                Start::Unchanged(live) => {
+                    Registered::unchanged(&live).map_err(Outcome::not_watched)?
+                }
+            };
+            self.record(&registered.job.entry(), report);
+            Ok(registered)
+        };
+        watching.follow(client, target, &mut console, report, is_detached, confirm)
+    }
+
+    fn start(&self, number: usize, remote: Remote, console: &Console) -> Result<Start, Outcome> {
+        let (Remote { client, target }, member) = (remote, &self.fleet.members[number]);
+        let RunArguments { registration, check_index, force, shared, .. } = self.arguments;
+        let own_plan = (*force && self.plans.is_empty())
+            .then(|| self.plan(member))
+            .transpose()
+            .map_err(Outcome::not_registered)?;
+        let plan = self.plans.get(number).or(own_plan.as_ref());
+        let is_as_asked =
+            |plan: &&JobPlan| check_index.is_none_or(|it| it == plan.answer.job_modify_index);
+        if let Some(live) =
+            plan.filter(is_as_asked).filter(|it| !it.is_change()).and_then(|it| it.live.as_ref())
+        {
+            let standing = force
+                .then(|| standing::of(client, target, live))
+                .transpose()
+                .map_err(Outcome::not_registered)?;
+            return match standing.flatten() {
+                Some(Standing::Failed(_)) => register::retry(remote, live, console)
+                    .map(Start::Sent)
+                    .map_err(Outcome::not_registered),
+                _ => Ok(Start::Unchanged(live.clone())),
+            };
+        }
+        if plan.is_none() && shared.options.deny_warnings {
+            let live = client.job(target, 0).map_err(Outcome::not_registered)?;
+            let warnings = client.dropped_fields(target, &live.unwrap_or_default(), &Value::Null);
+            if !warnings.is_empty() && !console::is_interrupted() {
+                return Err(Outcome::new(Status::Error, "was not sent").because(warnings));
+            }
+        }
+        let index = check_index.or(plan.map(|it| it.answer.job_modify_index));
+        register::send(remote, registration, index, console).map(Start::Sent).or_else(|error| {
+            // Another run may have registered this very job since the plan.
+            let again = (check_index.is_none() && register::is_stale(&error))
+                .then(|| self.plan(member).ok())
+                .flatten();
+            let same = again.filter(|it| !it.is_change()).and_then(|it| it.live);
+            same.map(Start::Unchanged).ok_or_else(|| Outcome::not_registered(error))
+        })
+    }
+
+    /// A token that cannot keep the inventory still deploys.
+    fn record(&self, entry: &Entry, report: &mut Report) {
+        self.deployed.lock().unwrap_or_else(|it| it.into_inner()).push(entry.clone());
+        let Some(inventory) =
+            self.inventory.as_ref().filter(|_| !self.has_lost_inventory.load(Ordering::Relaxed))
+        else {
+            return;
+        };
+        if let Err(error) = inventory.add(&self.fleet.client, entry)
+            && !self.has_lost_inventory.swap(true, Ordering::Relaxed)
+        {
+            let warning = format!(
+                "the inventory {:?} cannot be kept, so `--prune` will not know of these jobs: {error}",
+                inventory.path
+            );
+            say(&format!("warning: {warning}"));
+            report.note_warning(warning);
         }
     }
-    let sent = register::send(Remote { client, target }, arguments, &console);
-    let sent = sent.map_err(Outcome::not_registered)?;
+}
 
-    // The job goes on during an outage, so the watching does too.
-    let deadline = arguments.deadline();
-    let mut client = until(client, deadline);
-    if !arguments.detach {
-        client = client.with_outage_listener(console.outage_listener());
-    }
-    let remote = Remote { client: &client, target };
-    let registered = register::confirm(remote, sent, &console, report)?;
-    let (job, is_changed) = (&registered.job, registered.is_changed);
-    let version = job.version;
-    (report.changed, report.version) = (Some(is_changed), Some(version));
-    report.index = Some(job.job_modify_index);
-
-    let idle_reason = job.idle_reason();
-    if arguments.detach || idle_reason.is_some() {
-        let (status, state) = match is_changed {
-            true => (Status::Registered, "is registered as"),
-            false => (Status::Unchanged, "is unchanged at"),
-        };
-        let rest = idle_reason.unwrap_or("it was not watched");
-        return Ok(Outcome::new(status, format!("{state} version {version}; {rest}")));
-    }
-    console.say(&match is_changed {
-        true => format!("Registered version {version}"),
-        false => format!("No change from version {version}"),
-    });
-
-    let mut watch = Watch::new(remote, &mut console, &registered, deadline, arguments.promote);
-    let mut outcome = watch.until_the_end();
-    report.deployment = watch.deployment_id();
-
-    if let Some(stable) = outcome.reverts_to {
-        console.say(&format!("Version {version} failed; rolling back to version {stable}"));
-        let rollback = watch::rollback(remote, &mut console, version, deadline);
-        report.note_rollback(stable, &rollback);
-        outcome.reasons.push(format!("rollback to version {stable}: the job {}", rollback.summary));
-        outcome.reasons.extend(rollback.reasons);
-    }
-    Ok(outcome)
+enum Start {
+    Sent(register::Sent),
+    /// The cluster has this very job, which is given, so it is only watched.
+    Unchanged(Value),
 }

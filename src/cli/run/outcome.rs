@@ -14,6 +14,7 @@ pub enum Status {
     Completed,
     Unchanged,
     Registered,
+    Pruned,
     AwaitingPromotion,
     Failed,
     Superseded,
@@ -23,6 +24,24 @@ pub enum Status {
     Interrupted,
     #[default]
     Skipped,
+}
+
+impl Status {
+    pub fn is_failure(self) -> bool {
+        use Status::*;
+        matches!(self, Failed | Superseded | TimedOut | Error | Interrupted)
+    }
+
+    /// Why a job that waits for this one cannot go, after "which".
+    pub fn hindrance(self) -> Option<&'static str> {
+        match self {
+            Status::AwaitingPromotion => Some("awaits promotion"),
+            Status::Skipped => Some("was not sent"),
+            Status::TimedOut => Some("timed out"),
+            Status::Failed => Some("failed"),
+            status => status.is_failure().then_some("did not succeed"),
+        }
+    }
 }
 
 pub struct Outcome {
@@ -119,6 +138,10 @@ impl Report {
         self.status = outcome.status;
         self.message = format!("Job {:?} {}", self.id, target.mask(&outcome.summary));
         self.reasons = outcome.reasons.iter().map(|reason| target.mask(reason)).collect();
+    }
+
+    pub fn headline(&self) -> String {
+        plain(self.message.lines().next().unwrap_or_default())
     }
 
     pub fn text(&self) -> String {

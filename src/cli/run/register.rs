@@ -5,11 +5,10 @@ use std::time::Duration;
 use jobc::cluster::Error;
 use serde_json::{Value, json};
 
-use super::RunArguments;
 use super::api::{Job, Remote};
 use super::console::Console;
 use super::outcome::{Outcome, Report};
-use crate::counts::{follows_scaling, keep_counts};
+use crate::counts::{Registration, follows_scaling};
 
 const STALE_INDEX: &str = "Enforcing job modify index";
 const MOST_ATTEMPTS: u32 = 3;
@@ -32,18 +31,78 @@ pub struct Registered {
     pub evaluation_index: u64,
 }
 
-pub fn send(remote: Remote, arguments: &RunArguments, console: &Console) -> Result<Sent, Error> {
+impl Registered {
+    pub fn unchanged(live: &Value) -> Result<Registered, Error> {
+        Job::read(live).map(|job| Registered {
+            evaluation_index: job.job_modify_index,
+            is_changed: false,
+            job,
+        })
+    }
+}
+
+/// Whether the job changed after the index that it was sent against.
+pub fn is_stale(error: &Error) -> bool {
+    matches!(error, Error::Refused { message, .. } if message.contains(STALE_INDEX))
+}
+
+fn sent(job: Value, live: &Value, answer: Result<Value, Error>) -> Result<Sent, Error> {
+    let before = live["JobModifyIndex"].as_u64().unwrap_or(0);
+    match answer {
+        Ok(_) | Err(Error::Uncertain(_)) => {
+            Ok(Sent { request: json!({ "Job": job }), before, answer })
+        }
+        Err(error) => Err(error),
+    }
+}
+
+/// Makes an earlier version the current one, unless that has changed.
+pub fn revert(
+    Remote { client, target }: Remote,
+    live: &Value,
+    earlier: Value,
+) -> Result<Sent, Error> {
+    let request = json!({ "JobID": target.id, "JobVersion": earlier["Version"], "EnforcePriorVersion": live["Version"] });
+    sent(earlier, live, client.act(target, "revert", &request))
+}
+
+/// Makes a new version of the same job, which Nomad then tries afresh. Registering it again would
+/// make none, and a mark in `meta` would restart every task; scaling a group to its own count does.
+pub fn retry(
+    Remote { client, target }: Remote,
+    live: &Value,
+    console: &Console,
+) -> Result<Sent, Error> {
+    console.say(&format!("Version {} has failed; trying it again", live["Version"]));
+    let group = &live["TaskGroups"][0];
+    let request = json!({
+        "Target": { "Group": group["Name"] },
+        "Count": group["Count"],
+        "JobModifyIndex": live["JobModifyIndex"],
+        "Message": "jobc run --force",
+    });
+    sent(live.clone(), live, client.act(target, "scale", &request))
+}
+
+/// With `planned`, the job must still have that index.
+pub fn send(
+    remote: Remote,
+    arguments: &Registration,
+    planned: Option<u64>,
+    console: &Console,
+) -> Result<Sent, Error> {
     let Remote { client, target } = remote;
     let mut attempts = 1;
     loop {
         let live = client.job(target, 0)?;
         let before = live.as_ref().and_then(|job| job["JobModifyIndex"].as_u64()).unwrap_or(0);
-        let mut body = target.body.clone();
-        keep_counts(&mut body, live.as_ref(), arguments.preserve_counts);
+        let body = arguments.body(target, live.as_ref());
         // Counts hold only for the job that they were read from.
         let mut groups = target.body["TaskGroups"].as_array().into_iter().flatten();
-        let keeps_counts = arguments.preserve_counts || groups.any(follows_scaling);
-        let index = arguments.check_index.or(keeps_counts.then_some(before));
+        let keeps_counts = arguments.preserve_counts
+            || arguments.preserve_resources
+            || groups.any(follows_scaling);
+        let index = planned.or(keeps_counts.then_some(before));
         let request = json!({
             "Job": body,
             "EnforceIndex": index.is_some(),
@@ -53,7 +112,7 @@ pub fn send(remote: Remote, arguments: &RunArguments, console: &Console) -> Resu
 
         match client.register(target, &request) {
             Err(Error::Refused { status, message }) if message.contains(STALE_INDEX) => {
-                let advice = match arguments.check_index {
+                let advice = match planned {
                     Some(_) => "the job has changed since it was planned, so run `jobc plan` again",
                     None if attempts == MOST_ATTEMPTS => "its counts keep changing, so try later",
                     None => {

@@ -2,6 +2,7 @@
 //!
 //! The methods marked `#[doc(hidden)]` serve the `jobc` command, and may change in any release.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -32,6 +33,7 @@ const SHORTEST_WAIT: Duration = Duration::from_millis(200);
 const MOST_ATTEMPTS: u32 = 6;
 /// Wrong answers that go on for about 20 seconds come from a proxy's settings, and not an outage.
 const MOST_UNEXPECTED: u32 = 10;
+const MOST_PAGES: usize = 10_000;
 const LONGEST_MESSAGE: usize = 4000;
 
 const REDIRECT: &str = "a redirect, which jobc does not follow; set NOMAD_ADDR to the agent itself";
@@ -66,6 +68,8 @@ struct Reply {
     /// None for a 404.
     value: Option<Value>,
     index: u64,
+    /// Where the next page of a list starts.
+    next_token: Option<String>,
 }
 
 struct Call<'c> {
@@ -203,9 +207,7 @@ impl Client {
             call.time = at_most + at_most / 16 + LONGEST_REQUEST / 3;
         }
         let start = Instant::now();
-        let outcome = self.send(&call, &format!("a list of the job's {list}"), |reply| {
-            Some((serde_json::from_value(reply.value?).ok()?, reply.index))
-        });
+        let outcome = self.pages(call, &format!("a list of the job's {list}"));
         if wait.is_some() {
             self.pause(SHORTEST_WAIT.saturating_sub(start.elapsed()));
         }
@@ -264,6 +266,85 @@ impl Client {
         let mut call = Call::new(Method::DELETE, target, &path);
         call.query.push(("purge", purge.to_string()));
         self.write(call, "JobModifyIndex")
+    }
+
+    /// Sends a request such as `"revert"` or `"scale"`, which makes a new version of the job.
+    #[doc(hidden)]
+    pub fn act(&self, target: &Target, action: &str, request: &Value) -> Result<Value, Error> {
+        self.write(Call::put(target, &["job", &target.id, action], request), "JobModifyIndex")
+    }
+
+    /// What the API has at a path, in the target's namespace and region. None is a 404.
+    #[doc(hidden)]
+    pub fn read(&self, target: &Target, path: &[&str]) -> Result<Option<Value>, Error> {
+        self.send(&Call::new(Method::GET, target, path), "an object", |reply| Some(reply.value))
+    }
+
+    /// Every page of the list at a path. The `query` may name another namespace, such as `*`.
+    #[doc(hidden)]
+    pub fn list(
+        &self,
+        target: &Target,
+        path: &[&str],
+        query: &[(&str, &str)],
+    ) -> Result<Vec<Value>, Error> {
+        let mut call = Call::new(Method::GET, target, path);
+        call.query.retain(|(name, _)| query.iter().all(|it| it.0 != *name));
+        call.query.extend(query.iter().map(|(name, value)| (*name, (*value).to_owned())));
+        self.pages(call, "a list").map(|(all, _)| all)
+    }
+
+    /// Also gives the index of the first page.
+    fn pages<T: DeserializeOwned>(
+        &self,
+        mut call: Call,
+        wanted: &str,
+    ) -> Result<(Vec<T>, u64), Error> {
+        let (mut all, mut first_index, mut tokens) = (Vec::new(), None, HashSet::new());
+        loop {
+            let (page, index, next) = self.send(&call, wanted, |reply| {
+                Some((
+                    serde_json::from_value::<Vec<T>>(reply.value?).ok()?,
+                    reply.index,
+                    reply.next_token,
+                ))
+            })?;
+            all.extend(page);
+            let index = *first_index.get_or_insert(index);
+            let Some(next) = next else { return Ok((all, index)) };
+            if !tokens.insert(next.clone()) || tokens.len() > MOST_PAGES {
+                return Err(Error::Unreachable(format!(
+                    "{} gives {wanted} whose pages have no end",
+                    self.address
+                )));
+            }
+            call.query.retain(|(name, _)| !["next_token", "index", "wait"].contains(name));
+            call.query.push(("next_token", next));
+        }
+    }
+
+    /// A Nomad variable, with its items.
+    #[doc(hidden)]
+    pub fn variable(&self, target: &Target, path: &str) -> Result<Option<Value>, Error> {
+        self.read(target, &Vec::from_iter(["var"].into_iter().chain(path.split('/'))))
+    }
+
+    /// Writes a variable if it still has this index, or with 0 if there is none. Gives its new index.
+    #[doc(hidden)]
+    pub fn set_variable(
+        &self,
+        target: &Target,
+        path: &str,
+        items: &Value,
+        index: u64,
+    ) -> Result<u64, Error> {
+        let (path, request) = (
+            Vec::from_iter(["var"].into_iter().chain(path.split('/'))),
+            serde_json::json!({ "Items": items }),
+        );
+        let mut call = Call::put(target, &path, &request);
+        call.query.push(("cas", index.to_string()));
+        self.write(call, "ModifyIndex").map(|answer| answer["ModifyIndex"].as_u64().unwrap_or(0))
     }
 
     /// A write counts as done only if the answer has an index under `index_key`.
@@ -332,10 +413,12 @@ impl Client {
         let answer = answer.map_err(|error| self.without_answer(call, &error, is_sent))?;
         let header = |name| answer.headers().get(name)?.to_str().ok()?.parse::<u64>().ok();
         let (status, index) = (answer.status().as_u16(), header("X-Nomad-Index").unwrap_or(0));
+        let next_token = answer.headers().get("X-Nomad-NextToken").and_then(|it| it.to_str().ok());
+        let next_token = next_token.filter(|it| !it.is_empty()).map(str::to_owned);
         if answer.status().is_success() {
             let garbled = |_| self.lost(call, "answered with something that is not Nomad's JSON");
             let value = serde_json::from_slice(answer.body()).map_err(garbled)?;
-            return Ok(Reply { value: Some(value), index });
+            return Ok(Reply { value: Some(value), index, next_token });
         }
 
         let text = String::from_utf8_lossy(answer.body());
@@ -345,7 +428,9 @@ impl Client {
                 let error = Error::Refused { status, message: REDIRECT.to_owned() };
                 return Err(FailedAttempt { error, retry_after: None });
             }
-            (404, _) if call.method == Method::GET => return Ok(Reply { value: None, index }),
+            (404, _) if call.method == Method::GET => {
+                return Ok(Reply { value: None, index, next_token });
+            }
             // These were not carried out, so even a write can be sent again.
             (408 | 429, _) | (500.., Some(Delivery::Undelivered)) => {
                 Some(Duration::from_secs(header("Retry-After").unwrap_or(0)))

@@ -24,7 +24,8 @@ pub struct Project {
     /// The folders of the nearest `jobc.toml`, and of the outermost, which holds the whole project.
     pub folder: Option<PathBuf>,
     pub top: Option<PathBuf>,
-    pub name: Option<String>,
+    /// With the folder that gives it.
+    pub name: Option<(String, PathBuf)>,
     pub environments: IndexMap<String, Environment>,
     pub cluster: Cluster,
     /// The jobs that each job waits for, with where each name is written.

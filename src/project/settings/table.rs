@@ -116,7 +116,9 @@ impl Reader<'_, '_> {
                 });
                 project.levels = machine.all(levels)?;
             }
-            ("name", DeValue::String(name)) => project.name = Some(name.to_string()),
+            ("name", DeValue::String(name)) if !name.is_empty() => {
+                project.name = Some((name.to_string(), self.folder.to_owned()))
+            }
             ("cluster", DeValue::Table(lists)) => project.cluster = self.cluster(lists)?,
             ("environments", DeValue::Table(all)) => {
                 let all = all
