@@ -22,6 +22,7 @@ mod json_input;
 mod late;
 mod pair;
 mod plan;
+mod projects;
 mod run;
 mod server;
 mod templates;
