@@ -48,6 +48,6 @@ pub use lang::source::{DiskLoader, FolderLoader, Loader, MemoryLoader};
 pub use nomad::diff::{Change, ChangeKind, Definition, Diff, Effect, GroupDiff, Line, Location};
 pub use nomad::version::{InvalidVersion, NomadVersion};
 pub use project::{
-    AppliedFix, Compiled, Compiler, DeploymentSettings, Fixed, FixedFile, GitSource, GraphFormat, Imported, Job, Json,
-    Listing, LockedLibrary, OutputFormat, Rendered, Tested, Vendor, rules,
+    AppliedFix, Compiled, Compiler, DeploymentSettings, Fixed, FixedFile, GitSource, GraphFormat,
+    Imported, Job, Json, Listing, LockedLibrary, OutputFormat, Rendered, Tested, Vendor, rules,
 };
