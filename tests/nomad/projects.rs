@@ -52,7 +52,12 @@ impl Project<'_> {
 
     fn command(&self, arguments: &str) -> Command {
         let mut command = self.server.jobc();
-        command.current_dir(self.folder.path()).args(arguments.split(' ')).stdin(Stdio::null());
+        let limit = arguments.starts_with("run").then_some("--timeout=90s");
+        command
+            .current_dir(self.folder.path())
+            .args(arguments.split(' '))
+            .args(limit)
+            .stdin(Stdio::null());
         command
     }
 
@@ -183,11 +188,21 @@ fn forced(it: &Project) {
     assert_eq!(it.plan(0), "a:unchanged b:unchanged");
 }
 
+fn forced_while_some_run(it: &Project) {
+    let rolling = "with { group.main = { count = 2, reschedule = { attempts = 5, interval = \"1h\", delay = \"5m\", delay_function = \"constant\" } } }";
+    it.job("a", &format!("service() {rolling}")).run("", 0);
+    it.job("a", &format!("service(\"test -e HERE/mended && exec sleep 300\") {rolling}"));
+    assert_eq!(it.run("", 4), "a:failed");
+    assert_eq!(it.write("mended", "").run("--force", 0), "a:deployed");
+    // It was never stopped, which would have made one more version.
+    assert_eq!(it.live("a")["Version"], 2);
+}
+
 fn refused_before_anything_is_sent(it: &Project) {
     it.job("a", "service()").job("b", "service() & { node_pool = \"absent\" }");
     assert_eq!(it.run("", 4), "a:skipped b:error");
     assert!(it.jobc("plan .", 4).errors.contains("the cluster has no node pool \"absent\""));
-    it.job("b", "service() & { priority = 0 }").jobc("run .", 1);
+    it.job("b", "service() & { priority = -1 }").jobc("run .", 1);
     it.write("b.jl", &it.folder.read("a.jl"));
     assert!(it.jobc("run .", 1).errors.contains("both hold the job"));
     assert!(it.live("a").is_null());
@@ -228,7 +243,7 @@ fn two_runs_at_once(it: &Project) {
     let jobs: Vec<Value> =
         serde_json::from_str(inventory["Items"]["jobs"].as_str().unwrap()).unwrap();
     assert_eq!((jobs.len(), &inventory["Items"]["format"]), (3, &json!("1")));
-    assert!(["a", "b", "c"].iter().all(|name| it.live(name)["Version"] == 0));
+    assert_eq!(it.plan(0), "a:unchanged b:unchanged c:unchanged");
 }
 
 fn prune(it: &Project) {
@@ -380,6 +395,7 @@ fn projects_are_deployed_on_a_real_node() {
         order,
         failure_in_the_middle,
         forced,
+        forced_while_some_run,
         refused_before_anything_is_sent,
         killed_and_run_again,
         two_runs_at_once,

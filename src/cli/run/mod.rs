@@ -121,7 +121,7 @@ pub fn run(arguments: &RunArguments) -> Result<(), Failure> {
     if let Some((inventory, before)) = run.inventory.as_ref().zip(before) {
         let kept = run.deployed.lock().unwrap_or_else(|it| it.into_inner());
         let is_done =
-            reports.iter().all(|it| it.status.hindrance().is_none()) && kept.len() == reports.len();
+            reports.iter().all(|it| it.status.hindrance().is_none()) && kept.len() >= reports.len();
         match before.map_err(|error| format!("the inventory cannot be read: {error}")) {
             _ if !is_done => say("Nothing is pruned, since not every job has succeeded"),
             Err(why) => say(&format!("warning: nothing is pruned, since {why}")),
@@ -218,17 +218,35 @@ impl Run<'_> {
         // Whether a job has succeeded is not known unless it is watched.
         let is_detached =
             watching.detach && members.iter().all(|it| !it.waits_for.contains(&number));
-        let confirm = |remote: Remote, console: &Console, report: &mut Report| {
-            let registered = match start {
-                Start::Sent(sent) => register::confirm(remote, sent, console, report)?,
-                Start::Unchanged(live) => {
-                    Registered::unchanged(&live).map_err(Outcome::not_watched)?
-                }
-            };
-            self.record(&registered.job.entry(), report);
-            Ok(registered)
+        let mut follow = |start| {
+            watching.follow(
+                client,
+                target,
+                &mut console,
+                report,
+                is_detached,
+                |remote, console, report| {
+                    let registered = match start {
+                        Start::Sent(sent) => register::confirm(remote, sent, console, report)?,
+                        Start::Unchanged(live) => {
+                            Registered::unchanged(&live).map_err(Outcome::not_watched)?
+                        }
+                    };
+                    self.record(&registered.job.entry(), report);
+                    Ok(registered)
+                },
+            )
         };
-        watching.follow(client, target, &mut console, report, is_detached, confirm)
+        let outcome = follow(start)?;
+        // Nomad compares indexes before it writes, so two runs at once can each make a version of one job.
+        let is_overtaken = !is_lone && matches!(outcome.status, Status::Superseded);
+        is_overtaken.then(|| self.as_on_the_cluster(number)).flatten().map_or(Ok(outcome), follow)
+    }
+
+    /// The live job, if another run has made it the same as this one.
+    fn as_on_the_cluster(&self, number: usize) -> Option<Start> {
+        let plan = self.plan(&self.fleet.members[number]).ok().filter(|it| !it.is_change())?;
+        plan.live.map(Start::Unchanged)
     }
 
     fn start(&self, number: usize, remote: Remote, console: &Console) -> Result<Start, Outcome> {
@@ -249,7 +267,7 @@ impl Run<'_> {
                 .transpose()
                 .map_err(Outcome::not_registered)?;
             return match standing.flatten() {
-                Some(Standing::Failed(_)) => register::retry(remote, live, console)
+                Some(Standing::Failed(_)) => register::retry(remote, live, registration, console)
                     .map(Start::Sent)
                     .map_err(Outcome::not_registered),
                 _ => Ok(Start::Unchanged(live.clone())),
@@ -264,12 +282,11 @@ impl Run<'_> {
         }
         let index = check_index.or(plan.map(|it| it.answer.job_modify_index));
         register::send(remote, registration, index, console).map(Start::Sent).or_else(|error| {
-            // Another run may have registered this very job since the plan.
-            let again = (check_index.is_none() && register::is_stale(&error))
-                .then(|| self.plan(member).ok())
-                .flatten();
-            let same = again.filter(|it| !it.is_change()).and_then(|it| it.live);
-            same.map(Start::Unchanged).ok_or_else(|| Outcome::not_registered(error))
+            let is_overtaken = check_index.is_none() && register::is_stale(&error);
+            is_overtaken
+                .then(|| self.as_on_the_cluster(number))
+                .flatten()
+                .ok_or_else(|| Outcome::not_registered(error))
         })
     }
 

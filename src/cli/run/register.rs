@@ -5,12 +5,13 @@ use std::time::Duration;
 use jobc::cluster::Error;
 use serde_json::{Value, json};
 
-use super::api::{Job, Remote};
+use super::api::{Allocation, Evaluation, Job, Remote};
 use super::console::Console;
 use super::outcome::{Outcome, Report};
 use crate::counts::{Registration, follows_scaling};
 
 const STALE_INDEX: &str = "Enforcing job modify index";
+pub const NEVER: u64 = u64::MAX;
 const MOST_ATTEMPTS: u32 = 3;
 const PAUSE: Duration = Duration::from_millis(500);
 
@@ -27,17 +28,13 @@ pub struct Registered {
     pub job: Job,
     /// False if the cluster already had this very job.
     pub is_changed: bool,
-    /// The registration's evaluation has this index or a later one.
+    /// The registration's evaluation has this index or a later one. If nothing was sent, it is [`NEVER`].
     pub evaluation_index: u64,
 }
 
 impl Registered {
     pub fn unchanged(live: &Value) -> Result<Registered, Error> {
-        Job::read(live).map(|job| Registered {
-            evaluation_index: job.job_modify_index,
-            is_changed: false,
-            job,
-        })
+        Job::read(live).map(|job| Registered { evaluation_index: NEVER, is_changed: false, job })
     }
 }
 
@@ -66,14 +63,26 @@ pub fn revert(
     sent(earlier, live, client.act(target, "revert", &request))
 }
 
-/// Makes a new version of the same job, which Nomad then tries afresh. Registering it again would
-/// make none, and a mark in `meta` would restart every task; scaling a group to its own count does.
+/// Makes a new version of the same job, which Nomad then tries afresh. Registering it again would make
+/// none, and a mark in `meta` would restart every task. So a job of which nothing runs is stopped and
+/// started, and any other is scaled to the count that it has, which leaves its running tasks alone.
 pub fn retry(
-    Remote { client, target }: Remote,
+    remote: Remote,
     live: &Value,
+    arguments: &Registration,
     console: &Console,
 ) -> Result<Sent, Error> {
+    let Remote { client, target } = remote;
     console.say(&format!("Version {} has failed; trying it again", live["Version"]));
+    if !remote.list::<Allocation>("allocations")?.0.iter().any(Allocation::is_active) {
+        let index = client.deregister(target, false)?["JobModifyIndex"].as_u64().unwrap_or(0);
+        // Until the scheduler has seen the stop, the failed allocations keep their places.
+        let is_due = |it: &Evaluation| it.create_index >= index && it.is_due();
+        while remote.list::<Evaluation>("evaluations")?.0.iter().any(is_due) {
+            std::thread::sleep(PAUSE);
+        }
+        return send(remote, arguments, Some(index), console);
+    }
     let group = &live["TaskGroups"][0];
     let request = json!({
         "Target": { "Group": group["Name"] },
@@ -81,7 +90,19 @@ pub fn retry(
         "JobModifyIndex": live["JobModifyIndex"],
         "Message": "jobc run --force",
     });
-    sent(live.clone(), live, client.act(target, "scale", &request))
+    // The answer's own index is that of the scaling event.
+    let answer = client
+        .act(target, "scale", &request)
+        .map(|it| json!({ "JobModifyIndex": it["JobModifyIndex"], "EvalID": it["EvalID"] }));
+    if answer.is_ok() {
+        // Without this, a failed allocation is still replaced, but after its delay.
+        _ = client.act(
+            target,
+            "evaluate",
+            &json!({ "JobID": target.id, "EvalOptions": { "ForceReschedule": true } }),
+        );
+    }
+    sent(live.clone(), live, answer)
 }
 
 /// With `planned`, the job must still have that index.

@@ -18,7 +18,7 @@ use super::allocations::{Allocations, tally};
 use super::api::{Deployment, Evaluation, Job, Position, Remote, Rollout, short};
 use super::console::{Console, Progress};
 use super::outcome::{Outcome, Status};
-use super::register::Registered;
+use super::register::{NEVER, Registered};
 use crate::placement;
 
 /// A blocking query covers one list; this is how late the others may be noticed.
@@ -85,7 +85,7 @@ impl<'w, 'j> Watch<'w, 'j> {
             evaluation_index: registered.evaluation_index,
             // An unchanged job may get no new evaluation, and its old ones may be gone.
             is_evaluated: !registered.is_changed
-                && registered.evaluation_index == registered.job.job_modify_index,
+                && [registered.job.job_modify_index, NEVER].contains(&registered.evaluation_index),
             deadline,
             may_promote,
             is_fresh: registered.is_changed,
