@@ -22,7 +22,33 @@ const CHECK: &str = "jobc check main.jl";
 const IMPORTS: &str = "imported files";
 const ERRORS: &str = "errors";
 
-const SHAPES: [Shape; 9] = [
+const PROJECT: &str = "jobs in a project";
+const BUILT_PROJECT: &str = "jobs in a project, built";
+
+/// One file for each job. With [`PROJECT_FILES`], they share a table that has a row for each.
+const PROJECT_JOB: &str =
+    "var.size: Int ?= 1\njob.@name@.group.main = (import \"lib.jl\").group(\"@name@\")\n";
+const PROJECT_FILES: [(&str, &str); 4] = [
+    (
+        "jobc.toml",
+        "policies = [\"policy.jl\"]\n[environments]\ntest.namespace = \"test\"\nprod.var_files = [\"prod.yaml\"]\n",
+    ),
+    ("prod.yaml", "size: 3\n"),
+    ("policy.jl", "job.*.group.*.count: <= 20\n"),
+    (
+        "lib.jl",
+        "group = fn(key) => {\n  count = var.size\n  task.app = { driver = \"docker\", config = (import \"table.yaml\")[key] }\n}\n",
+    ),
+];
+
+const SHAPES: [Shape; 11] = [
+    Shape { name: PROJECT, size: 300, command: "jobc check .", template: PROJECT_JOB },
+    Shape {
+        name: BUILT_PROJECT,
+        size: 300,
+        command: "jobc build . --env prod --out-dir .out",
+        template: PROJECT_JOB,
+    },
     Shape {
         name: "groups",
         size: 1000,
@@ -80,6 +106,17 @@ const SHAPES: [Shape; 9] = [
 impl Shape {
     fn write(&self, size: usize) -> Result<TempDir> {
         let folder = tempfile::tempdir()?;
+        if self.template == PROJECT_JOB {
+            let table = workload::render("@name@: { image: \"app:@tag@\" }\n", size);
+            for (name, text) in PROJECT_FILES.into_iter().chain([("table.yaml", &*table)]) {
+                fs::write(folder.path().join(name), text)?;
+            }
+            for index in 0..size {
+                let file = folder.path().join(workload::fill("@name@.jl", index));
+                fs::write(file, workload::fill(PROJECT_JOB, index))?;
+            }
+            return Ok(folder);
+        }
         fs::write(folder.path().join("main.jl"), workload::render(self.template, size))?;
         if self.name == IMPORTS {
             for index in 0..size {

@@ -134,11 +134,12 @@ impl<L: Loader + Sync> Compiler<L> {
             _ => self.environments_to_try(paths),
         };
         let mut found: Vec<Vec<Report>> = vec![Vec::new(); paths.len()];
+        let shared = self.for_many_files();
         for environment in IndexSet::<_>::from_iter(plans.iter().flatten()) {
             let is_due = |number: &usize| plans[*number].contains(environment);
             let numbers = Vec::from_iter((0..paths.len()).filter(is_due));
             let (compiler, due) = (
-                self.choosing(environment.as_deref()),
+                shared.choosing(environment.as_deref()),
                 owned(numbers.iter().map(|it| &paths[*it])),
             );
             let reports = in_parallel(&due, |paths| compiler.read_in_turn(paths, goal));

@@ -16,14 +16,9 @@ impl<L: Loader + Sync> Compiler<L> {
         paths: impl IntoIterator<Item = impl AsRef<Path>>,
     ) -> Vec<Compiled<Vec<Definition>>> {
         let paths: Vec<PathBuf> = paths.into_iter().map(|it| it.as_ref().to_owned()).collect();
-        in_parallel(&paths, |paths| {
-            self.in_turn(
-                paths,
-                true,
-                |on, path| self.definitions_on(on, path),
-                |it| it.value.is_none(),
-            )
-        })
+        let compiler = self.for_many_files();
+        let read = |machine: &mut Machine, path: &Path| compiler.definitions_on(machine, path);
+        in_parallel(&paths, |paths| compiler.in_turn(paths, true, read, |it| it.value.is_none()))
     }
 }
 

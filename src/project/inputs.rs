@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::lang::data::{DataFormat, refuse_lookalikes};
 use crate::lang::diagnostic::{Code, Problem};
-use crate::lang::eval::{Machine, Outcome, Record, Value};
+use crate::lang::eval::{Machine, Outcome, ReadAs, Record, Value};
 use crate::lang::resolve::ir::{Braces, Expr, ExprKind, Field, Mode};
 use crate::lang::resolve::{Name, Text, synthetic};
 use crate::lang::source::{FileId, Role, Site, Span, extension};
@@ -208,16 +208,17 @@ pub fn file_layer<'a>(
         if extension(path).is_empty() { super::kinds::vars_format(machine, file) } else { format };
     // Until a file is understood, any of it may be a secret.
     let whole = machine.sources.site(Span::new(file, 0..text.len()));
-    let read = match format {
+    let program = machine.resolve_once(file, ReadAs::Inputs, || match format {
         Some(DataFormat::Yaml)
             if let Err(problem) = refuse_lookalikes(machine.arena, file, text) =>
         {
             Err(machine.fault(problem))
         }
-        Some(_) => machine.compile(file, format, Site::NONE),
-        None => hcl::read_values(machine, file).map(|values| machine.start_value(values)),
-    };
-    let (document, env) = read.inspect_err(|_| machine.hide(whole.into()))?;
+        Some(_) => machine.program(file, format, Site::NONE),
+        None => hcl::read_values(machine, file).map(|values| machine.resolve_value(values)),
+    });
+    let program = program.inspect_err(|_| machine.hide(whole.into()))?;
+    let (document, env) = machine.start(program, machine.top);
     let braces = match document.kind {
         ExprKind::Braces(braces) => {
             let fields = braces.fields.iter().filter(|it| wanted(it)).map(|it| Field { ..*it });

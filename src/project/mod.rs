@@ -51,8 +51,8 @@ use self::settings::{Environment, Project};
 use self::types::Purpose;
 use crate::lang::diagnostic::{Code, Diagnostic, Problem};
 use crate::lang::eval::{
-    Data, Hashes, ImpureFunctions, Limits, Machine, Outcome, Place, Record, Settings, State, Value,
-    new_arena,
+    Data, Hashes, ImpureFunctions, Limits, Machine, Outcome, Place, Record, Runaways, Settings,
+    State, Value, new_arena,
 };
 use crate::lang::source::{DiskLoader, Loader, Role};
 use crate::lang::stack::with_room;
@@ -77,6 +77,8 @@ pub struct Compiler<L = DiskLoader> {
     impure_functions: Option<ImpureFunctions>,
     limits: Limits,
     pub(crate) cancelled: Arc<AtomicBool>,
+    /// Set only within a call that reads many files.
+    runaways: Option<Arc<Runaways>>,
     hashes: Arc<Hashes>,
 }
 
@@ -108,6 +110,7 @@ impl<L: Loader> Compiler<L> {
             impure_functions: None,
             limits: Limits::default(),
             cancelled: Arc::default(),
+            runaways: None,
             hashes: Arc::default(),
         }
     }
@@ -126,6 +129,7 @@ impl<L: Loader> Compiler<L> {
             impure_functions: self.impure_functions,
             limits: self.limits,
             cancelled: self.cancelled.clone(),
+            runaways: self.runaways.clone(),
             hashes: Arc::default(),
         }
     }
@@ -382,6 +386,7 @@ impl<L: Loader> Compiler<L> {
             lenient,
             limits: self.limits,
             cancelled: &self.cancelled,
+            runaways: self.runaways.as_deref(),
             allows_missing_files: self.allows_missing_files,
             impure_functions: self.impure_functions,
         };
@@ -394,12 +399,11 @@ fn run_on<'a, T>(
     path: &Path,
     work: impl FnOnce(&Machine<'a>, &Project) -> Outcome<T>,
 ) -> Compiled<T> {
-    let first_file = machine.sources.ids().count();
     let value = Project::find(machine, path).and_then(|project| {
         project.configure(machine);
         machine.all::<(), ()>(project.vendors.iter().map(|it| it.verify(machine)))?;
         let value = work(machine, &project);
-        project.check_rule_names(machine, first_file);
+        project.check_rule_names(machine);
         value
     });
     finish(machine, value)

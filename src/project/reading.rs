@@ -14,7 +14,16 @@ use crate::lang::syntax::WAIVER;
 use crate::nomad::diff::Definition;
 
 /// A machine frees nothing, so past this size it takes no other file.
-const MOST_KEPT_MEMORY: usize = 8 << 20;
+const MOST_KEPT_MEMORY: usize = 12 << 20;
+/// A new machine would have to parse the shared files again. So each of their bytes allows so many
+/// more, up to a bound.
+const KEPT_PER_PARSED_BYTE: usize = 16;
+const MOST_KEPT_FOR_FILES: usize = 64 << 20;
+
+fn is_full(machine: &Machine) -> bool {
+    let (all, parsed) = machine.memory_kept();
+    all > MOST_KEPT_MEMORY + parsed + MOST_KEPT_FOR_FILES.min(parsed * KEPT_PER_PARSED_BYTE)
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Goal {
@@ -70,8 +79,14 @@ pub fn used_waivers(machine: &Machine) -> Vec<(PathBuf, usize)> {
 }
 
 impl<L: Loader> Compiler<L> {
+    /// The same settings, for one call whose files share what is known of runaway libraries.
+    pub(super) fn for_many_files(&self) -> Compiler<&L> {
+        let runaways = Some(self.runaways.clone().unwrap_or_default());
+        Compiler { runaways, ..self.reading(&self.loader) }
+    }
+
     /// Loading the stdlib costs more than checking a small job, so a machine serves one file after
-    /// another. But an error is always reported from a new machine, as if its file were the only one.
+    /// another. But an error is always reported from a fresh start, as if its file were the only one.
     /// So is a file with another target, since the stdlib's values depend on that.
     pub(super) fn in_turn<T>(
         &self,
@@ -83,20 +98,21 @@ impl<L: Loader> Compiler<L> {
         let (mut paths, mut results) = (paths.peekable(), Vec::new());
         while paths.peek().is_some() {
             self.with_machine(lenient, |machine| {
-                let first = results.len();
+                let mut is_fresh = true;
                 while let Some(path) = paths.peek() {
                     let target = machine.settings.target();
                     let result = read(machine, path);
-                    let is_stale = results.len() > first && machine.settings.target() != target;
+                    let is_stale = !is_fresh && machine.settings.target() != target;
                     let is_clean = !is_stale && !machine.has_met_an_error() && !has_errors(&result);
-                    if is_clean || results.len() == first {
+                    if is_clean || is_fresh {
                         results.push(result);
                         paths.next();
                     }
-                    if !is_clean || machine.memory_in_use() > MOST_KEPT_MEMORY {
+                    if is_full(machine) {
                         break;
                     }
-                    machine.forget_program();
+                    is_fresh = !is_clean;
+                    if is_fresh { machine.start_afresh() } else { machine.forget_program() }
                 }
             });
         }
@@ -149,7 +165,7 @@ impl<L: Loader> Compiler<L> {
             ..Contents::default()
         };
         let (mut variants, mut is_whole, mut is_library) = (Vec::new(), false, false);
-        let first_file = machine.sources.ids().count();
+
         let outcome = run_on(machine, path, |machine, project| {
             machine.soften(if matches!(goal, Goal::Build | Goal::Deploy) {
                 Code::UndeclaredInput
@@ -168,7 +184,7 @@ impl<L: Loader> Compiler<L> {
             outcome
         });
         let path_of = |file| machine.sources.file(file).path.clone();
-        let read = machine.sources.ids().skip(first_file);
+        let read = machine.sources.ids();
         let read =
             Vec::from_iter(read.filter(|file| machine.sources.file(*file).role != Role::Stdlib));
         let mut diagnostics = outcome.diagnostics;

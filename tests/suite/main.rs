@@ -29,6 +29,7 @@ mod rendering;
 mod reports;
 mod rules;
 mod saved;
+mod sharing;
 mod start;
 mod tables;
 mod template_guards;

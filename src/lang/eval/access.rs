@@ -41,9 +41,13 @@ impl<'a> Machine<'a> {
         }
         match self.member_of(container, record, name, name_site, env)? {
             Some(value) => {
-                if self.note_input_read(access, container, env)
-                    || !access.has_succeeded.replace(true)
-                {
+                if self.note_input_read(access, container, env) {
+                    self.note_successful_read(name_site);
+                } else if !access.has_succeeded.replace(true) {
+                    self.kept
+                        .borrow_mut()
+                        .succeeded
+                        .extend((!name_site.is_stdlib()).then_some(access));
                     self.note_successful_read(name_site);
                 }
                 Ok(value)
@@ -140,6 +144,7 @@ impl<'a> Machine<'a> {
 
     #[inline(never)]
     pub(super) fn inputs(&self, site: Site) -> Outcome<Value<'a>> {
+        self.suspects.has_read_inputs.set(true);
         let inputs = match self.force(self.root)?.as_record() {
             Some(root) => self.lookup(root, self.var)?,
             None => None,

@@ -18,6 +18,9 @@ const STEPS_PER_LOOK: u64 = 4096;
 const STACK_RESERVE: usize = 256 << 10;
 const STACK_SEGMENT: usize = 4 << 20;
 
+/// An evaluation is long once it has spent one part in so many of its steps or its memory.
+const LONG_PART: u64 = 16;
+
 const BYTES_PER_STEP: usize = 64;
 /// A hint may always look through so many names. Longer searches share one allowance.
 const SHORT_SEARCH: usize = 500;
@@ -113,6 +116,10 @@ impl Machine<'_> {
         if self.memory_in_use().saturating_add(bytes) > allowance {
             return Err(self.halt(format!("evaluation needs more than {}", size(allowance)), site));
         }
+        let spent = self.settings.limits.steps - self.budget.steps_left.get();
+        let is_long = spent > self.settings.limits.steps / LONG_PART
+            || self.memory_in_use() > allowance / LONG_PART as usize;
+        self.look_for_runaways(is_long).map_or(Ok(()), Err)?;
         let Some(left) = (self.budget.steps_left.get() + self.budget.steps_to_next_look.get())
             .checked_sub(steps)
         else {
@@ -228,11 +235,12 @@ impl Machine<'_> {
     #[cold]
     pub(in crate::lang) fn halt(&self, message: String, site: Site) -> Fault {
         self.halt_with(|| {
-            let problem = Problem::new(Code::Limit, message)
-                .help("look for a recursion or a loop with no end");
             let file =
                 if let State::Done(root) = self.root.get() { root.site() } else { Site::NONE };
-            problem.at(self.span(self.nearest_user_site(site).or(file)), "stopped here")
+            let span = self.span(self.nearest_user_site(site).or(file));
+            self.note_runaway(&message, span);
+            let problem = Problem::new(Code::Limit, message).at(span, "stopped here");
+            problem.help("look for a recursion or a loop with no end")
         })
     }
 

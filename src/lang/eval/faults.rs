@@ -247,7 +247,7 @@ impl Machine<'_> {
         }
     }
 
-    /// A fault is reported only once, so after this the machine must serve no other program.
+    /// A fault is reported only once, so after this the machine must start afresh for another program.
     pub fn has_met_an_error(&self) -> bool {
         self.faults.borrow().has_met_an_error
     }
@@ -302,9 +302,13 @@ impl Machine<'_> {
 
     /// Does the work, and tells whether it reported nothing.
     pub(super) fn is_quiet(&self, work: impl FnOnce()) -> bool {
+        self.noting_quiet(work).1
+    }
+
+    /// The same, with the work's result.
+    pub(super) fn noting_quiet<T>(&self, work: impl FnOnce() -> T) -> (T, bool) {
         let before = self.faults.borrow().reports;
-        work();
-        self.faults.borrow().reports == before
+        (work(), self.faults.borrow().reports == before)
     }
 
     pub(super) fn note_derivation(&self, origin: Origin) {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
-use super::{Data, Machine, Outcome, Record, State, Thunk, Value};
+use super::{Data, Machine, Outcome, ReadAs, Record, State, Thunk, Value};
 use crate::lang::data::DataFormat;
 use crate::lang::diagnostic::{Code, Problem, cannot_read, missing_file, words};
 use crate::lang::resolve::ir::{Import, ImportKind, Program};
@@ -29,6 +29,7 @@ impl Modules<'_> {
     pub fn keep_only_stdlib(&mut self) {
         self.by_path.retain(|(path, _), _| path.starts_with(stdlib::ROOT));
         self.by_site.retain(|site, _| site.is_stdlib());
+        self.depths.clear();
     }
 }
 
@@ -77,6 +78,13 @@ impl<'a> Machine<'a> {
         module
             .program
             .filter(|_| !self.settings.host.format.is_of(path) && DataFormat::of(path).is_none())
+    }
+
+    /// The canonical path and the value of each file outside the stdlib.
+    pub(super) fn user_modules(&self) -> Vec<(PathBuf, &'a Thunk<'a>)> {
+        let modules = self.modules.borrow();
+        let own = modules.by_path.iter().filter(|((path, _), _)| !path.starts_with(stdlib::ROOT));
+        own.map(|((path, _), module)| (path.clone(), module.value)).collect()
     }
 
     fn identity(&self, path: &Path, role: Role) -> PathBuf {
@@ -182,7 +190,13 @@ impl<'a> Machine<'a> {
             let program = match self.unpack(path, role) {
                 Some(program) => program,
                 None => {
-                    self.program(self.read_deeper(path, role, site)?, DataFormat::of(path), site)?
+                    let file = self.read_deeper(path, role, site)?;
+                    let resolve = || self.program(file, DataFormat::of(path), site);
+                    // Translating the host's format may read other files.
+                    match is_program(path) || DataFormat::of(path).is_some() {
+                        true => self.resolve_once(file, ReadAs::Module, resolve)?,
+                        false => resolve()?,
+                    }
                 }
             };
             let (value, env) = self.start(program, self.top);
@@ -225,6 +239,9 @@ impl<'a> Machine<'a> {
 
     /// `site` is the import that asks for the file, if any.
     pub fn read(&self, path: &Path, role: Role, site: Site) -> Outcome<FileId> {
+        if let Some(file) = self.read_again(path, role) {
+            return Ok(file);
+        }
         let text = match role {
             Role::Stdlib => {
                 stdlib::read(path).ok_or_else(|| "there is no such file".to_owned().into())
@@ -233,7 +250,8 @@ impl<'a> Machine<'a> {
                 .and_then(|text| Ok(self.settings.limits.admit(text)?))
                 .map(|text| &*self.arena.alloc_str(&text)),
         };
-        text.map(|text| self.sources.add(path.to_owned(), text, role)).map_err(|unread| {
+        let file = text.map(|text| self.sources.add(path.to_owned(), text, role));
+        file.inspect(|file| self.keep_file(path, role, *file)).map_err(|unread| {
             let problem = cannot_read(self.arena, &self.sources, path, unread);
             let program = path.with_extension("jl");
             let is_meant = site != Site::NONE

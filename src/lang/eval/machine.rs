@@ -16,8 +16,10 @@ use super::faults::Faults;
 use super::frame::{Activity, Frame};
 use super::imports::Modules;
 use super::input_reads::InputReads;
+use super::kept::Kept;
 use super::limits::Limits;
 use super::record::Layouts;
+use super::runaways::{Runaways, Suspects};
 use super::sealed::{Hashes, Sealed};
 use super::waivers::Waivers;
 use super::{Block, Env, Host, Notation, Thunk, Value, Version};
@@ -29,6 +31,7 @@ use crate::lang::source::{Loader, Site, Sources, Span};
 /// Computes a function of the host's whose result the files do not decide, from its name and arguments.
 pub type ImpureFunctions = fn(&str, &[&str]) -> Result<String, String>;
 
+#[derive(Clone)]
 pub struct Settings<'a> {
     pub loader: &'a dyn Loader,
     pub host: &'static Host,
@@ -49,6 +52,8 @@ pub struct Settings<'a> {
     pub limits: Limits,
     /// Set by another thread, once the result is no longer wanted.
     pub cancelled: &'a AtomicBool,
+    /// Set if many programs share their libraries.
+    pub runaways: Option<&'a Runaways>,
 }
 
 impl Settings<'_> {
@@ -83,8 +88,8 @@ pub struct Machine<'a> {
     pub(super) blocks: RefCell<FxHashMap<usize, &'a Block<'a>>>,
     /// Each with the most memory that it can take.
     pub(super) regexes: RefCell<FxHashMap<&'a str, (Rc<Pattern>, usize)>>,
-    /// Contracts that have been computed, each with the frame that it came from.
-    pub(super) memos: RefCell<Vec<(Env<'a>, Value<'a>)>>,
+    /// Contracts that have been computed, each with the frame and the program that it came from.
+    pub(super) memos: RefCell<Vec<(Env<'a>, Value<'a>, u32)>>,
     /// Lists that `+` made, each with the longer run of cells that it is the start of.
     pub(super) roomy_lists: RefCell<FxHashMap<Range<*const Thunk<'a>>, &'a [Thunk<'a>]>>,
     /// The fields and `let`s being computed, for the path of a cycle.
@@ -97,6 +102,10 @@ pub struct Machine<'a> {
     /// The size of the user's programs and data, which earns them memory.
     pub(super) source_sites: Cell<usize>,
     pub(super) budget: Budget,
+    pub(super) kept: RefCell<Kept<'a>>,
+    /// Counts the programs that the machine has served, from 1.
+    pub(super) program_number: u32,
+    pub(super) suspects: Suspects<'a>,
 }
 
 impl<'a> Machine<'a> {
@@ -126,6 +135,9 @@ impl<'a> Machine<'a> {
             callers: Cell::new([Site::NONE; 2]),
             calls: Cell::new(0),
             source_sites: Cell::new(0),
+            kept: RefCell::default(),
+            program_number: 1,
+            suspects: Suspects::default(),
 
             budget: Budget::new(&settings.limits, arena),
             globals: settings.host.globals(),
@@ -144,6 +156,23 @@ impl<'a> Machine<'a> {
         self.input_reads.take();
         self.deferred.take();
         self.waivers.take();
+        self.sources.forget_program();
+        self.kept.get_mut().forget_program();
+        self.layouts.forget_values_of_tables();
+        self.suspects.has_read_inputs.set(false);
+        self.program_number += 1;
+    }
+
+    /// Makes way for a program that must see no value, fault or spent step of an earlier one.
+    /// Only the user's parsed files are kept.
+    pub fn start_afresh(&mut self) {
+        self.forget_program();
+        let new = Machine::new(self.arena, self.settings.clone());
+        let Machine { sources, names, var, memos, mut kept, program_number, .. } =
+            std::mem::replace(self, new);
+        kept.get_mut().forget_memory();
+        (self.sources, self.names, self.var) = (sources, names, var);
+        (self.memos, self.kept, self.program_number) = (memos, kept, program_number);
     }
 
     pub fn span(&self, site: Site) -> Option<Span> {

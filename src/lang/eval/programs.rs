@@ -20,7 +20,7 @@ impl<'a> Machine<'a> {
         Ok(self.start(self.program(file, format, site)?, self.top))
     }
 
-    pub(super) fn program(
+    pub fn program(
         &self,
         file: FileId,
         format: Option<DataFormat>,
@@ -70,8 +70,8 @@ impl<'a> Machine<'a> {
     }
 
     /// Resolves a value that was made from another format.
-    pub fn start_value(&self, value: &'a ast::Expr<'a>) -> (&'a Expr<'a>, Env<'a>) {
-        self.start(self.resolve(&self.value_file(value), None), self.top)
+    pub fn resolve_value(&self, value: &'a ast::Expr<'a>) -> &'a Program<'a> {
+        self.resolve(&self.value_file(value), None)
     }
 
     fn value_file(&self, value: &'a ast::Expr<'a>) -> ast::File<'a> {
@@ -101,13 +101,7 @@ impl<'a> Machine<'a> {
     pub fn resolve(&self, tree: &ast::File<'a>, fields: Option<&[Name<'a>]>) -> &'a Program<'a> {
         let resolver = Resolver::new(self.arena, &self.sources, &self.names, &self.globals);
         let (program, found) = resolver.file(tree, fields);
-        let mut findings = self.findings.borrow_mut();
-        findings.problems.extend(found.problems);
-        findings.placeholders.extend(found.placeholders);
-        findings.has_lost_items |= found.has_lost_items;
-        findings.imports.extend(found.imports);
-        findings.written_names.extend(found.written_names);
-        findings.read_names.extend(found.read_names);
+        self.findings.borrow_mut().add(&found);
         self.arena.alloc(program)
     }
 

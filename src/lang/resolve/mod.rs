@@ -39,9 +39,23 @@ pub struct Findings<'a> {
     pub imports: Vec<(&'a ir::Import<'a>, Site)>,
     /// The name of each field that is written outside the stdlib, as often as it is.
     pub written_names: Vec<Name<'a>>,
+    /// More such names, of large files that many programs share, with how often each is written.
+    pub counted_names: Vec<std::rc::Rc<rustc_hash::FxHashMap<Name<'a>, u32>>>,
     /// The field names that the user's files read, in code that runs or not. Each comes with whether
     /// it is read as a name alone, or from `self` or `var`.
     pub read_names: FxHashSet<(Name<'a>, bool)>,
+}
+
+impl<'a> Findings<'a> {
+    pub fn add(&mut self, more: &Findings<'a>) {
+        self.problems.extend_from_slice(&more.problems);
+        self.placeholders.extend(&more.placeholders);
+        self.has_lost_items |= more.has_lost_items;
+        self.imports.extend(&more.imports);
+        self.written_names.extend(&more.written_names);
+        self.counted_names.extend_from_slice(&more.counted_names);
+        self.read_names.extend(&more.read_names);
+    }
 }
 
 pub struct Resolver<'r, 'a> {

@@ -4,6 +4,8 @@ use std::cell::RefCell;
 use std::path::PathBuf;
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
+
 use super::{FileId, Role, Site, Span};
 
 pub struct SourceFile<'a> {
@@ -17,6 +19,8 @@ pub struct SourceFile<'a> {
 #[derive(Default)]
 pub struct Sources<'a> {
     files: RefCell<Vec<Rc<SourceFile<'a>>>>,
+    /// The files of the current program, numbered in the order in which it read them.
+    turns: RefCell<FxHashMap<FileId, usize>>,
     sites: RefCell<Vec<Span>>,
     packed: RefCell<Vec<PackedSites>>,
 }
@@ -41,7 +45,25 @@ impl<'a> Sources<'a> {
     fn push(&self, file: SourceFile<'a>) -> FileId {
         let mut files = self.files.borrow_mut();
         files.push(Rc::new(file));
-        FileId(files.len() as u32 - 1)
+        let id = FileId(files.len() as u32 - 1);
+        self.take_up(id);
+        id
+    }
+
+    /// Makes a file one of the current program's. False if it is one already.
+    pub fn take_up(&self, file: FileId) -> bool {
+        let mut turns = self.turns.borrow_mut();
+        let next = turns.len();
+        *turns.entry(file).or_insert(next) == next
+    }
+
+    /// How many files the current program read before this one.
+    pub fn turn(&self, file: FileId) -> Option<usize> {
+        self.turns.borrow().get(&file).copied()
+    }
+
+    pub fn forget_program(&mut self) {
+        self.turns.get_mut().clear();
     }
 
     pub fn file(&self, id: FileId) -> Rc<SourceFile<'a>> {
@@ -62,9 +84,12 @@ impl<'a> Sources<'a> {
         self.sites.borrow().iter().copied().filter(|span| span.file == file).collect()
     }
 
-    /// Each file that has been read, in order.
+    /// Each file that the current program has read, in order.
     pub fn ids(&self) -> impl DoubleEndedIterator<Item = FileId> + use<> {
-        (0..self.files.borrow().len() as u32).map(FileId)
+        let mut files =
+            Vec::from_iter(self.turns.borrow().iter().map(|(file, turn)| (*turn, *file)));
+        files.sort_unstable();
+        files.into_iter().map(|(_, file)| file)
     }
 
     pub fn site_count(&self) -> usize {

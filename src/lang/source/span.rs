@@ -36,7 +36,7 @@ impl Span {
 }
 
 /// Whose file it is. An error points at the earliest role that it can.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Role {
     User,
     Policy,

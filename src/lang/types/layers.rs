@@ -199,6 +199,15 @@ impl<'a> Checker<'_, 'a> {
         if flat.size <= SMALL_RECORD {
             return all().filter(|(other, _)| *other == name).map(|(_, place)| place).collect();
         }
+        if let [layer] = flat.layers {
+            return self
+                .machine
+                .index_of(layer.braces)
+                .get(name)
+                .map(|at| (0, at))
+                .into_iter()
+                .collect();
+        }
         let mut indexes = self.indexes.borrow_mut();
         let index = indexes.entry(id(flat)).or_insert_with(|| {
             let mut index = Index::default();

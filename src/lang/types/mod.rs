@@ -75,6 +75,7 @@ struct Checker<'m, 'a> {
     root: Cell<Option<&'a Shape<'a>>>,
     /// How often the user's files write each field name. A second write may override or extend the first.
     times_written: RefCell<FxHashMap<Name<'a>, u32>>,
+    counted_names: RefCell<Vec<std::rc::Rc<FxHashMap<Name<'a>, u32>>>>,
     effort_left: Cell<usize>,
     comparisons_left: Cell<usize>,
     /// The stdlib takes no blame, unless it is what is being checked.
@@ -102,6 +103,7 @@ impl<'m, 'a> Checker<'m, 'a> {
             machine,
             root: Cell::new(None),
             times_written: RefCell::default(),
+            counted_names: RefCell::default(),
             effort_left: Cell::new(0),
             comparisons_left: Cell::new(MOST_COMPARISONS),
             last_role: Cell::new(Role::Policy),
@@ -124,6 +126,9 @@ impl<'m, 'a> Checker<'m, 'a> {
         for name in self.machine.findings.borrow_mut().written_names.drain(..) {
             *self.times_written.borrow_mut().entry(name).or_default() += 1;
         }
+        self.counted_names
+            .borrow_mut()
+            .append(&mut self.machine.findings.borrow_mut().counted_names);
         self.effort_left.set(LEAST_EFFORT + EFFORT_PER_SITE * self.machine.sources.site_count());
 
         let shape_of = |program: &Option<&'a Program<'a>>| {
@@ -158,7 +163,8 @@ impl<'m, 'a> Checker<'m, 'a> {
     }
 
     fn times_written(&self, name: Name<'a>) -> u32 {
-        self.times_written.borrow().get(&name).copied().unwrap_or(0)
+        let (own, counted) = (self.times_written.borrow(), self.counted_names.borrow());
+        counted.iter().map(|it| &**it).chain([&*own]).filter_map(|it| it.get(&name)).sum()
     }
 
     fn alloc<T>(&self, thing: T) -> &'a T {

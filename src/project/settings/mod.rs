@@ -19,7 +19,7 @@ use crate::nomad::version::NomadVersion;
 
 const FILE_NAME: &str = "jobc.toml";
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Project {
     /// The folders of the nearest `jobc.toml`, and of the outermost, which holds the whole project.
     pub folder: Option<PathBuf>,
@@ -142,14 +142,12 @@ impl Project {
     }
 
     /// Reports each name in `[rules]` that is neither built in nor in a file that has been read.
-    /// `first_file` is the number of the first file that counts.
-    pub fn check_rule_names(&self, machine: &Machine, first_file: usize) {
+    pub fn check_rule_names(&self, machine: &Machine) {
         let known = (!self.levels.is_empty()).then(super::rules).unwrap_or_default();
         for (name, (level, span)) in
             self.levels.iter().filter(|(name, _)| known.iter().all(|it| it.name != *name))
         {
-            let mut files =
-                machine.sources.ids().skip(first_file).map(|file| machine.sources.file(file));
+            let mut files = machine.sources.ids().map(|file| machine.sources.file(file));
             let quoted = format!("\"{name}\"");
             let Some(owner) =
                 files.find(|file| !file.path.ends_with(FILE_NAME) && file.text.contains(&quoted))

@@ -59,6 +59,10 @@ pub(super) struct Reader<'r, 'a> {
 
 pub fn read(machine: &Machine, folder: &Path) -> Outcome<Project> {
     let file = machine.read(&folder.join(FILE_NAME), Role::User, Site::NONE)?;
+    machine.interpret_once(file, || interpret(machine, file, folder))
+}
+
+fn interpret(machine: &Machine, file: FileId, folder: &Path) -> Outcome<Project> {
     let (reader, text) = (Reader { machine, file, folder }, machine.sources.file(file).text);
     reader.hide_credentials(text);
     let table = DeTable::parse(text).map_err(|error| {

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::lang::diagnostic::{Code, Diagnostic, Level, Problem, Publisher, Severity};
+use crate::lang::diagnostic::{Code, Diagnostic, Level, Publisher, Severity};
 use crate::lang::eval::faults::{Faults, Finding};
 use crate::lang::eval::{Machine, Origin};
 use crate::lang::source::{Site, Span};
@@ -99,7 +99,7 @@ impl Machine<'_> {
             }
         }
         hidden.extend(problems.iter().filter_map(|problem| problem.hidden));
-        problems.sort_by_key(Problem::span);
+        problems.sort_by_key(|it| it.span().map(|span| (self.sources.turn(span.file), span)));
         self.settings.limits.cut_short(&mut problems);
         let mut publisher = Publisher::new(&self.sources, hidden);
         problems.into_iter().map(|problem| publisher.publish(problem)).collect()

@@ -158,19 +158,21 @@ impl<'a> Machine<'a> {
         } else {
             frame.up(1)
         };
-        if let Some((env, value)) =
+        let program = self.program_of(write.site);
+        if let Some((env, value, computed_in)) =
             write.memo.get().map(|index| self.memos.borrow()[index as usize])
             && std::ptr::eq(env, outside)
+            && computed_in == program
         {
             return Ok(value);
         }
         let value = evaluate()?;
         let mut memos = self.memos.borrow_mut();
         match write.memo.get() {
-            Some(index) => memos[index as usize] = (outside, value),
+            Some(index) => memos[index as usize] = (outside, value, program),
             None => {
                 write.memo.set(Some(memos.len() as u32));
-                memos.push((outside, value));
+                memos.push((outside, value, program));
             }
         }
         Ok(value)

@@ -15,7 +15,11 @@ use crate::lang::resolve::{Name, synthetic};
 use crate::lang::source::Site;
 use crate::lang::stack::with_stack;
 
+/// Plain braces with more fields than this are a table, whose layout serves later programs too.
+const LARGE_TABLE: usize = 64;
+
 pub struct Layouts<'a> {
+    tables: RefCell<Vec<&'a Layout<'a>>>,
     known: RefCell<FxHashMap<&'a [u64], &'a Layout<'a>>>,
     recipes: RefCell<sharing::Recipes<'a>>,
     /// The braces of every `Map(T)`.
@@ -27,7 +31,15 @@ impl<'a> Layouts<'a> {
         Layouts {
             known: RefCell::default(),
             recipes: RefCell::default(),
+            tables: RefCell::default(),
             map: synthetic::map_of(arena),
+        }
+    }
+
+    pub fn forget_values_of_tables(&mut self) {
+        for table in self.tables.get_mut() {
+            table.fields.iter().for_each(|it| it.shared.forget());
+            table.rules.iter().for_each(|it| it.shared.forget());
         }
     }
 }
@@ -136,13 +148,16 @@ fn always_creates(steps: Steps) -> bool {
 impl<'a> Machine<'a> {
     pub(super) fn layout(&self, flat: &Flattened<'a>) -> Outcome<&'a Layout<'a>> {
         let mut key: SmallVec<[u64; 32]> = SmallVec::new();
+        let is_table = matches!(&flat.layers[..], [Layer { braces, flags, .. }]
+            if braces.fields.len() > LARGE_TABLE && !flags.is_schema && !braces.site.is_stdlib());
         for Layer { braces, flags, is_repeat, schemas, right_of, .. } in &flat.layers {
+            let program = if is_table { 0 } else { u64::from(self.program_of(braces.site)) };
             let flags = (flags.bits() as u64) << 1 | u64::from(*is_repeat);
             let right_of = right_of.map_or(0, |index| u64::from(index) + 1);
             key.extend([
                 std::ptr::from_ref(*braces).addr() as u64,
                 *schemas,
-                right_of << 8 | flags,
+                program << 40 | right_of << 8 | flags,
             ]);
         }
         for With { left, right, end, outer, .. } in &flat.withs {
@@ -156,7 +171,8 @@ impl<'a> Machine<'a> {
             return Ok(layout);
         }
         let layout = &*self.arena.alloc(Layout::new(self, flat)?);
-        sharing::plan(layout, &mut self.layouts.recipes.borrow_mut(), self.arena);
+        sharing::plan(layout, &mut self.layouts.recipes.borrow_mut(), self);
+        self.layouts.tables.borrow_mut().extend(is_table.then_some(layout));
         self.layouts.known.borrow_mut().insert(self.arena.alloc_slice_copy(&key), layout);
         Ok(layout)
     }

@@ -22,7 +22,7 @@ use std::cell::Cell;
 pub use field::{Fate, Overriding, Touch};
 pub use instance::{Instance, Progress};
 pub use layers::Flags;
-pub use layout::{Layouts, any_write};
+pub use layout::{Layouts, NameIndex, any_write};
 pub use rules::Message;
 pub use writes::Found;
 

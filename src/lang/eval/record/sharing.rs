@@ -9,13 +9,12 @@
 
 use std::cell::Cell;
 
-use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::layers::Layer;
 use super::layout::{LayerSteps, Layout};
-use crate::lang::eval::Value;
+use crate::lang::eval::{Machine, Value};
 use crate::lang::resolve::ir::{Reach, Step, Steps};
 use crate::lang::stack::with_stack;
 
@@ -38,6 +37,10 @@ pub struct Shared<'a> {
 }
 
 impl Shared<'_> {
+    pub fn forget(&self) {
+        self.value.set(None);
+        self.is_verified.set(false);
+    }
     #[inline]
     pub fn holds_despite(&self, differences: Differences) -> bool {
         self.depends_on.get() & differences == 0
@@ -65,9 +68,9 @@ pub fn differences<'a>(layout: &Layout<'a>, layers: &[Layer<'a>]) -> Differences
         .fold(ALWAYS | computed, |all, one| all | one)
 }
 
-pub fn plan<'a>(layout: &'a Layout<'a>, recipes: &mut Recipes<'a>, arena: &'a Bump) {
+pub fn plan<'a>(layout: &'a Layout<'a>, recipes: &mut Recipes<'a>, machine: &Machine<'a>) {
     let mut planner =
-        Planner { layout, recipes, arena, of_fields: vec![None; layout.fields.len()] };
+        Planner { layout, recipes, machine, of_fields: vec![None; layout.fields.len()] };
     for id in 0..layout.fields.len() {
         planner.field(id as u32);
     }
@@ -84,7 +87,7 @@ type Key = SmallVec<[usize; 16]>;
 struct Planner<'p, 'a> {
     layout: &'a Layout<'a>,
     recipes: &'p mut Recipes<'a>,
-    arena: &'a Bump,
+    machine: &'p Machine<'a>,
     of_fields: Vec<Option<usize>>,
 }
 
@@ -114,7 +117,7 @@ impl<'a> Planner<'_, 'a> {
             has_recipe &= layer.flags.is_schema && layer.right_of.is_none();
             key.extend_from_slice(&[
                 steps.as_ptr().addr(),
-                layer.flags.bits(),
+                layer.flags.bits() | (self.machine.program_of(layer.braces.site) as usize) << 8,
                 layer.schemas as usize,
             ]);
             let is_shareable = all_reaches(steps, &mut |reach| {
@@ -147,7 +150,7 @@ impl<'a> Planner<'_, 'a> {
     fn take_over(&mut self, shared: &'a Shared<'a>, key: &[usize]) -> usize {
         let Some((number, earlier)) = self.recipes.get_mut(key) else {
             let number = self.recipes.len();
-            self.recipes.insert(self.arena.alloc_slice_copy(key), (number, shared));
+            self.recipes.insert(self.machine.arena.alloc_slice_copy(key), (number, shared));
             return number;
         };
         // A record is known by the place where it first stood, so errors would point there.
