@@ -5,7 +5,7 @@ use std::time::Duration;
 use jobc::cluster::Error;
 use serde_json::{Value, json};
 
-use super::api::{Allocation, Evaluation, Job, Remote};
+use super::api::{Job, Remote};
 use super::console::Console;
 use super::outcome::{Outcome, Report};
 use crate::counts::{Registration, follows_scaling};
@@ -64,8 +64,7 @@ pub fn revert(
 }
 
 /// Makes a new version of the same job, which Nomad then tries afresh. Registering it again would make
-/// none, and a mark in `meta` would restart every task. So a job of which nothing runs is stopped and
-/// started, and any other is scaled to the count that it has, which leaves its running tasks alone.
+/// none, and a mark in `meta` would restart every task; scaling a group to the count that it has does.
 pub fn retry(
     remote: Remote,
     live: &Value,
@@ -74,15 +73,32 @@ pub fn retry(
 ) -> Result<Sent, Error> {
     let Remote { client, target } = remote;
     console.say(&format!("Version {} has failed; trying it again", live["Version"]));
-    if !remote.list::<Allocation>("allocations")?.0.iter().any(Allocation::is_active) {
-        let index = client.deregister(target, false)?["JobModifyIndex"].as_u64().unwrap_or(0);
-        // Until the scheduler has seen the stop, the failed allocations keep their places.
-        let is_due = |it: &Evaluation| it.create_index >= index && it.is_due();
-        while remote.list::<Evaluation>("evaluations")?.0.iter().any(is_due) {
-            std::thread::sleep(PAUSE);
+    let replace_failed = || {
+        client.act(
+            target,
+            "evaluate",
+            &json!({ "JobID": target.id, "EvalOptions": { "ForceReschedule": true } }),
+        )
+    };
+
+    // Nomad replaces a service's failed allocation only if its group may be rescheduled, so for one
+    // version each group may.
+    let mut lenient = live.clone();
+    let groups = lenient["TaskGroups"].as_array_mut().filter(|_| live["Type"] == "service");
+    for policy in groups.into_iter().flatten().map(|group| &mut group["ReschedulePolicy"]) {
+        if policy["Attempts"] == 0 && policy["Unlimited"] == false {
+            let (delay, interval) =
+                (Duration::from_secs(5).as_nanos(), Duration::from_secs(3600).as_nanos());
+            *policy = json!({ "Attempts": 1, "Unlimited": false, "Interval": interval, "Delay": delay, "DelayFunction": "constant" });
         }
-        return send(remote, arguments, Some(index), console);
     }
+    if lenient != *live {
+        let request = json!({ "Job": lenient, "EnforceIndex": true, "JobModifyIndex": live["JobModifyIndex"] });
+        let index = client.register(target, &request)?["JobModifyIndex"].as_u64();
+        _ = replace_failed();
+        return send(remote, arguments, index, console);
+    }
+
     let group = &live["TaskGroups"][0];
     let request = json!({
         "Target": { "Group": group["Name"] },
@@ -90,19 +106,17 @@ pub fn retry(
         "JobModifyIndex": live["JobModifyIndex"],
         "Message": "jobc run --force",
     });
-    // The answer's own index is that of the scaling event.
-    let answer = client
-        .act(target, "scale", &request)
-        .map(|it| json!({ "JobModifyIndex": it["JobModifyIndex"], "EvalID": it["EvalID"] }));
-    if answer.is_ok() {
-        // Without this, a failed allocation is still replaced, but after its delay.
-        _ = client.act(
-            target,
-            "evaluate",
-            &json!({ "JobID": target.id, "EvalOptions": { "ForceReschedule": true } }),
-        );
+    let answer = client.act(target, "scale", &request);
+    if answer.is_ok() && live["Type"] == "service" {
+        // Without this, a failed allocation waits out its delay.
+        _ = replace_failed();
     }
-    sent(live.clone(), live, answer)
+    // The answer's own index is that of the scaling event.
+    sent(
+        live.clone(),
+        live,
+        answer.map(|it| json!({ "JobModifyIndex": it["JobModifyIndex"], "EvalID": it["EvalID"] })),
+    )
 }
 
 /// With `planned`, the job must still have that index.
