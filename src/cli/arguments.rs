@@ -78,24 +78,12 @@ pub enum Command {
     Fmt(crate::fmt::FmtArguments),
     /// Print a Nomad HCL or JSON job as .jl, after building both to compare them
     #[command(
-        after_help = "Examples:\n  jobc import shop.nomad.hcl > shop.jl\n  jobc import nomad/ --out-dir jobs/",
+        after_help = "Examples:\n  jobc import shop.nomad.hcl > shop.jl\n  jobc import nomad/ --out-dir jobs/\n  jobc import --from-cluster --out-dir jobs/",
         mut_arg("lenient", |always_so| always_so.hide(true)),
         mut_arg("policies", |unused| unused.hide(true)),
         mut_arg("env", |unused| unused.hide(true))
     )]
-    Import {
-        /// A job file, a folder of them, or - for standard input
-        #[arg(value_name = "FILE|DIR")]
-        path: PathBuf,
-        /// Write each job to DIR, in the same folders, with the files that it reads; no file is overwritten
-        #[arg(long, value_name = "DIR")]
-        out_dir: Option<PathBuf>,
-        /// Write the jobs that can be imported, even if others cannot
-        #[arg(long, requires = "out_dir")]
-        keep_going: bool,
-        #[command(flatten)]
-        options: Options,
-    },
+    Import(crate::import::ImportArguments),
     /// Run the tests in *.test.jl files
     #[command(
     after_help = "Example:\n  jobc test platform/",

@@ -60,9 +60,7 @@ fn run(command: Command) -> Result<(), Failure> {
             commands::graph(&selection, format, &options)
         }
         Command::Check(arguments) => check::check(&arguments),
-        Command::Import { path, out_dir, keep_going, options } => {
-            import::import(&path, out_dir.as_deref(), keep_going, &options)
-        }
+        Command::Import(arguments) => import::import(&arguments),
         Command::Lsp { lenient, root, .. } => commands::lsp(lenient, &root),
         Command::Explain(arguments) => inspect::explain(&arguments),
         Command::Doc(arguments) => inspect::doc(&arguments),

@@ -114,7 +114,7 @@ fn jobs_that_cannot_be_registered_keep_what_the_parser_says() {
     });
 }
 
-fn hcl_files_under(folder: &Path) -> Vec<PathBuf> {
+pub fn hcl_files_under(folder: &Path) -> Vec<PathBuf> {
     let entries = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
     let within = |path: PathBuf| if path.is_dir() { hcl_files_under(&path) } else { vec![path] };
     entries.flat_map(within).filter(|path| path.to_string_lossy().ends_with(".nomad.hcl")).collect()

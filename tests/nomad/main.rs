@@ -18,6 +18,7 @@ mod connection;
 mod differential;
 mod hcl_constructs;
 mod hcl_functions;
+mod import;
 mod json_input;
 mod late;
 mod pair;

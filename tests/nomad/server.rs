@@ -219,7 +219,7 @@ impl Server {
     }
 
     /// Makes the namespace and node pool that a job asks for, and gives the job's path in the API.
-    fn prepare(&self, job: &Value) -> Result<String, String> {
+    pub fn prepare(&self, job: &Value) -> Result<String, String> {
         let id = job["ID"].as_str().ok_or("the job has no ID")?;
         let namespace = job["Namespace"].as_str().unwrap_or("default");
         if namespace != "default" {

@@ -149,25 +149,28 @@ impl Fleet {
 
     /// The results of some work on each member, several at a time.
     pub fn ask_of_each<T: Send>(&self, work: impl Fn(&Member) -> T + Sync) -> Vec<T> {
-        let next = AtomicUsize::new(0);
-        let take_turns = || {
-            let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-            Vec::from_iter(
-                turns.map_while(|number| Some((number, work(self.members.get(number)?)))),
-            )
-        };
-        let mut results =
-            std::thread::scope(|scope| {
-                let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, take_turns).ok();
-                let others =
-                    Vec::from_iter((1..MOST_QUESTIONS.min(self.members.len())).filter_map(spawn));
-                let mut results = take_turns();
-                results.extend(others.into_iter().flat_map(|it| {
-                    it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-                }));
-                results
-            });
-        results.sort_by_key(|it| it.0);
-        results.into_iter().map(|it| it.1).collect()
+        several_at_once(&self.members, work)
     }
+}
+
+/// The results are in the order of the jobs.
+pub fn several_at_once<J: Sync, T: Send>(jobs: &[J], work: impl Fn(&J) -> T + Sync) -> Vec<T> {
+    let next = AtomicUsize::new(0);
+    let take_turns = || {
+        let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        Vec::from_iter(turns.map_while(|number| Some((number, work(jobs.get(number)?)))))
+    };
+    let mut results = std::thread::scope(|scope| {
+        let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, take_turns).ok();
+        let others = Vec::from_iter((1..MOST_QUESTIONS.min(jobs.len())).filter_map(spawn));
+        let mut results = take_turns();
+        results.extend(
+            others
+                .into_iter()
+                .flat_map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))),
+        );
+        results
+    });
+    results.sort_by_key(|it| it.0);
+    results.into_iter().map(|it| it.1).collect()
 }

@@ -1,11 +1,16 @@
-//! `jobc import`: one file to standard output, or a tree into a folder.
+//! `jobc import`: one file to standard output, or a tree or a cluster's jobs into a folder.
+
+mod cluster;
+mod names;
 
 use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use clap::Args;
 use jobc::{Compiler, Diagnostic, Imported};
 
+use crate::connection::Connection;
 use crate::drafts::{self, Existing};
 use crate::failure::Failure;
 use crate::files::CommandLoader;
@@ -14,7 +19,41 @@ use crate::report::{Output, accept, show};
 use crate::terminal::say;
 use crate::{files, folders, output};
 
-pub fn import(
+#[derive(Args)]
+#[command(mut_group("Connection", |flags| flags.conflicts_with("path")))]
+pub struct ImportArguments {
+    /// A job file, a folder of them, or - for standard input
+    #[arg(value_name = "FILE|DIR", required_unless_present = "from_cluster")]
+    path: Option<PathBuf>,
+    /// Write each job to DIR, in the same folders, with the files that it reads; no file is overwritten
+    #[arg(long, value_name = "DIR")]
+    out_dir: Option<PathBuf>,
+    /// Write the jobs that can be imported, even if others cannot
+    #[arg(long, requires = "out_dir")]
+    keep_going: bool,
+    /// Make a project of the jobs that a cluster runs, in every namespace unless one is given
+    #[arg(long, requires = "out_dir", conflicts_with_all = ["path", "vars", "var_files", "env", "deny_warnings"])]
+    from_cluster: bool,
+    /// Only the cluster's jobs with this ID, in which * stands for anything; can be repeated
+    #[arg(long = "job", value_name = "PATTERN", conflicts_with = "path")]
+    patterns: Vec<String>,
+    #[command(flatten)]
+    options: Options,
+    #[command(flatten)]
+    connection: Connection,
+}
+
+pub fn import(arguments: &ImportArguments) -> Result<(), Failure> {
+    let ImportArguments { path, out_dir, keep_going, options, .. } = arguments;
+    match (path, out_dir.as_deref()) {
+        (Some(path), out_dir) => import_files(path, out_dir, *keep_going, options),
+        (None, out_dir) => {
+            cluster::import(arguments, out_dir.expect("`--from-cluster` requires it"))
+        }
+    }
+}
+
+fn import_files(
     path: &Path,
     out_dir: Option<&Path>,
     keep_going: bool,
@@ -66,14 +105,35 @@ pub fn import(
     }
     let shown = show(&diagnostics, options.error_format, options.deny_warnings, Output::Taken);
     if failures == 0 {
-        return shown.and_then(|()| drafts::write_all(plan.files));
+        shown?;
     }
+    conclude(failures, jobs.len(), keep_going, || drafts::write_all(plan.files))
+}
+
+/// Writes the files if every job was imported, or with `keep_going` if any was.
+fn conclude(
+    failures: usize,
+    jobs: usize,
+    keep_going: bool,
+    write: impl FnOnce() -> Result<(), Failure>,
+) -> Result<(), Failure> {
     let rest = match keep_going {
-        _ if failures == jobs.len() => ", so no file was written",
-        true => drafts::write_all(plan.files).map(|()| "; the others were written")?,
+        _ if failures == 0 => return write(),
+        _ if failures == jobs => ", so no file was written",
+        true => write().map(|()| "; the others were written")?,
         false => ", so no file was written; `--keep-going` writes the others",
     };
-    Err(Failure::Io(format!("{failures} of {} jobs cannot be imported{rest}", jobs.len())))
+    Err(Failure::Io(format!("{failures} of {jobs} jobs cannot be imported{rest}")))
+}
+
+fn is_free(target: &Path, out_dir: &Path) -> Result<(), String> {
+    if target.symlink_metadata().is_ok() {
+        return Err(format!("{target:?} is taken, and nothing is overwritten"));
+    }
+    match target.ancestors().take_while(|it| *it != out_dir).find(|it| it.is_symlink()) {
+        Some(link) => Err(format!("{link:?} is a link, which may lead out of {out_dir:?}")),
+        None => Ok(()),
+    }
 }
 
 /// `import` is lenient and `build` is not, so some of these warnings may be errors to `build`.
@@ -101,17 +161,10 @@ struct Plan<'p> {
 
 impl Plan<'_> {
     fn has_room(&self, origin: &Path, target: &Path) -> Result<(), String> {
-        let out_dir = self.out_dir;
         if let Some(twin) = self.origins.get(&files::identity(target)).filter(|it| *it != origin) {
             return Err(format!("{twin:?} would become {target:?} too"));
         }
-        if target.symlink_metadata().is_ok() {
-            return Err(format!("{target:?} is taken, and nothing is overwritten"));
-        }
-        match target.ancestors().take_while(|it| *it != out_dir).find(|it| it.is_symlink()) {
-            Some(link) => Err(format!("{link:?} is a link, which may lead out of {out_dir:?}")),
-            None => Ok(()),
-        }
+        is_free(target, self.out_dir)
     }
 
     /// Gives each file that is new to the plan, after the one that it is made from.
