@@ -6,8 +6,20 @@ mod builds;
 mod editor;
 mod growth;
 mod measure;
+mod plans;
 mod table;
 mod workload;
+
+// The tests' Nomad server, and what it needs.
+#[allow(dead_code, reason = "the tests use the rest")]
+#[path = "../../tests/suite/binary.rs"]
+mod binary;
+#[allow(dead_code, reason = "the tests use the rest")]
+#[path = "../../tests/nomad/pair.rs"]
+mod pair;
+#[allow(dead_code, reason = "the tests use the rest")]
+#[path = "../../tests/nomad/server.rs"]
+mod server;
 
 use std::env;
 use std::error::Error;
@@ -16,12 +28,13 @@ use std::process::ExitCode;
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 type Section = (&'static str, fn() -> Result<()>);
 
-const SECTIONS: [Section; 7] = [
+const SECTIONS: [Section; 8] = [
     ("groups", builds::groups),
     ("hcl", builds::hcl),
     ("editor", editor::editor),
     ("corpus", builds::corpus),
     ("fleet", builds::fleet),
+    ("plan", plans::plan),
     ("pipelines", builds::pipelines),
     ("growth", growth::growth),
 ];
