@@ -158,6 +158,8 @@ fn read(
                     jobs[number]
                         .extend(found.into_iter().map(|job| Found { file: file.clone(), job }));
                 }
+                // Between two environments, both sides may read one file.
+                None if number == 1 && unread.iter().any(|it: &Unread| it.path == path) => {}
                 None => unread.push(Unread { path, file, is_old: number == 0 }),
             }
             let marked = |mut diagnostic: Diagnostic| {
