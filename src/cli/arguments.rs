@@ -147,12 +147,11 @@ pub enum Command {
     )]
     Rollback(crate::run::rollback::RollbackArguments),
     /// Write a commented deploy.jl and jobc.toml to start from
-    #[command(after_help = "Example:\n  jobc init jobs/")]
-    Init {
-        /// Where to write them; no file is overwritten
-        #[arg(value_name = "DIR", default_value = ".")]
-        folder: PathBuf,
-    },
+    #[command(
+        after_help = "Examples:\n  jobc init jobs/\n  jobc init --from-cluster --env prod",
+        mut_group("Connection", |flags| flags.requires("from_cluster"))
+    )]
+    Init(crate::init::InitArguments),
     /// Print a script that completes jobc's commands and flags in a shell
     #[command(
         after_help = "Example:\n  jobc completions bash > ~/.local/share/bash-completion/completions/jobc"

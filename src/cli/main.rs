@@ -72,7 +72,7 @@ fn run(command: Command) -> Result<(), Failure> {
         Command::Stop(arguments) => stop::stop(&arguments),
         Command::Diff(arguments) => diff::run(&arguments),
         Command::Update(arguments) => update::update(&arguments),
-        Command::Init { folder } => init::init(&folder),
+        Command::Init(arguments) => init::init(&arguments),
         Command::Completions { shell } => commands::completions(shell),
         Command::Fmt(arguments) => fmt::run(&arguments),
         Command::Test { paths, update, options } => commands::test(&paths, update, &options),

@@ -108,7 +108,7 @@ impl Options {
     }
 
     pub fn environment(&self) -> Option<String> {
-        self.env.clone().or_else(|| std::env::var("JOBC_ENV").ok().filter(|name| !name.is_empty()))
+        self.env.clone().or_else(usual_environment)
     }
 
     /// A project with environments has no jobs outside them.
@@ -193,6 +193,11 @@ impl Options {
             None => Ok(loader),
         }
     }
+}
+
+/// The environment of a command that has no `--env`.
+pub fn usual_environment() -> Option<String> {
+    std::env::var("JOBC_ENV").ok().filter(|name| !name.is_empty())
 }
 
 fn inputs_in_environment() -> Result<Vec<(String, String)>, Failure> {

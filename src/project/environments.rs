@@ -27,6 +27,15 @@ impl<L: Loader> Compiler<L> {
         })
     }
 
+    /// All the environments of a file's project, whether or not they have the file.
+    #[doc(hidden)]
+    pub fn environment_names(&self, path: &Path) -> Vec<String> {
+        let names = |project: Option<&Project>, _: &Path| {
+            Vec::from_iter(project.iter().flat_map(|it| it.environments.keys().cloned()))
+        };
+        self.with_projects(&[path], names).concat()
+    }
+
     /// For each file, false if the chosen environment is one of its project's and leaves the file out.
     pub fn in_chosen_environment(&self, paths: &[impl AsRef<Path>]) -> Vec<bool> {
         let Some(name) = &self.chosen else { return vec![true; paths.len()] };

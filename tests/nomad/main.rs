@@ -19,6 +19,7 @@ mod differential;
 mod hcl_constructs;
 mod hcl_functions;
 mod import;
+mod init;
 mod json_input;
 mod late;
 mod pair;
@@ -70,6 +71,27 @@ fn every_key_and_value_agrees_with_the_parser() {
     let mut pairs = Pair::under(&project("tests/nomad/jobs"));
     pairs.extend(Pair::under(&project("examples")));
     check_each(&pairs, |pair| Ok(disagreements(&parse(&pair.hcl)?, &pair.build()?)));
+}
+
+#[test]
+fn the_server_takes_each_job_of_the_example_project() {
+    for environment in ["staging", "prod"] {
+        let out = tempfile::tempdir().unwrap();
+        let mut build = binary::jobc();
+        build.arg("build").arg(project("examples/platform")).args([
+            "--env",
+            environment,
+            "--out-dir",
+        ]);
+        pair::output_of(build.arg(out.path())).unwrap();
+        let files = out.path().read_dir().unwrap().map(|it| it.unwrap().path());
+        let files = Vec::from_iter(files.filter(|it| it.extension().is_some()));
+        assert!(files.len() > 3);
+        for file in files {
+            let job = serde_json::from_slice(&std::fs::read(&file).unwrap()).unwrap();
+            Server::shared().stored(&job).unwrap_or_else(|error| panic!("{file:?}: {error}"));
+        }
+    }
 }
 
 #[test]

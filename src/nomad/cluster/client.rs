@@ -241,6 +241,18 @@ impl Client {
         })
     }
 
+    /// Reads something that belongs to no job, such as the list of nodes. None if it is not there.
+    #[doc(hidden)]
+    pub fn read_cluster(
+        &self,
+        path: &[&str],
+        query: &[(&str, &str)],
+    ) -> Result<Option<Value>, Error> {
+        let query = query.iter().map(|(name, value)| (*name, value.to_string())).collect();
+        let call = Call { query, time: LONGEST_REQUEST, ..Call::aside(path) };
+        self.send(&call, "JSON", |reply| Some(reply.value))
+    }
+
     /// Sends the API's plan request, such as `{"Job": …, "Diff": true}`. It changes nothing.
     pub fn plan(&self, target: &Target, request: &Value) -> Result<Value, Error> {
         let path = ["job", &target.id, "plan"];
