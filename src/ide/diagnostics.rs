@@ -22,13 +22,16 @@ pub struct Finding {
 
 /// A mistake in another file is found twice: where it is, and at what leads there from this one.
 pub fn check(analysis: &Analysis, path: &Path) -> Vec<Finding> {
-    if path.starts_with(stdlib::ROOT) || !analysis.is_checkable(path) {
-        return Vec::new();
-    }
+    let diagnostics = match path {
+        _ if path.starts_with(stdlib::ROOT) => Vec::new(),
+        _ if path.ends_with("jobc.toml") => analysis.check_settings(path),
+        _ if analysis.is_checkable(path) => analysis.check([path]),
+        _ => Vec::new(),
+    };
     let workspace = &analysis.loader;
     let (this, mut findings) = (workspace.key(path), Vec::new());
     let mut leads = HashMap::new();
-    for diagnostic in analysis.check([path]) {
+    for diagnostic in diagnostics {
         let finding = finding(workspace, diagnostic, &this);
         let other = &finding.place.path;
         if *other != this {
@@ -84,6 +87,7 @@ fn finding(workspace: &Workspace, diagnostic: Diagnostic, checked: &Path) -> Fin
         |label: &Label| Place { path: workspace.key(&label.path), range: label.bytes.clone() };
     let start = || Place { path: checked.to_owned(), range: 0..0 };
     let help = diagnostic.help.as_ref().map(|help| format!("; {help}")).unwrap_or_default();
+    let conditions = diagnostic.conditions();
     let edits = diagnostic.repair.iter().flat_map(|repair| &repair.edits);
     Finding {
         place: diagnostic.location.as_ref().map_or_else(start, place),
@@ -97,6 +101,6 @@ fn finding(workspace: &Workspace, diagnostic: Diagnostic, checked: &Path) -> Fin
             .map(|label| (place(&label), label.message))
             .collect(),
         rule: diagnostic.rule,
-        message: diagnostic.message + &help,
+        message: diagnostic.message + &conditions + &help,
     }
 }

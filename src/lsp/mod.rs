@@ -47,7 +47,8 @@ impl<L: Loader + Sync> Compiler<L> {
                 }
             }
         })?;
-        let settings = self.reading(crate::ide::Workspace::new(&self.loader));
+        let mut settings = self.reading(crate::ide::Workspace::new(&self.loader));
+        settings.is_for_an_editor = true;
         std::thread::scope(|threads| Server::new(settings, threads, events, output).run(&inbox))
     }
 }

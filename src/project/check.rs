@@ -46,7 +46,14 @@ impl<L: Loader + Sync> Compiler<L> {
     pub fn check(&self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Vec<Diagnostic> {
         let paths = owned(paths);
         if paths.len() == 1 {
-            return self.all_diagnostics(&self.reports(&paths, Goal::CheckAlone));
+            let is_in_project =
+                || self.with_projects(&paths, |it, _| it.is_some_and(|it| it.top.is_some()))[0];
+            let goal = if self.is_for_an_editor && is_in_project() {
+                Goal::Check
+            } else {
+                Goal::CheckAlone
+            };
+            return self.all_diagnostics(&self.reports(&paths, goal));
         }
         let mut diagnostics = self.all_diagnostics(&self.reports(&paths, Goal::Check));
         let of_order = self.deployment_settings(&paths).diagnostics.into_iter();

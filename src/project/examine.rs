@@ -21,13 +21,24 @@ pub struct Examined<'e, 'a> {
 }
 
 impl<L: Loader> Compiler<L> {
-    /// Errors are dropped, those of `jobc.toml` included.
+    /// The mistakes in a `jobc.toml`, and in those that it inherits from.
+    pub(crate) fn check_settings(&self, path: &Path) -> Vec<crate::Diagnostic> {
+        self.with_machine(self.lenient, |machine| {
+            super::finish(machine, Project::find(machine, path)).diagnostics
+        })
+    }
+
+    /// A file is read in the first environment that has it. Errors are dropped, those of `jobc.toml` included.
     pub(crate) fn examine<T>(&self, path: &Path, work: impl FnOnce(Examined) -> T) -> T {
         self.with_machine(self.lenient, |machine| {
             let project = Project::find(machine, path).unwrap_or_default();
             project.configure(machine);
             let (machine, policies) = (&*machine, [&project.policies[..], &self.policies].concat());
-            let root = || self.unchecked_job_file(machine, &project, path);
+            let first = project.environments.iter().find(|(_, it)| it.has(&self.loader, path));
+            let chosen = self.chosen.as_ref().or(first.map(|it| it.0));
+            let chosen = chosen.filter(|_| !project.is_overlay(&self.loader, path));
+            let compiler = self.choosing(chosen.map(String::as_str));
+            let root = || compiler.unchecked_job_file(machine, &project, path);
             work(Examined {
                 machine,
                 project: project.folder.as_deref(),

@@ -5,6 +5,7 @@ use std::collections::{HashSet, VecDeque};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::atomic::Ordering;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
@@ -14,6 +15,9 @@ use crate::lang::source::{Loader, is_program};
 
 /// The file in which `jobc build DIR --out-dir` lists what it wrote.
 const BUILT_LIST: &str = ".jobc-built";
+
+/// An editor searches on each change, and its `jobc.toml` may be at the top of a large tree.
+const MOST_FOLDERS_FOR_AN_EDITOR: usize = 5_000;
 
 /// What [`Compiler::files_below`] found, each list in order of name.
 #[derive(Clone, Debug, Default)]
@@ -49,6 +53,11 @@ impl<L: Loader> Compiler<L> {
         let mut entered: HashSet<PathBuf> = top.ancestors().skip(1).map(Path::to_owned).collect();
         let mut listing = Listing::default();
         while let Some(Folder { spelled, absolute, mut rules }) = waiting.pop_front() {
+            if self.cancelled.load(Ordering::Relaxed)
+                || self.is_for_an_editor && entered.len() > MOST_FOLDERS_FOR_AN_EDITOR
+            {
+                return Err(io::ErrorKind::Interrupted.into());
+            }
             let real = loader.canonical(&spelled);
             if !entered.insert(real.clone()) {
                 continue;

@@ -39,12 +39,16 @@ impl Diagnostic {
     }
 
     fn title(&self) -> String {
+        visible(&(self.message.clone() + &self.conditions()))
+    }
+
+    /// The flags without which the mistake does not show, as words to follow the message.
+    pub(crate) fn conditions(&self) -> String {
         let condition = |flag: &str, values: &[String]| match values {
             [] => String::new(),
             _ => format!(" (with {flag} {})", values.join(&format!(" or {flag} "))),
         };
-        let conditions = condition("--env", &self.environments) + &condition("--var", &self.inputs);
-        visible(&(self.message.clone() + &conditions))
+        condition("--env", &self.environments) + &condition("--var", &self.inputs)
     }
 
     fn human(&self, colored: bool) -> String {

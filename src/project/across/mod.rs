@@ -4,6 +4,7 @@
 //! environment, and only the files with a finding are opened again, to find its lines.
 
 mod blame;
+mod others;
 mod summary;
 mod unused;
 
@@ -136,7 +137,7 @@ impl<L: Loader + Sync> Compiler<L> {
             .any(|it| !it.for_policies.is_empty());
         let is_alone = given.len() == 1;
         let judged = |files: &[&Contents]| self.judge(files, top.is_some() || !is_alone, is_alone);
-        let is_due = top.is_some() && (has_policy || is_waiving);
+        let is_due = top.is_some() && (has_policy || is_waiving || self.is_for_an_editor);
         let mut outcome = (!is_due).then(|| judged(given));
         if let Some(top) = top
             && outcome.as_ref().is_none_or(|it| {
@@ -159,41 +160,6 @@ impl<L: Loader + Sync> Compiler<L> {
             self.blamed(&Vec::from_iter(value.into_iter().flatten().filter(is_wanted)));
         report.diagnostics.extend(diagnostics);
         report
-    }
-
-    /// The files of this environment that have no summary yet. Those that were `given` keep their spelling.
-    fn other_files(
-        &self,
-        top: &Path,
-        summarized: &[&Contents],
-        given: &[&Contents],
-    ) -> Vec<Contents> {
-        let listed = self.files_below(top).map(|it| it.files).unwrap_or_default();
-        let mut seen =
-            HashSet::<_>::from_iter(summarized.iter().map(|it| self.loader.canonical(&it.path)));
-        let candidates = given.iter().map(|it| it.path.clone()).chain(listed);
-        let candidates = Vec::from_iter(
-            candidates.filter(|it| seen.insert(self.loader.canonical(it)) && self.is_checkable(it)),
-        );
-        let belongs = self.with_projects(&candidates, |project, path| {
-            let Some(project) = project else { return true };
-            let mut environments =
-                project.environments.iter().filter(|(_, it)| it.has(&self.loader, path));
-            let is_member = match &self.chosen {
-                Some(name) => environments.any(|it| it.0 == name),
-                None => environments.next().is_none(),
-            };
-            is_member
-                && project.top.as_ref().map(|it| self.loader.canonical(it))
-                    == Some(self.loader.canonical(top))
-        });
-        let paths = Vec::from_iter(
-            candidates
-                .into_iter()
-                .zip(belongs)
-                .filter_map(|(path, belongs)| belongs.then_some(path)),
-        );
-        self.reports(&paths, Goal::Summarize).into_iter().flat_map(|it| it.contents).collect()
     }
 
     /// The diagnostics are those of the policies' own mistakes, and of an environment's unused keys.

@@ -110,3 +110,62 @@ fn formatting_leaves_alone_what_does_not_parse() {
         assert_eq!(edited(&project.text_at_cursor(), &edits.unwrap()), expected);
     }
 }
+
+fn providing(service: &str) -> String {
+    let group = format!(
+        "{{ service.{service}.provider = \"nomad\", task.t = {{ driver = \"docker\", config.image = \"x\" }} }}"
+    );
+    format!("job.db.group.g = {group}")
+}
+
+fn looking_up(service: &str) -> String {
+    task(&format!(
+        "$0template.\"local/a\".data = '{{{{ range nomadService \"{service}\" }}}}{{{{ end }}}}'"
+    ))
+}
+
+#[test]
+fn a_job_is_checked_against_the_others_of_its_project() {
+    let text = format!(
+        "{}\n--- jobc.toml\n--- db/db.jl\n{}",
+        looking_up("postgress"),
+        providing("postgres")
+    );
+    let mut project = Project::new(&text);
+    let (own, other) = (project.folder.join("a.jl"), project.folder.join("db/db.jl"));
+    let [found] = &project.client.diagnostics(&own)[..] else { panic!("one finding") };
+    assert_eq!(found["code"], "unknown-service");
+    assert_eq!(found["relatedInformation"][0]["location"]["uri"], uri(&other));
+
+    project.client.open(&other, &providing("postgress"));
+    assert_eq!(project.client.messages(&own), [""; 0]);
+}
+
+#[test]
+fn nothing_is_called_absent_in_a_project_that_is_too_large_to_read() {
+    let libraries =
+        |count| String::from_iter((0..count).map(|it| format!("\n--- lib/{it}.jl\nx = 1")));
+    let text = format!("{}\n--- jobc.toml\ncluster.services = []", looking_up("mail"));
+    check(&(text.clone() + &libraries(3)), &[("nomadService", "mail")]);
+    check(&(text + &libraries(301)), &[]);
+}
+
+#[test]
+fn a_mistake_of_one_environment_names_it() {
+    let settings = "--- jobc.toml\n[environments.a]\n[environments.b]\nvar_files = [\"b.yaml\"]\n--- b.yaml\nn: 1";
+    let text =
+        format!("$0var.n: Int ?= 0\n{}\njob.j.priority = 50 - var.n * 100\n{settings}", task(""));
+    let mut project = Project::new(&text);
+    let messages = project.client.messages(project.folder.join("a.jl"));
+    assert!(matches!(&messages[..], [only] if only.contains("(with --env b)")), "{messages:?}");
+}
+
+#[test]
+fn a_mistake_in_the_settings_shows_on_its_line() {
+    let settings = "name = \"a\"\npolices = []";
+    check(&format!("--- jobc.toml\n$0{settings}"), &[("polices", "did you mean `policies`?")]);
+    let mut project =
+        check(&format!("$0{}\n--- jobc.toml\n{settings}", task("")), &[("", "in jobc.toml")]);
+    let found = project.client.diagnostics(project.folder.join("jobc.toml"));
+    assert_eq!(covered(settings, &found[0]["range"]), "polices");
+}

@@ -116,3 +116,13 @@ fn failures_removals_and_super() {
     check("x = { n = 1 } with { $0n = super + 1 }", &["n", "x.n = 2"]);
     check("x = { n = 1 } with { n = su$0per + 1 }", &[]);
 }
+
+#[test]
+fn inputs_are_those_of_the_first_environment_that_has_the_file() {
+    let settings =
+        "[environments.z]\njobs = []\n[environments.y]\nvar_files = [\"y.yaml\"]\n[environments.x]";
+    let text =
+        format!("var.n: Int\n$0double = var.n * 2\n--- jobc.toml\n{settings}\n--- y.yaml\nn: 21");
+    let hover = Project::new(&text).answer("hover").to_string();
+    assert!(hover.contains("double = 42"), "{hover}");
+}
