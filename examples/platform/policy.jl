@@ -1,4 +1,4 @@
-# Rules for every job. Merge them with `&`, pass them as `--policy`, or name them in `jobc.toml`.
+# Defaults and rules for every job, in `.jl` or HCL. `jobc.toml` names this file.
 
 job.*.meta.owner ?= "platform"
 

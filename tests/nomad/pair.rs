@@ -18,10 +18,12 @@ impl Pair {
         entries(folder).into_iter().filter_map(Pair::of).collect()
     }
 
-    /// The pairs in this folder and in all below it.
+    /// The pairs in this folder and in all below it. A project's HCL files are jobs of their own.
     pub fn under(folder: &Path) -> Vec<Pair> {
         let mut pairs = Pair::in_folder(folder);
-        for inner in entries(folder).iter().filter(|entry| entry.is_dir()) {
+        for inner in
+            entries(folder).iter().filter(|it| it.is_dir() && !it.join("jobc.toml").exists())
+        {
             pairs.extend(Pair::under(inner));
         }
         pairs

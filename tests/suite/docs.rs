@@ -2,7 +2,7 @@
 //!
 //! | A fenced block | Is |
 //! | --- | --- |
-//! | whose first line is `# NAME.ext` | a file, for the examples further down its page |
+//! | whose first line is `# NAME.ext` or `// NAME.ext` | a file, for the examples further down its page |
 //! | `jl` | the program `example.jl`: built if a line starts with `job.`, and else evaluated |
 //! | `json`, after a program | its value, in the same order but for white space |
 //! | `text`, after a program | its diagnostics in short form; with no such block it has none |
@@ -78,7 +78,8 @@ impl Block {
     }
 
     fn file_name(&self) -> Option<&str> {
-        let name = self.text.lines().next()?.strip_prefix("# ")?;
+        let first = self.text.lines().next()?;
+        let name = first.strip_prefix("# ").or(first.strip_prefix("// "))?;
         (!name.contains(' ') && name.ends_with(&format!(".{}", self.language))).then_some(name)
     }
 }
@@ -206,10 +207,11 @@ fn each_function_of_std_and_hcl_has_an_example() {
     }
 }
 
-/// A file with an HCL twin must build; any other is a library, and must check.
+/// A file with an HCL twin must build, and any other must check. A project's HCL files are no twins.
 #[test]
 fn each_file_in_examples_builds() {
-    let twins = files_under(&project("examples"), "hcl");
+    let mut twins = files_under(&project("examples"), "hcl");
+    twins.retain(|file| !file.starts_with(project("examples/platform")));
     assert!(!twins.is_empty());
     for twin in twins {
         let name = twin.file_name().unwrap().to_str().unwrap().split('.').next().unwrap();
@@ -217,6 +219,55 @@ fn each_file_in_examples_builds() {
         assert_eq!(short(&built.diagnostics), "");
     }
     assert_eq!(short(&Compiler::new().check(files_under(&project("examples"), "jl"))), "");
+}
+
+#[test]
+fn the_example_project_is_clean_and_its_readme_has_its_graph() {
+    let folder = project("examples/platform");
+    let checked = run_line("jobc check . --deny-warnings", &folder).unwrap();
+    assert_eq!(checked.status, 0, "{}", checked.printed());
+    let graph = run_line("jobc graph . --env prod", &folder).unwrap().printed();
+    assert!(
+        read(&folder.join("README.md")).contains(&format!("```mermaid\n{graph}```")),
+        "{graph}"
+    );
+}
+
+#[test]
+fn the_recipe_for_renovate_finds_the_images() {
+    let page = read(&project("docs/projects.md"));
+    let recipe = page.split_once("// renovate.json5\n").unwrap().1;
+    let recipe: Value = serde_json::from_str(recipe.split("```").next().unwrap()).unwrap();
+    let regex = |text: &Value| regex::Regex::new(text.as_str().unwrap().trim_matches('/')).unwrap();
+    let manager = &recipe["customManagers"][0];
+    let images = |text: &str| {
+        let patterns =
+            Vec::from_iter(manager["matchStrings"].as_array().unwrap().iter().map(regex));
+        let found = patterns.iter().flat_map(|it| it.captures_iter(text));
+        Vec::from_iter(found.map(|it| format!("{} {}", &it["depName"], &it["currentValue"])))
+    };
+    let mut files =
+        ["hcl", "jl", "yaml"].map(|it| files_under(&project("examples/platform"), it)).concat();
+    let names = regex(&manager["managerFilePatterns"][0]);
+    files.retain(|it| names.is_match(it.to_str().unwrap()) && !it.ends_with("lib.test.jl"));
+    let expected = [
+        "postgres 17.2",
+        "shop/backup 1.3.0",
+        "traefik v3.3.2",
+        "timberio/vector 0.43.0-alpine",
+        "shop/cart 2.4.0",
+        "shop/storefront 2.4.0",
+        "shop/cart 2.5.0",
+        "shop/storefront 2.5.0",
+    ];
+    assert_eq!(images(&String::from_iter(files.iter().map(|it| read(it)))), expected);
+    let pinned = format!("image: host:5000/a/b:1.2@sha256:{}\n", "0".repeat(64));
+    assert_eq!(images(&pinned), ["host:5000/a/b 1.2"]);
+    assert_eq!(images("var.image: String ?= \"a:1\""), ["a 1"]);
+    assert_eq!(
+        images("image = \"a:v${var.tag}\" image = \"a:1.\\(n)\" image = \"host:5000/a\""),
+        [""; 0]
+    );
 }
 
 #[test]

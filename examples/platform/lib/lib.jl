@@ -7,27 +7,40 @@ App = {
   memory: Int & >= 32 ?= 256
   ## The public host name, if it has one.
   host: String?
+  ## The services that it calls, each under the variable that gets its address.
+  uses: Map(String) ?= {}
+}
+
+## A template that puts the address of each service in a variable.
+addresses = fn(uses: Map(String)) => {
+  env = true
+  data = std.join([
+    for name, service in uses =>
+      "{{ range nomadService \"\(service)\" }}\(name)={{ .Address }}:{{ .Port }}\n{{ end }}"
+  ], "")
 }
 
 ## The shape that every web service shares.
 web = fn(name: String, app: App): stanza.group => {
   count ?= 1
-  network = { mode = "bridge", port.http.to = app.port }
+  update = { max_parallel = 1, auto_revert = true }
+  network.port.http.to = app.port
   service."\(name)" = {
+    provider = "nomad"
     port = "http"
-    tags = [if app.host != null => "traefik.http.routers.\(name).rule=Host(`\(app.host)`)"]
+    tags = [
+      if app.host != null => "traefik.enable=true"
+      if app.host != null => "traefik.http.routers.\(name).rule=Host(`\(app.host)`)"
+    ]
     check.ready = { type = "http", path = "/healthz", interval = "10s", timeout = "2s" }
   }
   task.app = {
     driver = "docker"
     config = { image = app.image, ports = ["http"] }
-    env = { PORT = app.port, NODE = "${node.unique.name}" }
+    env.PORT = app.port
     resources = { memory = app.memory, memory_max = memory * 2 }
-    template."secrets/app.env" = {
-      env = true
-      data = """
-        {{ with nomadVar "nomad/jobs/shop/\(name)" }}DB_URL={{ .db_url }}{{ end }}
-        """
+    if len(app.uses) > 0 {
+      template."local/services.env" = addresses(app.uses)
     }
   }
 }
