@@ -1,9 +1,15 @@
 //! Work on all cores.
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// As much stack as the main thread has, so that evaluation seldom has to grow it.
 const THREAD_STACK: usize = 8 << 20;
+
+pub fn cores() -> usize {
+    static CORES: OnceLock<usize> = OnceLock::new();
+    *CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from))
+}
 
 /// Each thread's `work` takes items for as long as there are any, and gives a result for each.
 /// The results are in the order of the items.
@@ -19,11 +25,7 @@ pub fn in_parallel<'i, T: Sync, U: Send>(
             work(&mut turns.map_while(|index| items.get(index).inspect(|_| taken.push(index))));
         taken.into_iter().zip(results).collect::<Vec<_>>()
     };
-    let threads = if items.len() > 1 {
-        std::thread::available_parallelism().map_or(1, usize::from)
-    } else {
-        1
-    };
+    let threads = if items.len() > 1 { cores() } else { 1 };
     let mut results = std::thread::scope(|scope| {
         // If a thread cannot be had, the others do its share.
         let thread = || std::thread::Builder::new().stack_size(THREAD_STACK);

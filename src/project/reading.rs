@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::across::{self, Summary};
+use super::parallel::cores;
 use super::rules::INVALID_TEST;
 use super::settings::Project;
 use super::variants::{self, Variant};
@@ -16,13 +17,14 @@ use crate::nomad::diff::Definition;
 /// A machine frees nothing, so past this size it takes no other file.
 const MOST_KEPT_MEMORY: usize = 12 << 20;
 /// A new machine would have to parse the shared files again. So each of their bytes allows so many
-/// more, up to a bound.
-const KEPT_PER_PARSED_BYTE: usize = 16;
-const MOST_KEPT_FOR_FILES: usize = 64 << 20;
+/// more, up to a bound that the threads share.
+const KEPT_PER_PARSED_BYTE: usize = 48;
+const MOST_KEPT_FOR_FILES: usize = 384 << 20;
 
 fn is_full(machine: &Machine) -> bool {
     let (all, parsed) = machine.memory_kept();
-    all > MOST_KEPT_MEMORY + parsed + MOST_KEPT_FOR_FILES.min(parsed * KEPT_PER_PARSED_BYTE)
+    let spare = all.saturating_sub(MOST_KEPT_MEMORY + parsed);
+    spare > parsed * KEPT_PER_PARSED_BYTE || spare > MOST_KEPT_FOR_FILES / cores()
 }
 
 #[derive(Clone, Copy, PartialEq)]

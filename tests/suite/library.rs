@@ -158,7 +158,9 @@ fn files_that_are_checked_together_get_what_each_gets_alone() {
     let compiler = Compiler::with_loader(loader);
     let alone: Vec<_> = names.iter().flat_map(|name| compiler.check([name])).collect();
     assert_eq!(alone.len(), 25, "{alone:#?}");
-    assert_eq!(format!("{:#?}", compiler.check(&names)), format!("{alone:#?}"));
+    let mut together = compiler.check(&names);
+    together.retain(|it| it.rule != "job-in-two-files");
+    assert_eq!(format!("{together:#?}"), format!("{alone:#?}"));
 }
 
 #[test]
