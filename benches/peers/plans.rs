@@ -26,8 +26,9 @@ pub fn plan() -> Result<()> {
             format!("`jobc build` failed: {}", String::from_utf8_lossy(&built.stderr)).into()
         );
     }
-    for entry in fs::read_dir(folder.join(".built"))? {
-        server.request("PUT", "jobs", &from_slice(&fs::read(entry?.path())?)?)?;
+    for index in 0..JOBS {
+        let file = folder.join(workload::fill(".built/@name@.json", index));
+        server.request("PUT", "jobs", &from_slice(&fs::read(file)?)?)?;
     }
     fs::remove_dir_all(folder.join(".built"))?;
     let nomad = format!("'{}'", program("nomad")?.to_string_lossy().replace('\'', r"'\''"));
