@@ -20,6 +20,13 @@ impl<L: Loader + Sync> Compiler<L> {
         let read = |machine: &mut Machine, path: &Path| compiler.definitions_on(machine, path);
         in_parallel(&paths, |paths| compiler.in_turn(paths, true, read, |it| it.value.is_none()))
     }
+
+    /// What [`Compiler::stored_definition`] gives for each of many jobs, in their order.
+    #[doc(hidden)]
+    pub fn stored_definitions(&self, jobs: &[&serde_json::Value]) -> Vec<Compiled<Definition>> {
+        let read = |machine: &mut Machine, job: &serde_json::Value| self.stored_on(machine, job);
+        in_parallel(jobs, |jobs| self.in_turn(jobs, true, read, |it| it.value.is_none()))
+    }
 }
 
 impl<L: Loader> Compiler<L> {
@@ -91,24 +98,26 @@ impl<L: Loader> Compiler<L> {
     /// A job that Nomad's API gave, with or without `{"Job": …}` around it. No inputs or policies
     /// apply, and diagnostics do not show its text, any of which may be a Secret.
     pub fn stored_definition(&self, job: &serde_json::Value) -> Compiled<Definition> {
-        self.with_machine(true, |machine| {
-            let text = machine.arena.alloc_str(&format!("{job:#}"));
-            let file = machine.sources.add("<the server's job>".into(), text, Role::User);
-            machine.hide(machine.sources.site(Span::new(file, 0..text.len())).into());
-            let bare = Compiler::with_loader(&self.loader);
-            let load = || machine.evaluate_tree(&crate::nomad::json::read(machine, file)?.file);
-            let found = jobs::schema(machine)
-                .and_then(|schema| bare.root(machine, load, schema.as_record(), &[]))
-                .and_then(|root| definitions(machine, root, false))
-                .and_then(|mut all| all.pop().ok_or(crate::lang::eval::Fault::REPORTED));
-            super::finish(
-                machine,
-                found.map(|mut job| {
-                    job.is_stored = true;
-                    job
-                }),
-            )
-        })
+        self.with_machine(true, |machine| self.stored_on(machine, job))
+    }
+
+    fn stored_on(&self, machine: &Machine, job: &serde_json::Value) -> Compiled<Definition> {
+        let text = machine.arena.alloc_str(&format!("{job:#}"));
+        let file = machine.sources.add("<the server's job>".into(), text, Role::User);
+        machine.hide(machine.sources.site(Span::new(file, 0..text.len())).into());
+        let bare = Compiler::with_loader(&self.loader);
+        let load = || machine.evaluate_tree(&crate::nomad::json::read(machine, file)?.file);
+        let found = jobs::schema(machine)
+            .and_then(|schema| bare.root(machine, load, schema.as_record(), &[]))
+            .and_then(|root| definitions(machine, root, false))
+            .and_then(|mut all| all.pop().ok_or(crate::lang::eval::Fault::REPORTED));
+        super::finish(
+            machine,
+            found.map(|mut job| {
+                job.is_stored = true;
+                job
+            }),
+        )
     }
 }
 

@@ -90,11 +90,11 @@ impl<L: Loader> Compiler<L> {
     /// Loading the stdlib costs more than checking a small job, so a machine serves one file after
     /// another. But an error is always reported from a fresh start, as if its file were the only one.
     /// So is a file with another target, since the stdlib's values depend on that.
-    pub(super) fn in_turn<T>(
+    pub(super) fn in_turn<Source: ?Sized, T>(
         &self,
-        paths: &mut dyn Iterator<Item = &PathBuf>,
+        paths: &mut dyn Iterator<Item = &impl std::borrow::Borrow<Source>>,
         lenient: bool,
-        read: impl Fn(&mut Machine, &Path) -> T,
+        read: impl Fn(&mut Machine, &Source) -> T,
         has_errors: impl Fn(&T) -> bool,
     ) -> Vec<T> {
         let (mut paths, mut results) = (paths.peekable(), Vec::new());
@@ -103,7 +103,7 @@ impl<L: Loader> Compiler<L> {
                 let mut is_fresh = true;
                 while let Some(path) = paths.peek() {
                     let target = machine.settings.target();
-                    let result = read(machine, path);
+                    let result = read(machine, (*path).borrow());
                     let is_stale = !is_fresh && machine.settings.target() != target;
                     let is_clean = !is_stale && !machine.has_met_an_error() && !has_errors(&result);
                     if is_clean || is_fresh {

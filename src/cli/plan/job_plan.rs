@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::answer::{Allocations, Answer, Kind};
 use super::extras;
 use crate::counts::Registration;
-use crate::fleet::Member;
+use crate::fleet::{Fleet, Member};
 use crate::options::Options;
 
 const ATTEMPTS: usize = 3;
@@ -27,8 +27,52 @@ pub struct JobPlan {
     pub is_launcher: bool,
 }
 
+/// A job as the cluster has it.
+#[derive(Clone)]
+pub struct Live {
+    job: Option<Value>,
+    /// None if there is no job, or jobc cannot read it.
+    definition: Option<Definition>,
+}
+
+impl Live {
+    /// Loading the stdlib costs more than reading a job, so all are read together.
+    pub fn of_each(fleet: &Fleet) -> Vec<Result<Live, Error>> {
+        let jobs = fleet.ask_of_each(|member| fleet.client.job(&member.target, 0));
+        let found = Vec::from_iter(jobs.iter().flatten().flatten());
+        let mut definitions = reader(fleet.release).stored_definitions(&found).into_iter();
+        let mut live = |job: Option<Value>| Live {
+            definition: job.as_ref().and_then(|_| definitions.next()?.value),
+            job,
+        };
+        jobs.into_iter().map(|job| job.map(&mut live)).collect()
+    }
+
+    fn of(client: &Client, target: &Target, nomad: Option<NomadVersion>) -> Result<Live, Error> {
+        let job = client.job(target, 0)?;
+        let definition = job.as_ref().and_then(|job| reader(nomad).stored_definition(job).value);
+        Ok(Live { job, definition })
+    }
+}
+
+fn reader(nomad: Option<NomadVersion>) -> Compiler {
+    nomad.into_iter().fold(Compiler::new(), Compiler::nomad)
+}
+
 impl JobPlan {
     pub fn ask(
+        client: &Client,
+        member: &Member,
+        arguments: &Registration,
+        options: &Options,
+        nomad: Option<NomadVersion>,
+    ) -> Result<JobPlan, Error> {
+        JobPlan::ask_knowing(None, client, member, arguments, options, nomad)
+    }
+
+    /// `known` serves for the first attempt.
+    pub fn ask_knowing(
+        mut known: Option<Live>,
         client: &Client,
         Member { target, definition, .. }: &Member,
         arguments: &Registration,
@@ -36,7 +80,8 @@ impl JobPlan {
         nomad: Option<NomadVersion>,
     ) -> Result<JobPlan, Error> {
         for _ in 0..ATTEMPTS {
-            let live = client.job(target, 0)?;
+            let Live { job: live, definition: old } =
+                known.take().map_or_else(|| Live::of(client, target, nomad), Ok)?;
             let body = arguments.body(target, live.as_ref());
             let request =
                 json!({ "Job": body, "Diff": true, "PolicyOverride": arguments.policy_override });
@@ -51,8 +96,15 @@ impl JobPlan {
                 if options.deny_warnings && !dropped.is_empty() {
                     return Err(Error::Invalid(dropped.join("; ")));
                 }
-                let plan =
-                    JobPlan::new(target, definition.clone(), &body, live.as_ref(), answer, nomad);
+                let plan = JobPlan::new(
+                    target,
+                    definition.clone(),
+                    &body,
+                    live.as_ref(),
+                    old,
+                    answer,
+                    nomad,
+                );
                 return Ok(JobPlan { dropped, live, ..plan });
             }
         }
@@ -65,11 +117,11 @@ impl JobPlan {
         mut new: Definition,
         body: &Value,
         live: Option<&Value>,
+        old: Option<Definition>,
         answer: Answer,
         nomad: Option<NomadVersion>,
     ) -> JobPlan {
-        let compiler = nomad.into_iter().fold(Compiler::new(), Compiler::nomad);
-        let stored = |job: &Value| compiler.stored_definition(job).value;
+        let stored = |job: &Value| reader(nomad).stored_definition(job).value;
         if let Some(sent) = Some(body).filter(|body| **body != target.body).and_then(stored) {
             let groups = body["TaskGroups"].as_array().into_iter().flatten();
             for (group, own) in
@@ -88,7 +140,7 @@ impl JobPlan {
             }
         }
         // Of a live job that jobc cannot read, the server's diff still tells everything.
-        let old = live.map(|live| stored(live).unwrap_or_else(|| new.clone()));
+        let old = live.map(|_| old.unwrap_or_else(|| new.clone()));
         // The cluster's settings decide these where the file does not.
         for (field, key) in [("priority", "Priority"), ("node_pool", "NodePool")] {
             if let Some(old) = &old

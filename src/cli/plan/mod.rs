@@ -16,6 +16,7 @@ use serde_json::{Value, json};
 pub use self::job_plan::JobPlan;
 
 use self::command::RunCommand;
+use self::job_plan::Live;
 use self::needs::Needs;
 use self::page::Page;
 use self::table::{Row, State};
@@ -23,7 +24,7 @@ use crate::connection::announce;
 use crate::counts::Registration;
 use crate::failure::Failure;
 use crate::fleet::inventory::Entry;
-use crate::fleet::{ClusterArguments, Fleet};
+use crate::fleet::{ClusterArguments, Fleet, several_at_once};
 use crate::options::ReportFormat;
 use crate::output;
 use crate::run::standing;
@@ -56,10 +57,13 @@ pub fn plan(arguments: &PlanArguments) -> Result<(), Failure> {
     let variables =
         HashMap::<_, _>::from_iter(targets.iter().map(|it| (&it.namespace, &it.id)).zip(variables));
     let needs = Needs::default();
-    let answers = fleet.ask_of_each(|member| {
+    let lives = Vec::from_iter(fleet.members.iter().zip(Live::of_each(&fleet)));
+    let answers = several_at_once(&lives, |(member, live)| {
         let target = &member.target;
-        let plan =
-            JobPlan::ask(client, member, &arguments.registration, &shared.options, fleet.release);
+        let plan = live.clone().and_then(|live| {
+            let (registration, options) = (&arguments.registration, &shared.options);
+            JobPlan::ask_knowing(Some(live), client, member, registration, options, fleet.release)
+        });
         let plan = plan.and_then(|plan| {
             let live = plan.live.as_ref().filter(|_| !plan.is_change());
             Ok((live.map(|it| standing::of(client, target, it)).transpose()?.flatten(), plan))
