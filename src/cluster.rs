@@ -14,21 +14,27 @@
 
 use std::sync::Arc;
 
-use crate::Job;
 #[doc(hidden)]
 pub use crate::nomad::cluster::Wait;
 pub use crate::nomad::cluster::{Client, Error, Settings, Target};
+use crate::{Definition, Job};
 
 impl Target {
     /// The job's own namespace and region win over those of the settings. Fails if the API could
     /// not address the job: its namespace is `*`, or its ID ends like a route, as in `/plan`.
     pub fn new(job: Job, settings: &Settings) -> Result<Target, Error> {
         let (name, body) = (job.name.clone(), job.json.to_value()["Job"].take());
-        Target::of_body(name, body, Arc::new(move |text| job.mask(text)), settings)
+        Target::of_body(name, body, Arc::new(job.secrets), settings)
+    }
+
+    /// Masks what looks like a credential in a job of the cluster, which marks no Secrets.
+    #[doc(hidden)]
+    pub fn mask_credentials_of(&mut self, job: &Definition) {
+        self.secrets = Arc::new(job.likely_secrets().and(&self.secrets));
     }
 
     /// A job that is known only by its ID, in the namespace and region of the settings.
     pub fn of_id(id: &str, settings: &Settings) -> Result<Target, Error> {
-        Target::of_body(id.to_owned(), serde_json::json!({}), Arc::new(str::to_owned), settings)
+        Target::of_body(id.to_owned(), serde_json::json!({}), Arc::default(), settings)
     }
 }

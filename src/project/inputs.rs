@@ -60,6 +60,15 @@ impl Inputs {
         }));
     }
 
+    /// The flags and the `NOMAD_VAR_…`, as flags alone. Those that a vars file overrides are left out.
+    pub fn as_flags(
+        &self,
+        is_in_a_file: impl Fn(&str) -> bool,
+    ) -> indexmap::IndexMap<String, String> {
+        let given = self.environment.iter().filter(|it| !is_in_a_file(&it.name)).chain(&self.flags);
+        given.map(|it| (it.name.clone(), it.text.clone())).collect()
+    }
+
     /// `shared` are the layers of an environment's vars files, which only `NOMAD_VAR_…` are below.
     pub fn apply<'a>(
         &self,

@@ -25,6 +25,7 @@ mod render;
 mod rule_pages;
 mod rules;
 mod settings;
+mod submission;
 mod testing;
 mod trees;
 mod types;

@@ -75,7 +75,7 @@ pub struct Job {
     pub name: String,
     /// `{"Job": …}`, which `nomad job run -json` takes.
     pub json: Json,
-    pub(super) secrets: Secrets,
+    pub(crate) secrets: Secrets,
 }
 
 impl Job {

@@ -1,12 +1,14 @@
 //! `jobc run` on a real node. The scenarios share one agent and run at once; `SCENARIO=canary`
 //! chooses by name.
 
+mod clues;
 mod faults;
 mod harness;
 mod proxy;
 
 use serde_json::{Value, json};
 
+use self::clues::*;
 use self::faults::*;
 use self::harness::{Job, Ran, press_ctrl_c};
 use self::proxy::Answer;
@@ -53,6 +55,11 @@ fn jobs_run_on_a_real_node() {
         leaderless,
         broken_forwarding,
         no_datacenter,
+        why_check,
+        why_stderr,
+        why_unread,
+        why_template,
+        why_rollback,
     ];
     let chosen = std::env::var("SCENARIO").unwrap_or_default();
     let is_chosen = |name: &str| name.contains(&chosen);

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use clap::Args;
 use jobc::cluster::{Client, Target};
-use jobc::{Compiled, Compiler, Definition, DeploymentSettings, Loader, NomadVersion};
+use jobc::{Compiled, Compiler, Definition, DeploymentSettings, Job, Loader, NomadVersion};
 
 use self::inventory::Inventory;
 use crate::build;
@@ -36,6 +36,7 @@ pub struct ClusterArguments {
 
 pub struct Member {
     pub file: PathBuf,
+    pub job: Job,
     pub target: Target,
     pub definition: Definition,
     /// The members that must succeed first. Each stands before this one.
@@ -70,7 +71,13 @@ impl ClusterArguments {
         let mut jobs = accept(compiled, options)?;
         build::keep_chosen(&mut jobs, selection, |it| &it.1)?;
         let member = |(file, job, definition)| {
-            Ok(Member { file, target: connection.target(job)?, definition, waits_for: Vec::new() })
+            Ok(Member {
+                file,
+                target: connection.target(Job::clone(&job))?,
+                job,
+                definition,
+                waits_for: Vec::new(),
+            })
         };
         let members = jobs.into_iter().map(member).collect::<Result<Vec<_>, Failure>>()?;
         let place = |it: &Target| {

@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::api::{Allocation, Job, TaskEvent, TaskState, short};
+use super::api::{Allocation, Job, TaskEvent, short};
+use super::clues::Clues;
 use super::console::Progress;
 use crate::terminal::counted;
 
@@ -85,9 +86,9 @@ impl<'j> Allocations<'j> {
         groups.into_iter().map(progress).collect()
     }
 
-    /// The last events of the allocations that failed, or else of those that are not yet well.
-    pub fn failure_events(&self, is_deploying: bool) -> Vec<String> {
-        let health = |allocation: &Allocation| allocation.deployment_status.as_ref()?.healthy;
+    /// What is wrong with the allocations that failed, or else with those that are not yet well.
+    pub fn explain(&self, is_deploying: bool, clues: &Clues) -> Vec<String> {
+        let health = Allocation::health;
         let has_failed = |allocation: &&Allocation| {
             // A deployment stops allocations in the normal course of its work.
             let states = if is_deploying { &["failed"][..] } else { &BROKEN };
@@ -103,8 +104,10 @@ impl<'j> Allocations<'j> {
         if failing.is_empty() {
             failing.extend(self.current().filter(is_late));
         }
-        let mut lines: Vec<_> =
-            failing.iter().take(MOST_ALLOCATIONS).flat_map(|one| last_events(one)).collect();
+        let shown = &failing[..failing.len().min(MOST_ALLOCATIONS)];
+        let each = shown.iter().zip(clues.about(shown));
+        let mut lines =
+            Vec::from_iter(each.flat_map(|(one, clues)| [last_events(one), clues].concat()));
         if failing.len() > MOST_ALLOCATIONS {
             let rest = (failing.len() - MOST_ALLOCATIONS) as u64;
             lines.push(format!("and {}", counted(rest, "other allocation")));
@@ -121,13 +124,9 @@ pub fn tally<'w>(first: &str, counts: impl IntoIterator<Item = (u64, &'w str)>) 
 
 fn last_events(allocation: &Allocation) -> Vec<String> {
     let Allocation { id, task_group, node_name, .. } = allocation;
-    let (id, tasks) = (short(id), || allocation.task_states.iter().flatten());
-    let is_culprit = |task: &TaskState| task.failed || task.restarts > 0;
-    let has_culprit = tasks().any(|(_, task)| is_culprit(task));
-
-    let place = format!("allocation {id} of group {task_group} on {node_name}");
+    let place = format!("allocation {} of group {task_group} on {node_name}", short(id));
     let mut lines = Vec::new();
-    for (name, task) in tasks().filter(|(_, task)| is_culprit(task) || !has_culprit) {
+    for (name, task) in allocation.suspects() {
         lines.push(format!("task {name}, in {place}:"));
         let events = task.events.as_deref().unwrap_or_default();
         let line = |event: &TaskEvent| format!("  {}: {}", event.r#type, event.display_message);

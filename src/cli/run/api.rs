@@ -69,6 +69,10 @@ pub struct Group {
     pub count: usize,
     #[serde(default)]
     update: Value,
+    #[serde(default)]
+    services: Value,
+    #[serde(default)]
+    tasks: Value,
 }
 
 impl Job {
@@ -80,6 +84,18 @@ impl Job {
 
     pub fn entry(&self) -> Entry {
         Entry(self.region.clone(), self.namespace.clone(), self.id.clone(), self.create_index)
+    }
+
+    /// The names of a group's services that have checks with this provider.
+    pub fn checked_services(&self, group: &str, provider: &str) -> Vec<&str> {
+        let Some(group) = self.task_groups.iter().find(|it| it.name == group) else {
+            return Vec::new();
+        };
+        let of_tasks = group.tasks.as_array().into_iter().flatten().map(|task| &task["Services"]);
+        let services = of_tasks.chain([&group.services]).filter_map(Value::as_array).flatten();
+        let checked =
+            services.filter(|it| it["Provider"] == provider && it["Checks"][0].is_object());
+        checked.filter_map(|it| it["Name"].as_str()).collect()
     }
 
     /// The groups that should have allocations.
@@ -231,6 +247,19 @@ impl Allocation {
         self.desired_status == "run"
     }
 
+    /// What its deployment has found, if anything.
+    pub fn health(&self) -> Option<bool> {
+        self.deployment_status.as_ref()?.healthy
+    }
+
+    /// The tasks that failed or were restarted, or else all of them.
+    pub fn suspects(&self) -> impl Iterator<Item = (&String, &TaskState)> {
+        let tasks = || self.task_states.iter().flatten();
+        let is_culprit = |task: &TaskState| task.failed || task.restarts > 0;
+        let has_culprit = tasks().any(|(_, task)| is_culprit(task));
+        tasks().filter(move |(_, task)| is_culprit(task) || !has_culprit)
+    }
+
     pub fn is_active(&self) -> bool {
         self.is_wanted() && matches!(&*self.client_status, "pending" | "running")
     }
@@ -258,6 +287,8 @@ pub struct Health {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "PascalCase")]
 pub struct TaskState {
+    pub state: String,
+    pub started_at: Option<String>,
     pub failed: bool,
     pub restarts: u64,
     pub events: Option<Vec<TaskEvent>>,
@@ -268,4 +299,16 @@ pub struct TaskState {
 pub struct TaskEvent {
     pub r#type: String,
     pub display_message: String,
+}
+
+impl TaskState {
+    pub fn has_started(&self) -> bool {
+        self.started_at.as_ref().is_some_and(|time| !time.starts_with("0001-"))
+    }
+
+    /// The lookups that keep its templates from being rendered, and so the task from starting.
+    pub fn awaited_lookups(&self) -> Option<&str> {
+        let last = self.events.as_ref()?.last().filter(|_| self.state == "pending")?;
+        last.display_message.strip_prefix("Missing: ").filter(|_| last.r#type == "Template")
+    }
 }

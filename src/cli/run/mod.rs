@@ -2,12 +2,14 @@
 
 mod allocations;
 mod api;
+mod clues;
 mod console;
 mod outcome;
 mod prune;
 mod register;
 pub mod rollback;
 mod schedule;
+mod source;
 pub mod standing;
 mod watch;
 mod watching;
@@ -252,6 +254,7 @@ impl Run<'_> {
     fn start(&self, number: usize, remote: Remote, console: &Console) -> Result<Start, Outcome> {
         let (Remote { client, target }, member) = (remote, &self.fleet.members[number]);
         let RunArguments { registration, check_index, force, shared, .. } = self.arguments;
+        let source = source::Source(self.fleet, member);
         let own_plan = (*force && self.plans.is_empty())
             .then(|| self.plan(member))
             .transpose()
@@ -267,9 +270,11 @@ impl Run<'_> {
                 .transpose()
                 .map_err(Outcome::not_registered)?;
             return match standing.flatten() {
-                Some(Standing::Failed(_)) => register::retry(remote, live, registration, console)
-                    .map(Start::Sent)
-                    .map_err(Outcome::not_registered),
+                Some(Standing::Failed(_)) => {
+                    register::retry(remote, source, live, registration, console)
+                        .map(Start::Sent)
+                        .map_err(Outcome::not_registered)
+                }
                 _ => Ok(Start::Unchanged(live.clone())),
             };
         }
@@ -281,13 +286,15 @@ impl Run<'_> {
             }
         }
         let index = check_index.or(plan.map(|it| it.answer.job_modify_index));
-        register::send(remote, registration, index, console).map(Start::Sent).or_else(|error| {
-            let is_overtaken = check_index.is_none() && register::is_stale(&error);
-            is_overtaken
-                .then(|| self.as_on_the_cluster(number))
-                .flatten()
-                .ok_or_else(|| Outcome::not_registered(error))
-        })
+        register::send(remote, source, registration, index, console).map(Start::Sent).or_else(
+            |error| {
+                let is_overtaken = check_index.is_none() && register::is_stale(&error);
+                is_overtaken
+                    .then(|| self.as_on_the_cluster(number))
+                    .flatten()
+                    .ok_or_else(|| Outcome::not_registered(error))
+            },
+        )
     }
 
     /// A token that cannot keep the inventory still deploys.

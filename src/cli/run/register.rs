@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::api::{Job, Remote};
 use super::console::Console;
 use super::outcome::{Outcome, Report};
+use super::source::Source;
 use crate::counts::{Registration, follows_scaling};
 
 const STALE_INDEX: &str = "Enforcing job modify index";
@@ -67,6 +68,7 @@ pub fn revert(
 /// none, and a mark in `meta` would restart every task; scaling a group to the count that it has does.
 pub fn retry(
     remote: Remote,
+    source: Source,
     live: &Value,
     arguments: &Registration,
     console: &Console,
@@ -96,7 +98,7 @@ pub fn retry(
         let request = json!({ "Job": lenient, "EnforceIndex": true, "JobModifyIndex": live["JobModifyIndex"] });
         let index = client.register(target, &request)?["JobModifyIndex"].as_u64();
         _ = replace_failed();
-        return send(remote, arguments, index, console);
+        return send(remote, source, arguments, index, console);
     }
 
     let group = &live["TaskGroups"][0];
@@ -122,6 +124,7 @@ pub fn retry(
 /// With `planned`, the job must still have that index.
 pub fn send(
     remote: Remote,
+    source: Source,
     arguments: &Registration,
     planned: Option<u64>,
     console: &Console,
@@ -132,6 +135,7 @@ pub fn send(
         let live = client.job(target, 0)?;
         let before = live.as_ref().and_then(|job| job["JobModifyIndex"].as_u64()).unwrap_or(0);
         let body = arguments.body(target, live.as_ref());
+        let submission = source.submission(&body, arguments, console);
         // Counts hold only for the job that they were read from.
         let mut groups = target.body["TaskGroups"].as_array().into_iter().flatten();
         let keeps_counts = arguments.preserve_counts
@@ -140,6 +144,7 @@ pub fn send(
         let index = planned.or(keeps_counts.then_some(before));
         let request = json!({
             "Job": body,
+            "Submission": submission,
             "EnforceIndex": index.is_some(),
             "JobModifyIndex": index.unwrap_or(0),
             "PolicyOverride": arguments.policy_override,

@@ -34,7 +34,7 @@ pub struct RollbackArguments {
 pub fn rollback(arguments: &RollbackArguments) -> Result<(), Failure> {
     let RollbackArguments { job, to, watching, options, connection } = arguments;
     let settings = connection.without_files(options)?;
-    let target =
+    let mut target =
         Target::of_id(job, &settings).map_err(|error| Failure::Usage(error.to_string()))?;
     let client = connection.client()?;
     announce(&client, &[&target], true);
@@ -51,6 +51,10 @@ pub fn rollback(arguments: &RollbackArguments) -> Result<(), Failure> {
         output::write_out(text.as_deref().unwrap_or("The two cannot be compared.\n"))?;
     }
 
+    // The tasks' logs may quote them.
+    if let Some(definition) = Compiler::new().stored_definition(&earlier).value {
+        target.mask_credentials_of(&definition);
+    }
     console::catch_interrupt();
     let (mut report, mut console) = (Report::new(&target), Console::new(&target));
     let sender = watching.client(&client);

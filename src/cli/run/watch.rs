@@ -16,6 +16,7 @@ use serde_json::{Map, Value, json};
 
 use super::allocations::{Allocations, tally};
 use super::api::{Deployment, Evaluation, Job, Position, Remote, Rollout, short};
+use super::clues::Clues;
 use super::console::{Console, Progress};
 use super::outcome::{Outcome, Status};
 use super::register::{NEVER, Registered};
@@ -49,6 +50,7 @@ pub struct Watch<'w, 'j> {
     unplaced: Option<(Vec<String>, Instant)>,
     /// What is being waited for.
     awaited: String,
+    clues: Clues<'w>,
 }
 
 /// Watches the version that Nomad registers when `failed` fails.
@@ -57,13 +59,14 @@ pub fn rollback(
     console: &mut Console,
     failed: u64,
     deadline: Option<Instant>,
+    log_lines: usize,
 ) -> Outcome {
     let is_next = |job: &Job| job.version.checked_sub(1) == Some(failed);
     match remote.client.job_version(remote.target, is_next) {
         Ok(job) => {
             let evaluation_index = job.job_modify_index;
             let registered = Registered { job, is_changed: true, evaluation_index };
-            Watch::new(remote, console, &registered, deadline, false).until_the_end()
+            Watch::new(remote, console, &registered, deadline, false, log_lines).until_the_end()
         }
         Err(error) => Outcome::not_watched(error),
     }
@@ -76,6 +79,7 @@ impl<'w, 'j> Watch<'w, 'j> {
         registered: &'w Registered,
         deadline: Option<Instant>,
         may_promote: bool,
+        log_lines: usize,
     ) -> Self {
         Watch {
             remote,
@@ -92,6 +96,7 @@ impl<'w, 'j> Watch<'w, 'j> {
             deployment: None,
             unplaced: None,
             awaited: "Nomad to answer".to_owned(),
+            clues: Clues::new(remote, &registered.job, log_lines),
         }
     }
 
@@ -131,6 +136,9 @@ impl<'w, 'j> Watch<'w, 'j> {
                 Step::End(outcome) => return Ok(outcome),
                 Step::Await(position) => position,
             };
+            if self.deadline.is_none_or(|deadline| Instant::now() + LONGEST_PAUSE / 2 < deadline) {
+                self.clues.look(self.console);
+            }
             let now = Instant::now();
             let left = self.deadline.map(|deadline| deadline.saturating_duration_since(now));
             if left == Some(Duration::ZERO) {
@@ -404,7 +412,7 @@ impl<'w, 'j> Watch<'w, 'j> {
         let mut reasons = self.why_unplaced();
         let is_deploying = self.deployment.as_ref().is_some_and(|one| one.status != "successful");
         match self.allocations() {
-            Ok((allocations, _)) => reasons.extend(allocations.failure_events(is_deploying)),
+            Ok((allocations, _)) => reasons.extend(allocations.explain(is_deploying, &self.clues)),
             Err(error) => reasons.push(format!("its allocations could not be read: {error}")),
         }
         reasons

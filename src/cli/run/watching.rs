@@ -26,6 +26,9 @@ pub struct Watching {
     /// Promote canaries once they are healthy
     #[arg(long)]
     promote: bool,
+    /// How many lines of a failed task's standard error to show
+    #[arg(long, value_name = "N", default_value = "10")]
+    log_lines: usize,
     /// How the result is printed
     #[arg(long, value_name = "FORMAT", default_value = "text")]
     pub format: ResultFormat,
@@ -95,12 +98,13 @@ impl Watching {
             }
             false => {}
         }
-        let mut watch = Watch::new(remote, console, &registered, deadline, self.promote);
+        let mut watch =
+            Watch::new(remote, console, &registered, deadline, self.promote, self.log_lines);
         let mut outcome = watch.until_the_end();
         report.deployment = watch.deployment_id();
         if let Some(stable) = outcome.reverts_to {
             console.say(&format!("Version {version} failed; rolling back to version {stable}"));
-            let rollback = watch::rollback(remote, console, version, deadline);
+            let rollback = watch::rollback(remote, console, version, deadline, self.log_lines);
             report.note_rollback(stable, &rollback);
             outcome
                 .reasons

@@ -14,6 +14,7 @@ use ureq::http::{Method, Request};
 
 use super::error::{Delivery, Error};
 use super::exchange::{Answer, Exchange};
+use super::proxy::Proxy;
 use super::settings::{Address, Credentials, DEFAULT_ADDRESS};
 use super::tls::Tls;
 use super::transport::Dialer;
@@ -80,6 +81,8 @@ struct Call<'c> {
     query: Vec<(&'c str, String)>,
     body: Option<&'c Value>,
     is_write: bool,
+    /// Whether the answer is plain text, which is then given as a JSON string.
+    is_text: bool,
     time: Duration,
 }
 
@@ -99,7 +102,16 @@ impl<'c> Call<'c> {
     /// A read that is about no job, and that a command can do without.
     fn aside(path: &'c [&'c str]) -> Call<'c> {
         let (method, time) = (Method::GET, LONGEST_ASIDE);
-        Call { method, target: None, path, query: Vec::new(), body: None, is_write: false, time }
+        Call {
+            method,
+            target: None,
+            path,
+            query: Vec::new(),
+            body: None,
+            is_write: false,
+            is_text: false,
+            time,
+        }
     }
 
     fn put(target: &'c Target, path: &'c [&'c str], body: &'c Value) -> Call<'c> {
@@ -120,10 +132,13 @@ impl Client {
     pub fn new(settings: &Settings) -> Result<Client, Error> {
         let address = settings.address.as_deref().unwrap_or(DEFAULT_ADDRESS);
         let address = Address::parse(address.trim()).ok_or(Error::InvalidAddress)?;
-        let credentials = Credentials::new(settings, &address)?;
+        let mut credentials = Credentials::new(settings, &address)?;
+        let proxy = Proxy::choose(settings, &address)?;
+        let login = proxy.iter().flat_map(|it| it.login.iter().flatten().rev());
+        credentials.secrets.extend(login.filter(|it| !it.is_empty()).cloned());
         let tls = address.is_tls().then(|| Tls::new(settings)).transpose()?;
         Ok(Client {
-            dialer: Arc::new(Dialer { socket: address.socket.clone(), tls }),
+            dialer: Arc::new(Dialer { socket: address.socket.clone(), tls, proxy }),
             address: Arc::new(address),
             credentials: Arc::new(credentials),
             deadline: None,
@@ -292,6 +307,32 @@ impl Client {
         self.send(&Call::new(Method::GET, target, path), "an object", |reply| Some(reply.value))
     }
 
+    /// As [`Self::read`], for what a command can do without: it is tried once, and not for long.
+    /// With `plain` in the query the answer is a string, in which nothing is masked.
+    #[doc(hidden)]
+    pub fn peek(
+        &self,
+        target: &Target,
+        path: &[&str],
+        query: &[(&str, &str)],
+    ) -> Result<Option<Value>, Error> {
+        let is_text = query.iter().any(|(name, _)| *name == "plain");
+        let mut call =
+            Call { time: LONGEST_ASIDE, is_text, ..Call::new(Method::GET, target, path) };
+        call.query.extend(query.iter().map(|(name, value)| (*name, (*value).to_owned())));
+        self.attempt(&call).map(|reply| reply.value).map_err(|failed| failed.error)
+    }
+
+    /// Hides credentials and Secrets in a part of a longer text, such as the end of a log.
+    #[doc(hidden)]
+    pub fn mask_excerpt(&self, target: &Target, text: &str) -> String {
+        self.without_credentials(target.secrets.mask_excerpt(text))
+    }
+
+    fn without_credentials(&self, text: String) -> String {
+        self.credentials.secrets.iter().fold(text, |text, secret| text.replace(secret, "(hidden)"))
+    }
+
     /// Every page of the list at a path. The `query` may name another namespace, such as `*`.
     #[doc(hidden)]
     pub fn list(
@@ -429,7 +470,10 @@ impl Client {
         let next_token = next_token.filter(|it| !it.is_empty()).map(str::to_owned);
         if answer.status().is_success() {
             let garbled = |_| self.lost(call, "answered with something that is not Nomad's JSON");
-            let value = serde_json::from_slice(answer.body()).map_err(garbled)?;
+            let value = match call.is_text {
+                true => String::from_utf8_lossy(answer.body()).into(),
+                false => serde_json::from_slice(answer.body()).map_err(garbled)?,
+            };
             return Ok(Reply { value: Some(value), index, next_token });
         }
 
@@ -504,7 +548,12 @@ impl Client {
         if is_sent {
             return self.lost(call, &format!("gave no whole answer: {reason}"));
         }
-        let message = format!("cannot reach Nomad at {address}: {reason}; is NOMAD_ADDR right?");
+        let message = match &self.dialer.proxy {
+            Some(proxy) => {
+                format!("cannot reach Nomad at {address} through the proxy {proxy:?}: {reason}")
+            }
+            None => format!("cannot reach Nomad at {address}: {reason}; is NOMAD_ADDR right?"),
+        };
         FailedAttempt { error: Error::Unreachable(message), retry_after: Some(Duration::ZERO) }
     }
 
@@ -517,9 +566,8 @@ impl Client {
 
     /// Hides credentials and Secrets in a server's text, since an answer may quote the request.
     fn redact(&self, call: &Call, text: &str) -> String {
-        let hide = |text: String, secret: &String| text.replace(secret, "(hidden)");
         let text = call.target.map_or_else(|| text.to_owned(), |target| target.mask(text));
-        let text = self.credentials.secrets.iter().fold(text, hide);
+        let text = self.without_credentials(text);
         let lines = text[..text.floor_char_boundary(LONGEST_MESSAGE)].lines();
         lines.map(printable).collect::<Vec<_>>().join("\n")
     }

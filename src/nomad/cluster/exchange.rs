@@ -8,9 +8,10 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use ureq::Error;
-use ureq::http::{Request, Response};
-use ureq::unversioned::resolver::DefaultResolver;
-use ureq::unversioned::transport::{ConnectionDetails, Connector};
+use ureq::config::Config;
+use ureq::http::{Request, Response, Uri};
+use ureq::unversioned::resolver::{DefaultResolver, ResolvedSocketAddrs, Resolver};
+use ureq::unversioned::transport::{ConnectionDetails, Connector, NextTimeout};
 
 use super::transport::{Connection, Dialer};
 
@@ -55,13 +56,30 @@ fn run(gate: Gate, request: Request<String>, time: Duration) -> Answer {
         .timeout_global(Some(time))
         .user_agent(concat!("jobc/", env!("CARGO_PKG_VERSION")))
         .build();
-    let agent = ureq::Agent::with_parts(config, gate, DefaultResolver::default());
+    let resolver = FirstHop(gate.dialer.clone());
+    let agent = ureq::Agent::with_parts(config, gate, resolver);
     let answer = match request.body().is_empty() {
         true => agent.run(request.map(drop)),
         false => agent.run(request),
     };
     let (head, mut body) = answer?.into_parts();
     Ok(Response::from_parts(head, body.with_config().limit(LARGEST_ANSWER).read_to_vec()?))
+}
+
+/// Looks up the proxy if there is one, since only the proxy may know the agent's name.
+#[derive(Debug)]
+struct FirstHop(Arc<Dialer>);
+
+impl Resolver for FirstHop {
+    fn resolve(
+        &self,
+        uri: &Uri,
+        config: &Config,
+        timeout: NextTimeout,
+    ) -> Result<ResolvedSocketAddrs, Error> {
+        let uri = self.0.proxy.as_ref().map_or(uri, |proxy| &proxy.uri);
+        DefaultResolver::default().resolve(uri, config, timeout)
+    }
 }
 
 /// Keeps a withdrawn request from the connection that was being opened for it.

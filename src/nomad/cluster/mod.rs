@@ -4,6 +4,7 @@ mod client;
 mod dropped;
 mod error;
 mod exchange;
+mod proxy;
 mod settings;
 mod target;
 mod tls;

@@ -37,6 +37,12 @@ pub struct Settings {
     pub tls_server_name: Option<String>,
     /// `NOMAD_SKIP_VERIFY`: whether any certificate is accepted.
     pub tls_skip_verify: bool,
+    /// `HTTPS_PROXY` or `https_proxy`: the HTTP proxy that leads to an `https://` agent.
+    pub https_proxy: Option<String>,
+    /// `HTTP_PROXY` or `http_proxy`: the same for an `http://` agent.
+    pub http_proxy: Option<String>,
+    /// `NO_PROXY` or `no_proxy`: the domains, addresses and networks that need no proxy.
+    pub no_proxy: Option<String>,
 }
 
 impl Settings {
@@ -56,6 +62,9 @@ impl Settings {
             client_key: text("NOMAD_CLIENT_KEY").map(PathBuf::from),
             tls_server_name: text("NOMAD_TLS_SERVER_NAME"),
             tls_skip_verify: text("NOMAD_SKIP_VERIFY").is_some_and(is_true),
+            https_proxy: text("HTTPS_PROXY").or(text("https_proxy")),
+            http_proxy: text("HTTP_PROXY").or(text("http_proxy")),
+            no_proxy: text("NO_PROXY").or(text("no_proxy")),
         }
     }
 }
@@ -65,7 +74,7 @@ pub struct Address {
     pub origin: String,
     pub socket: Option<PathBuf>,
     /// `USER:PASSWORD`, if the address had them.
-    login: Option<String>,
+    pub login: Option<String>,
 }
 
 /// The headers that say who asks.

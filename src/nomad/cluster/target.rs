@@ -5,13 +5,12 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::{Error, Settings};
+use crate::nomad::diff::Secrets;
 
 /// Nomad's API reads `job/web/plan` as a request about the job `web`, even if the slash is escaped.
 const ROUTE_ENDINGS: &str = "/action /actions /allocations /deployment /deployments /dispatch \
     /dispatch/payload /evaluate /evaluations /periodic/force /plan /revert /scale /services \
     /stable /submission /summary /tag /versions";
-
-type Mask = Arc<dyn Fn(&str) -> String + Send + Sync>;
 
 /// A job, with the ID, namespace and region that the cluster knows it by.
 #[derive(Clone)]
@@ -26,20 +25,20 @@ pub struct Target {
     pub region: Option<String>,
     /// The API's `Job` object. It holds the job's Secrets.
     pub body: Value,
-    mask: Mask,
+    pub(crate) secrets: Arc<Secrets>,
 }
 
 impl Target {
     pub(crate) fn of_body(
         name: String,
         mut body: Value,
-        mask: Mask,
+        secrets: Arc<Secrets>,
         settings: &Settings,
     ) -> Result<Target, Error> {
         let own = |key: &str| body[key].as_str().filter(|text| !text.is_empty());
         let id = own("ID").or(own("Name")).unwrap_or(&name).to_owned();
         if let Some(ending) = ROUTE_ENDINGS.split(' ').find(|ending| id.ends_with(ending)) {
-            return Err(Error::Invalid(mask(&format!(
+            return Err(Error::Invalid(secrets.mask(&format!(
                 "the ID {id:?} ends in `{ending}`, which Nomad's API takes for a request about another job, so this one could never be read or stopped; choose another ID"
             ))));
         }
@@ -58,11 +57,11 @@ impl Target {
         if let Some(region) = &region {
             body["Region"] = region.clone().into();
         }
-        Ok(Target { name, id, namespace, region, body, mask })
+        Ok(Target { name, id, namespace, region, body, secrets })
     }
 
     /// A text, such as a server's message, with `(secret)` in place of each of the job's Secrets.
     pub fn mask(&self, text: &str) -> String {
-        (self.mask)(text)
+        self.secrets.mask(text)
     }
 }

@@ -12,6 +12,7 @@ use ureq::unversioned::transport::{
     Buffers, ConnectionDetails, LazyBuffers, NextTimeout, Transport,
 };
 
+use super::proxy::{Forwarding, Proxy};
 use super::tls::Tls;
 
 const LONGEST_CONNECT: Duration = Duration::from_secs(10);
@@ -20,6 +21,7 @@ const LONGEST_CONNECT: Duration = Duration::from_secs(10);
 pub struct Dialer {
     pub socket: Option<PathBuf>,
     pub tls: Option<Tls>,
+    pub proxy: Option<Proxy>,
 }
 
 trait Stream: Read + Write + Send + Sync + std::fmt::Debug {
@@ -67,6 +69,9 @@ impl Dialer {
             ClientConnection::new(tls.config.clone(), name.map_err(io::Error::other)?)
                 .map_err(io::Error::other)?;
         socket.limit(Some(LONGEST_CONNECT))?;
+        if let Some(proxy) = &self.proxy {
+            proxy.tunnel(&mut socket, details.uri)?;
+        }
         session.complete_io(&mut socket)?;
         Ok(Box::new(StreamOwned::new(session, socket)))
     }
@@ -74,7 +79,10 @@ impl Dialer {
         let stream = self.dial(details)?;
         let config = details.config;
         let buffers = LazyBuffers::new(config.input_buffer_size(), config.output_buffer_size());
-        Ok(Connection { stream, buffers, is_tls: self.tls.is_some() })
+        let is_tls = self.tls.is_some();
+        let forwarding =
+            self.proxy.as_ref().filter(|_| !is_tls).map(|it| it.forwarding(details.uri));
+        Ok(Connection { stream, buffers, is_tls, forwarding })
     }
 }
 
@@ -83,6 +91,8 @@ pub struct Connection {
     stream: Box<dyn Stream>,
     buffers: LazyBuffers,
     is_tls: bool,
+    /// Set until the request's first line has gone to a proxy.
+    forwarding: Option<Forwarding>,
 }
 
 impl Connection {
@@ -114,6 +124,10 @@ impl Transport for Connection {
     }
 
     fn transmit_output(&mut self, amount: usize, timeout: NextTimeout) -> Result<(), Error> {
+        if let Some(forwarding) = self.forwarding.take() {
+            let start = forwarding.rewrite(&self.buffers.output()[..amount]);
+            return self.within(timeout, |it| it.stream.write_all(&start));
+        }
         self.within(timeout, |it| it.stream.write_all(&it.buffers.output()[..amount]))
     }
 

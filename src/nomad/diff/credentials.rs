@@ -1,9 +1,9 @@
 //! The values of a JSON job that are likely to be secret, since JSON cannot mark them.
 
-use super::Secrets;
 use super::compare;
 use super::tree::{Content, Node, Scalar};
 use super::values::scalars;
+use super::{Definition, Secrets};
 
 /// A name that holds one of these names a credential.
 const CREDENTIAL_PARTS: [&str; 7] =
@@ -33,6 +33,14 @@ pub fn in_job(old: &Node, new: Option<&Node>) -> Secrets {
         }
     }
     Secrets::new(texts)
+}
+
+impl Definition {
+    /// What looks like a credential, in a job whose Secrets are not marked.
+    #[cfg_attr(not(feature = "cluster"), allow(dead_code))]
+    pub(crate) fn likely_secrets(&self) -> Secrets {
+        Secrets::long_enough([&in_job(&self.root, None)])
+    }
 }
 
 /// The credentials in one field, however short they are.

@@ -46,8 +46,35 @@ impl Secrets {
     }
 
     pub fn mask(&self, text: &str) -> String {
-        let places = self.0.iter().flat_map(|secret| text.match_indices(secret.as_str()));
-        let mut places: Vec<_> = places.map(|(at, found)| (at, at + found.len())).collect();
+        self.mask_with(text, Vec::new())
+    }
+
+    /// As [`Self::mask`], for a text that may start or end in the middle of a secret.
+    #[cfg_attr(not(feature = "cluster"), allow(dead_code))]
+    pub fn mask_excerpt(&self, text: &str) -> String {
+        // A cut through a character leaves the replacement character.
+        let text = text.trim_matches('\u{fffd}');
+        let mut places = Vec::new();
+        for secret in &self.0 {
+            for (head, tail) in secret.char_indices().map(|(at, _)| secret.split_at(at)) {
+                if tail.len() >= SHORTEST_MASKED && text.starts_with(tail) {
+                    places.push((0, tail.len()));
+                }
+                if head.len() >= SHORTEST_MASKED && text.ends_with(head) {
+                    places.push((text.len() - head.len(), text.len()));
+                }
+            }
+            if text.len() >= SHORTEST_MASKED && secret.contains(text) {
+                places.push((0, text.len()));
+            }
+        }
+        self.mask_with(text, places)
+    }
+
+    /// Masks each whole secret, and these ranges too.
+    fn mask_with(&self, text: &str, mut places: Vec<(usize, usize)>) -> String {
+        let whole = self.0.iter().flat_map(|secret| text.match_indices(secret.as_str()));
+        places.extend(whole.map(|(at, found)| (at, at + found.len())));
         places.sort_unstable();
         let (mut masked, mut done) = (String::new(), 0);
         for (start, end) in places {
@@ -74,4 +101,22 @@ fn hidden_parts<'t>(text: &'t str, masked: &str) -> Vec<&'t str> {
     }
     parts.push(rest);
     parts
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_secret_that_is_cut_off_is_masked() {
+        let secrets = Secrets::new([("pässword-hünter2", MASK.text)]);
+        let whole = "one pässword-hünter2 two".as_bytes();
+        let mask = |part| secrets.mask_excerpt(&String::from_utf8_lossy(part));
+        for cut in 10..=16 {
+            assert_eq!(mask(&whole[..cut]), "one (secret)");
+            assert_eq!(mask(&whole[cut..]), "(secret) two");
+        }
+        assert_eq!(mask(&whole[6..16]), "(secret)");
+        assert_eq!(mask(b"a word, p"), "a word, p");
+    }
 }

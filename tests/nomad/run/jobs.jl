@@ -16,6 +16,8 @@ var.retries: Int ?= 0
 var.scaled: Bool ?= false
 var.launch: "now" | "periodic" | "dispatch" ?= "now"
 var.password: Secret ?= "hunter2-hunter2"
+var.check: Bool ?= false
+var.template: String ?= ""
 var.command: "shell" | "password" ?= "shell"
 
 job."\(var.name)" = {
@@ -36,13 +38,22 @@ job."\(var.name)" = {
         min_healthy_time = var.healthy_after
         progress_deadline = "0s"
         auto_revert = true
+        if var.check { healthy_deadline = "12s" }
       }
     }
     if var.type == "batch" { reschedule = { attempts = var.retries, interval = "1h", delay = "5s" } }
     restart = { attempts = 0, mode = "fail" }
     # A service's tags change in place.
     service.main = { provider = "nomad", tags = [var.note] }
+    # Nothing listens on this port.
+    if var.check {
+      network.port.http = {}
+      service.main.port = "http"
+      service.main.check.alive = { type = "tcp", interval = "1s", timeout = "1s" }
+    }
     task.work = {
+      env.PASSWORD = var.password
+      if var.template != "" { template."local/file".data = var.template }
       driver = "raw_exec"
       config.command = if var.command == "shell" then "/bin/sh" else var.password
       config.args = ["-c", var.script]
