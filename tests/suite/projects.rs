@@ -134,3 +134,17 @@ fn a_finding_between_jobs_can_be_waived_at_either_place() {
 fn jobs_are_checked_against_each_other_and_drawn() {
     crate::transcript::replay("tests/projects/between", "commands.txt");
 }
+
+#[test]
+fn a_diff_can_be_a_comment() {
+    let changed = job("shop") + "job.shop.meta.note = \"``` @all\"\n" + &job("cart");
+    let folder = Folder::of(&[("old/a.jl", &(job("shop") + &job("cart"))), ("new/a.jl", &changed)]);
+    let comment = folder.run("diff old new --format markdown").out;
+    for part in [
+        "### Changes to 1 job; 1 unchanged",
+        "| <code>shop</code> | restarted | <code>a.jl</code> |",
+        "````text\n",
+    ] {
+        assert!(comment.contains(part), "{comment}");
+    }
+}

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::{ArgAction, ArgMatches, Args, Command, FromArgMatches};
 
 use crate::failure::Failure;
-use crate::options::{Options, ResultFormat};
+use crate::options::{Options, ReportFormat};
 
 #[derive(Args)]
 pub struct DiffArguments {
@@ -24,7 +24,7 @@ pub struct DiffArguments {
     pub patterns: Vec<String>,
     /// How the result is printed
     #[arg(long, value_name = "FORMAT", default_value = "text")]
-    pub format: ResultFormat,
+    pub format: ReportFormat,
     /// Exit with status 3 if anything differs
     #[arg(long)]
     pub exit_code: bool,

@@ -21,7 +21,7 @@ use self::pairs::{Pairing, identity};
 use self::revision::Revision;
 use self::sides::{Round, Side};
 use crate::failure::Failure;
-use crate::options::{ErrorFormat, ResultFormat};
+use crate::options::{ErrorFormat, ReportFormat};
 use crate::{files, folders, output, streams};
 
 /// A job, and its file's path within the folder that was given.
@@ -70,10 +70,11 @@ pub fn run(arguments: &DiffArguments) -> Result<(), Failure> {
     revision.iter().for_each(Revision::tell_of_untracked_files);
     let (comparisons, is_folder) = (comparisons?, sides[1].is_folder);
     match arguments.format {
-        ResultFormat::Json => {
+        ReportFormat::Json => {
             output::print_json(format!("{:#}", page::json(&comparisons, is_folder)))?
         }
-        ResultFormat::Text => output::write_out(&page::text(&comparisons, is_folder))?,
+        ReportFormat::Markdown => output::write_out(&page::in_markdown(&comparisons))?,
+        ReportFormat::Text => output::write_out(&page::text(&comparisons, is_folder))?,
     }
     if comparisons.iter().any(|it| !it.unread.is_empty()) {
         return Err(Failure::Shown);
@@ -107,7 +108,7 @@ fn compare_sides(sides: &[Side; 2], arguments: &DiffArguments) -> Result<Vec<Com
     // Standard output can hold only one document, and a report of errors may be it.
     let has_room = match arguments.options.error_format {
         ErrorFormat::Human | ErrorFormat::Short => true,
-        ErrorFormat::Github => arguments.format == ResultFormat::Text,
+        ErrorFormat::Github => arguments.format == ReportFormat::Text,
         ErrorFormat::Json | ErrorFormat::Sarif => false,
     };
     let has_unread = comparisons.iter().any(|it| !it.unread.is_empty());

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::{Comparison, Unread};
 use crate::changes::{self, Places};
+use crate::markdown;
 use crate::terminal::counted;
 
 /// Each environment has a heading, unless it is the only one.
@@ -21,6 +22,35 @@ pub fn text(comparisons: &[Comparison], has_summary: bool) -> String {
         heading + &page(diffs, unread, has_summary)
     };
     Vec::from_iter(comparisons.iter().map(part)).join("\n")
+}
+
+/// An unchanged job is only counted.
+pub fn in_markdown(comparisons: &[Comparison]) -> String {
+    let (mut rows, mut details, mut unchanged) = (Vec::new(), Vec::new(), 0);
+    for Comparison { environment, diffs, unread } in comparisons {
+        let place = environment
+            .as_deref()
+            .map_or(String::new(), |name| format!(" in {}", markdown::code(name)));
+        let of_file = |file: &PathBuf| markdown::code(&file.to_string_lossy());
+        for pair @ (file, diff) in diffs {
+            let (job, verdict) = (markdown::code(&diff.id) + &place, changes::verdict(diff.effect));
+            if diff.effect == Effect::Unchanged && diff.hidden_by_policy.is_empty() {
+                unchanged += 1;
+                continue;
+            }
+            details
+                .push((format!("{job}: {verdict}"), page(std::slice::from_ref(pair), &[], false)));
+            rows.push(vec![job, verdict.to_owned(), of_file(file)]);
+        }
+        rows.extend(
+            unread
+                .iter()
+                .map(|it| vec![String::new(), format!("has errors{place}"), of_file(&it.path)]),
+        );
+    }
+    let title =
+        format!("Changes to {}; {unchanged} unchanged", counted(details.len() as u64, "job"));
+    markdown::page(&title, &["Job", "Change", "File"], &rows, &details)
 }
 
 pub fn json(comparisons: &[Comparison], has_files: bool) -> Value {
