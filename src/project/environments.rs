@@ -136,15 +136,16 @@ pub fn load_overlay<'a>(
 }
 
 /// An environment's files are shared, so each job file takes only the inputs and the jobs that it has.
-/// `assemble` makes the root from the file's record and the layers of its vars files.
+/// `assemble` makes the root from the file's record and the layers of its vars files. With `None`
+/// it gives the root no inputs at all.
 pub fn apply<'a>(
     machine: &Machine<'a>,
     environment: &Environment,
     path: &Path,
     file: &'a Record<'a>,
-    assemble: impl Fn(&'a Record<'a>, &[Outcome<Value<'a>>]) -> Value<'a>,
+    assemble: impl Fn(&'a Record<'a>, Option<&[Outcome<Value<'a>>]>) -> Value<'a>,
 ) -> Outcome<Value<'a>> {
-    let declared = declared_inputs(machine, assemble(file, &[]));
+    let declared = declared_inputs(machine, assemble(file, None));
     let is_declared = |name: &str| declared.as_ref().is_none_or(|all| all.contains(&name));
     let var_files = environment.var_files_of(machine.settings.loader, path).into_iter();
     let shared = Vec::from_iter(var_files.map(|(path, span)| {
@@ -152,7 +153,7 @@ pub fn apply<'a>(
             is_declared(it.name.as_str())
         })
     }));
-    let plain = assemble(file, &shared);
+    let plain = assemble(file, Some(&shared));
     let own_jobs = names_under(machine, plain, "job").unwrap_or_default();
     if own_jobs.is_empty() {
         return Ok(plain);
@@ -185,5 +186,5 @@ pub fn apply<'a>(
             file = machine.with(file, layer);
         }
     }
-    Ok(assemble(file, &shared))
+    Ok(assemble(file, Some(&shared)))
 }

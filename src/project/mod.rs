@@ -337,10 +337,11 @@ impl<L: Loader> Compiler<L> {
         let root = load().and_then(|file| {
             let Some(record) = file.as_record() else { return Ok(file) };
             let policies = Vec::from_iter(policies.iter().map(|it| load_policy(machine, it)));
-            let assemble = |own, shared: &[Outcome<Value<'a>>]| {
+            let assemble = |own, shared: Option<&[Outcome<Value<'a>>]>| {
                 let parts =
                     Vec::from_iter(schema.into_iter().chain([own]).chain(policies.iter().copied()));
-                let root = self.inputs.apply(machine, machine.merge(&parts), shared);
+                let bare = machine.merge(&parts);
+                let root = shared.map_or(bare, |shared| self.inputs.apply(machine, bare, shared));
                 root.place.set(Place::Root);
                 let root = Data::Record(root).at(file.origin);
                 machine.root.set(State::Done(root));
@@ -350,7 +351,7 @@ impl<L: Loader> Compiler<L> {
                 Some((environment, path)) => {
                     environments::apply(machine, environment, path, record, assemble)
                 }
-                None => Ok(assemble(record, &[])),
+                None => Ok(assemble(record, Some(&[]))),
             }
         });
         machine.root.set(root.into());

@@ -244,7 +244,7 @@ fn empty_standard_input_is_no_job() {
 
 #[test]
 fn people_see_a_hundred_reports_with_errors_first_and_programs_see_all() {
-    let warned = (0..120).map(|n| (format!("a{n}.jl"), job("a") + "var.tag: String"));
+    let warned = (0..120).map(|n| (format!("a{n}.jl"), job(&format!("a{n}")) + "var.tag: String"));
     let broken = (0..30).map(|n| (format!("b{n}.jl"), "a = nope".to_owned()));
     let folder =
         warned.chain(broken).fold(Folder::new(), |folder, (name, text)| folder.with(&name, text));
@@ -333,8 +333,8 @@ mod unix {
 
     #[test]
     fn a_stream_serves_every_file_and_variant() {
-        let text = job("a") + "var.tag: String\nvar.fast: Bool ?= true";
-        let folder = Folder::of(&[("a.jl", &text), ("b.jl", &text)]);
+        let text = |name| job(name) + "var.tag: String\nvar.fast: Bool ?= true";
+        let folder = Folder::of(&[("a.jl", &text("a")), ("b.jl", &text("b"))]);
         bash(&folder, "jobc check a.jl b.jl --matrix --var-file <(echo 'tag: x')").is_silent();
     }
 

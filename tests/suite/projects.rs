@@ -55,6 +55,10 @@ fn an_environment_gives_each_file_what_is_its_own() {
     let by_variable =
         Run::of(folder.jobc().env("JOBC_ENV", "staging").args(["build", "jobs/cart.jl"]));
     assert_eq!(by_variable.json()["Job"]["Namespace"], "staging");
+    // `size` is in the environment's vars file, and only another job declares it.
+    let mut beside = folder.jobc();
+    beside.env("NOMAD_VAR_size", "9").args(["build", "jobs/shop/shop.nomad.hcl", "--env", "prod"]);
+    assert_eq!(image(Run::of(&mut beside).json()["Job"].clone()), "a:3");
     let checked = folder.run("check . --var needed=a --deny-warnings");
     assert_eq!(checked.status, 0, "{}", checked.errors);
 }
