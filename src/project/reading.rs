@@ -84,7 +84,7 @@ impl<L: Loader> Compiler<L> {
     /// The same settings, for one call whose files share what is known of runaway libraries.
     pub(super) fn for_many_files(&self) -> Compiler<&L> {
         let runaways = Some(self.runaways.clone().unwrap_or_default());
-        Compiler { runaways, ..self.reading(&self.loader) }
+        Compiler { runaways, ..self.borrowed() }
     }
 
     /// Loading the stdlib costs more than checking a small job, so a machine serves one file after

@@ -124,7 +124,10 @@ fn a_report_never_spoils_a_built_job() {
 fn a_folder_is_checked_in_order_without_what_is_ignored_or_no_job() {
     let bad = job_with("count = -1");
     let names: Vec<String> = (0..20).map(|number| format!("jobs/{number:02}.jl")).collect();
-    let mut files: Vec<(&str, &str)> = names.iter().map(|name| (&**name, &*bad)).collect();
+    let texts =
+        Vec::from_iter((0..20).map(|number| bad.replace("job.", &format!("job.n{number}"))));
+    let mut files: Vec<(&str, &str)> =
+        names.iter().zip(&texts).map(|(name, text)| (&**name, &**text)).collect();
     files.extend([
         (".gitignore", "built/\n/jobs/1*.jl\n/jobs/draft.jl\n"),
         ("jobs/.gitignore", "\u{feff}!1*.jl\r\n"),

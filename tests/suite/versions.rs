@@ -20,7 +20,9 @@ fn files() -> MemoryLoader {
 fn each_file_is_checked_for_its_own_project() {
     let paths = (0..40).map(|n| format!("{}/{n}.jl", if n % 5 == 4 { "old" } else { "new" }));
     let paths = Vec::from_iter(paths);
-    let compiler = Compiler::with_loader(paths.iter().fold(files(), |all, it| all.with(it, JOB)));
+    let with_job =
+        |all: MemoryLoader, (n, path)| all.with(path, JOB.replace("job.", &format!("job.n{n}")));
+    let compiler = Compiler::with_loader(paths.iter().enumerate().fold(files(), with_job));
     let found = compiler.check(&paths);
     assert_eq!(found.len(), 8);
     for diagnostic in found {

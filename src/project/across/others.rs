@@ -45,7 +45,7 @@ impl<L: Loader + Sync> Compiler<L> {
         let mut candidates =
             candidates.filter(|it| seen.insert(self.loader.canonical(it)) && self.is_checkable(it));
         let paths = self.members(top, candidates.by_ref().take(most).collect());
-        let compiler = self.reading(&self.loader).step_limit(steps.min(self.limits.steps));
+        let compiler = self.borrowed().step_limit(steps.min(self.limits.steps));
         let batches = paths.chunks(batch).take_while(|_| is_wanted());
         let reports = batches.flat_map(|paths| compiler.reports(paths, Goal::Summarize));
         let mut others = Vec::from_iter(reports.flat_map(|it| it.contents));
