@@ -3,11 +3,11 @@
 use std::ops::Range;
 use std::path::Path;
 
-use super::Analysis;
 use super::about::About;
 use super::meaning::Program;
 use super::values::{self, Values};
 use super::words::{self, Part, Word};
+use super::{Analysis, hcl};
 use crate::lang::resolve::index::Target;
 
 pub struct Hover {
@@ -36,6 +36,7 @@ pub fn hover(analysis: &Analysis, path: &Path, offset: usize) -> Option<Hover> {
         let about = about.or_else(|| (!values.is_empty()).then(bare))?;
         Some(Hover { range: word.span.range(), about, values })
     })
+    .or_else(|| hcl::hover(analysis, path, offset))
 }
 
 pub fn about<'a>(program: &Program<'_, 'a>, word: &Word<'a>) -> Option<About> {

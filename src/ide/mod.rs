@@ -25,8 +25,8 @@ pub mod references;
 pub mod rename;
 pub mod signature;
 
-// Some of the same, for Nomad's HCL. Each has no answer for a file in the other's language.
-pub mod hcl;
+// Their answers for Nomad's HCL. Each feature asks here when the file is not a `.jl` file.
+mod hcl;
 
 use std::ops::Range;
 use std::path::PathBuf;

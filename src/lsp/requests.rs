@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::documents::Translator;
 use super::{shapes, uris};
 use crate::ide::rename::{self, Refusable};
-use crate::ide::{Analysis, completion, definition, hcl, hover, outline, references, signature};
+use crate::ide::{Analysis, completion, definition, hover, outline, references, signature};
 use crate::lang::source::is_program;
 
 pub type Answer = Result<Value, ResponseError>;
@@ -119,15 +119,13 @@ impl Asked<'_> {
 
     fn complete(&self, at: &Cursor) -> Option<Vec<protocol::CompletionItem>> {
         let (path, offset) = self.translator.cursor(at);
-        let found = completion::complete(self.analysis, &path, offset)
-            .or_else(|| hcl::complete(self.analysis, &path, offset))?;
+        let found = completion::complete(self.analysis, &path, offset)?;
         Some(shapes::completions(found, &self.translator.lines(&path)))
     }
 
     fn hover(&self, at: &Cursor) -> Option<protocol::Hover> {
         let (path, offset) = self.translator.cursor(at);
-        let found = hover::hover(self.analysis, &path, offset)
-            .or_else(|| hcl::hover(self.analysis, &path, offset))?;
+        let found = hover::hover(self.analysis, &path, offset)?;
         Some(shapes::hover(&found, &self.translator.lines(&path)))
     }
 
@@ -138,8 +136,7 @@ impl Asked<'_> {
 
     fn definition(&self, at: &Cursor) -> Option<protocol::Location> {
         let (path, offset) = self.translator.cursor(at);
-        let found = definition::definition(self.analysis, &path, offset)
-            .or_else(|| hcl::definition(self.analysis, &path, offset))?;
+        let found = definition::definition(self.analysis, &path, offset)?;
         self.translator.location(&found)
     }
 

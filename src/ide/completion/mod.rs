@@ -12,12 +12,12 @@ use std::path::Path;
 
 use self::declared::{Reference, Side, Trail};
 use self::probe::{PLACEHOLDER, Probe, probe};
-use super::Analysis;
 use super::about::About;
 use super::meaning::Program;
 use super::session::Session;
 use super::tree::{self, Node};
 use super::words::{self, Part, Word};
+use super::{Analysis, hcl};
 use crate::lang::diagnostic::words::segment;
 use crate::lang::resolve::index::Target;
 use crate::lang::source::is_program;
@@ -64,7 +64,9 @@ impl Completion {
 }
 
 pub fn complete(analysis: &Analysis, path: &Path, offset: usize) -> Option<Completions> {
-    let path = Some(path).filter(|path| is_program(path))?;
+    if !is_program(path) {
+        return hcl::complete(analysis, path, offset);
+    }
     Session::run(analysis, path, |session| {
         let Probe { source, word, typed, is_quoted, is_after_at } = probe(session, path, offset)?;
         if let Part::Import = word.part {
