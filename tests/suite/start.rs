@@ -27,6 +27,23 @@ fn init_writes_a_project_that_builds_and_overwrites_nothing() {
 }
 
 #[test]
+fn init_tells_github_once_that_jl_is_not_julia() {
+    let added = "# These are jobc's files, not Julia's.\n*.jl linguist-language=HCL\n";
+    let own = "*.jl linguist-language=Nix\n";
+    for (before, after) in [
+        (None, added.to_owned()),
+        (Some("*.sh eol=lf"), format!("*.sh eol=lf\n{added}")),
+        (Some(own), own.to_owned()),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join(".gitattributes");
+        before.inspect(|text| std::fs::write(&path, text).unwrap());
+        assert_eq!(jobc(folder.path(), "init").0, 0);
+        assert_eq!(std::fs::read_to_string(path).unwrap(), after);
+    }
+}
+
+#[test]
 fn each_command_has_an_example_and_is_completed() {
     let here = Path::new(".");
     let help = jobc(here, "--help").1;

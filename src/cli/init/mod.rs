@@ -28,6 +28,9 @@ pub struct InitArguments {
 
 const SETTINGS: &str = include_str!("jobc.toml");
 
+/// GitHub has no colours for jobc, and those of HCL suit it best.
+const ATTRIBUTES: &str = "# These are jobc's files, not Julia's.\n*.jl linguist-language=HCL\n";
+
 const FILES: [(&str, &str); 2] =
     [("deploy.jl", include_str!("deploy.jl")), ("jobc.toml", SETTINGS)];
 
@@ -46,7 +49,28 @@ fn write_starters(folder: &Path) -> Result<(), Failure> {
         let advice = "nothing was written; name another folder, as in `jobc init DIR`";
         return Err(Failure::Io(format!("{taken:?} is there already, so {advice}")));
     }
-    drafts::write_all(planned.clone().map(|(path, text)| (path, text, Existing::Kept)))?;
+    let files = planned.clone().map(|(path, text)| (path, text.into_bytes(), Existing::Kept));
+    let attributes = attributes(folder.join(".gitattributes"));
+    let note = attributes.as_ref().map_or_else(String::new, |(path, ..)| {
+        format!("Told GitHub in {path:?} that `.jl` is not Julia.\n")
+    });
+    drafts::write_all(files.into_iter().chain(attributes))?;
     let [(job, _), (settings, _)] = &planned;
-    output::print(format!("Wrote {job:?} and {settings:?}. Next: jobc build {job:?}"))
+    output::print(format!("{note}Wrote {job:?} and {settings:?}. Next: jobc build {job:?}"))
+}
+
+/// A `.gitattributes` that is there gets the lines at its end, unless it has a say on `.jl` already.
+fn attributes(path: PathBuf) -> Option<(PathBuf, Vec<u8>, Existing)> {
+    let Ok(metadata) = path.symlink_metadata() else {
+        return Some((path, ATTRIBUTES.into(), Existing::Kept));
+    };
+    // Git does not follow a link here.
+    let old = std::fs::read_to_string(Some(&path).filter(|_| metadata.is_file())?).ok()?;
+    if old.lines().any(|line| line.contains(".jl") && line.contains("linguist-")) {
+        return None;
+    }
+    let gap = if old.is_empty() || old.ends_with('\n') { "" } else { "\n" };
+    let added = format!("{gap}{ATTRIBUTES}");
+    let added = if old.contains("\r\n") { added.replace('\n', "\r\n") } else { added };
+    Some((path, format!("{old}{added}").into(), Existing::Edited(old.into())))
 }
