@@ -166,6 +166,9 @@ pub enum Command {
         /// Some editors pass this, and it is the only transport
         #[arg(long, hide = true)]
         stdio: bool,
+        /// Stop when this process, the editor's, has ended
+        #[arg(long = "clientProcessId", value_name = "PID")]
+        editor: Option<u32>,
         #[command(flatten)]
         root: Root,
     },

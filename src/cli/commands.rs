@@ -75,10 +75,12 @@ pub fn completions(shell: clap_complete::Shell) -> Result<(), Failure> {
     output::write_out(&String::from_utf8_lossy(&script))
 }
 
-pub fn lsp(lenient: bool, root: &Root) -> Result<(), Failure> {
-    let served = Compiler::with_loader(root.disk()?)
-        .lenient(lenient)
-        .serve_lsp(std::io::stdin(), std::io::stdout());
+pub fn lsp(lenient: bool, editor: Option<u32>, root: &Root) -> Result<(), Failure> {
+    let served = Compiler::with_loader(root.disk()?).lenient(lenient).serve_lsp_for(
+        editor,
+        std::io::stdin(),
+        std::io::stdout(),
+    );
     let is_closed = |error: &std::io::Error| error.kind() == std::io::ErrorKind::BrokenPipe;
     served
         .or_else(|error| if is_closed(&error) { Ok(()) } else { Err(error) })

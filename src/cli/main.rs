@@ -61,7 +61,7 @@ fn run(command: Command) -> Result<(), Failure> {
         }
         Command::Check(arguments) => check::check(&arguments),
         Command::Import(arguments) => import::import(&arguments),
-        Command::Lsp { lenient, root, .. } => commands::lsp(lenient, &root),
+        Command::Lsp { lenient, editor, root, .. } => commands::lsp(lenient, editor, &root),
         Command::Explain(arguments) => inspect::explain(&arguments),
         Command::Doc(arguments) => inspect::doc(&arguments),
         Command::Rules { name } => rules::rules(name.as_deref()),

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::session::Session;
 use super::{Analysis, Edit, Place, Workspace};
-use crate::lang::diagnostic::{Diagnostic, Label};
+use crate::lang::diagnostic::{Diagnostic, Label, Safety};
 use crate::lang::source::{is_program, stdlib};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,16 +18,33 @@ pub struct Finding {
     pub related: Vec<(Place, String)>,
     /// The edits that mend it, if any do.
     pub fix: Vec<Edit>,
+    /// Whether those only spell the same thing in another way.
+    pub is_fix_safe: bool,
 }
 
-/// A mistake in another file is found twice: where it is, and at what leads there from this one.
 pub fn check(analysis: &Analysis, path: &Path) -> Vec<Finding> {
+    check_in_stages(analysis, path, |_| ())
+}
+
+/// In a project, `early` first gets the findings that do not depend on its other jobs.
+pub fn check_in_stages(
+    analysis: &Analysis,
+    path: &Path,
+    early: impl FnOnce(Vec<Finding>),
+) -> Vec<Finding> {
     let diagnostics = match path {
         _ if path.starts_with(stdlib::ROOT) => Vec::new(),
         _ if path.ends_with("jobc.toml") => analysis.check_settings(path),
-        _ if analysis.is_checkable(path) => analysis.check([path]),
+        _ if analysis.is_checkable(path) => {
+            analysis.check_in_stages(path, |own| early(placed(analysis, path, own)))
+        }
         _ => Vec::new(),
     };
+    placed(analysis, path, diagnostics)
+}
+
+/// A mistake in another file is found twice: where it is, and at what leads there from this one.
+fn placed(analysis: &Analysis, path: &Path, diagnostics: Vec<Diagnostic>) -> Vec<Finding> {
     let workspace = &analysis.loader;
     let (this, mut findings) = (workspace.key(path), Vec::new());
     let mut leads = HashMap::new();
@@ -86,12 +103,12 @@ fn finding(workspace: &Workspace, diagnostic: Diagnostic, checked: &Path) -> Fin
     let place =
         |label: &Label| Place { path: workspace.key(&label.path), range: label.bytes.clone() };
     let start = || Place { path: checked.to_owned(), range: 0..0 };
-    let help = diagnostic.help.as_ref().map(|help| format!("; {help}")).unwrap_or_default();
-    let conditions = diagnostic.conditions();
     let edits = diagnostic.repair.iter().flat_map(|repair| &repair.edits);
     Finding {
         place: diagnostic.location.as_ref().map_or_else(start, place),
         is_error: diagnostic.is_error(),
+        message: message(&diagnostic),
+        is_fix_safe: diagnostic.repair.as_ref().is_some_and(|it| it.safety == Safety::Safe),
         fix: edits
             .map(|edit| Edit { place: place(&edit.place), text: edit.text.clone() })
             .collect(),
@@ -101,6 +118,10 @@ fn finding(workspace: &Workspace, diagnostic: Diagnostic, checked: &Path) -> Fin
             .map(|label| (place(&label), label.message))
             .collect(),
         rule: diagnostic.rule,
-        message: diagnostic.message + &conditions + &help,
     }
+}
+
+pub(super) fn message(diagnostic: &Diagnostic) -> String {
+    let help = diagnostic.help.as_ref().map(|help| format!("; {help}")).unwrap_or_default();
+    format!("{}{}{help}", diagnostic.message, diagnostic.conditions())
 }

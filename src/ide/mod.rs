@@ -16,9 +16,12 @@ mod words;
 mod workspace;
 
 // The features.
+pub mod actions;
 pub mod completion;
 pub mod definition;
 pub mod diagnostics;
+pub mod folding;
+pub mod hints;
 pub mod hover;
 pub mod outline;
 pub mod references;

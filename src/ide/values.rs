@@ -44,6 +44,13 @@ pub fn inputs<'a>(session: &Session<'_, 'a>) -> Values<'a> {
     field(session, vec![(Vec::new(), root)], "var")
 }
 
+/// The records of the file's value, with all their fields computed.
+pub fn records<'a>(session: &Session<'_, 'a>) -> Vec<&'a Instance<'a>> {
+    let mut search = Search::new(session, None);
+    session.root().into_iter().for_each(|root| search.value(root, &[]));
+    search.records
+}
+
 pub fn field<'a>(session: &Session<'_, 'a>, records: Values<'a>, name: &'a str) -> Values<'a> {
     let inner = |(path, record): (Vec<_>, Value<'a>)| {
         Some((below(&path, name), session.field(record, name)?))
@@ -81,11 +88,13 @@ struct Search<'s, 'a> {
     /// How many more lists and records to look into, below the current top-level name.
     room: usize,
     found: Values<'a>,
+    records: Vec<&'a Instance<'a>>,
 }
 
 impl<'s, 'a> Search<'s, 'a> {
     fn new(session: &'s Session<'s, 'a>, sought: Option<(&'s str, Place)>) -> Self {
-        Search { session, sought, seen: FxHashSet::default(), room: 1, found: Vec::new() }
+        let (seen, found, records) = Default::default();
+        Search { session, sought, seen, room: 1, found, records }
     }
 
     fn value(&mut self, value: Value<'a>, path: &[Key<&'a str>]) {
@@ -114,6 +123,7 @@ impl<'s, 'a> Search<'s, 'a> {
 
     fn record(&mut self, instance: &'a Instance<'a>, path: &[Key<&'a str>]) {
         let machine = self.session.machine;
+        self.records.push(instance);
         for (binding, cell) in lets::of_record(instance) {
             if self.is_sought(binding.name_site) {
                 let value = machine.force(cell).ok();

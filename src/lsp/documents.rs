@@ -78,9 +78,9 @@ impl<'t> Translator<'t> {
     /// None unless every edit can be made.
     pub fn edits(&self, edits: &[Edit]) -> Option<WorkspaceEdit> {
         let mut changes: HashMap<Uri, Vec<TextEdit>> = HashMap::new();
-        for edit in edits {
-            let Location { uri, range } = self.location(&edit.place)?;
-            changes.entry(uri).or_default().push(TextEdit { range, new_text: edit.text.clone() });
+        for Edit { place, text } in edits {
+            let (uri, lines) = self.file(&place.path);
+            changes.entry(uri?).or_default().extend(lines.replace(&place.range, text));
         }
         Some(WorkspaceEdit { changes: Some(changes), ..Default::default() })
     }

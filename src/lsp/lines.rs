@@ -1,8 +1,14 @@
 //! Byte offsets to the protocol's lines and UTF-16 columns, and back.
 
-use gen_lsp_types::{Position, Range};
+use std::time::Duration;
+
+use gen_lsp_types::{Position, Range, TextEdit};
+use similar::{DiffTag, TextDiff};
 
 use crate::lang::source::{LineIndex, Unit};
+
+/// After this, the search for the fewest changed lines settles for more.
+const LONGEST_COMPARISON: Duration = Duration::from_millis(200);
 
 pub struct Lines {
     pub text: String,
@@ -41,6 +47,28 @@ impl Lines {
 
     pub fn range(&self, range: &std::ops::Range<usize>) -> Range {
         Range { start: self.position(range.start), end: self.position(range.end) }
+    }
+
+    /// The edits that put a text in place of a range, with the file's own line ends. Lines that stay
+    /// the same are left alone, so that the editor's cursor and marks stay on them.
+    pub fn replace(&self, range: &std::ops::Range<usize>, text: &str) -> Vec<TextEdit> {
+        let is_crlf = self.text.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r'));
+        let new = if is_crlf { &text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text };
+        let old = self.text[self.skipped..].get(range.clone()).unwrap_or_default();
+        let [old, new] = [old, new].map(|text| Vec::from_iter(text.split_inclusive('\n')));
+        let diff = TextDiff::configure().timeout(LONGEST_COMPARISON).diff_slices(&old, &new);
+        let (mut edits, mut at) = (Vec::new(), range.start);
+        for (tag, removed, added) in diff.ops().iter().map(|it| it.as_tag_tuple()) {
+            let start = at;
+            at += old[removed].iter().map(|line| line.len()).sum::<usize>();
+            if tag != DiffTag::Equal {
+                edits.push(TextEdit {
+                    range: self.range(&(start..at)),
+                    new_text: new[added].concat(),
+                });
+            }
+        }
+        edits
     }
 }
 

@@ -1,23 +1,34 @@
 //! What the server offers, and each request as a question to `ide`.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
-use std::sync::atomic::Ordering;
 
 use gen_lsp_types::{self as protocol, TextDocumentPositionParams as Cursor};
 use lsp_server::{ErrorCode, Request, ResponseError};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+use super::capabilities::Capabilities;
+use super::checks::Shown;
 use super::documents::Translator;
-use super::{shapes, uris};
+use super::{actions, shapes, uris};
 use crate::ide::rename::{self, Refusable};
 use crate::ide::{Analysis, completion, definition, hover, outline, references, signature};
+use crate::ide::{folding, hints};
 use crate::lang::source::is_program;
+
+pub const PANICKED: &str = "jobc failed here; this is a bug in jobc";
 
 pub type Answer = Result<Value, ResponseError>;
 
 /// The answer to `initialize`.
-pub fn introduction() -> Value {
+pub fn introduction(editor: &Capabilities) -> Value {
+    let if_it_has = |path, options, otherwise| if editor.has(path) { options } else { otherwise };
+    let actions = json!({ "codeActionKinds": actions::KINDS });
+    let actions =
+        if_it_has("textDocument.codeAction.codeActionLiteralSupport", actions, json!(false));
+    let rename = json!({ "prepareProvider": true });
+    let rename = if_it_has("textDocument.rename.prepareSupport", rename, json!(true));
     json!({
         "serverInfo": { "name": "jobc", "version": env!("CARGO_PKG_VERSION") },
         "capabilities": {
@@ -26,7 +37,9 @@ pub fn introduction() -> Value {
                 "openClose": true,
                 "change": protocol::TextDocumentSyncKind::Incremental,
             },
-            "codeActionProvider": { "codeActionKinds": ["quickfix"] },
+            "codeActionProvider": actions,
+            "foldingRangeProvider": true,
+            "inlayHintProvider": true,
             "documentFormattingProvider": true,
             "documentSymbolProvider": true,
             "completionProvider": { "triggerCharacters": [".", "\"", "/"] },
@@ -34,7 +47,7 @@ pub fn introduction() -> Value {
             "signatureHelpProvider": { "triggerCharacters": ["(", ","] },
             "definitionProvider": true,
             "referencesProvider": true,
-            "renameProvider": { "prepareProvider": true },
+            "renameProvider": rename,
         },
     })
 }
@@ -47,14 +60,13 @@ pub fn folders(params: &Value) -> Vec<PathBuf> {
 }
 
 /// Asks the editor to watch every file, since any file can be imported as text.
-pub fn watch_files() -> Request {
+pub fn watch_files() -> Value {
     let registration = json!({
         "id": "files",
         "method": "workspace/didChangeWatchedFiles",
         "registerOptions": { "watchers": [{ "globPattern": "**/*" }] },
     });
-    let params = json!({ "registrations": [registration] });
-    Request::new(0.into(), "client/registerCapability".to_owned(), params)
+    json!({ "registrations": [registration] })
 }
 
 pub fn refuse(code: ErrorCode, message: impl Into<String>) -> ResponseError {
@@ -66,18 +78,31 @@ pub fn parameters<T: DeserializeOwned>(params: Value) -> Result<T, ResponseError
         .map_err(|error| refuse(ErrorCode::InvalidParams, error.to_string()))
 }
 
-/// Answers a request. A cancelled one gets an error, since its result may be incomplete.
-pub fn answer(analysis: &Analysis, translator: &Translator, method: &str, params: Value) -> Answer {
-    let answer = dispatch(&Asked { analysis, translator }, method, params);
-    match analysis.cancelled.load(Ordering::Relaxed) {
-        true => Err(refuse(ErrorCode::ContentModified, "the request was overtaken")),
-        false => answer,
-    }
+/// The URI of the document that a request is about, or null.
+pub fn document(request: &Request) -> &Value {
+    &request.params["textDocument"]["uri"]
+}
+
+pub fn answer(asked: &Asked, request: Request) -> Answer {
+    let (uri, Request { method, params, .. }) = (document(&request).clone(), request);
+    let work = || Ok(asked.editor.fit(&method, &uri, dispatch(asked, &method, params)?));
+    catch_unwind(AssertUnwindSafe(work))
+        .unwrap_or_else(|_| Err(refuse(ErrorCode::InternalError, PANICKED)))
 }
 
 fn dispatch(asked: &Asked, method: &str, params: Value) -> Answer {
     let failed = |reason: String| refuse(ErrorCode::RequestFailed, reason);
     Ok(match method {
+        actions::METHOD => {
+            json!(actions::actions(
+                asked.analysis,
+                asked.translator,
+                &parameters(params)?,
+                asked.shown
+            ))
+        }
+        "textDocument/foldingRange" => json!(asked.folds(&parameters(params)?)),
+        "textDocument/inlayHint" => json!(asked.hints(&parameters(params)?)),
         "textDocument/formatting" => json!(asked.format(&parameters(params)?)),
         "textDocument/documentSymbol" => json!(asked.outline(&parameters(params)?)),
         "textDocument/completion" => json!(asked.complete(&parameters(params)?)),
@@ -93,9 +118,12 @@ fn dispatch(asked: &Asked, method: &str, params: Value) -> Answer {
     })
 }
 
-struct Asked<'t> {
-    analysis: &'t Analysis<'t>,
-    translator: &'t Translator<'t>,
+pub struct Asked<'t> {
+    pub analysis: &'t Analysis<'t>,
+    pub translator: &'t Translator<'t>,
+    pub editor: &'t Capabilities,
+    /// For code actions, the diagnostics of their file.
+    pub shown: &'t [Shown],
 }
 
 impl Asked<'_> {
@@ -108,8 +136,20 @@ impl Asked<'_> {
             Some(uris::to_path(&params.text_document.uri)).filter(|path| is_program(path))?;
         let (old, new_text) =
             (self.analysis.loader.text(&path), self.analysis.format(&path).value?);
-        let range = self.translator.lines(&path).range(&(0..old.len()));
-        Some(Vec::from_iter((old != new_text).then_some(protocol::TextEdit { range, new_text })))
+        Some(self.translator.lines(&path).replace(&(0..old.len()), &new_text))
+    }
+
+    fn folds(&self, params: &protocol::FoldingRangeParams) -> Vec<protocol::FoldingRange> {
+        let path = uris::to_path(&params.text_document.uri);
+        shapes::folds(folding::folds(self.analysis, &path), &self.translator.lines(&path))
+    }
+
+    fn hints(&self, params: &protocol::InlayHintParams) -> Vec<Value> {
+        let path = uris::to_path(&params.text_document.uri);
+        let lines = self.translator.lines(&path);
+        let range = lines.offset(params.range.start)..lines.offset(params.range.end);
+        let found = hints::hints(self.analysis, &path, range);
+        found.into_iter().map(|hint| shapes::hint(hint, &lines)).collect()
     }
 
     fn outline(&self, params: &protocol::DocumentSymbolParams) -> Vec<protocol::DocumentSymbol> {

@@ -4,6 +4,8 @@ use gen_lsp_types::{self as protocol, CompletionItemKind, MarkupContent, MarkupK
 
 use super::lines::Lines;
 use crate::ide::completion::{Completion, CompletionKind, Completions};
+use crate::ide::folding::{Fold, FoldKind};
+use crate::ide::hints::Hint;
 use crate::ide::hover::Hover;
 use crate::ide::outline::{Symbol, SymbolKind};
 use crate::ide::{About, Signature};
@@ -89,6 +91,39 @@ pub fn signature(signature: &Signature) -> protocol::SignatureHelp {
         active_signature: Some(0),
         active_parameter: Some(active.into()),
     }
+}
+
+/// An editor folds whole lines, and has one fold for each line that stays in view.
+pub fn folds(found: Vec<Fold>, lines: &Lines) -> Vec<protocol::FoldingRange> {
+    let fold = |Fold { range, kind }| protocol::FoldingRange {
+        start_line: lines.position(range.start).line,
+        end_line: lines.position(range.end).line,
+        kind: (kind == FoldKind::Comments).then_some(protocol::FoldingRangeKind::Comment),
+        ..Default::default()
+    };
+    let mut folds = Vec::from_iter(found.into_iter().map(fold));
+    folds.retain(|fold| fold.start_line < fold.end_line);
+    folds.dedup_by_key(|fold| fold.start_line);
+    folds
+}
+
+pub fn hint(hint: Hint, lines: &Lines) -> serde_json::Value {
+    let position = lines.position(hint.offset);
+    serde_json::json!({ "position": position, "label": hint.label, "paddingLeft": true })
+}
+
+/// Markdown without the fences around its code.
+pub fn plain_text(markdown: &str) -> String {
+    let mut open = None;
+    let lines = markdown.lines().filter(|line| {
+        let fence = &line[..line.len() - line.trim_start_matches('`').len()];
+        let is_fence = open.map_or(fence.len() >= 3, |open| *line == open);
+        if is_fence {
+            open = open.xor(Some(fence));
+        }
+        !is_fence
+    });
+    Vec::from_iter(lines).join("\n")
 }
 
 fn heading(about: &About) -> String {

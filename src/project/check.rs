@@ -45,20 +45,34 @@ impl<L: Loader + Sync> Compiler<L> {
     /// A `.jl` file with no job is checked as a library, and an input with no value is only a warning.
     pub fn check(&self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Vec<Diagnostic> {
         let paths = owned(paths);
-        if paths.len() == 1 {
-            let is_in_project =
-                || self.with_projects(&paths, |it, _| it.is_some_and(|it| it.top.is_some()))[0];
-            let goal = if self.is_for_an_editor && is_in_project() {
-                Goal::Check
-            } else {
-                Goal::CheckAlone
-            };
-            return self.all_diagnostics(&self.reports(&paths, goal));
+        if let [path] = &paths[..] {
+            return self.check_in_stages(path, |_| ());
         }
         let mut diagnostics = self.all_diagnostics(&self.reports(&paths, Goal::Check));
         let of_order = self.deployment_settings(&paths).diagnostics.into_iter();
         diagnostics.extend(of_order.filter(|it| it.rule == INVALID_ORDER.name));
         diagnostics
+    }
+
+    /// As `check` of one file. Where an editor has to wait for a project's other jobs, `early` first
+    /// gets what does not depend on those.
+    pub(crate) fn check_in_stages(
+        &self,
+        path: &Path,
+        early: impl FnOnce(Vec<Diagnostic>),
+    ) -> Vec<Diagnostic> {
+        let paths = [path.to_owned()];
+        let is_in_project =
+            || self.with_projects(&paths, |it, _| it.is_some_and(|it| it.top.is_some()))[0];
+        if !self.is_for_an_editor || !is_in_project() {
+            return self.all_diagnostics(&self.reports(&paths, Goal::CheckAlone));
+        }
+        let reports = self.reports(&paths, Goal::Check);
+        let mut own = self.merged(&reports, &[]);
+        // A waiver may turn out to be for a finding between jobs.
+        own.retain(|it| it.rule != "unused-waiver");
+        early(own);
+        self.all_diagnostics(&reports)
     }
 
     /// Builds the jobs of many files on all cores, each with its file, and checks them against each

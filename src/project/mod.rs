@@ -76,6 +76,8 @@ pub struct Compiler<L = DiskLoader> {
     matrix: bool,
     /// Whether one file is always checked against its project's others, and with limits on that work.
     pub(crate) is_for_an_editor: bool,
+    /// Set only by the language server, whose checks share the summaries of a project's other jobs.
+    pub(crate) remembered: Option<Arc<across::Remembered>>,
     allows_missing_files: bool,
     impure_functions: Option<ImpureFunctions>,
     limits: Limits,
@@ -110,6 +112,7 @@ impl<L: Loader> Compiler<L> {
             nomad: None,
             matrix: false,
             is_for_an_editor: false,
+            remembered: None,
             allows_missing_files: false,
             impure_functions: None,
             limits: Limits::default(),
@@ -130,6 +133,7 @@ impl<L: Loader> Compiler<L> {
             nomad: self.nomad,
             matrix: self.matrix,
             is_for_an_editor: self.is_for_an_editor,
+            remembered: self.remembered.clone(),
             allows_missing_files: self.allows_missing_files,
             impure_functions: self.impure_functions,
             limits: self.limits,

@@ -1,11 +1,15 @@
 //! `jobc lsp`, through the protocol. `$0` marks the cursor, and each feature has one `check`.
 #![cfg(unix)]
 
+mod actions;
 mod client;
 mod completion;
 mod diagnostics;
+mod hints;
 mod hover;
 mod navigation;
+mod projects;
+mod protocol;
 mod server;
 
 use std::path::{Path, PathBuf};

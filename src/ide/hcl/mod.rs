@@ -1,6 +1,6 @@
 //! Completion, hover and go to definition in Nomad's HCL, from the schema.
 
-mod scan;
+pub(super) mod scan;
 mod schemas;
 
 use std::ops::Range;

@@ -5,15 +5,18 @@
 
 mod blame;
 mod others;
+mod remembered;
 mod summary;
 mod unused;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
 
 use indexmap::{IndexMap, IndexSet};
 use serde_json::{Value as Json, json};
 
+pub use self::remembered::Remembered;
 pub use self::summary::{Summary, export, import, summarize};
 
 use self::blame::{Finding, Spot};
@@ -147,6 +150,9 @@ impl<L: Loader + Sync> Compiler<L> {
             let summarized =
                 Vec::from_iter(given.iter().copied().filter(|it| it.summaries.is_some()));
             let others = self.other_files(top, &summarized, given);
+            if self.cancelled.load(Ordering::Relaxed) {
+                return Report::default();
+            }
             if outcome.is_none() || !others.is_empty() {
                 outcome = Some(judged(&summarized.into_iter().chain(&others).collect::<Vec<_>>()));
             }

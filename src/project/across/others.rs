@@ -47,8 +47,14 @@ impl<L: Loader + Sync> Compiler<L> {
         let paths = self.members(top, candidates.by_ref().take(most).collect());
         let compiler = self.borrowed().step_limit(steps.min(self.limits.steps));
         let batches = paths.chunks(batch).take_while(|_| is_wanted());
-        let reports = batches.flat_map(|paths| compiler.reports(paths, Goal::Summarize));
-        let mut others = Vec::from_iter(reports.flat_map(|it| it.contents));
+        let mut hashes = Default::default();
+        let mut others = Vec::from_iter(batches.flat_map(|paths| match &self.remembered {
+            Some(remembered) => remembered.summarize(&compiler, paths, &mut hashes),
+            None => {
+                let reports = compiler.reports(paths, Goal::Summarize);
+                reports.into_iter().flat_map(|it| it.contents).collect()
+            }
+        }));
         if !is_listed || !is_wanted() || candidates.next().is_some() {
             others.push(Contents { has_errors: true, ..Contents::default() });
         }

@@ -1,12 +1,12 @@
 //! An editor, as far as the tests need one.
 
 use std::collections::BTreeMap;
-use std::io::{self, BufRead, BufReader, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
 use std::process::{Child, Stdio};
 
 use jobc::{Compiler, Loader};
-use lsp_server::{Message, Notification, Request, ResponseError};
+use lsp_server::{Message, Notification, Request, RequestId, ResponseError};
 use serde_json::{Value, json};
 
 pub struct Client {
@@ -18,6 +18,8 @@ pub struct Client {
     published: BTreeMap<String, Value>,
     /// The methods of the server's own requests.
     pub asked: Vec<String>,
+    /// The server's capabilities.
+    pub offered: Value,
 }
 
 pub fn uri(path: impl AsRef<Path>) -> String {
@@ -55,6 +57,34 @@ pub fn edited(text: &str, edits: &Value) -> String {
     result
 }
 
+/// Those of an editor that can take all that the server has.
+fn capabilities() -> Value {
+    let (markdown, kinds) = (["markdown"], json!({ "valueSet": Vec::from_iter(1..=26) }));
+    let literals = json!({ "codeActionKind": { "valueSet": ["quickfix", "source"] } });
+    let signatures = json!({
+        "documentationFormat": markdown,
+        "parameterInformation": { "labelOffsetSupport": true },
+    });
+    json!({
+        "workspace": {
+            "didChangeWatchedFiles": { "dynamicRegistration": true },
+            "inlayHint": { "refreshSupport": true },
+        },
+        "textDocument": {
+            "codeAction": { "codeActionLiteralSupport": literals, "isPreferredSupport": true },
+            "completion": {
+                "completionItem": { "documentationFormat": markdown, "snippetSupport": true },
+                "completionItemKind": kinds,
+            },
+            "documentSymbol": { "hierarchicalDocumentSymbolSupport": true, "symbolKind": kinds },
+            "hover": { "contentFormat": markdown },
+            "publishDiagnostics": { "relatedInformation": true },
+            "rename": { "prepareSupport": true },
+            "signatureHelp": { "signatureInformation": signatures },
+        },
+    })
+}
+
 impl Client {
     /// Of `jobc lsp`, which keeps its cache in this folder.
     pub fn of_command(cache: &Path) -> (Client, Child) {
@@ -76,14 +106,27 @@ impl Client {
         Client::new(input, output)
     }
 
-    fn new(input: impl io::Read + 'static, output: impl Write + 'static) -> Client {
+    fn new(input: impl Read + 'static, output: impl Write + 'static) -> Client {
+        Client::introduced(input, output, json!({ "capabilities": capabilities() }))
+    }
+
+    /// `params` are those of `initialize`.
+    pub fn introduced(
+        input: impl Read + 'static,
+        output: impl Write + 'static,
+        params: Value,
+    ) -> Client {
         let (input, output) = (Box::new(BufReader::new(input)), Box::new(output));
-        let (published, asked) = Default::default();
-        let mut client = Client { input, output, requests: 0, version: 0, published, asked };
-        let workspace = json!({ "didChangeWatchedFiles": { "dynamicRegistration": true } });
-        client.ask("initialize", json!({ "capabilities": { "workspace": workspace } })).unwrap();
+        let (published, asked, offered) = Default::default();
+        let mut client =
+            Client { input, output, requests: 0, version: 0, published, asked, offered };
+        client.offered = client.ask("initialize", params).unwrap()["capabilities"].take();
         client.tell("initialized", json!({}));
         client
+    }
+
+    pub fn write(&mut self, bytes: &[u8]) {
+        self.output.write_all(bytes).unwrap();
     }
 
     pub fn tell(&mut self, method: &str, params: Value) {
@@ -94,13 +137,22 @@ impl Client {
 
     pub fn ask(&mut self, method: &str, params: Value) -> Result<Value, ResponseError> {
         self.requests += 1;
-        let request = Request::new(self.requests.into(), method.to_owned(), params);
-        Message::from(request).write(&mut self.output).unwrap();
-        loop {
-            if let Message::Response(response) = self.read() {
-                return response.response_result;
-            }
+        self.request(self.requests, method, params);
+        let mut response = self.response();
+        match response.get("error") {
+            Some(error) => Err(serde_json::from_value(error.clone()).unwrap()),
+            None => Ok(response["result"].take()),
         }
+    }
+
+    /// Sends a request, and does not wait for its answer.
+    pub fn request(&mut self, id: impl Into<Value>, method: &str, params: Value) {
+        let id: RequestId = serde_json::from_value(id.into()).unwrap();
+        Message::from(Request::new(id, method.to_owned(), params)).write(&mut self.output).unwrap();
+    }
+
+    pub fn response(&mut self) -> Value {
+        std::iter::repeat_with(|| self.read()).find(|it| it["method"].is_null()).unwrap()
     }
 
     /// A request about a file, whose method starts with `textDocument/`.
@@ -114,13 +166,19 @@ impl Client {
         self.ask(&format!("textDocument/{method}"), params)
     }
 
-    fn read(&mut self) -> Message {
-        let message = Message::read(&mut self.input).unwrap().expect("a server that goes on");
-        match &message {
-            Message::Notification(Notification { params, .. }) if params["uri"].is_string() => {
-                self.published.insert(params["uri"].as_str().unwrap().to_owned(), params.clone());
-            }
-            Message::Request(request) => self.asked.push(request.method.clone()),
+    /// lsp-server's reader refuses an answer whose id is null.
+    pub fn read(&mut self) -> Value {
+        let mut header = String::new();
+        while !header.ends_with("\r\n\r\n") {
+            assert_ne!(self.input.read_line(&mut header).unwrap(), 0, "the server has ended");
+        }
+        let length = header.trim().strip_prefix("Content-Length: ").unwrap().parse().unwrap();
+        let mut body = vec![0; length];
+        self.input.read_exact(&mut body).unwrap();
+        let message: Value = serde_json::from_slice(&body).unwrap();
+        match (message["method"].as_str(), message["params"]["uri"].as_str()) {
+            (Some(method), _) if !message["id"].is_null() => self.asked.push(method.to_owned()),
+            (_, Some(uri)) => _ = self.published.insert(uri.to_owned(), message["params"].clone()),
             _ => {}
         }
         message

@@ -19,7 +19,7 @@ fn check(text: &str, expected: &[(&str, &str)]) -> Project {
     project
 }
 
-/// The one fix on the cursor's line must turn `wrong` into `right`.
+/// The first fix on the cursor's line must turn `wrong` into `right`.
 #[track_caller]
 fn check_fix(text: &str, wrong: &str, right: &str) {
     let mut project = Project::new(text);
@@ -27,7 +27,6 @@ fn check_fix(text: &str, wrong: &str, right: &str) {
     project.client.diagnostics(path);
     let params = json!({ "range": { "start": position, "end": position }, "context": { "diagnostics": [] } });
     let actions = project.ask("codeAction", params).unwrap();
-    assert_eq!(actions.as_array().unwrap().len(), 1, "{actions:#}");
     assert_eq!(project.after(&actions[0]["edit"]), text.replace("$0", "").replace(wrong, right));
 }
 

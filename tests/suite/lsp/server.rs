@@ -126,7 +126,7 @@ fn oversized_files_are_marked_and_every_request_is_answered() {
             "options": { "tabSize": 2, "insertSpaces": true },
         });
         let methods = "codeAction formatting documentSymbol completion hover signatureHelp \
-                       definition references prepareRename rename";
+                       definition references prepareRename rename inlayHint foldingRange";
         for method in methods.split_whitespace() {
             let refusal = client.ask_of("a.jl", method, params.clone()).err();
             let is_answered = refusal.is_none_or(|it| it.code == ErrorCode::RequestFailed as i32);
