@@ -7,13 +7,14 @@ use super::about::About;
 use super::meaning::Program;
 use super::values::{self, Values};
 use super::words::{self, Part, Word};
-use super::{Analysis, hcl};
+use super::{Analysis, hcl, strings};
 use crate::lang::resolve::index::Target;
 
 pub struct Hover {
     pub range: Range<usize>,
     pub about: About,
     /// A `path = value` line for each value of the name or, if it has none, a comment on its type.
+    /// A template's rendered text comes last.
     pub values: Vec<String>,
 }
 
@@ -21,10 +22,13 @@ pub fn hover(analysis: &Analysis, path: &Path, offset: usize) -> Option<Hover> {
     Program::ask(analysis, path, |program| {
         let word = program.word_at(offset)?;
         let about = about(program, &word);
-        let mut values = match &about {
+        let found = match &about {
             Some(about) if about.is_function => Vec::new(),
-            _ => values::lines(program.session, values_of(program, word)),
+            _ => values_of(program, word),
         };
+        let rendered = found.first().map(|(path, _)| strings::rendering_of(program.session, path));
+        let mut values =
+            [values::lines(program.session, found), rendered.unwrap_or_default()].concat();
         if values.is_empty()
             && about
                 .as_ref()
@@ -37,6 +41,7 @@ pub fn hover(analysis: &Analysis, path: &Path, offset: usize) -> Option<Hover> {
         Some(Hover { range: word.span.range(), about, values })
     })
     .or_else(|| hcl::hover(analysis, path, offset))
+    .or_else(|| strings::hover(analysis, path, offset))
 }
 
 pub fn about<'a>(program: &Program<'_, 'a>, word: &Word<'a>) -> Option<About> {

@@ -25,7 +25,7 @@ pub fn of_file<'a>(machine: &Machine<'a>, path: &Path, role: Role) -> Vec<Bound<
     }
 }
 
-fn in_frame<'a>(slots: Slots<'a>, frame: Env<'a>) -> impl Iterator<Item = Bound<'a>> {
+pub fn in_frame<'a>(slots: Slots<'a>, frame: Env<'a>) -> impl Iterator<Item = Bound<'a>> {
     slots.iter().zip(frame.slots).filter_map(|(slot, cell)| match slot.kind {
         ExprKind::Let(binding) => Some((binding, cell)),
         _ => None,

@@ -7,8 +7,10 @@ use rustc_hash::FxHashMap;
 
 use super::about::About;
 use super::session::{Session, Source};
+use super::trail::{self, Step};
 use super::typed::Types;
 use super::words::{self, Part, Word};
+use super::{Place, records};
 use crate::lang::resolve::Meaning;
 use crate::lang::resolve::index::Target;
 use crate::lang::source::{Span, is_program, stdlib};
@@ -54,10 +56,37 @@ impl<'s, 'a> Program<'s, 'a> {
     /// The field that a key writes or a member reads, as its record's type has it.
     pub fn field(&self, word: &Word<'a>) -> Option<About> {
         match word.part {
-            Part::Key(item, index) => self.types().key(&self.source, item, index, word.text),
+            Part::Key(item, index) => {
+                self.types().key(&self.source, item, index, word.text).or_else(|| {
+                    let (steps, _) = self.overlay_around(word)?;
+                    let found = records::fields(self.session, &steps, |name| name == word.text);
+                    let about =
+                        found.into_iter().map(|it| it.about).find(|it| it.name == word.text);
+                    about.filter(|it| {
+                        it.declared.is_some_and(|it| {
+                            self.session.place(it) != self.session.place(word.span)
+                        })
+                    })
+                })
+            }
             Part::Member(record) => self.types().member(record, word.text),
             _ => None,
         }
+    }
+
+    /// The write that a key of an overlay replaces, or adds to.
+    pub fn overridden(&self, word: &Word<'a>) -> Option<Place> {
+        let (steps, overlay) =
+            matches!(word.part, Part::Key(..)).then(|| self.overlay_around(word))??;
+        records::overridden(self.session, &steps, word.text, &self.session.place(overlay))
+    }
+
+    /// The way to a key's record, and the braces or the file that lays the key over another record.
+    fn overlay_around(&self, key: &Word) -> Option<(Vec<Step<'a>>, Span)> {
+        let tree = &self.source.tree;
+        let whole = self.session.examined.is_overlay.then_some(tree.span);
+        let overlay = trail::laid_over(tree, key.span).or(whole)?;
+        Some((trail::steps_to(tree, key.span)?, overlay))
     }
 
     /// Where a word is declared. A field has two places: its schema's, and then its own braces'.

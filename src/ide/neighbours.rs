@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
+use super::hcl::is_hcl;
 use super::session::Session;
 use crate::lang::source::{Loader, Site, is_program, stdlib};
 
@@ -11,6 +12,8 @@ const MOST_FOLDERS: usize = 20_000;
 pub struct Neighbours {
     /// By key, and without the file itself.
     pub files: BTreeSet<PathBuf>,
+    /// The same for files in HCL, which import nothing but may share a vars file or an overlay.
+    pub in_hcl: BTreeSet<PathBuf>,
     /// False if there were too many folders to look in.
     pub is_complete: bool,
 }
@@ -32,12 +35,13 @@ pub fn neighbours(session: &Session, path: &Path) -> Neighbours {
         for name in names.iter().filter(|name| !name.starts_with('.')) {
             if name.ends_with('/') {
                 pending.push(folder.join(name));
-            } else if is_program(Path::new(name)) {
+            } else if is_program(Path::new(name)) || is_hcl(Path::new(name)) {
                 files.insert(workspace.key(&folder.join(name)));
             }
         }
     }
     files.remove(&workspace.key(path));
+    let in_hcl = files.iter().filter(|file| is_hcl(file)).cloned().collect();
     files.retain(|file| is_program(file) && !file.starts_with(stdlib::ROOT));
-    Neighbours { files, is_complete: pending.is_empty() }
+    Neighbours { files, in_hcl, is_complete: pending.is_empty() }
 }

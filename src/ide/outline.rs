@@ -3,9 +3,9 @@
 use std::ops::Range;
 use std::path::Path;
 
-use super::Analysis;
 use super::session::{Session, Source};
 use super::tree::{self, Node};
+use super::{Analysis, hcl};
 use crate::lang::source::is_program;
 use crate::lang::stack::with_stack;
 use crate::lang::syntax::ast::{Expr, ExprKind, Item, ItemKind};
@@ -30,7 +30,9 @@ pub enum SymbolKind {
 }
 
 pub fn outline(analysis: &Analysis, path: &Path) -> Vec<Symbol> {
-    if !is_program(path) {
+    if hcl::is_hcl(path) {
+        return hcl::outline(&analysis.loader.text(path), DEEPEST_OUTLINE);
+    } else if !is_program(path) {
         return Vec::new();
     }
     let outline = |source: Source| symbols(tree::roots(&source.tree), source.text, DEEPEST_OUTLINE);

@@ -2,10 +2,12 @@
 
 use std::path::Path;
 
+use super::hcl::{self, Scope};
 use super::meaning::Program;
 use super::neighbours::neighbours;
+use super::session::Session;
 use super::words::{self, Part, Word};
-use super::{Analysis, Place};
+use super::{Analysis, Place, rename};
 use crate::lang::resolve::index::Target;
 
 pub fn references(
@@ -14,6 +16,9 @@ pub fn references(
     offset: usize,
     with_declaration: bool,
 ) -> Vec<Place> {
+    if let Some((scope, name)) = hcl::name_at(analysis, path, offset) {
+        return in_hcl(analysis, path, scope, &name, with_declaration);
+    }
     let search = |program: &Program| {
         let word = program.word_at(offset)?;
         let declared = declared(program, &word);
@@ -34,6 +39,26 @@ pub fn references(
         Some(found)
     };
     Program::ask(analysis, path, search).unwrap_or_default()
+}
+
+/// A variable is an input, which overlays and vars files set too.
+fn in_hcl(
+    analysis: &Analysis,
+    path: &Path,
+    scope: Scope,
+    name: &str,
+    with_declaration: bool,
+) -> Vec<Place> {
+    let (own, key) =
+        (hcl::mentions(&analysis.loader.text(path), scope, name), analysis.loader.key(path));
+    let declared = own.declarations.into_iter().filter(|_| with_declaration);
+    let mut found =
+        Vec::from_iter(declared.chain(own.reads).map(|range| Place { path: key.clone(), range }));
+    if scope == Scope::Var {
+        let all = Session::run(analysis, path, |session| rename::inputs::references(session, name));
+        found.extend(all.into_iter().filter(|it| it.path != key));
+    }
+    found
 }
 
 pub fn declared<'a>(program: &Program<'_, 'a>, word: &Word<'a>) -> Vec<Place> {

@@ -4,11 +4,11 @@ use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use super::tree::{self, Node};
-use super::{Analysis, Place, Workspace};
-use crate::lang::eval::{Machine, Value};
+use super::{Analysis, Place, Workspace, lets};
+use crate::lang::eval::{Env, Machine, Value};
 use crate::lang::resolve::Resolver;
 use crate::lang::resolve::index::Index;
-use crate::lang::resolve::ir::{Import, ImportKind};
+use crate::lang::resolve::ir::{Import, ImportKind, Program};
 use crate::lang::source::{FileId, Role, Site, Span, stdlib};
 use crate::lang::syntax::{self, ast};
 use crate::project::examine::Examined;
@@ -16,11 +16,20 @@ use crate::project::examine::Examined;
 /// A low limit on evaluation: an editor is waiting, and a partial answer is better than a late one.
 const MOST_STEPS: u64 = 20_000_000;
 
+/// An overlay is seldom about more job files than this, and each costs an evaluation.
+const MOST_OVERLAID_FILES: usize = 300;
+
 pub struct Session<'e, 'a> {
+    pub analysis: &'e Analysis<'e>,
+    /// The file that the question is about.
+    pub file: &'e Path,
     pub workspace: &'e Workspace<'e>,
     pub machine: &'e Machine<'a>,
     pub examined: Examined<'e, 'a>,
     root: OnceCell<Option<Value<'a>>>,
+    /// What is evaluated in place of the file's text, and its program once that has begun.
+    draft: OnceCell<ast::File<'a>>,
+    started: OnceCell<(&'a Program<'a>, Env<'a>)>,
 }
 
 pub struct Source<'a> {
@@ -33,13 +42,62 @@ impl<'a> Session<'_, 'a> {
     pub fn run<T>(analysis: &Analysis, path: &Path, work: impl FnOnce(&Session) -> T) -> T {
         let workspace = &analysis.loader;
         analysis.reading(workspace).step_limit(MOST_STEPS).examine(path, |examined| {
-            work(&Session { workspace, machine: examined.machine, examined, root: OnceCell::new() })
+            let (machine, (root, draft, started)) = (examined.machine, Default::default());
+            work(&Session {
+                analysis,
+                file: path,
+                workspace,
+                machine,
+                examined,
+                root,
+                draft,
+                started,
+            })
         })
     }
 
     /// The file's value as a build sees it. Its fields are computed only when they are read.
     pub fn root(&self) -> Option<Value<'a>> {
-        *self.root.get_or_init(|| (self.examined.root)().ok())
+        *self.root.get_or_init(|| (self.examined.root)(self.started()).ok())
+    }
+
+    /// Makes [`Session::root`] that of a mended text, even if its brackets had to be guessed.
+    pub fn evaluate_instead(&self, tree: &ast::File<'a>) {
+        self.draft.get_or_init(|| ast::File { is_reliable: true, ..*tree });
+    }
+
+    fn started(&self) -> Option<(&'a Program<'a>, Env<'a>)> {
+        let tree = self.draft.get()?;
+        Some(*self.started.get_or_init(|| {
+            let program = self.machine.resolve_source(tree);
+            (program, self.machine.start(program, self.machine.top).1)
+        }))
+    }
+
+    /// The `let`s at the top of the file or of its draft, where that is one value and no record.
+    pub fn top_lets(&self) -> Vec<lets::Bound<'a>> {
+        match self.started() {
+            Some((program, frame)) => lets::in_frame(program.slots, frame).collect(),
+            None => lets::of_file(self.machine, self.file, Role::User),
+        }
+    }
+
+    /// Works on the file itself, unless it is an environment's overlay. Then it works on each file that
+    /// may hold the job, with `overlay` for the overlay's text.
+    pub fn in_each_job_file<T>(
+        &self,
+        job: Option<&str>,
+        overlay: &str,
+        work: impl Fn(&Session) -> Vec<T>,
+    ) -> Vec<T> {
+        let overlaid = self.examined.is_overlay.then(|| self.analysis.overlaid_by(self.file));
+        let Some((environment, files)) = overlaid.flatten() else { return work(self) };
+        let mut workspace = self.workspace.snapshot();
+        workspace.set(workspace.key(self.file), overlay.into());
+        let analysis = self.analysis.reading(workspace).in_environment(environment);
+        let has_job = |file: &&PathBuf| job.is_none_or(|it| self.workspace.text(file).contains(it));
+        let files = files.iter().filter(has_job).take(MOST_OVERLAID_FILES);
+        files.flat_map(|file| Session::run(&analysis, file, &work)).collect()
     }
 
     pub fn read(&self, path: &Path) -> Option<FileId> {

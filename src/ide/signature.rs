@@ -7,12 +7,14 @@ use super::completion::probe::probe;
 use super::meaning::Program;
 use super::session::Session;
 use super::tree::{self, Node};
-use super::{Analysis, words};
+use super::{Analysis, hcl, words};
 use crate::lang::source::is_program;
 use crate::lang::syntax::ast::{Expr, ExprKind};
 
 pub fn signature(analysis: &Analysis, path: &Path, offset: usize) -> Option<Signature> {
-    let path = Some(path).filter(|path| is_program(path))?;
+    if !is_program(path) {
+        return hcl::signature(analysis, path, offset);
+    }
     Session::run(analysis, path, |session| {
         let (source, offset) = match probe(session, path, offset) {
             Some(probe) => (probe.source, probe.typed.start),

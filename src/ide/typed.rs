@@ -6,7 +6,9 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::about::{About, Signature, quote};
+use super::completion::declared::{Reference, Side};
 use super::session::{Session, Source};
+use super::snippets::{DEEPEST_SNIPPET, Form, Repetition, Sketch, usual_fields};
 use super::tree::{self, Node};
 use super::{lets, words};
 use crate::lang::eval::Record;
@@ -39,6 +41,53 @@ impl<'s, 'a> Types<'s, 'a> {
     /// The fields that could stand at an index of an item's path.
     pub fn keys(&self, source: &Source<'a>, item: &'a Item<'a>, index: usize) -> Vec<About> {
         self.all(&self.owners(source, item, index))
+    }
+
+    /// The same fields, as a snippet would write them.
+    pub fn sketches(&self, source: &Source<'a>, item: &'a Item<'a>, index: usize) -> Vec<Sketch> {
+        self.entries(&self.owners(source, item, index)).map(|it| self.sketch(&it, 0)).collect()
+    }
+
+    fn sketch(&self, entry: &Entry<'a>, depth: usize) -> Sketch {
+        let (survey, name) = (&self.survey, entry.name.as_str());
+        let known = survey.type_of(entry);
+        let shapes = [
+            (Repetition::Keyed, survey.any_field(known)),
+            (Repetition::Listed, survey.element(known)),
+            (Repetition::Once, known),
+        ];
+        let mut blocks = shapes.into_iter().map(|(repetition, it)| (repetition, survey.fields(it)));
+        let form = match blocks.find(|it| !it.1.is_empty()) {
+            Some((repetition, fields)) if depth < DEEPEST_SNIPPET => {
+                let usual = if entry.site.is_stdlib() {
+                    usual_fields(self.session, name)
+                } else {
+                    Vec::new()
+                };
+                let is_due =
+                    |it: &&Entry<'a>| usual.contains(&it.name.as_str()) || survey.is_required(it);
+                Form::Block(
+                    repetition,
+                    fields.iter().filter(is_due).map(|it| self.sketch(it, depth + 1)).collect(),
+                )
+            }
+            _ if survey.takes_text(known) => {
+                let choices = survey
+                    .choices(known)
+                    .into_iter()
+                    .filter_map(|it| it.as_str().map(str::to_owned));
+                let declared = self.session.machine.span(entry.site).filter(|_| depth > 0);
+                let reference =
+                    declared.and_then(|it| Reference::of(self.session, it, Side::Values));
+                let known = reference.and_then(|it| it.known(self.session)).unwrap_or_default();
+                Form::Text(choices.chain(known).filter(|it| !it.is_empty()).collect())
+            }
+            _ if depth > 0 && survey.takes_record(known) => {
+                Form::Block(Repetition::Once, Vec::new())
+            }
+            _ => Form::Other,
+        };
+        Sketch { name: name.to_owned(), form }
     }
 
     pub fn key(

@@ -37,6 +37,24 @@ pub fn written_at<'a>(session: &Session<'_, 'a>, name: &str, span: Span) -> Valu
     search.found
 }
 
+/// The path of the first string in a job that holds the needle. The blocks on the trail come first.
+pub fn path_of_text<'a>(
+    session: &Session<'_, 'a>,
+    trail: &[&'a str],
+    needle: &str,
+) -> Option<Vec<Key<&'a str>>> {
+    let top = field(session, vec![(Vec::new(), session.root()?)], "job");
+    let inner = |outer: Values<'a>, name: &&'a str| {
+        let found = field(session, outer.clone(), name);
+        if found.is_empty() { Err(outer) } else { Ok(found) }
+    };
+    let (Ok(nearest) | Err(nearest)) = trail.iter().skip(1).try_fold(top.clone(), inner);
+    let mut search =
+        Search { needle: Some(needle), room: usize::MAX, ..Search::new(session, None) };
+    nearest.into_iter().chain(top).for_each(|(path, value)| search.value(value, &path));
+    search.found.pop().map(|(path, _)| path)
+}
+
 /// The program's inputs. All is computed first, to learn which of them go into secrets.
 pub fn inputs<'a>(session: &Session<'_, 'a>) -> Values<'a> {
     let Some(root) = session.root() else { return Vec::new() };
@@ -83,6 +101,8 @@ struct Search<'s, 'a> {
     session: &'s Session<'s, 'a>,
     /// A name, and where it is written.
     sought: Option<(&'s str, Place)>,
+    /// A part of a string. The search ends at the first that has it.
+    needle: Option<&'s str>,
     /// Records, by address.
     seen: FxHashSet<usize>,
     /// How many more lists and records to look into, below the current top-level name.
@@ -94,7 +114,7 @@ struct Search<'s, 'a> {
 impl<'s, 'a> Search<'s, 'a> {
     fn new(session: &'s Session<'s, 'a>, sought: Option<(&'s str, Place)>) -> Self {
         let (seen, found, records) = Default::default();
-        Search { session, sought, seen, room: 1, found, records }
+        Search { session, sought, needle: None, seen, room: 1, found, records }
     }
 
     fn value(&mut self, value: Value<'a>, path: &[Key<&'a str>]) {
@@ -102,7 +122,8 @@ impl<'s, 'a> Search<'s, 'a> {
         if let [top] = path {
             self.room = if *top == Key::Name("job") { usize::MAX } else { LARGEST_HELPER };
         }
-        if path.len() > DEEPEST_SEARCH || self.room == 0 || machine.spend(1, Site::NONE).is_err() {
+        let is_over = self.room == 0 || self.needle.is_some() && !self.found.is_empty();
+        if path.len() > DEEPEST_SEARCH || is_over || machine.spend(1, Site::NONE).is_err() {
             return;
         }
         self.room -= usize::from(matches!(value.data, Data::List(_) | Data::Record(_)));
@@ -116,6 +137,9 @@ impl<'s, 'a> Search<'s, 'a> {
             }
             Data::Record(record) if self.seen.insert(std::ptr::from_ref(record).addr()) => {
                 machine.instance(record).into_iter().for_each(|it| self.record(it, path));
+            }
+            Data::Text(text) if self.needle.is_some_and(|it| text.text.contains(it)) => {
+                self.found.push((path.to_vec(), value))
             }
             _ => {}
         }
@@ -138,7 +162,7 @@ impl<'s, 'a> Search<'s, 'a> {
             {
                 self.found.push((below(path, name), value));
             }
-            if matches!(value.data, Data::List(_) | Data::Record(_)) {
+            if self.needle.is_some() || matches!(value.data, Data::List(_) | Data::Record(_)) {
                 self.value(value, &below(path, name));
             }
         }

@@ -36,7 +36,7 @@ pub fn symbols(found: Vec<Symbol>, lines: &Lines) -> Vec<protocol::DocumentSymbo
 
 pub fn completions(found: Completions, lines: &Lines) -> Vec<protocol::CompletionItem> {
     let range = lines.range(&found.range);
-    let item = |(rank, Completion { about, kind })| protocol::CompletionItem {
+    let item = |(rank, Completion { about, kind, snippet })| protocol::CompletionItem {
         kind: Some(match kind {
             _ if about.is_function => CompletionItemKind::Function,
             CompletionKind::Field => CompletionItemKind::Field,
@@ -52,7 +52,10 @@ pub fn completions(found: Completions, lines: &Lines) -> Vec<protocol::Completio
         sort_text: Some(format!("{rank:05}")),
         // What is typed outside quotes has none to match.
         filter_text: Some(about.name.trim_matches('"').to_owned()),
-        text_edit: Some(protocol::TextEdit { range, new_text: about.name.clone() }.into()),
+        insert_text_format: snippet.is_some().then_some(protocol::InsertTextFormat::Snippet),
+        text_edit: Some(
+            protocol::TextEdit { range, new_text: snippet.unwrap_or(about.name.clone()) }.into(),
+        ),
         label: about.name,
         ..Default::default()
     };

@@ -28,3 +28,5 @@ mod host;
 
 pub use host::{HOST, STDLIB_RULES};
 pub use prelude::TO_JSON;
+#[cfg(feature = "lsp")]
+pub use text::KEYWORDS as TEMPLATE_KEYWORDS;

@@ -302,15 +302,19 @@ impl<L: Loader> Compiler<L> {
         project: &Project,
         path: &Path,
     ) -> Outcome<Value<'a>> {
+        self.as_job_file(machine, project, path, || job_files::load(machine, path))
+    }
+
+    fn as_job_file<'a>(
+        &self,
+        machine: &Machine<'a>,
+        project: &Project,
+        path: &Path,
+        load: impl FnOnce() -> Outcome<Value<'a>>,
+    ) -> Outcome<Value<'a>> {
         let (schema, policies) = (jobs::schema(machine)?.as_record(), self.policies_in(project));
         let environment = self.environment_of(machine, project, path)?;
-        self.root_in(
-            machine,
-            || job_files::load(machine, path),
-            schema,
-            &policies,
-            environment.map(|it| (it, path)),
-        )
+        self.root_in(machine, load, schema, &policies, environment.map(|it| (it, path)))
     }
 
     fn policies_in(&self, project: &Project) -> Vec<PathBuf> {

@@ -173,5 +173,11 @@ keyed_by_volume = note("keys_refer_to", "volume")
 ## The value is the name of a task driver.
 names_driver = note("refers_to", "driver")
 
+## The value is the name of a service in Consul.
+names_service = note("refers_to", "service")
+
+## Each block's key is the name of a service in Consul.
+keyed_by_service = note("keys_refer_to", "service")
+
 ## The number is a size in MB.
 megabytes = note("advice", fn(value) => (import "sizes.jl").advice(value))

@@ -21,7 +21,8 @@ unknown_node_property = rule("unknown-node-property", "warn")
 ##   right: constraints = [{ attribute = "${meta.rack}", operator = "regexp", value = '\d' }]
 suspicious_regex = rule("suspicious-regex", "warn")
 
-let node_properties = [
+## The properties that every node has.
+node_properties = [
   "${node.class}", "${node.datacenter}", "${node.pool}", "${node.unique.id}", "${node.unique.name}"
 ]
 

@@ -79,15 +79,18 @@ invalid_name = fn(name) => invalid_service_name(
   fix = if is_valid_name(repaired(name)) then repaired(name) else null
 )
 
+## What the server puts for each `${NAME}` in the name of a service.
+name_parts = fn(job, group, task) => {
+  BASE = "\(job)-\(group)-\(task ?? "group")"
+  JOB = job
+  TASKGROUP = group
+  TASK = task ?? "group"
+}
+
 ## The name that the server stores, for a service in the given job, group and task (or null).
 expanded_name = fn(service, job, group, task) =>
   if rules.is_set(service.name) then lists.fold(
-    [
-      ["${BASE}", "\(job)-\(group)-\(task ?? "group")"]
-      ["${JOB}", job]
-      ["${TASKGROUP}", group]
-      ["${TASK}", task ?? "group"]
-    ],
+    [for part, text in name_parts(job, group, task) => ["${\(part)}", text]],
     service.name,
     fn(name, pair) => strings.replace(name, pair[0], pair[1])
   )
@@ -101,6 +104,9 @@ full_name = fn(service, job, group, task) =>
 
 ## Who keeps the service's registration.
 provider_of = fn(service) => if service.provider == "nomad" then "nomad" else "consul"
+
+## Whose services each of these functions of templates looks up.
+provider_by_lookup = { service = "consul", connect = "consul", nomadService = "nomad" }
 
 ## The services that have both the name and the port of an earlier one.
 repeated = fn(services) =>

@@ -166,6 +166,12 @@ names = fn(within) => lists.flatten([
   keys(within.fixed)
 ])
 
+## The names that the ports may give.
+names_of_ports = fn(within, stage) => [
+  for kind in given.of_ports => for port in within.all_ports => if port.owner in kind.owners =>
+    kind.prefix + label_of(port, kind, stage)
+]
+
 ## Whether the task may get a name that `find` does not know from the node's own environment.
 may_inherit = fn(within, stage) =>
   stage != "meta" && within.task != null && !given.runs_image(within.task)

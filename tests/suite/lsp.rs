@@ -5,12 +5,17 @@ mod actions;
 mod client;
 mod completion;
 mod diagnostics;
+mod hcl;
 mod hints;
 mod hover;
 mod navigation;
+mod overlays;
 mod projects;
 mod protocol;
+mod renaming;
 mod server;
+mod snippets;
+mod strings;
 
 use std::path::{Path, PathBuf};
 

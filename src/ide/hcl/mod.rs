@@ -1,42 +1,93 @@
-//! Completion, hover and go to definition in Nomad's HCL, from the schema.
+//! The editor's questions for Nomad's HCL, answered from the schema and from a scan of the text.
 
+mod completion;
+mod functions;
+mod names;
 pub(super) mod scan;
 mod schemas;
 
 use std::ops::Range;
 use std::path::Path;
 
+pub use self::completion::{complete, string_at};
+pub use self::names::{Scope, mentions, name_at};
+
 use self::scan::{Entry, Scanned, scan};
 use self::schemas::Body;
-use super::about::About;
-use super::completion::declared::{Reference, Side, Trail};
+use super::about::{About, Signature};
 use super::completion::probe::name_around;
-use super::completion::{Completion, CompletionKind, Completions};
 use super::hover::Hover;
+use super::outline::{Symbol, SymbolKind};
 use super::session::Session;
-use super::{Analysis, Place, values};
+use super::{Analysis, Place, strings, values};
 use crate::lang::source::{FileId, Span};
 use crate::nomad::HOST;
 
-pub fn complete(analysis: &Analysis, path: &Path, offset: usize) -> Option<Completions> {
-    ask(analysis, path, offset, |cursor| cursor.complete())
+pub fn is_hcl(path: &Path) -> bool {
+    HOST.format.is_of(path)
 }
 
 pub fn hover(analysis: &Analysis, path: &Path, offset: usize) -> Option<Hover> {
     ask(analysis, path, offset, |cursor| {
-        let (session, name) = (cursor.session, &cursor.text[cursor.name.clone()]);
+        let (session, name) = (cursor.session, cursor.word());
         let about = cursor.about()?;
-        let written = match cursor.scope() {
-            Some("var") => values::field(session, values::inputs(session), name),
-            Some(_) => values::written_at(session, name, about.declared?),
-            None => values::written_at(session, name, Span::new(cursor.id, cursor.name.clone())),
+        let written = |name, range| values::written_at(session, name, Span::new(cursor.id, range));
+        let found = match (cursor.declaration(), cursor.entry()) {
+            (Some((Scope::Var, _)), _) => values::field(session, values::inputs(session), name),
+            (Some((Scope::Local, _)), _) => values::written_at(session, name, about.declared?),
+            (_, Some((_, entry))) if !entry.is_block => written(name, entry.range.clone()),
+            _ => Vec::new(),
         };
-        Some(Hover { range: cursor.name.clone(), about, values: values::lines(session, written) })
+        // A block has no key to find it by, so its text stands for it.
+        let block = cursor.entry().filter(|(_, entry)| entry.name == "template");
+        let text =
+            block.and_then(|it| cursor.file.children(Some(it.0)).find(|it| it.name == "data"));
+        let texts = text.map_or_else(|| found.clone(), |it| written(it.name, it.range.clone()));
+        let rendered = texts.first().map(|(path, _)| strings::rendering_of(session, path));
+        let values = [values::lines(session, found), rendered.unwrap_or_default()].concat();
+        Some(Hover { range: cursor.name.clone(), about, values })
     })
 }
 
 pub fn definition(analysis: &Analysis, path: &Path, offset: usize) -> Option<Place> {
     ask(analysis, path, offset, |cursor| Some(cursor.session.place(cursor.about()?.declared?)))
+}
+
+pub fn signature(analysis: &Analysis, path: &Path, offset: usize) -> Option<Signature> {
+    ask(analysis, path, offset, |cursor| {
+        let (name, position) = cursor.file.call_around(cursor.text, cursor.offset)?;
+        functions::signature(cursor.session, &cursor.text[name], position)
+    })
+}
+
+/// The blocks and arguments, nested to at most so many levels.
+pub fn outline(text: &str, levels: usize) -> Vec<Symbol> {
+    let file = scan(text);
+    // The symbols of the file, and then of each entry. An entry comes after its block.
+    let mut children = Vec::from_iter((0..=file.entries.len()).map(|_| Vec::new()));
+    for (index, entry) in file.entries.iter().enumerate().rev() {
+        let Some(inside) = entry.inside.as_ref() else { continue };
+        if file.lineage(Some(index)).len() > levels {
+            continue;
+        }
+        let end = entry.label.as_ref().map_or(entry.range.end, |(_, range)| range.end);
+        let name_range = entry.range.start..end;
+        let kind = match names::declared_by(&file, entry) {
+            Some(_) => SymbolKind::Let,
+            None if entry.is_block => SymbolKind::Record,
+            None => SymbolKind::Field,
+        };
+        let end = text[..text.len().min(inside.end + usize::from(entry.is_block))].trim_end().len();
+        let own = std::mem::take(&mut children[index + 1]);
+        children[entry.parent.map_or(0, |it| it + 1)].push(Symbol {
+            name: text[name_range.clone()].to_owned(),
+            kind,
+            range: entry.range.start..end,
+            name_range,
+            children: own.into_iter().rev().collect(),
+        });
+    }
+    children.swap_remove(0).into_iter().rev().collect()
 }
 
 fn ask<T>(
@@ -45,15 +96,10 @@ fn ask<T>(
     offset: usize,
     question: impl FnOnce(&Cursor) -> Option<T>,
 ) -> Option<T> {
-    let path = Some(path).filter(|path| HOST.format.is_of(path))?;
+    let path = Some(path).filter(|path| is_hcl(path))?;
     Session::run(analysis, path, |session| {
-        let id = session.read(path)?;
-        let text = session.machine.sources.file(id).text;
-        let (file, offset) = (scan(text), text.floor_char_boundary(offset));
-        if file.comments.iter().any(|comment| comment.start < offset && offset <= comment.end) {
-            return None;
-        }
-        question(&Cursor { session, id, text, file, offset, name: name_around(text, offset) })
+        let text = session.machine.sources.file(session.read(path)?).text;
+        question(&Cursor::new(session, text, offset)?)
     })
 }
 
@@ -67,106 +113,41 @@ struct Cursor<'s, 'a> {
 }
 
 impl<'s, 'a> Cursor<'s, 'a> {
+    /// None in a comment.
+    fn new(session: &'s Session<'s, 'a>, text: &'a str, offset: usize) -> Option<Self> {
+        let (file, offset) = (scan(text), text.floor_char_boundary(offset));
+        if file.comments.iter().any(|comment| comment.start < offset && offset <= comment.end) {
+            return None;
+        }
+        let (id, name) = (session.read(session.file)?, name_around(text, offset));
+        Some(Cursor { session, id, text, file, offset, name })
+    }
+
+    fn word(&self) -> &'a str {
+        &self.text[self.name.clone()]
+    }
+
     fn body(&self, block: Option<usize>) -> Option<Body<'s, 'a>> {
-        Body::of(self.session, &self.file, self.text, block?)
+        Body::of(self.session, &self.file, self.text, block)
     }
 
-    /// `var` or `local`, if the name follows that and a dot.
-    fn scope(&self) -> Option<&'a str> {
-        let dot = self.text[..self.name.start].strip_suffix('.')?.len();
-        Some(&self.text[name_around(self.text, dot)]).filter(|it| matches!(*it, "var" | "local"))
-    }
-
-    fn declared_in(&self, scope: &str) -> Vec<About> {
-        let declared = |(index, entry): (usize, &Entry<'a>)| {
-            let outer = entry.parent.map(|outer| self.file.entries[outer].name);
-            let (name, range) = match (scope, outer) {
-                ("var", None) if entry.name == "variable" => entry.label.clone()?,
-                ("var", Some("variables")) | ("local", Some("locals")) => {
-                    (entry.name, entry.range.clone())
-                }
-                _ => return None,
-            };
-            let argument = |name| {
-                let inside =
-                    self.file.children(Some(index)).find(|it| it.name == name)?.inside.clone()?;
-                Some(self.text[inside].trim())
-            };
-            Some(About {
-                name: name.to_owned(),
-                signature: argument("type").map(|it| format!(": {it}")).unwrap_or_default(),
-                doc: argument("description").unwrap_or_default().trim_matches('"').to_owned(),
-                is_function: false,
-                declared: Some(Span::new(self.id, range)),
-            })
+    /// The block or argument whose name is at the cursor.
+    fn entry(&self) -> Option<(usize, &Entry<'a>)> {
+        let has_it = |it: &Entry| {
+            let label = it.label.as_ref().filter(|_| it.name == "dynamic");
+            it.range == self.name || label.is_some_and(|label| label.1.contains(&self.offset))
         };
-        self.file.entries.iter().enumerate().filter_map(declared).collect()
+        self.file.entries.iter().enumerate().find(|(_, entry)| has_it(entry))
     }
 
     fn about(&self) -> Option<About> {
-        let name = &self.text[self.name.clone()];
-        if let Some(scope) = self.scope() {
+        if let Some((scope, name)) = self.declaration() {
             return self.declared_in(scope).into_iter().find(|it| it.name == name);
         }
-        let entry = self.file.entries.iter().find(|entry| entry.range == self.name)?;
-        self.body(entry.parent)?.about(schemas::kind(entry))
-    }
-
-    fn complete(&self) -> Option<Completions> {
-        let range = self.name.start..self.offset;
-        if let Some(scope) = self.scope() {
-            let name = |about| Completion { about, kind: CompletionKind::Name };
-            return Some(Completions {
-                range,
-                items: self.declared_in(scope).into_iter().map(name).collect(),
-            });
+        if let Some((_, entry)) = self.entry() {
+            return self.body(entry.parent)?.about(schemas::kind(entry));
         }
-        let around = self.file.around(self.offset);
-        if let Some(argument) = around.filter(|index| !self.file.entries[*index].is_block) {
-            return self.complete_value(argument);
-        }
-        let before = self.text[..self.name.start].trim_end_matches([' ', '\t']);
-        let body = self.body(around).filter(|_| before.ends_with(['\n', '{']))?;
-        let is_set = |name: &&str| {
-            let mut others = self.file.children(around).filter(|it| it.range != self.name);
-            others.any(|other| other.name == *name && !other.is_block)
-        };
-        let abouts =
-            body.names().into_iter().filter(|name| !is_set(name)).filter_map(|it| body.about(it));
-        let items = abouts.map(|about| Completion { about, kind: CompletionKind::Field }).collect();
-        Some(Completions { range, items })
-    }
-
-    fn complete_value(&self, argument: usize) -> Option<Completions> {
-        let content = |string: &Range<usize>| {
-            let inner = &self.text[string.start + 1..string.end];
-            let end = string.start + 1 + inner.strip_suffix('"').unwrap_or(inner).len();
-            let typed = string.start + 1..if end < string.end { end } else { self.offset };
-            (string.start < self.offset && self.offset <= end).then_some(typed)
-        };
-        let quoted = self.file.strings.iter().find_map(content);
-        let (entry, is_quoted) = (&self.file.entries[argument], quoted.is_some());
-        if !is_quoted && self.text[..self.name.start].ends_with(['.', '"']) {
-            return None;
-        }
-        let body = self.body(entry.parent)?;
-        let choices = body.choices(entry.name).into_iter();
-        let mut items: Vec<Completion> =
-            choices.filter_map(|it| Completion::value(&it, is_quoted)).collect();
-        if let Some(reference) =
-            Reference::of(self.session, body.about(entry.name)?.declared?, Side::Values)
-        {
-            let written: Vec<Trail> =
-                (0..self.file.entries.len()).map(|it| self.trail(it)).collect();
-            let names = reference.names(self.session, &self.trail(argument), &written).into_iter();
-            items.extend(names.filter_map(|name| Completion::text(name, is_quoted)));
-        }
-        Some(Completions { range: quoted.unwrap_or(self.name.start..self.offset), items })
-    }
-
-    fn trail(&self, index: usize) -> Trail<'a> {
-        let lineage = self.file.lineage(Some(index)).into_iter().map(|it| &self.file.entries[it]);
-        let names = |it: &Entry<'a>| [Some(it.name), it.label.as_ref().map(|(label, _)| *label)];
-        lineage.flat_map(names).flatten().map(Some).collect()
+        let is_call = self.text[self.name.end..].starts_with('(') && self.file.is_code(self.offset);
+        is_call.then(|| functions::about(self.session, self.word()))?
     }
 }

@@ -8,10 +8,13 @@ use logos::{Lexer, Logos, SpannedIter};
 #[derive(Logos, Clone, Copy, PartialEq, Eq)]
 #[logos(skip r"[ \t\r]+")]
 #[rustfmt::skip]
-enum Token {
+pub enum Token {
     #[regex(r"[A-Za-z_][A-Za-z0-9_-]*")] Name,
     #[token("\n")] Newline,
     #[token("=")] Equals,
+    #[token("==")] #[token("=>")] #[token("...")] Operator,
+    #[token(".")] Dot,
+    #[token(",")] Comma,
     #[token("{")] OpenBrace,
     #[token("}")] CloseBrace,
     #[token("[")] #[token("(")] Open,
@@ -74,10 +77,31 @@ pub struct Entry<'t> {
     pub parent: Option<usize>,
 }
 
+/// A quoted string or a heredoc.
+pub struct Text {
+    pub range: Range<usize>,
+    /// Without its quotes or markers.
+    pub content: Range<usize>,
+    pub is_heredoc: bool,
+    /// Each `${…}` and `%{…}`.
+    pub inserts: Vec<Range<usize>>,
+}
+
+impl Text {
+    pub fn insert_at(&self, offset: usize) -> Option<&Range<usize>> {
+        self.inserts.iter().find(|it| it.start + 2 <= offset && offset < it.end)
+    }
+}
+
 #[derive(Default)]
 pub struct Scanned<'t> {
     pub entries: Vec<Entry<'t>>,
-    pub strings: Vec<Range<usize>>,
+    /// How many blocks the file leaves open.
+    pub open_blocks: usize,
+    /// All the code in order, that inside strings included. None is a token that plays no part here.
+    pub tokens: Vec<(Option<Token>, Range<usize>)>,
+    /// Each comes before the one that it is inside.
+    pub strings: Vec<Text>,
     pub comments: Vec<Range<usize>>,
 }
 
@@ -106,6 +130,8 @@ pub fn scan(text: &str) -> Scanned<'_> {
             _ => {}
         }
     }
+    scanner.found.open_blocks = scanner.found.lineage(block).len();
+    scanner.found.read_code(text, 0..text.len(), 0);
     scanner.found
 }
 
@@ -116,11 +142,6 @@ impl<'t> Scanner<'t> {
         test: impl Fn(Option<Token>) -> bool,
     ) -> Option<(Option<Token>, Range<usize>)> {
         let (token, range) = self.tokens.next_if(|(token, _)| test(token.ok()))?;
-        match token {
-            Ok(Token::Text) => self.found.strings.push(range.clone()),
-            Ok(Token::Comment) => self.found.comments.push(range.clone()),
-            _ => {}
-        }
         Some((token.ok(), range))
     }
 
@@ -157,6 +178,91 @@ impl<'t> Scanner<'t> {
 }
 
 impl<'t> Scanned<'t> {
+    /// Reads the file or, inside so many strings, up to the `}` of an insert. Gives where it stopped.
+    fn read_code(&mut self, text: &str, within: Range<usize>, depth: usize) -> usize {
+        let mut braces = 0;
+        for (token, range) in Token::lexer(&text[within.clone()]).spanned() {
+            let (token, range) = (token.ok(), within.start + range.start..within.start + range.end);
+            match token {
+                Some(Token::CloseBrace) if depth > 0 && braces == 0 => return range.end,
+                Some(Token::CloseBrace) => braces -= 1,
+                Some(Token::OpenBrace) => braces += 1,
+                Some(Token::Comment) => {
+                    self.comments.push(range);
+                    continue;
+                }
+                _ => {}
+            }
+            self.tokens.push((token, range.clone()));
+            if let Some(Token::Text | Token::Heredoc) = token {
+                self.read_string(text, range, depth);
+            }
+        }
+        within.end
+    }
+
+    fn read_string(&mut self, text: &str, range: Range<usize>, depth: usize) {
+        // Each level reads all that is inside it again.
+        const DEEPEST_STRING: usize = 16;
+        let (written, is_heredoc) = (&text[range.clone()], text[range.start..].starts_with('<'));
+        let content = match written.split_once('\n') {
+            _ if !is_heredoc => {
+                range.start + 1..range.end - usize::from(written[1..].ends_with('"'))
+            }
+            Some((first, body)) => {
+                let last = body.rsplit('\n').next().unwrap_or_default();
+                let is_closed = last.trim() == first.trim().trim_start_matches(['<', '-']);
+                range.start + first.len() + 1..range.end - if is_closed { last.len() } else { 0 }
+            }
+            None => range.end..range.end,
+        };
+        let (mut inserts, mut at) = (Vec::new(), content.start);
+        while let Some(mark) = text[at..content.end].find(['$', '%']).map(|it| at + it) {
+            at = match &text.as_bytes()[mark..content.end] {
+                [b'$', b'$', b'{', ..] | [b'%', b'%', b'{', ..] => mark + 3,
+                [_, b'{', ..] if depth < DEEPEST_STRING => {
+                    let end = self.read_code(text, mark + 2..content.end, depth + 1);
+                    inserts.push(mark..end);
+                    end
+                }
+                _ => mark + 1,
+            };
+        }
+        self.strings.push(Text { range, content, is_heredoc, inserts });
+    }
+
+    /// The innermost string that holds an offset.
+    pub fn string_at(&self, offset: usize) -> Option<&Text> {
+        self.strings.iter().find(|it| (it.content.start..=it.content.end).contains(&offset))
+    }
+
+    /// False in the plain text of a string.
+    pub fn is_code(&self, offset: usize) -> bool {
+        self.string_at(offset).is_none_or(|it| it.insert_at(offset).is_some())
+    }
+
+    /// The name of the innermost call around an offset, and the position of the argument there.
+    pub fn call_around(&self, text: &str, offset: usize) -> Option<(Range<usize>, usize)> {
+        let value = self.entries[self.around(offset)?].inside.clone()?;
+        let before =
+            self.tokens.iter().filter(|it| value.start <= it.1.start && it.1.end <= offset);
+        // Each open bracket, with the name that it calls and the commas in it so far.
+        let (mut open, mut name) = (Vec::new(), None);
+        for (token, range) in before {
+            let previous =
+                std::mem::replace(&mut name, (*token == Some(Token::Name)).then_some(range));
+            match token {
+                Some(Token::Open | Token::OpenBrace) => {
+                    open.push((previous.filter(|_| &text[range.clone()] == "("), 0))
+                }
+                Some(Token::Close | Token::CloseBrace) => _ = open.pop(),
+                Some(Token::Comma) if let Some((_, commas)) = open.last_mut() => *commas += 1,
+                _ => {}
+            }
+        }
+        open.into_iter().rev().find_map(|(name, commas)| Some((name?.clone(), commas)))
+    }
+
     /// An entry's blocks and then the entry, the outermost first.
     pub fn lineage(&self, index: Option<usize>) -> Vec<usize> {
         const DEEPEST_BLOCK: usize = 64;

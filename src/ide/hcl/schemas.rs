@@ -2,10 +2,15 @@
 
 use super::scan::{Entry, Scanned};
 use crate::ide::about::About;
+use crate::ide::completion::declared::{Reference, Side};
 use crate::ide::session::Session;
-use crate::lang::eval::{Described, Record, State};
+use crate::ide::snippets::{DEEPEST_SNIPPET, Form, Repetition, Sketch, usual_fields};
+use crate::lang::eval::{Described, Record, Shape, State};
 use crate::lang::source::Site;
-use crate::nomad::schema::{HclForm, blocks_named, job_schema};
+use crate::nomad::schema::{HclForm, Nesting, blocks_named};
+
+/// What stands at the top of a file.
+pub const TOP: &str = "nomad/editor/hcl_file.jl";
 
 #[derive(Clone, Copy)]
 pub struct Body<'s, 'a> {
@@ -17,23 +22,18 @@ pub struct Body<'s, 'a> {
 }
 
 impl<'s, 'a> Body<'s, 'a> {
-    /// The body of a job, or of a block inside one.
+    /// The body of a block or, with none, of the file.
     pub fn of(
         session: &'s Session<'s, 'a>,
         file: &Scanned<'a>,
         text: &'a str,
-        block: usize,
+        block: Option<usize>,
     ) -> Option<Self> {
-        let lineage = file.lineage(Some(block));
-        let (job, inner) = lineage.split_first()?;
-        let schema =
-            job_schema(session.machine).ok().filter(|_| file.entries[*job].name == "job")?.schema;
-        let mut body = Body { session, schema, label: None, is_job: true };
-        for entry in inner.iter().map(|index| &file.entries[*index]) {
+        let schema = session.field(session.stdlib(TOP)?, "file")?.as_record()?;
+        let mut body = Body { session, schema, label: None, is_job: false };
+        for entry in file.lineage(block).iter().map(|index| &file.entries[*index]) {
             if !is_content(file, entry) {
-                let driver = file.children(entry.parent).find(|it| it.name == "driver");
-                let driver = driver.and_then(|it| text[it.inside.clone()?].split('"').nth(1));
-                body = body.inner(kind(entry), driver)?;
+                body = body.inner(kind(entry), driver_in(file, text, entry.parent))?;
             }
         }
         Some(body)
@@ -50,7 +50,7 @@ impl<'s, 'a> Body<'s, 'a> {
             .key_field
             .filter(|_| HclForm::of(field) == HclForm::Labelled)
             .map(|it| it.as_str());
-        Some(Body { schema, label, is_job: false, ..self })
+        Some(Body { schema, label, is_job: kind == "job", ..self })
     }
 
     /// The field that a block or an argument writes, with its body: a job's lone task is a group's.
@@ -61,6 +61,9 @@ impl<'s, 'a> Body<'s, 'a> {
 
     pub fn about(self, name: &str) -> Option<About> {
         let (owner, field) = self.field(name)?;
+        // A `network` block goes in the list `networks`, but the field of its own name describes it.
+        let all = self.session.machine.describe(owner.schema).ok()?.fields;
+        let field = all.iter().find(|it| it.name.as_str() == name).unwrap_or(field);
         let entry = self.session.reader().field(owner.schema, field.name.as_str())?;
         let about = About::documented(entry, self.session.machine.span(field.site));
         Some(About { name: name.to_owned(), ..about })
@@ -78,6 +81,55 @@ impl<'s, 'a> Body<'s, 'a> {
         Vec::from_iter(fields.iter().filter_map(name).collect::<indexmap::IndexSet<_>>())
     }
 
+    pub fn is_block(self, name: &str) -> bool {
+        let machine = self.session.machine;
+        self.field(name).is_some_and(|(_, field)| {
+            HclForm::of(field) != HclForm::Attribute
+                && (!matches!(Nesting::of(machine, field), Ok(Nesting::Plain))
+                    || matches!(machine.shape(&field.value), Ok(Shape::Map(_))))
+        })
+    }
+
+    /// Whether a body may have several blocks of a name.
+    pub fn repeats(self, name: &str) -> bool {
+        let nesting = self.field(name).and_then(|it| Nesting::of(self.session.machine, it.1).ok());
+        name != "job" && !matches!(nesting, Some(Nesting::Block(_) | Nesting::FreeForm(_)))
+    }
+
+    /// A block or an argument, as a snippet would write it.
+    pub fn sketch(self, name: &'a str, driver: Option<&str>, depth: usize) -> Option<Sketch> {
+        let (session, (_, field)) = (self.session, self.field(name)?);
+        let form = if self.is_block(name) {
+            let (inner, is_labelled) =
+                (self.inner(name, driver), HclForm::of(field) == HclForm::Labelled);
+            let mut usual = usual_fields(session, field.name.as_str());
+            usual.extend(field.key_field.map(|it| it.as_str()));
+            let fields = inner.filter(|_| depth < DEEPEST_SNIPPET).into_iter().flat_map(|inner| {
+                let is_required = |it| {
+                    session.reader().field(inner.schema, it).is_some_and(|it| it.item.is_required)
+                };
+                let due =
+                    inner.names().into_iter().filter(|it| usual.contains(it) || is_required(it));
+                Vec::from_iter(due.filter_map(|it| inner.sketch(it, None, depth + 1)))
+            });
+            Form::Block(
+                if is_labelled { Repetition::Keyed } else { Repetition::Once },
+                fields.collect(),
+            )
+        } else if let Ok(Shape::String | Shape::Scalar | Shape::Duration) =
+            session.machine.shape(&field.value)
+        {
+            let declared = session.machine.span(field.site).filter(|_| depth > 0);
+            let reference = declared.and_then(|it| Reference::of(session, it, Side::Values));
+            let known = reference.and_then(|it| it.known(session)).unwrap_or_default();
+            let choices = self.choices(name).into_iter().map(|it| it.trim_matches('"').to_owned());
+            Form::Text(choices.chain(known).filter(|it| !it.is_empty()).collect())
+        } else {
+            Form::Other
+        };
+        Some(Sketch { name: name.to_owned(), form })
+    }
+
     /// The values of an enum or a Bool, as they are written.
     pub fn choices(self, name: &'a str) -> Vec<String> {
         let machine = self.session.machine;
@@ -87,6 +139,12 @@ impl<'s, 'a> Body<'s, 'a> {
             .map(|id| machine.choices(instance, id, None));
         choices.into_iter().flatten().map(|choice| machine.show(choice)).collect()
     }
+}
+
+/// The driver that a block names, which decides what its `config` holds.
+pub fn driver_in<'t>(file: &Scanned, text: &'t str, block: Option<usize>) -> Option<&'t str> {
+    let driver = file.children(block).find(|it| it.name == "driver")?;
+    text[driver.inside.clone()?].split('"').nth(1)
 }
 
 /// `dynamic "port"` makes blocks of the kind `port`.

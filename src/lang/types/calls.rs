@@ -140,10 +140,11 @@ impl<'a> Checker<'_, 'a> {
         }
         let mut given = function.parameters.iter().zip(&arguments);
         match given.find(|(parameter, value)| value.is_none() && parameter.default.is_none()) {
-            Some((parameter, _)) => {
+            // In an editor, the later arguments are yet to be typed.
+            Some((parameter, _)) if self.notes.is_none() => {
                 Err(missing_argument(parameter).at(self.machine.span(site), "in this call"))
             }
-            None => Ok(arguments),
+            _ => Ok(arguments),
         }
     }
 

@@ -213,6 +213,7 @@ impl<'a> Checker<'_, 'a> {
         }
         with_stack(|| match shape.source {
             Source::Braces(braces, scope) => {
+                self.note_types(braces.site, Type::Unknown, cx, expected);
                 self.visit_braces(braces, cx.following(scope), expected)
             }
             Source::Merge(parts) => {

@@ -177,7 +177,8 @@ impl<'a> Checker<'_, 'a> {
             Mode::Unset => return,
             Mode::KeyContract => Expected::NOTHING,
             // What is removed need not suit the field, but the field must be known.
-            Mode::Remove => {
+            // An editor still offers what would.
+            Mode::Remove if self.notes.is_none() => {
                 self.for_field(write, name, own, cx, visit);
                 Expected::NOTHING
             }

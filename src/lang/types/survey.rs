@@ -102,6 +102,32 @@ impl<'m, 'a> Survey<'m, 'a> {
         self.checker.member(entry.shape, entry.name)
     }
 
+    /// Whether a record of the schema must write the field.
+    pub fn is_required(&self, entry: &Entry<'a>) -> bool {
+        let writes = self.checker.writes(entry.shape, Some(entry.name), &|_, _| None);
+        writes.iter().all(|found| found.write.mode == Mode::Contract && found.is_sure)
+            && !self.type_of(entry).kinds().meets(Kinds::NULL | Kinds::LIST | Kinds::RECORD)
+    }
+
+    /// What each element of a list is.
+    pub fn element(&self, known: Type<'a>) -> Type<'a> {
+        self.checker.element_of(known)
+    }
+
+    /// What each field of a map is.
+    pub fn any_field(&self, known: Type<'a>) -> Type<'a> {
+        self.checker.any_member(known)
+    }
+
+    /// Whether it takes strings, and is not open to anything.
+    pub fn takes_text(&self, known: Type<'a>) -> bool {
+        known.kinds().meets(Kinds::STRING) && !known.kinds().meets(Kinds::RECORD)
+    }
+
+    pub fn takes_record(&self, known: Type<'a>) -> bool {
+        known.kinds().meets(Kinds::RECORD)
+    }
+
     /// The literals that a contract names, null aside.
     pub fn choices(&self, known: Type<'a>) -> Vec<Value<'a>> {
         let choices = std::cell::RefCell::new(Vec::new());

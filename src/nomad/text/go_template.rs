@@ -11,7 +11,7 @@ use super::go_tree::{Keyword, Node, Operand, Pipeline, Template, Term};
 use super::{Afford, Flaw, MOST_FLAWS, go_literals};
 use crate::lang::stack::with_room;
 
-const KEYWORDS: [&str; 10] =
+pub const KEYWORDS: [&str; 10] =
     ["if", "else", "end", "range", "with", "define", "block", "template", "break", "continue"];
 
 /// An `if`, `with`, `range`, `define` or `block` that is still open.

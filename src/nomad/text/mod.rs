@@ -18,6 +18,9 @@ mod versions;
 
 use std::ops::Range;
 
+#[cfg(feature = "lsp")]
+pub use self::go_template::KEYWORDS;
+
 use self::search::Fields;
 use crate::lang::eval::{Call, Data, Outcome, Primitive, State, Value};
 

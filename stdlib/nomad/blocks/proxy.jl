@@ -42,7 +42,7 @@ let Expose = {
 
 {
   ## The services that the tasks reach through the proxy, by name.
-  upstreams: Map(Upstream)
+  upstreams: Map(Upstream) & api.keyed_by_service
   ## Where the proxy finds the service. Left out, it is 127.0.0.1.
   local_service_address: String?
   ## The port at which the proxy finds the service. Left out, it is the service's.

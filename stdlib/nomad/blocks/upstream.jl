@@ -18,7 +18,7 @@ let MeshGateway = {
 
 {
   ## The service to reach. The upstream's key by default.
-  destination_name: String?
+  destination_name: String? & api.names_service
   ## Whether the name is a service's, as by default, or a prepared query's.
   destination_type: (String & late("service" | "prepared_query" | ""))?
   ## The Consul namespace that the service is in.

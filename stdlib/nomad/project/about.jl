@@ -59,7 +59,7 @@ let upstreams_of = fn(job, place, key, s) => (
   ]
 )
 
-let service_functions = { service = "consul", connect = "consul", nomadService = "nomad" }
+let service_functions = service_facts.provider_by_lookup
 let variable_functions = ["nomadVar", "nomadVarExists"]
 
 let lookups_in = fn(task, file) =>

@@ -1,12 +1,13 @@
 # The functions that ask the node or the cluster, and how a sample answers them. They are declared as
 # in `functions.jl`, with these besides:
 #
-#   asks          takes the `world` of `running.jl` and the arguments, and gives an answer
-#   exists        whether the task waits for the result, which is therefore never empty
-#   is_secret     whether the result is masked on a terminal
-#   is_at_hand    whether the node has it before its first run of the template, which has no other data
-#   takes_blank   whether an empty name asks for nothing, and always gives what that first run gets
-#   has_default   whether that first run gets the last argument. A type `T?` has no value then.
+#   asks            takes the `world` of `running.jl` and the arguments, and gives an answer
+#   exists          whether the task waits for the result, which is therefore never empty
+#   is_secret       whether the result is masked on a terminal
+#   is_at_hand      whether the node has it before its first run of the template, which has no other data
+#   takes_blank     whether an empty name asks for nothing, and always gives what that first run gets
+#   has_default     whether that first run gets the last argument. A type `T?` has no value then.
+#   names_variable  whether its first argument is the name of one of the task's variables
 #
 # An answer has the `value`, or null for a placeholder. It may have `lacks`, the warning that the
 # sample has nothing for it; `refusal`, an objection; and `entry`, which makes its part of a new sample.
@@ -49,12 +50,19 @@ let environment = fn(world, name, otherwise) => (
 env = {
   is = "(name string) string"
   is_at_hand = true
+  names_variable = true
   asks = fn(world, name) => environment(world, name, "")
 }
-envOrDefault = { is = "(name string, default string) string", is_at_hand = true, asks = environment }
+envOrDefault = {
+  is = "(name string, default string) string"
+  is_at_hand = true
+  names_variable = true
+  asks = environment
+}
 mustEnv = {
   is = "(name string) string"
   is_at_hand = true
+  names_variable = true
   exists = true
   asks = fn(world, name) => environment(world, name, "") & {
     refusal = if world.env(name) in [null, ""] then "the name of a variable that is empty" else null

@@ -59,6 +59,10 @@ tasks = fn(of_job) => [for g in of_job.group => for t in g.task => { job = of_jo
 ## Each template of one of those.
 of_task = fn(it, sample) => [for file in it.task.template => rendered(it.job, it.group, it.task, file, sample)]
 
+## The text of a template with no sample, or null if it fails.
+preview = fn(job, group, task, file) =>
+  running.run(task, file, world_of(job, group, task, {}), explores = false).text
+
 ## One sample from several.
 joined = records.overlay
 

@@ -68,6 +68,16 @@ run = fn(task, file, world ?= null, explores ?= true) =>
     is_alone = len(task.template) == 1
   })
 
+## Runs a text with the `delimiters` of a template, and gives what was at hand when it last read a field
+## of this name: `{ type, variables }`, with the `name` and `type` of each. Null if it never did.
+at_field = fn(text, delimiters, name) =>
+  builtin.go_template(text, delimiters.left_delimiter, delimiters.right_delimiter, {
+    functions = function
+    types = import "types.jl"
+    explores = true
+    sought = name
+  }).seen
+
 let rules = {
   "fails" = template_failure
   "may fail" = likely_template_failure

@@ -3,13 +3,13 @@ use serde_json::{Value, json};
 use super::client::edited;
 use super::{Project, hcl_task, task};
 
-fn items(project: &mut Project) -> Vec<Value> {
+pub fn items(project: &mut Project) -> Vec<Value> {
     project.answer("completion").as_array().cloned().unwrap_or_default()
 }
 
 /// The labels must include each word, and lack each that starts with `!`. No words means no labels.
 #[track_caller]
-fn check(text: &str, words: &str) {
+pub fn check(text: &str, words: &str) {
     let items = items(&mut Project::new(text));
     let labels: Vec<&str> = items.iter().map(|item| item["label"].as_str().unwrap()).collect();
     assert_eq!(labels.is_empty(), words.is_empty(), "{labels:?}");
@@ -40,7 +40,7 @@ fn fields_of_what_is_merged() {
 #[test]
 fn driver_options() {
     check("job.j.group.g.task.t.driver = \"$0\"", "docker raw_exec");
-    check(&task("config.$0"), "image ports !jar_path");
+    check(&task("config.$0"), "command ports !image !jar_path");
     check(&task("config.logging = { $0 }"), "type !image");
     check("job.j.group.g.task.t = { driver = \"java\", config = { $0 } }", "jar_path !image");
 }

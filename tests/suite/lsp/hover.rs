@@ -2,7 +2,7 @@ use super::{Project, hcl_task, task};
 
 /// The hover's lines, less fences and blank ones, must be these.
 #[track_caller]
-fn check(text: &str, expected: &[&str]) {
+pub fn check(text: &str, expected: &[&str]) {
     let hover = Project::new(text).answer("hover");
     let lines = hover["contents"]["value"].as_str().unwrap_or_default().lines();
     let lines: Vec<&str> =
@@ -12,7 +12,7 @@ fn check(text: &str, expected: &[&str]) {
 
 /// The label, with the active parameter in `<>`.
 #[track_caller]
-fn check_signature(text: &str, expected: &str) {
+pub fn check_signature(text: &str, expected: &str) {
     let help = Project::new(text).answer("signatureHelp");
     let signature = &help["signatures"][0];
     let mut label = signature["label"].as_str().unwrap_or_default().to_owned();

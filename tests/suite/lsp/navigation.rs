@@ -15,7 +15,7 @@ fn shown(project: &Project, location: &Value) -> String {
 }
 
 #[track_caller]
-fn check_definition(text: &str, expected: &str) {
+pub fn check_definition(text: &str, expected: &str) {
     let mut project = Project::new(text);
     let location = project.answer("definition");
     assert_eq!(
@@ -25,7 +25,7 @@ fn check_definition(text: &str, expected: &str) {
 }
 
 #[track_caller]
-fn check_references(text: &str, expected: &str) {
+pub fn check_references(text: &str, expected: &str) {
     let mut project = Project::new(text);
     let found =
         project.ask("references", json!({ "context": { "includeDeclaration": true } })).unwrap();
@@ -36,7 +36,7 @@ fn check_references(text: &str, expected: &str) {
 
 /// The files after renaming to `new`, or a part of the refusal.
 #[track_caller]
-fn check_rename(text: &str, expected: Result<&str, &str>) {
+pub fn check_rename(text: &str, expected: Result<&str, &str>) {
     let mut project = Project::new(text);
     match (project.ask("rename", json!({ "newName": "new" })), expected) {
         (Err(error), Err(reason)) => assert!(error.message.contains(reason), "{}", error.message),

@@ -54,7 +54,7 @@ pub struct Item {
     /// What follows the name: `: Nat ?= 1`, or `(list, separator)`.
     pub signature: String,
     pub doc: String,
-    is_required: bool,
+    pub is_required: bool,
     pub is_function: bool,
     /// The path under which its own fields are listed.
     block: Option<String>,

@@ -40,6 +40,13 @@ const SIGNATURES: &[(usize, bool, &str)] = &[
     (3, false, "cidrsubnet lookup regex_replace replace slice substr"),
 ];
 
+/// Each function's name, its fixed arguments, and whether more may follow.
+pub fn functions() -> impl Iterator<Item = (&'static str, usize, bool)> {
+    SIGNATURES.iter().flat_map(|&(fixed, is_variadic, names)| {
+        names.split_whitespace().map(move |name| (name, fixed, is_variadic))
+    })
+}
+
 /// The functions whose result depends on the letters of a string, which is their first argument
 /// except in `split`. Those that only pass it on, such as `format`, are left out.
 const READS_TEXT: &str = "abspath base64decode base64encode basename dirname fileexists lower md5 \
@@ -88,16 +95,11 @@ impl<'t, 'a> Translator<'t, 'a> {
                 Some(help.into()),
             );
         }
-        let signature = SIGNATURES
-            .iter()
-            .find(|(.., names)| names.split_whitespace().any(|known| known == name));
-        let Some(&(fixed, is_variadic, _)) = signature.filter(|_| call.name.namespace.is_empty())
+        let signature = functions().find(|(known, ..)| *known == name);
+        let Some((_, fixed, is_variadic)) = signature.filter(|_| call.name.namespace.is_empty())
         else {
             _ = self.spend(steps_to_suggest(100), span);
-            let help = words::did_you_mean(
-                name,
-                SIGNATURES.iter().flat_map(|(.., names)| names.split_whitespace()),
-            );
+            let help = words::did_you_mean(name, functions().map(|(known, ..)| known));
             return failed(self.advise(name_span, format!("Nomad has no function `{name}`"), help));
         };
         let (count, is_expanded) = (call.args.len(), call.args.expand_final());

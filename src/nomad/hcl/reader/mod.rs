@@ -31,6 +31,8 @@ use hcl_edit::structure::{Block, Body, Structure};
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+#[cfg(feature = "lsp")]
+pub use self::functions::functions;
 use self::names::{Binding, Local};
 use self::types::Type;
 pub use self::unrendered::help_for_string;

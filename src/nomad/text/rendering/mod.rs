@@ -87,6 +87,7 @@ fn template<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
         ("lookups", lookups(&run, source)),
         ("text", output),
         ("has_placeholders", Data::Bool(run.state.has_placeholders)),
+        ("seen", seen(&run)),
     ];
     Ok(record(call, &fields))
 }
@@ -125,6 +126,8 @@ fn start<'r, 'a>(
         variables: Vec::new(),
         marks: Default::default(),
         state: Default::default(),
+        sought: library.part(settings, "sought").and_then(Value::as_str),
+        seen: None,
     })
 }
 
@@ -153,6 +156,17 @@ fn finding<'a>(call: &Call<'_, 'a>, finding: &Finding) -> Value<'a> {
         ("bytes", bounds(call, &finding.bytes)),
     ];
     record(call, &fields)
+}
+
+fn seen<'a>(run: &Run<'_, 'a>) -> Data<'a> {
+    let (call, machine) = (run.call, run.call.machine);
+    run.seen.as_ref().map_or(Data::Null, |(holder, variables)| {
+        let variables = variables.iter().map(|(name, it)| {
+            record(call, &[("name", machine.text(name)), ("type", machine.text(it.type_name()))])
+        });
+        let variables = machine.list(Vec::from_iter(variables));
+        record(call, &[("type", machine.text(holder.type_name())), ("variables", variables)]).data
+    })
 }
 
 /// Those whose argument is known.

@@ -67,6 +67,9 @@ impl<'a> Run<'_, 'a> {
             Term::Group(pipeline) => self.pipeline(pipeline, arguments.dot)?,
         };
         for (index, (name, bytes)) in operand.fields.iter().enumerate() {
+            if self.sought == Some(name) {
+                self.seen = Some((datum, self.variables.clone()));
+            }
             let done = match datum.form {
                 Form::Nil if index > 0 => Err(Stop::Fails(
                     format!("reads {} of a key that is missing", self.quoted(name)),

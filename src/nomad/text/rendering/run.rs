@@ -98,6 +98,9 @@ pub struct Run<'r, 'a> {
     pub variables: Vec<(&'a str, Datum<'a>)>,
     pub marks: Marks<'a>,
     pub state: State,
+    /// For an editor: the field that stands at its cursor, and what was at hand when that was read.
+    pub sought: Option<&'a str>,
+    pub seen: Option<(Datum<'a>, Vec<(&'a str, Datum<'a>)>)>,
 }
 
 #[derive(Default)]
@@ -269,7 +272,8 @@ impl<'a> Run<'_, 'a> {
             done => done,
         };
         self.state.has_placeholders |= truth.is_none();
-        match truth {
+        // An editor's cursor may be in either branch.
+        match truth.filter(|_| self.sought.is_none()) {
             Some(true) => then(self),
             Some(false) => otherwise(self),
             None if !self.explores => self.in_doubt(then),

@@ -1,17 +1,24 @@
 //! Renames what can be renamed without changing what any program gives, and refuses the rest.
 //!
 //! A binding's name is private, but for the named arguments of a parameter. A field's name is data,
-//! unless the field is at the top of its file and the file is only ever read as `lib.name`.
+//! unless the field is at the top of its file and the file is only ever read as `lib.name`, or is an
+//! input or a schema's field, and a trial shows that no job changes.
+
+mod fields;
+mod graph;
+pub(super) mod inputs;
+mod proof;
 
 use std::ops::Range;
 use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
+use super::hcl::{self, Scope};
 use super::meaning::Program;
 use super::neighbours::neighbours;
 use super::references::declared;
-use super::session::Source;
+use super::session::{Session, Source};
 use super::tree::{self, Node};
 use super::words::{self, Part, Word};
 use super::{Analysis, Edit, Place};
@@ -24,6 +31,7 @@ use crate::lang::syntax::{Kind, lex};
 pub type Refusable<T> = Result<T, String>;
 
 const NO_NAME: &str = "there is nothing here that jobc can rename";
+const OF_THE_STDLIB: &str = "this name belongs to the standard library";
 
 /// The range of the name at the cursor, if it could be given a name that is free.
 pub fn prepare(analysis: &Analysis, path: &Path, offset: usize) -> Refusable<Range<usize>> {
@@ -35,20 +43,56 @@ pub fn prepare(analysis: &Analysis, path: &Path, offset: usize) -> Refusable<Ran
 }
 
 pub fn rename(analysis: &Analysis, path: &Path, offset: usize, name: &str) -> Refusable<Vec<Edit>> {
+    let input = || inputs::name_at(analysis, path, offset).map(|it| (Scope::Var, it));
+    let places = match hcl::name_at(analysis, path, offset).or_else(input) {
+        Some((scope, old)) => Session::run(analysis, path, |session| {
+            is_a_name(session, name)?;
+            match scope {
+                Scope::Var => inputs::places(session, &old, name),
+                Scope::Local => places_of_local(session, &old, name),
+            }
+        }),
+        None => places_of_word(analysis, path, offset, name),
+    };
+    Ok(places?.into_iter().map(|place| Edit { place, text: name.to_owned() }).collect())
+}
+
+/// A local of HCL is private to its file.
+fn places_of_local(session: &Session, old: &str, new: &str) -> Refusable<Vec<Place>> {
+    hcl_parses(session, session.file)?;
+    let (path, text) = (session.workspace.key(session.file), session.workspace.text(session.file));
+    let [found, other] = [old, new].map(|name| hcl::mentions(&text, Scope::Local, name));
+    if let Some(at) = found.whole {
+        return Err(format!(
+            "{} uses `local` as a whole, so its names are data",
+            line_at(session, &path, at)
+        ));
+    } else if old != new && other.declarations.len() + other.reads.len() > 0 {
+        return Err(format!("there is already a local named `{new}`"));
+    }
+    let ranges = found.declarations.into_iter().chain(found.reads);
+    Ok(ranges.map(|range| Place { path: path.clone(), range }).collect())
+}
+
+fn places_of_word(
+    analysis: &Analysis,
+    path: &Path,
+    offset: usize,
+    name: &str,
+) -> Refusable<Vec<Place>> {
     let home = Program::ask(analysis, path, |program| {
         let word = program.word_at(offset).filter(|word| !matches!(word.part, Part::Import))?;
         declared(program, &word).pop()
     });
     let home = home.ok_or(NO_NAME)?;
     if home.path.starts_with(stdlib::ROOT) {
-        return Err("this name belongs to the standard library".to_owned());
+        return Err(OF_THE_STDLIB.to_owned());
     }
     let places = Program::ask(analysis, &home.path, |program| {
         let word = program.word_at(home.range.start)?;
         Some(Renaming { analysis, program, word, name }.places())
     });
-    let edit = |place| Edit { place, text: name.to_owned() };
-    Ok(places.ok_or(NO_NAME)??.into_iter().map(edit).collect())
+    places.ok_or(NO_NAME)?
 }
 
 struct Renaming<'r, 's, 'a> {
@@ -62,32 +106,27 @@ struct Renaming<'r, 's, 'a> {
 impl<'a> Renaming<'_, '_, 'a> {
     fn places(&self) -> Refusable<Vec<Place>> {
         let Renaming { program, word, name, .. } = *self;
-        let tokens = lex(program.session.machine.arena, word.span.file, name).tokens;
-        if !matches!(tokens[..], [only] if only.kind == Kind::Name && only.span.range() == (0..name.len()))
-        {
-            return Err(format!(
-                "`{name}` cannot be a name: use letters, digits, `_` and inner dashes, and no keyword"
-            ));
-        }
+        is_a_name(program.session, name)?;
         parses(program)?;
         let target = program.target(&word);
         let mut places = match (word.part, target) {
             (Part::Let(_) | Part::Variable, _) => Vec::new(),
             (Part::Parameter(_), _) => self.arguments()?,
             (Part::Key(item, 0), Some(Target::Field(_))) if self.is_at_top(item.span) => {
-                self.importers()?
+                match self.importers() {
+                    Err(_) if fields::has_contract(&word) => {
+                        return fields::places(program, &word, name);
+                    }
+                    places => places?,
+                }
             }
-            _ => {
-                return Err(format!(
-                    "`{}` names a field inside a record, so a new name would change what the file gives",
-                    word.text
-                ));
-            }
+            (Part::Key(..), _) => return fields::places(program, &word, name),
+            _ => return Err(NO_NAME.to_owned()),
         };
         let own = words::all(&program.source.tree).filter(|other| program.target(other) == target);
         let mut own: Vec<Span> = own.map(|word| word.span).collect();
         own.sort();
-        self.keeps_meanings(&own)?;
+        keeps_meanings(program, own.iter().map(|it| it.range()).collect(), name)?;
         places.extend(own.into_iter().map(|span| program.session.place(span)));
         Ok(places)
     }
@@ -95,35 +134,6 @@ impl<'a> Renaming<'_, '_, 'a> {
     fn is_at_top(&self, item: Span) -> bool {
         let around = tree::around(&self.program.source.tree, item.start as usize);
         around.iter().all(|node| matches!(node, Node::Item(_)))
-    }
-
-    /// Resolves the text as it would be. Every name must still lead where it does now.
-    fn keeps_meanings(&self, renamed: &[Span]) -> Refusable<()> {
-        let Program { session, source, .. } = self.program;
-        let (mut text, mut done) = (String::new(), 0);
-        for range in renamed.iter().map(|span| span.range()) {
-            text.extend([&source.text[done..range.start], self.name]);
-            done = range.end;
-        }
-        text += &source.text[done..];
-        let links = |source: &Source<'a>| {
-            let (index, mistakes) = session.index(source, None);
-            let numbers: FxHashMap<Span, usize> = index
-                .mentions
-                .iter()
-                .enumerate()
-                .map(|(number, (span, _))| (*span, number))
-                .collect();
-            let link = |(_, target): &(Span, Target)| match target {
-                Target::Binding(span) | Target::Field(span) => numbers.get(span).copied(),
-                Target::Outside => None,
-            };
-            (Vec::from_iter(index.mentions.iter().map(link)), mistakes, source.has_syntax_errors)
-        };
-        match links(source) == links(&session.draft(&session.path(self.word.span.file), &text)) {
-            true => Ok(()),
-            false => Err(format!("`{}` already has a meaning where this name is used", self.name)),
-        }
     }
 
     /// Searches each neighbour whose text has the needle.
@@ -241,17 +251,72 @@ fn reads_through_imports(program: &Program, library: &Path, name: &str) -> Refus
     Ok(places)
 }
 
-fn parses(program: &Program) -> Refusable<()> {
-    let path = program.session.path(program.source.tree.span.file);
-    match program.source.has_syntax_errors {
-        true => {
-            Err(format!("{} has a syntax error, which may hide a use of this name", path.display()))
-        }
-        false => Ok(()),
+fn is_a_name(session: &Session, name: &str) -> Refusable<()> {
+    let tokens =
+        lex(session.machine.arena, session.read(session.file).ok_or(NO_NAME)?, name).tokens;
+    match tokens[..] {
+        [only] if only.kind == Kind::Name && only.span.range() == (0..name.len()) => Ok(()),
+        _ => Err(format!(
+            "`{name}` cannot be a name: use letters, digits, `_` and inner dashes, and no keyword"
+        )),
     }
 }
 
+fn replaced(text: &str, mut ranges: Vec<Range<usize>>, name: &str) -> String {
+    ranges.sort_by_key(|it| it.start);
+    let (mut result, mut done) = (String::new(), 0);
+    for range in ranges {
+        result.extend([&text[done..range.start], name]);
+        done = range.end;
+    }
+    result + &text[done..]
+}
+
+/// Resolves the text as it would be. Every name must still lead where it does now.
+fn keeps_meanings<'a>(
+    program: &Program<'_, 'a>,
+    renamed: Vec<Range<usize>>,
+    name: &str,
+) -> Refusable<()> {
+    let Program { session, source, .. } = program;
+    let links = |source: &Source<'a>| {
+        let (index, mistakes) = session.index(source, None);
+        let numbers: FxHashMap<Span, usize> =
+            index.mentions.iter().enumerate().map(|(number, (span, _))| (*span, number)).collect();
+        let link = |(_, target): &(Span, Target)| match target {
+            Target::Binding(span) | Target::Field(span) => numbers.get(span).copied(),
+            Target::Outside => None,
+        };
+        (Vec::from_iter(index.mentions.iter().map(link)), mistakes, source.has_syntax_errors)
+    };
+    let draft =
+        session.draft(&session.path(source.tree.span.file), &replaced(source.text, renamed, name));
+    match links(source) == links(&draft) {
+        true => Ok(()),
+        false => Err(format!("`{name}` already has a meaning where this name is used")),
+    }
+}
+
+fn parses(program: &Program) -> Refusable<()> {
+    let path = program.session.path(program.source.tree.span.file);
+    if program.source.has_syntax_errors { Err(unparsed(&path)) } else { Ok(()) }
+}
+
+fn hcl_parses(session: &Session, path: &Path) -> Refusable<()> {
+    let parses = session.read(path).is_none_or(|it| crate::nomad::hcl::parses(session.machine, it));
+    if parses { Ok(()) } else { Err(unparsed(path)) }
+}
+
+fn unparsed(path: &Path) -> String {
+    format!("{} has a syntax error, which may hide a use of this name", path.display())
+}
+
 fn line(program: &Program, span: Span) -> String {
-    let number = program.source.text[..span.start as usize].matches('\n').count() + 1;
-    format!("{}:{number}", program.session.path(span.file).display())
+    line_at(program.session, &program.session.path(span.file), span.start as usize)
+}
+
+fn line_at(session: &Session, path: &Path, offset: usize) -> String {
+    let breaks =
+        session.workspace.text(path).bytes().take(offset).filter(|it| *it == b'\n').count();
+    format!("{}:{}", path.display(), breaks + 1)
 }

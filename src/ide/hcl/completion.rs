@@ -1,0 +1,209 @@
+//! What could be written at the cursor in HCL.
+
+use std::path::Path;
+
+use super::names::Scope;
+use super::scan::{Entry, Scanned, scan};
+use super::{Cursor, functions, is_hcl, schemas};
+use crate::ide::Analysis;
+use crate::ide::about::About;
+use crate::ide::completion::declared::{Reference, Side};
+use crate::ide::completion::probe::{PLACEHOLDER, name_around};
+use crate::ide::completion::{Completion, CompletionKind, Completions};
+use crate::ide::session::Session;
+use crate::ide::strings::{Draft, Literal, decoded, is_in_variable};
+use crate::ide::trail::Trail;
+use crate::lang::source::Role;
+use crate::nomad::hcl;
+use crate::nomad::schema::texts;
+
+/// `of_nomad` is what a node would fill in at the cursor. After `${`, HCL's own names can stand there too.
+pub fn complete(
+    analysis: &Analysis,
+    path: &Path,
+    offset: usize,
+    of_nomad: Option<Completions>,
+) -> Option<Completions> {
+    let path = Some(path).filter(|path| is_hcl(path))?;
+    Session::run(analysis, path, |session| {
+        let text = session.machine.sources.file(session.read(path)?).text;
+        let cursor = Cursor::new(session, with_insert_closed(session, text, offset), offset)?;
+        let Some(mut found) = of_nomad else { return cursor.complete() };
+        let own = cursor.file.is_code(cursor.offset).then(|| cursor.complete()).flatten();
+        let own = own.filter(|it| it.range == found.range).map_or_else(Vec::new, |it| it.items);
+        let functions = own.partition_point(|it| !it.about.is_function);
+        let mut own = own.into_iter();
+        found.items.splice(..0, own.by_ref().take(functions));
+        found.items.extend(own);
+        Some(found)
+    })
+}
+
+/// The string at the cursor, if the cursor is in its text or in a `${…}` that holds only a name.
+pub fn string_at<'a>(
+    session: &Session<'_, 'a>,
+    text: &'a str,
+    offset: usize,
+    is_worth_it: &dyn Fn(&str) -> bool,
+) -> Option<(Literal, Draft<'a>)> {
+    let (machine, text) = (session.machine, with_insert_closed(session, text, offset));
+    let file = is_hcl(session.file).then(|| scan(text))?;
+    let string = file.string_at(offset)?;
+    let end = string.insert_at(offset).map_or(offset, |it| it.start);
+    let name = &text[end..offset];
+    let is_nomads = |name: &str| {
+        name.chars().all(is_in_variable)
+            && name.split_once('.').and_then(|it| Scope::of(it.0)).is_none()
+    };
+    let before =
+        decoded(text, string.content.start..end, &string.inserts, !string.is_heredoc) + name;
+    if !(name.is_empty() || name.strip_prefix("${").is_some_and(is_nomads)) || !is_worth_it(&before)
+    {
+        return None;
+    }
+    let range = string.range.clone();
+    let mended = format!("{}\"{PLACEHOLDER}\"{}", &text[..range.start], &text[range.end..]);
+    let closers = "\n}".repeat(scan(&mended).open_blocks);
+    let mended = &*machine.arena.alloc_str(&(mended + &closers));
+    let id = machine.sources.add(session.file.to_owned(), mended, Role::User);
+    if let Ok(converted) = hcl::read(machine, id, hcl::Reading::Job) {
+        session.evaluate_instead(&converted.file);
+    }
+    let here = file.around(offset).map(|it| trail(&file, it)).unwrap_or_default();
+    Some((Literal { range, before }, Draft { text: mended, here, written: trails(&file) }))
+}
+
+/// A `${` with no `}` yet would take the string's closing quote for an opening one.
+fn with_insert_closed<'a>(session: &Session<'_, 'a>, text: &'a str, offset: usize) -> &'a str {
+    let (before, after) = text.split_at(name_around(text, text.floor_char_boundary(offset)).end);
+    let line = after.lines().next().unwrap_or_default();
+    let opened = before.rsplit('\n').next().and_then(|it| it.rsplit_once("${"));
+    let is_open = opened.is_some_and(|(head, code)| {
+        !head.ends_with('$') && !code.contains('}') && code.matches('"').count().is_multiple_of(2)
+    });
+    match is_open && (line.starts_with('"') || !line.contains('}')) {
+        true => session.machine.arena.alloc_str(&format!("{before}}}{after}")),
+        false => text,
+    }
+}
+
+fn trail<'a>(file: &Scanned<'a>, index: usize) -> Trail<'a> {
+    let lineage = file.lineage(Some(index)).into_iter().map(|it| &file.entries[it]);
+    let names = |it: &Entry<'a>| [Some(it.name), it.label.as_ref().map(|(label, _)| *label)];
+    lineage.flat_map(names).flatten().map(Some).collect()
+}
+
+fn trails<'a>(file: &Scanned<'a>) -> Vec<Trail<'a>> {
+    (0..file.entries.len()).map(|it| trail(file, it)).collect()
+}
+
+impl Cursor<'_, '_> {
+    fn complete(&self) -> Option<Completions> {
+        let range = self.name.start..self.offset;
+        if let Some(scope) = self.scope() {
+            let items = self.declared_in(scope).into_iter();
+            return Some(Completions { range, items: items.map(name).collect() });
+        }
+        let around = self.file.around(self.offset);
+        if let Some(argument) = around.filter(|index| !self.file.entries[*index].is_block) {
+            return self.complete_value(argument);
+        }
+        let before = self.text[..self.name.start].trim_end_matches([' ', '\t']);
+        if before.ends_with("dynamic \"") {
+            let body = self.body(around)?;
+            let blocks = body.names().into_iter().filter(|it| body.is_block(it));
+            let items = blocks
+                .filter_map(|it| Some(Completion::of(body.about(it)?, CompletionKind::Field)));
+            return Some(Completions { range, items: items.collect() });
+        }
+        let starts_entry = before.is_empty() || before.ends_with(['\n', '{']);
+        let body = self.body(around).filter(|_| starts_entry)?;
+        let is_set = |name: &&str| {
+            let mut others = self.file.children(around).filter(|it| it.range != self.name);
+            others.any(|other| other.name == *name && !(other.is_block && body.repeats(name)))
+        };
+        let rest = self.text[self.name.end..].lines().next().unwrap_or_default().trim_start();
+        let is_new = rest.is_empty() || rest.starts_with(['}', '#', '/']);
+        let driver = schemas::driver_in(&self.file, self.text, around);
+        let item = |name| {
+            let snippet = is_new.then(|| body.sketch(name, driver, 0)?.in_hcl()).flatten();
+            Some(Completion { snippet, ..Completion::of(body.about(name)?, CompletionKind::Field) })
+        };
+        let items =
+            body.names().into_iter().filter(|name| !is_set(name)).filter_map(item).collect();
+        Some(Completions { range, items })
+    }
+
+    fn complete_value(&self, argument: usize) -> Option<Completions> {
+        let (entry, string) = (&self.file.entries[argument], self.file.string_at(self.offset));
+        if self.file.is_code(self.offset) {
+            let is_member = self.text[..self.name.start].ends_with(['.', '"']);
+            let is_number = self.word().starts_with(|it: char| it.is_ascii_digit());
+            let literals =
+                if string.is_none() { self.literals(argument, false) } else { Vec::new() };
+            let items = literals.into_iter().chain(self.names(entry)).collect();
+            return (!is_member && !is_number)
+                .then_some(Completions { range: self.name.start..self.offset, items });
+        }
+        let string = string.filter(|it| !it.is_heredoc)?;
+        let end =
+            if string.content.end < string.range.end { string.content.end } else { self.offset };
+        Some(Completions { range: string.content.start..end, items: self.literals(argument, true) })
+    }
+
+    /// The values of an enum, or the names that the argument refers to.
+    fn literals(&self, argument: usize, is_quoted: bool) -> Vec<Completion> {
+        let entry = &self.file.entries[argument];
+        let Some(body) = self.body(entry.parent) else { return Vec::new() };
+        let declared = body.about(entry.name).and_then(|it| it.declared);
+        let reference = declared.and_then(|it| Reference::of(self.session, it, Side::Values));
+        let here = trail(&self.file, argument);
+        let names = reference.map(|it| it.names(self.session, &here, &trails(&self.file)));
+        let choices =
+            body.choices(entry.name).into_iter().filter_map(|it| Completion::value(&it, is_quoted));
+        choices
+            .chain(names.into_iter().flatten().filter_map(|it| Completion::text(&it, is_quoted)))
+            .collect()
+    }
+
+    /// What an expression can read and call, the functions last.
+    fn names(&self, argument: &Entry) -> Vec<Completion> {
+        let blocks = Vec::from_iter(
+            self.file.lineage(argument.parent).into_iter().map(|it| (it, &self.file.entries[it])),
+        );
+        // Nomad computes a variable before all else.
+        match (
+            blocks.last().map(|it| it.1).filter(|it| it.parent.is_none()).map(|it| it.name),
+            argument.name,
+        ) {
+            (Some("variable"), "type") => {
+                let types = self
+                    .session
+                    .stdlib(schemas::TOP)
+                    .and_then(|it| self.session.field(it, "types"));
+                let types = texts(self.session.machine, types).unwrap_or_default().into_iter();
+                return types.map(|it| Completion::plain(it, CompletionKind::Keyword)).collect();
+            }
+            (Some("variable" | "variables") | None, _) if blocks.len() <= 1 => return Vec::new(),
+            _ => {}
+        }
+        let iterators =
+            blocks.iter().filter(|it| it.1.name == "dynamic").flat_map(|(index, block)| {
+                let own = self.file.children(Some(*index)).find(|it| it.name == "iterator");
+                let own = own.and_then(|it| it.inside.clone()).map(|it| self.text[it].trim());
+                let iterator = own.unwrap_or(schemas::kind(block));
+                ["value", "key"]
+                    .map(|it| Completion::plain(format!("{iterator}.{it}"), CompletionKind::Name))
+            });
+        let declared = [Scope::Var, Scope::Local].into_iter().flat_map(|scope| {
+            let whole =
+                move |it: About| About { name: format!("{}.{}", scope.word(), it.name), ..it };
+            self.declared_in(scope).into_iter().map(whole)
+        });
+        iterators.chain(declared.chain(functions::all(self.session)).map(name)).collect()
+    }
+}
+
+fn name(about: About) -> Completion {
+    Completion::of(about, CompletionKind::Name)
+}
