@@ -37,7 +37,7 @@ test("Helix finds the server, the parser and the queries", () => {
   const { home, env } = setUp("Helix", { "project/.helix/languages.toml": block("Helix", "toml") });
   for (const language of ["jobc", "nomad"]) {
     const health = run("hx", ["--health", language], { cwd: join(home, "project"), env });
-    for (const found of [/✓ jobc/, /parser: ✓/, /Highlight queries: ✓/]) {
+    for (const found of [/✓ jobc/, /parser: ✓/, /Highlight queries: ✓/, /Indent queries: ✓/]) {
       assert.match(stripVTControlCharacters(health), found);
     }
   }

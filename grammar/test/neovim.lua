@@ -9,6 +9,12 @@ job.shop.group.web.task.app = {
   }
 }]]
 
+local BASE = [[
+let service = fn(name) => {
+  group.web.task.app = { driver = "docker", config.image = "\(name):1", env.LOG_LEVEL = "info" }
+}
+job.shop = service("shop")]]
+
 local NOMAD_JOB = [[
 job "shop" {
   group "web" {
@@ -68,8 +74,8 @@ function scenes.shows_a_mistake_and_fixes_it()
   end)
 end
 
-function scenes.completes_a_field()
-  open("project/jobs/shop.jl", JOB:format("memory_m"))
+-- Takes the first completion at the end of a line.
+local function complete(line)
   await("the server", function()
     return vim.bo.omnifunc ~= ""
   end)
@@ -84,9 +90,61 @@ function scenes.completes_a_field()
     end,
   })
   vim.o.completeopt = "menuone"
-  vim.api.nvim_feedkeys(vim.keycode("5GA<C-x><C-o>"), "mtx!", false)
+  vim.api.nvim_feedkeys(vim.keycode(line .. "GA<C-x><C-o>"), "mtx!", false)
   timeout:stop()
+end
+
+function scenes.completes_a_field()
+  open("project/jobs/shop.jl", JOB:format("memory_m"))
+  complete(5)
   expect("memory_max", vim.fn.getline(5):match("[%w_]+"))
+end
+
+function scenes.completes_in_an_overlay_that_is_not_closed()
+  open("project/jobs/base.jl", BASE)
+  open("project/jobs/prod.jl", 'import "base.jl" with {\njob.shop.group.web.task.app.env.LOG')
+  complete(2)
+  expect("LOG_LEVEL", vim.fn.getline(2):match("env%.([%w_]+)"))
+end
+
+function scenes.waives_a_rule()
+  open("project/jobs/shop.jl", JOB:format("network.mbits = 10"))
+  await_error("mbits")
+  vim.ui.select = function(actions, _, choose)
+    choose(vim.iter(actions):find(function(offered)
+      return vim.startswith(offered.action.title, "Waive [ignored-mbits]")
+    end))
+  end
+  type_keys("5Ggra")
+  await("the waiver", function()
+    return vim.fn.getline(5) == "    network.mbits = 10 # jobc: ignore[ignored-mbits]"
+  end)
+end
+
+function scenes.shows_hints_and_folds()
+  open("project/jobs/shop.jl", JOB:format("memory = 2 * 128"))
+  await("the hints and the folds", function()
+    return #vim.lsp.inlay_hint.get({ bufnr = 0 }) == 2 and vim.fn.foldlevel(5) == 2
+  end)
+  expect("= 256", vim.lsp.inlay_hint.get({ bufnr = 0 })[2].inlay_hint.label)
+  type_keys("5Gzc")
+  expect({ 4, 5 }, { vim.fn.foldclosed(5), vim.fn.foldclosedend(5) })
+end
+
+function scenes.indents_while_typing()
+  open("project/jobs/shop.jl", "")
+  type_keys("ia = {<CR>b = [<CR>1<CR>2<CR>]<CR>c = 1<CR>}<CR>d = 1<Esc>")
+  local lines = vim.api.nvim_buf_get_lines(0, 0, -1, true)
+  expect({ "a = {", "  b = [", "    1", "    2", "  ]", "  c = 1", "}", "d = 1" }, lines)
+end
+
+function scenes.marks_where_indents_begin_and_end()
+  open("project/jobs/shop.jl", "a = [\n  1\n]\nb =\n  2\nc = 3")
+  local query, found = vim.treesitter.query.get("jobc", "indents"), {}
+  for id, node in query:iter_captures(vim.treesitter.get_parser():parse()[1]:root(), 0) do
+    table.insert(found, ("%d %s"):format(node:start() + 1, query.captures[id]))
+  end
+  expect({ "1 indent.begin", "3 indent.branch", "3 indent.end", "4 indent.begin" }, found)
 end
 
 function scenes.highlights()

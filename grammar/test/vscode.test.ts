@@ -78,6 +78,29 @@ for (const [scope, programs] of Object.entries(SCOPES)) {
   });
 }
 
+test("a line is indented after an open bracket, a bare `=` or the mark of a long string", () => {
+  const { indentationRules, onEnterRules } = JSON.parse(
+    read("grammar/vscode", contributes.languages[0].configuration),
+  );
+  const patterns: Record<string, string> = { ...indentationRules, long: onEnterRules[0].beforeText };
+  const lines: Record<string, string[]> = {
+    "a = f({": ["increaseIndentPattern"],
+    "a = [ # b": ["increaseIndentPattern"],
+    "  } else {": ["increaseIndentPattern", "decreaseIndentPattern"],
+    "  ])": ["decreaseIndentPattern"],
+    "let f = fn(a) =>": ["indentNextLinePattern"],
+    "a ?=": ["indentNextLinePattern"],
+    'data = """': ["long"],
+    '  """': [],
+    "a = { b = 1 }": [],
+    "a = 1 # {": [],
+  };
+  for (const [line, expected] of Object.entries(lines)) {
+    const matching = Object.keys(patterns).filter((name) => new RegExp(patterns[name]).test(line));
+    assert.deepEqual(matching, expected, line);
+  }
+});
+
 test("the extension claims .jl only under a jobc.toml", () => {
   const folder = scratch({ "project/jobc.toml": "" });
   assert.ok(isJobcFile(join(folder, "project/deep/down/shop.jl")));
