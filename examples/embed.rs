@@ -4,8 +4,9 @@
 
 use std::io;
 use std::path::Path;
+use std::time::{Duration, Instant};
 
-use jobc::{Compiler, Diagnostic, Loader};
+use jobc::{Compiler, Loader};
 use serde_json::json;
 
 const LIBRARY: &str = r#"
@@ -20,7 +21,7 @@ job.*.group.*.task.*.resources.memory: <= 1024
 "#;
 
 const SUBMITTED: &str = r#"
-let platform = import "platform.jl"
+let platform = import "@platform/lib.jl"
 
 var.tag: String
 var.memory: Nat ?= 256
@@ -35,43 +36,33 @@ impl Loader for Submission<'_> {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         match path.to_str() {
             Some("deploy.jl") => Ok(self.0.into()),
-            Some("platform.jl") => Ok(LIBRARY.into()),
+            Some("platform/lib.jl") => Ok(LIBRARY.into()),
             Some("policy.jl") => Ok(POLICY.into()),
             _ => Err(io::ErrorKind::NotFound.into()),
         }
     }
 }
 
-fn build(source: &str, tag: &str, memory: u32) -> Result<serde_json::Value, Vec<Diagnostic>> {
+fn build(source: &str, tag: &str, memory: u32) -> Result<serde_json::Value, jobc::Error> {
     let jobs = Compiler::with_loader(Submission(source))
+        .library("platform", "platform")
         .policy("policy.jl")
         .var("tag", tag)
         .var_value("memory", &json!(memory))
         .step_limit(10_000_000)
+        .deadline(Instant::now() + Duration::from_secs(10))
         .build("deploy.jl")
-        .into_result()?;
+        .or_error()?;
     Ok(jobs[0].json.to_value())
 }
 
-/// A diagnostic in the service's own format. `Diagnostic::render` gives the command's.
-fn describe(diagnostic: &Diagnostic) -> serde_json::Value {
-    let place = |label: &jobc::Label| format!("{}:{}", label.path.display(), label.start.line);
-    json!({
-        "code": diagnostic.code,
-        "message": diagnostic.message,
-        "at": diagnostic.location.as_ref().map(place),
-        "see": diagnostic.related.iter().map(place).collect::<Vec<_>>(),
-        "help": diagnostic.help,
-    })
-}
-
-fn main() {
-    let built = build(SUBMITTED, "1.10", 512).expect("512 MB is within the policy");
+fn main() -> Result<(), jobc::Error> {
+    let built = build(SUBMITTED, "1.10", 512)?;
     let job = &built["Job"];
     let task = &job["TaskGroups"][0]["Tasks"][0];
     println!("{} of {} runs {}", job["ID"], job["Meta"]["owner"], task["Config"]["image"]);
 
-    for diagnostic in build(SUBMITTED, "1.10", 4096).expect_err("4096 MB breaks the policy") {
-        println!("{:#}", describe(&diagnostic));
-    }
+    let refusal = build(SUBMITTED, "1.10", 4096).expect_err("4096 MB breaks the policy");
+    println!("{:#}", json!({ "errors": refusal.diagnostics }));
+    Ok(())
 }

@@ -33,8 +33,11 @@ mod project;
 #[cfg(feature = "cluster")]
 pub mod cluster;
 
-#[cfg(feature = "lsp")]
+// Only the language server uses all of it.
+#[cfg_attr(not(feature = "lsp"), allow(dead_code, unused_imports))]
 mod ide;
+
+pub mod editor;
 
 #[cfg(feature = "lsp")]
 mod lsp;
@@ -43,11 +46,17 @@ pub use lang::diagnostic::{
     Diagnostic, Edit, Format, Label, Level, Position, Repair, Rule, Safety, Severity, printable,
 };
 pub use lang::eval::Limits;
-pub use lang::inspect::{Documentation, Explanation};
-pub use lang::source::{DiskLoader, FolderLoader, Loader, MemoryLoader};
+pub use lang::inspect::{DocItem, DocSection, Documentation, Explanation, Input};
+pub use lang::source::{DiskLoader, FolderLoader, Loader, MemoryLoader, Reads, RecordingLoader};
 pub use nomad::diff::{Change, ChangeKind, Definition, Diff, Effect, GroupDiff, Line, Location};
 pub use nomad::version::{InvalidVersion, NomadVersion};
 pub use project::{
-    AppliedFix, Compiled, Compiler, DeploymentSettings, Fixed, FixedFile, GitSource, GraphFormat,
-    Imported, Job, Json, Listing, LockedLibrary, OutputFormat, Rendered, Tested, Vendor, rules,
+    AppliedFix, Compiled, Compiler, DeploymentSettings, Error, Fixed, FixedFile, GitSource,
+    GraphFormat, Imported, Job, Json, Listing, LockedLibrary, OutputFormat, Rendered, Tested,
+    Vendor, rules,
 };
+
+/// Runs the manual's snippets.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/embedding.md")]
+struct Embedding;

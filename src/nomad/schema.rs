@@ -79,7 +79,6 @@ impl<'a> Nesting<'a> {
 }
 
 /// The first field that passes the test, in a schema or in the blocks within it.
-#[cfg(feature = "lsp")]
 pub fn find_field<'a>(
     machine: &Machine<'a>,
     schema: &Block<'a>,

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value as Tree;
 
-use super::moving::{Moved, Watched, absolute};
+use super::moving::{Moved, absolute};
 use super::rules::{IMPORT_DIFFERS, IMPORT_MOVES_PATH};
 use super::trees::difference;
 use super::types::{self, Purpose};
 use super::{Compiled, Compiler, job_files, jobs};
 use crate::lang::diagnostic::{Code, Diagnostic, Problem};
 use crate::lang::eval::{Data, Fault, Machine, Outcome, Value};
-use crate::lang::source::{Loader, Role, normalize, way_between};
+use crate::lang::source::{Loader, Reads, RecordingLoader, Role, normalize, way_between};
 use crate::nomad::convert::tidy::{REKEYED, tidy};
 use crate::nomad::convert::{self, tree};
 use crate::nomad::hcl::Reading;
@@ -92,7 +92,7 @@ impl<L: Loader> Compiler<L> {
             };
             way.to_string_lossy().replace('\\', "/")
         };
-        let watched = Watched::new(&self.loader);
+        let watched = RecordingLoader::new(&self.loader);
         let original = self.reading(&watched).run_as(path, true, |machine, _| {
             let file = machine.read(path, Role::User, crate::lang::source::Site::NONE)?;
             let not_nomad = || {
@@ -102,7 +102,7 @@ impl<L: Loader> Compiler<L> {
                 );
                 machine.fault(problem)
             };
-            watched.read.take();
+            watched.take();
             let mut converted =
                 job_files::convert(machine, file, Reading::JobToImport).ok_or_else(not_nomad)??;
             let meaning = self.meaning(machine, || machine.evaluate_tree(&converted.file))?;
@@ -139,10 +139,14 @@ impl<L: Loader> Compiler<L> {
         let Compiled { value: Some((meaning, texts)), mut diagnostics } = original else {
             return Compiled { value: None, diagnostics: original.diagnostics };
         };
-        let mut read = watched.read.take();
+        let Reads { files: mut read, folders: searched, .. } = watched.take();
         read.retain(|file| !self.inputs.files.contains(file));
         // Of a folder that `fileset` searches, a job may use only the names.
-        let mut choices = vec![read.clone(), &read | &watched.listed.take()];
+        let listed = searched.iter().flat_map(|folder| {
+            let names = self.loader.list(folder).unwrap_or_default().into_iter();
+            names.filter(|name| !name.ends_with('/')).map(|name| folder.join(name))
+        });
+        let mut choices = vec![read.clone(), &read | &listed.collect()];
         choices.dedup();
         let (mut imported, mut errors) = (None, Vec::new());
         // The tidy text comes first, and the plain one serves if tidying changed the job.

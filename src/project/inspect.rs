@@ -1,11 +1,11 @@
-//! `explain` and `doc`.
+//! `explain`, `doc` and a file's inputs.
 
 use std::path::Path;
 
-use super::{Compiled, Compiler, jobs};
+use super::{Compiled, Compiler, job_files, jobs};
 use crate::lang::diagnostic::Code;
 use crate::lang::eval::{Machine, Outcome, Value};
-use crate::lang::inspect::{self, Documentation, Explanation};
+use crate::lang::inspect::{self, Documentation, Explanation, Input};
 use crate::lang::resolve::ir::{Expr, ExprKind, Import, ImportKind};
 use crate::lang::source::{Loader, Role, Span};
 
@@ -26,6 +26,19 @@ impl<L: Loader> Compiler<L> {
             Ok(())
         });
         Compiled { value, diagnostics: run.diagnostics }
+    }
+
+    /// The inputs that a job file and its policies declare, in order. Values that this compiler
+    /// gives them do not count, and nothing else in the file is checked.
+    pub fn inputs(&self, path: impl AsRef<Path>) -> Compiled<Vec<Input>> {
+        let (path, bare) = (path.as_ref(), Compiler { inputs: <_>::default(), ..self.borrowed() });
+        bare.run(path, |machine, project| {
+            let load = || job_files::load(machine, path);
+            let root = bare.root(machine, load, None, &bare.policies_in(project))?.as_record();
+            let declared = root.map_or(Ok(None), |root| machine.lookup(root, machine.var))?;
+            let declared = declared.and_then(Value::as_record);
+            Ok(declared.map(|it| inspect::inputs(machine, it)).unwrap_or_default())
+        })
     }
 
     /// The documentation of something built in, such as `stanza.check` or `std.join`, or with a

@@ -5,7 +5,6 @@ mod check;
 mod definitions;
 mod deploying;
 mod environments;
-#[cfg(feature = "lsp")]
 pub(crate) mod examine;
 mod fixing;
 mod format;
@@ -24,6 +23,7 @@ mod reading;
 mod render;
 mod rule_pages;
 mod rules;
+mod serialize;
 mod settings;
 mod submission;
 mod testing;
@@ -35,13 +35,16 @@ mod vendor;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::time::Instant;
+
+use indexmap::IndexMap;
 
 pub use across::GraphFormat;
 pub use deploying::DeploymentSettings;
 pub use fixing::{AppliedFix, Fixed, FixedFile};
 pub use import::Imported;
 pub use listing::Listing;
-pub use output::{Compiled, Job, Json, OutputFormat};
+pub use output::{Compiled, Error, Job, Json, OutputFormat};
 pub use render::Rendered;
 pub use rules::rules;
 pub use testing::Tested;
@@ -69,6 +72,7 @@ pub struct Compiler<L = DiskLoader> {
     pub(crate) loader: L,
     inputs: Inputs,
     policies: Vec<PathBuf>,
+    libraries: IndexMap<String, PathBuf>,
     /// The name of the chosen environment.
     chosen: Option<String>,
     lenient: bool,
@@ -82,6 +86,7 @@ pub struct Compiler<L = DiskLoader> {
     impure_functions: Option<ImpureFunctions>,
     limits: Limits,
     pub(crate) cancelled: Arc<AtomicBool>,
+    deadline: Option<Instant>,
     /// Set only within a call that reads many files.
     runaways: Option<Arc<Runaways>>,
     hashes: Arc<Hashes>,
@@ -107,6 +112,7 @@ impl<L: Loader> Compiler<L> {
             loader,
             inputs: Inputs::default(),
             policies: Vec::new(),
+            libraries: IndexMap::new(),
             chosen: None,
             lenient: false,
             nomad: None,
@@ -117,6 +123,7 @@ impl<L: Loader> Compiler<L> {
             impure_functions: None,
             limits: Limits::default(),
             cancelled: Arc::default(),
+            deadline: None,
             runaways: None,
             hashes: Arc::default(),
         }
@@ -128,6 +135,7 @@ impl<L: Loader> Compiler<L> {
             loader,
             inputs: self.inputs.clone(),
             policies: self.policies.clone(),
+            libraries: self.libraries.clone(),
             chosen: self.chosen.clone(),
             lenient: self.lenient,
             nomad: self.nomad,
@@ -138,6 +146,7 @@ impl<L: Loader> Compiler<L> {
             impure_functions: self.impure_functions,
             limits: self.limits,
             cancelled: self.cancelled.clone(),
+            deadline: self.deadline,
             runaways: self.runaways.clone(),
             hashes: Arc::default(),
         }
@@ -180,6 +189,13 @@ impl<L: Loader> Compiler<L> {
     #[must_use]
     pub fn policy(mut self, path: impl Into<PathBuf>) -> Self {
         self.policies.push(path.into());
+        self
+    }
+
+    /// Makes `import "@name/…"` look in this folder of the loader's, whatever `jobc.toml` says.
+    #[must_use]
+    pub fn library(mut self, name: impl Into<String>, folder: impl Into<PathBuf>) -> Self {
+        self.libraries.insert(name.into(), folder.into());
         self
     }
 
@@ -237,6 +253,20 @@ impl<L: Loader> Compiler<L> {
     #[must_use]
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
+        self
+    }
+
+    /// Stops each evaluation, with an error, soon after any thread sets this flag.
+    #[must_use]
+    pub fn cancelled_by(mut self, flag: Arc<AtomicBool>) -> Self {
+        self.cancelled = flag;
+        self
+    }
+
+    /// Stops each evaluation, with an error, soon after this time. Nothing else reads a clock.
+    #[must_use]
+    pub fn deadline(mut self, deadline: Instant) -> Self {
+        self.deadline = Some(deadline);
         self
     }
 
@@ -393,6 +423,7 @@ impl<L: Loader> Compiler<L> {
             loader: &self.loader,
             host: &HOST,
             libraries: Default::default(),
+            given_libraries: &self.libraries,
             hashes: &self.hashes,
             levels: Default::default(),
             target: self.nomad.map(|version| version.0),
@@ -400,6 +431,7 @@ impl<L: Loader> Compiler<L> {
             lenient,
             limits: self.limits,
             cancelled: &self.cancelled,
+            deadline: self.deadline,
             runaways: self.runaways.as_deref(),
             allows_missing_files: self.allows_missing_files,
             impure_functions: self.impure_functions,
@@ -426,6 +458,10 @@ fn run_on<'a, T>(
 fn finish<T>(machine: &Machine, value: Outcome<T>) -> Compiled<T> {
     let value = value.map_err(|fault| machine.report(fault)).ok();
     machine.run_deferred_checks();
+    // Work that passes over errors, as `doc` does, may have been cut short without one.
+    if let Some(problem) = machine.settings.interruption().filter(|_| machine.error_count() == 0) {
+        machine.complain(problem);
+    }
     let mut diagnostics = machine.diagnostics();
     job_files::fold_placeholders(machine, &mut diagnostics);
     Compiled { value: value.filter(|_| !diagnostics.iter().any(Diagnostic::is_error)), diagnostics }

@@ -1,7 +1,5 @@
-//! The loaders behind `import`: one notes which files a job reads, and one shows the disk as it
-//! will be once they have moved.
+//! The loader behind `import`, which shows the disk as it will be once a job's files have moved.
 
-use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -11,36 +9,6 @@ use crate::lang::source::{Loader, MemoryLoader, normalize};
 /// One spelling for each path, by its text alone: the new folder may not exist yet.
 pub fn absolute(path: &Path) -> PathBuf {
     normalize(&std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.to_owned()))
-}
-
-pub struct Watched<'l, L> {
-    loader: &'l L,
-    /// The files that were read, and those that were only seen in a folder.
-    pub read: RefCell<BTreeSet<PathBuf>>,
-    pub listed: RefCell<BTreeSet<PathBuf>>,
-}
-
-impl<'l, L> Watched<'l, L> {
-    pub fn new(loader: &'l L) -> Self {
-        Watched { loader, read: RefCell::default(), listed: RefCell::default() }
-    }
-}
-
-impl<L: Loader> Loader for Watched<'_, L> {
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        self.loader.read(path).inspect(|_| _ = self.read.borrow_mut().insert(path.to_owned()))
-    }
-
-    fn canonical(&self, path: &Path) -> PathBuf {
-        self.loader.canonical(path)
-    }
-
-    fn list(&self, folder: &Path) -> io::Result<Vec<String>> {
-        let names = self.loader.list(folder)?;
-        let files = names.iter().filter(|name| !name.ends_with('/'));
-        self.listed.borrow_mut().extend(files.map(|name| folder.join(name)));
-        Ok(names)
-    }
 }
 
 pub struct Moved<'l, L> {

@@ -22,7 +22,35 @@ impl<T> Compiled<T> {
     pub fn into_result(self) -> Result<T, Vec<Diagnostic>> {
         self.value.ok_or(self.diagnostics)
     }
+
+    /// The same as [`Compiled::into_result`], with an error that `?` can pass on.
+    pub fn or_error(self) -> Result<T, Error> {
+        Ok(self.into_result()?)
+    }
 }
+
+/// Why a call gave no value. Its `Display` has a line for each error.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Error {
+    /// The errors, and any warnings.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl From<Vec<Diagnostic>> for Error {
+    fn from(diagnostics: Vec<Diagnostic>) -> Error {
+        Error { diagnostics }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let errors = self.diagnostics.iter().filter(|it| it.is_error());
+        out.write_str(&Vec::from_iter(errors.map(Diagnostic::to_string)).join("\n"))
+    }
+}
+
+impl std::error::Error for Error {}
 
 /// How [`Compiler::eval_as`](crate::Compiler::eval_as) writes a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,6 +7,7 @@
 //! | `json`, after a program | its value, in the same order but for white space |
 //! | `text`, after a program | its diagnostics in short form; with no such block it has none |
 //! | `console` | `$ jobc …` lines, run among the page's files, each with all that it prints |
+//! | `rust`, in `embedding.md` | a doctest, which `src/lib.rs` includes |
 //! | `sh` | `cargo` commands; `cargo run --release -- …` must succeed in the project's folder |
 
 use std::collections::BTreeMap;
@@ -150,6 +151,7 @@ fn faults_of_page(path: &Path) -> Vec<String> {
             }
             (None, "console") => files.run_transcript(&block.text),
             (None, "sh") => block.text.lines().try_for_each(run_shell_line),
+            (None, "rust") if path.ends_with("embedding.md") => Ok(()),
             (None, other) => Err(format!("nothing runs a `{other}` block here")),
         };
         faults.extend(outcome.err().map(|why| format!("{}:{}: {why}", path.display(), block.line)));

@@ -2,9 +2,12 @@
 
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
 use std::{io, thread};
 
-use jobc::{Compiler, Diagnostic, Loader, MemoryLoader, Severity};
+use jobc::{Compiler, Diagnostic, Loader, MemoryLoader, RecordingLoader, Severity};
 use serde_json::{Value, json};
 
 const JOB: &str = "job.shop.group.web.task.app = { driver = \"docker\", config.image = \"a:1\" }\n";
@@ -212,4 +215,148 @@ fn threads_that_share_a_compiler_get_the_same_bytes() {
             assert_eq!(thread.join().unwrap(), first);
         }
     });
+}
+
+#[test]
+fn an_error_shows_each_error_and_keeps_the_warnings() {
+    let program =
+        format!("{JOB}if true {{ warn \"one\" }}\njob.shop = {{ tpye = 1, priority = 0 }}");
+    let error = compiler(&program).build("main.jl").or_error().unwrap_err();
+    assert_eq!(error.diagnostics.len(), 3, "{error}");
+    let shown = Box::<dyn std::error::Error + Send + Sync>::from(error).to_string();
+    assert_eq!(shown.lines().filter(|line| line.contains(": error: ")).count(), 2);
+    assert_eq!(shown.lines().count(), 2);
+}
+
+#[test]
+fn inputs_are_as_declared_whatever_they_are_given() {
+    let program = r#"
+        ## The image's version.
+        var.tag: String
+        var.env: "dev" | "prod" ?= "dev"
+        var.debug ?= false
+        var.image ?= "shop:\(var.tag)"
+        var.db: { port: Nat ?= 5432, password: Secret ?= "hunter2" }
+        var.labels: Map(String) ?= { a = "b" }
+        job.shop.tpye = 1
+    "#;
+    let files = files(program).with("policy.jl", "var.owner: String");
+    let compiler = Compiler::with_loader(files).policy("policy.jl").var("tag", "1").var("x", "1");
+    let inputs = compiler.inputs("main.jl").or_error().unwrap();
+    let row = |it: &jobc::Input| {
+        json!([it.name, it.contract, it.default, it.is_required, it.is_secret, it.choices])
+    };
+    let expected = json!([
+        ["tag", "String", null, true, false, []],
+        ["env", "\"dev\" | \"prod\"", "\"dev\"", false, false, ["dev", "prod"]],
+        ["debug", "Any", "false", false, false, [true, false]],
+        ["image", "Any", "\"shop:\\(var.tag)\"", false, false, []],
+        ["db.port", "Nat", "5432", false, false, []],
+        ["db.password", "Secret", "(secret)", false, true, []],
+        ["labels", "Map(String)", "{ a = \"b\" }", false, false, []],
+        ["owner", "String", null, true, false, []],
+    ]);
+    assert_eq!(inputs.iter().map(row).collect::<Value>(), expected);
+    assert_eq!(inputs[0].doc, "The image's version.");
+}
+
+#[test]
+fn the_inputs_of_hcl_are_its_variables() {
+    let hcl = "variable \"zones\" {\n  type = list(string)\n  description = \"Where.\"\n}\n\
+        variable \"n\" { default = 2 }\njob \"a\" {}";
+    let compiler = Compiler::with_loader(MemoryLoader::new().with("a.hcl", hcl));
+    let [zones, count] = &compiler.inputs("a.hcl").or_error().unwrap()[..] else { panic!() };
+    assert_eq!((&*zones.name, zones.is_required, &*zones.doc), ("zones", true, "Where."));
+    assert_eq!(
+        (&*count.name, count.is_required, count.default.as_deref()),
+        ("n", false, Some("2"))
+    );
+}
+
+#[test]
+fn a_recording_has_the_files_read_and_sought_and_the_folders_listed() {
+    let files = files("a = hcl.fileset(\"texts\", \"*\")\nb = import \"b.json\"");
+    let loader = RecordingLoader::new(files.with("b.json", "1").with("texts/a", ""));
+    eval(&Compiler::with_loader(&loader)).unwrap();
+    let reads = loader.take();
+    assert_eq!(Vec::from_iter(reads.files), ["b.json", "main.jl"].map(PathBuf::from));
+    assert_eq!(Vec::from_iter(reads.missing), [PathBuf::from("jobc.toml")]);
+    assert!(reads.folders.iter().any(|it| it.ends_with("texts")), "{:?}", reads.folders);
+    assert_eq!(loader.take(), Default::default());
+}
+
+#[test]
+fn a_library_in_code_wins_over_the_project() {
+    let files = files("[import \"@a/n.jl\", import \"@b/n.jl\"]")
+        .with("jobc.toml", "libraries = { a = \"one\", b = \"one\" }")
+        .with("one/n.jl", "1")
+        .with("two/n.jl", "2");
+    let shared: Arc<dyn Loader + Send + Sync> = Arc::new(files);
+    let compiler = Compiler::with_loader(Box::new(shared)).library("b", "two");
+    assert_eq!(eval(&compiler).unwrap(), json!([1, 2]));
+}
+
+/// Cancels when the program, which is by then running, imports a file.
+struct Cancelling(Arc<AtomicBool>);
+
+impl Loader for Cancelling {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.0.fetch_or(path.ends_with("n.txt"), Ordering::Relaxed);
+        let endless = "let f = fn(n) => if n == 0 then 1 else f(n - 1) + f(n - 1)\n\
+            f(len(hcl.file(\"n\" + \".txt\")))";
+        files(endless).with("n.txt", [b'x'; 60]).read(path)
+    }
+}
+
+#[test]
+fn a_flag_or_a_deadline_stops_the_work_with_one_error() {
+    let messages = |found: Vec<Diagnostic>| Vec::from_iter(found.into_iter().map(|it| it.message));
+    let flag = Arc::new(AtomicBool::new(false));
+    let cancelled = Compiler::with_loader(Cancelling(flag.clone())).cancelled_by(flag);
+    assert_eq!(messages(eval(&cancelled).unwrap_err()), ["evaluation was cancelled"]);
+
+    let late = Compiler::with_loader(files(JOB).with("b.jl", JOB)).deadline(Instant::now());
+    for found in [
+        late.build("main.jl").diagnostics,
+        late.check(["main.jl", "b.jl"]),
+        late.inputs("main.jl").diagnostics,
+        late.doc(None, "stanza").diagnostics,
+    ] {
+        assert_eq!(messages(found), ["evaluation passed its deadline"]);
+    }
+}
+
+#[test]
+fn an_editor_answers_each_question() {
+    let text = "## Twice.\nlet double = fn(n: Int) => n * 2\njob.shop.priority = double(21) # é";
+    let compiler = compiler(text);
+    let (editor, call) = (compiler.editor("./main.jl"), text.rfind("double").unwrap());
+    let declared = text.find("double").unwrap();
+
+    let hover = editor.hover(call).unwrap();
+    assert_eq!((hover.bytes, &*hover.about.doc), (call..call + 6, "Twice."));
+    let found = editor.complete(text.find("priority").unwrap() + 2);
+    assert!(found.iter().any(|it| it.about.name == "datacenters" && it.kind == "field"));
+    assert_eq!(&text[found[0].bytes.clone()], "priority");
+    assert_eq!(editor.signature(call + 7).unwrap().parameters[0].name, "n");
+    let place = editor.definition(call).unwrap();
+    assert_eq!((place.path, place.bytes.start), ("main.jl".into(), declared));
+    assert_eq!(editor.references(call).len(), 2);
+    let edits = editor.rename(call, "twice").unwrap();
+    assert_eq!(Vec::from_iter(edits.iter().map(|it| it.0.bytes.start)), [declared, call]);
+    assert!(editor.rename(call, "two words").is_err());
+    assert_eq!(editor.outline()[0].kind, "function");
+
+    for offset in [text.len() - 1, usize::MAX] {
+        assert_eq!((editor.hover(offset), editor.complete(offset)), (None, Vec::new()));
+    }
+}
+
+#[test]
+fn an_editor_answers_in_hcl() {
+    let text = "job \"a\" {\n  priority = 1\n  \n}";
+    let compiler = Compiler::with_loader(MemoryLoader::new().with("a.nomad.hcl", text));
+    let editor = compiler.editor("a.nomad.hcl");
+    assert_eq!(editor.hover(text.find("priority").unwrap()).unwrap().about.name, "priority");
+    assert!(editor.complete(text.len() - 2).iter().any(|it| it.about.name == "datacenters"));
 }

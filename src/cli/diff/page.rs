@@ -57,7 +57,7 @@ pub fn json(comparisons: &[Comparison], has_files: bool) -> Value {
     let (mut jobs, mut unread) = (Vec::new(), Vec::new());
     for comparison in comparisons {
         for (file, diff) in &comparison.diffs {
-            let mut job = changes::json(diff);
+            let mut job = json!(diff);
             if has_files {
                 job["file"] = file.to_string_lossy().into();
             }

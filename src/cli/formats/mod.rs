@@ -1,14 +1,16 @@
 //! Reports for programs: each is one text for a whole run.
 
 mod github;
-mod json;
 mod sarif;
 
 pub use github::github;
-pub use json::json;
 pub use sarif::sarif;
 
 use jobc::{Diagnostic, Label};
+
+pub fn json(diagnostics: &[Diagnostic]) -> String {
+    format!("{:#}\n", serde_json::json!(diagnostics))
+}
 
 fn severity(diagnostic: &Diagnostic) -> &'static str {
     if diagnostic.is_error() { "error" } else { "warning" }

@@ -80,7 +80,7 @@ impl Page<'_> {
 
     pub fn json(&self) -> Value {
         let JobPlan { diff, extras, answer, is_stopped, .. } = &self.plan;
-        let mut job = changes::json(diff);
+        let mut job = json!(diff);
         for (index, group) in diff.groups.iter().enumerate() {
             job["groups"][index]["allocations"] = json!(self.allocations(group));
         }

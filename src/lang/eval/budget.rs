@@ -1,7 +1,6 @@
 //! Counts an evaluation's steps, memory and stack, and stops it at a limit.
 
 use std::cell::Cell;
-use std::sync::atomic::Ordering;
 
 use bumpalo::Bump;
 
@@ -109,8 +108,8 @@ impl Machine<'_> {
         if let Some(fault) = self.budget.halted.get() {
             return Err(fault);
         }
-        if self.settings.cancelled.load(Ordering::Relaxed) {
-            return Err(self.halt("evaluation was cancelled".to_owned(), site));
+        if let Some(problem) = self.settings.interruption() {
+            return Err(self.halt_with(|| problem));
         }
         let allowance = self.settings.limits.memory_for(self.source_sites.get());
         if self.memory_in_use().saturating_add(bytes) > allowance {

@@ -4,7 +4,8 @@ use std::cell::{Cell, RefCell};
 use std::ops::Range;
 use std::path::PathBuf;
 use std::rc::Rc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
 
 use bumpalo::Bump;
 use indexmap::IndexMap;
@@ -23,7 +24,7 @@ use super::runaways::{Runaways, Suspects};
 use super::sealed::{Hashes, Sealed};
 use super::waivers::Waivers;
 use super::{Block, Env, Host, Notation, Thunk, Value, Version};
-use crate::lang::diagnostic::Level;
+use crate::lang::diagnostic::{Code, Level, Problem};
 use crate::lang::pattern::Pattern;
 use crate::lang::resolve::{Findings, Globals, Name, Names};
 use crate::lang::source::{Loader, Site, Sources, Span};
@@ -37,6 +38,8 @@ pub struct Settings<'a> {
     pub host: &'static Host,
     /// The folders that `import "@name/…"` looks in.
     pub libraries: IndexMap<String, PathBuf>,
+    /// Those that the caller gives. They win over the project's.
+    pub given_libraries: &'a IndexMap<String, PathBuf>,
     pub hashes: &'a Hashes,
     /// Whether what the stdlib marks as `late` is only a warning.
     pub lenient: bool,
@@ -52,6 +55,7 @@ pub struct Settings<'a> {
     pub limits: Limits,
     /// Set by another thread, once the result is no longer wanted.
     pub cancelled: &'a AtomicBool,
+    pub deadline: Option<Instant>,
     /// Set if many programs share their libraries.
     pub runaways: Option<&'a Runaways>,
 }
@@ -59,6 +63,17 @@ pub struct Settings<'a> {
 impl Settings<'_> {
     pub fn target(&self) -> Option<Version> {
         self.target.or(self.project_target)
+    }
+
+    /// The error to give, if the caller no longer wants the result.
+    pub fn interruption(&self) -> Option<Problem> {
+        let message = match self.deadline {
+            _ if self.cancelled.load(Ordering::Relaxed) => "evaluation was cancelled",
+            // Only a deadline reads the clock, since WebAssembly may have none.
+            Some(deadline) if Instant::now() >= deadline => "evaluation passed its deadline",
+            _ => return None,
+        };
+        Some(Problem::new(Code::Limit, message))
     }
 }
 

@@ -8,10 +8,9 @@ mod doc;
 mod explain;
 mod path;
 
-pub use doc::{Documentation, document};
+pub use doc::{Documentation, Input, Item as DocItem, Section as DocSection, document, inputs};
 pub use explain::{Explanation, explain};
 pub use path::Path;
-#[cfg(feature = "lsp")]
 pub use {
     doc::entries::{Entry, Reader},
     explain::values::Printer,

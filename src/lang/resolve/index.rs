@@ -1,5 +1,4 @@
 //! What each name of a file means, noted on request while the file is resolved.
-#![cfg_attr(not(feature = "lsp"), allow(dead_code))]
 
 use super::scopes::Scope;
 use super::{Findings, Name, Resolver, Visibility};

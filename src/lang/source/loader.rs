@@ -35,23 +35,29 @@ pub trait Loader {
     }
 }
 
-impl<L: Loader + ?Sized> Loader for &L {
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        (**self).read(path)
-    }
+macro_rules! load_through {
+    ($($pointer:ty),*) => {$(
+        impl<L: Loader + ?Sized> Loader for $pointer {
+            fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+                (**self).read(path)
+            }
 
-    fn canonical(&self, path: &Path) -> PathBuf {
-        (**self).canonical(path)
-    }
+            fn canonical(&self, path: &Path) -> PathBuf {
+                (**self).canonical(path)
+            }
 
-    fn list(&self, folder: &Path) -> io::Result<Vec<String>> {
-        (**self).list(folder)
-    }
+            fn list(&self, folder: &Path) -> io::Result<Vec<String>> {
+                (**self).list(folder)
+            }
 
-    fn entries(&self, folder: &Path) -> io::Result<Vec<(OsString, bool)>> {
-        (**self).entries(folder)
-    }
+            fn entries(&self, folder: &Path) -> io::Result<Vec<(OsString, bool)>> {
+                (**self).entries(folder)
+            }
+        }
+    )*};
 }
+
+load_through!(&L, Box<L>, std::sync::Arc<L>);
 
 /// Reads regular files from disk.
 #[derive(Clone, Copy, Debug, Default)]

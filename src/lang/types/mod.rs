@@ -26,7 +26,6 @@ use std::cell::{Cell, RefCell};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::model::Type;
-#[cfg(feature = "lsp")]
 pub use self::survey::{Entry, Signature, Survey};
 
 use self::conform::Expected;

@@ -1,5 +1,4 @@
 //! What the checker knows of each place in one file, for an editor.
-#![cfg_attr(not(feature = "lsp"), allow(dead_code))]
 
 use super::conform::Expected;
 use super::contracts::is_for_secrets;

@@ -134,6 +134,7 @@ impl Project {
 
     pub fn configure(&self, machine: &mut Machine) {
         machine.settings.libraries = self.libraries.clone();
+        machine.settings.libraries.extend(machine.settings.given_libraries.clone());
         let copies = self.vendors.iter().flat_map(super::Vendor::copies);
         machine.seal(copies);
         machine.settings.project_target = self.nomad.map(|version| version.0);

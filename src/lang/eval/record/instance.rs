@@ -97,7 +97,6 @@ impl<'a> Instance<'a> {
     }
 
     /// Each pair of braces, with its frame.
-    #[cfg(feature = "lsp")]
     pub fn frames(&self) -> impl Iterator<Item = (&'a Braces<'a>, Env<'a>)> + use<'a> {
         let frames = self.layers.get().iter().map(|(frame, _)| *frame);
         self.layout.layers.iter().map(|layer| layer.braces).zip(frames)

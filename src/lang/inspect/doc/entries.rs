@@ -97,7 +97,7 @@ impl<'m, 'a> Reader<'m, 'a> {
         entries
     }
 
-    fn entry(&self, instance: &'a Instance<'a>, id: u32) -> Entry<'a> {
+    pub(super) fn entry(&self, instance: &'a Instance<'a>, id: u32) -> Entry<'a> {
         let machine = self.machine;
         let all = machine.history(instance, id);
         let is_sure = |touch: &Touch| !matches!(touch.fate, Fate::Doubtful | Fate::Skipped);
@@ -217,7 +217,7 @@ impl<'m, 'a> Reader<'m, 'a> {
         format!("({}){}", parameters.collect::<Vec<_>>().join(", "), contract(function.result).0)
     }
 
-    fn assignment(&self, winner: Option<&Touch<'a>>, contracts: &[Value<'a>]) -> String {
+    pub(super) fn assignment(&self, winner: Option<&Touch<'a>>, contracts: &[Value<'a>]) -> String {
         let Some(touch @ Touch { write, .. }) = winner else { return String::new() };
         // Evaluation finds the secrets that are passed to functions.
         value_of(self.machine, touch);

@@ -1,13 +1,17 @@
 //! `jobc doc`: what a schema, a function or a library offers, read from its source.
 
 pub mod entries;
+mod inputs;
 mod markdown;
 mod spelling;
 mod terminal;
 
 use std::fmt;
 
+use serde::Serialize;
+
 use self::entries::{Entry, Reader};
+pub use self::inputs::{Input, inputs};
 use super::path::{Key, Path};
 use super::{joined, quietly};
 use crate::lang::diagnostic::{Code, Problem, words};
@@ -28,6 +32,11 @@ pub struct Documentation {
 }
 
 impl Documentation {
+    /// The subject, and then each block that is nested in it.
+    pub fn sections(&self) -> &[Section] {
+        &self.sections
+    }
+
     /// A page that has every nested block too, with no final newline.
     pub fn to_markdown(&self) -> String {
         joined(&markdown::page(&self.sections))
@@ -40,25 +49,36 @@ impl fmt::Display for Documentation {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-struct Section {
-    path: String,
-    subject: Item,
-    items: Vec<Item>,
+/// One schema, field, function or library in a [`Documentation`].
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Section {
+    /// As in `stanza.group.network`.
+    pub path: String,
+    /// What the section is about.
+    pub subject: Item,
+    /// Its fields and functions.
+    pub items: Vec<Item>,
 }
 
 /// A field or a function, as text.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct Item {
+    /// Its name in the record that has it.
     pub name: String,
     /// What follows the name: `: Nat ?= 1`, or `(list, separator)`.
     pub signature: String,
+    /// Its `##` comment. Indented lines are examples.
     pub doc: String,
+    /// Whether it is a field that must be given a value.
     pub is_required: bool,
+    /// Whether it is a function.
     pub is_function: bool,
     /// The path under which its own fields are listed.
-    block: Option<String>,
+    pub block: Option<String>,
     /// The name of its file, if the items of its record come from several.
+    #[serde(skip)]
     topic: Option<String>,
 }
 
