@@ -5,13 +5,20 @@ use std::{env, fs};
 
 use serde_json::{Map, Value, from_slice};
 
-use crate::measure::{Measured, Run, measure};
+use crate::measure::{Measured, Run, measure, write_loop};
+use crate::server::{Server, Setup};
 use crate::table::{at_least, at_most, cost, heading, ratio, row, time};
 use crate::{Result, workload};
 
 const GROUPS: [usize; 4] = [1, 100, 1000, 10_000];
 const NOMAD: &str = "nomad job run -output deploy.nomad.hcl";
 pub const CUE: &str = "cue export deploy.cue";
+
+/// Each job is read from its own folder, where the files that it names are.
+const VALIDATE: &str = r#"find . -name '*.hcl' ! -name '*vars*' | while read -r file; do
+  (cd "${file%/*}" && ./nomad job validate -address="$1" "./${file##*/}" </dev/null) || :
+done
+"#;
 
 /// What jobc writes out, and the small jobs in CUE and Nickel leave to Nomad's server.
 const NOMAD_DEFAULTS: [&str; 15] = [
@@ -58,7 +65,7 @@ pub fn groups() -> Result<()> {
         let (nickel, jsonnet) = ("nickel export deploy.ncl", "jrsonnet deploy.jsonnet");
         let all = deploy(groups, ["jobc build deploy.jl", NOMAD, CUE, nickel, jsonnet])?;
         let [own, checking @ .., jsonnet] = &all;
-        let speed = at_least(speedup(own, checking), if groups == 1 { 3.0 } else { 6.0 });
+        let speed = at_least(speedup(own, checking), if groups == 1 { 5.0 } else { 10.0 });
         let memory = own.mebibytes / jsonnet.mebibytes;
         let memory = if groups < 1000 { ratio(memory) } else { at_most(memory, 1.0) };
         row([groups.to_string()].into_iter().chain(all.iter().map(cost)).chain([speed, memory]));
@@ -84,12 +91,16 @@ pub fn corpus() -> Result<()> {
     if !Path::new(&corpus).is_dir() {
         return Err(format!("CORPUS is {}, which is not a folder", corpus.display()).into());
     }
-    heading("A folder of jobs", &["jobc check", "Ten runs of Nomad", "Nomad ÷ jobc"]);
-    let small = workload::write("deploy", 1)?;
+    heading("A folder of jobs", &["jobc check", "A loop of `nomad job validate`", "Nomad ÷ jobc"]);
+    let (folder, server) = (tempfile::tempdir()?, Server::start_with(Setup::default()));
+    let validate = format!("sh {} {}", write_loop(folder.path(), VALIDATE)?, server.address);
     let check = Run::new("jobc check .", Path::new(&corpus)).reporting_errors(true);
-    let [own, nomad] = measure([check, Run::new(NOMAD, small.path())])?;
-    let ten_runs = 10.0 * nomad.milliseconds;
-    row([cost(&own), time(ten_runs), at_least(ten_runs / own.milliseconds, 1.0)]);
+    let [own, nomad] = measure([check, Run::new(&validate, Path::new(&corpus))])?;
+    if !String::from_utf8_lossy(&nomad.printed).contains("Job validation successful") {
+        return Err("Nomad found no valid job in CORPUS".into());
+    }
+    let speed = at_least(nomad.milliseconds / own.milliseconds, 100.0);
+    row([cost(&own), time(nomad.milliseconds), speed]);
     Ok(())
 }
 
@@ -106,7 +117,7 @@ pub fn fleet() -> Result<()> {
     }
     let mut jobs = Value::from(jobs);
     drop_defaults(&mut jobs);
-    beside_languages("500 small jobs", &jobs, &all)
+    beside_languages("500 small jobs", &jobs, &all, |it| at_least(it, 4.0))
 }
 
 fn drop_defaults(value: &mut Value) {
@@ -125,10 +136,10 @@ pub fn pipelines() -> Result<()> {
     let lines =
         ["jobc eval pipelines.jl", "cue export pipelines.cue", "nickel export pipelines.ncl"];
     let all = measure(lines.map(|line| Run::new(line, folder.path())))?;
-    beside_languages("1,000 pipelines", &from_slice(&all[0].printed)?, &all)
+    beside_languages("1,000 pipelines", &from_slice(&all[0].printed)?, &all, ratio)
 }
 
-fn beside_languages(title: &str, value: &Value, all: &[Measured; 3]) -> Result<()> {
+fn beside_languages(title: &str, value: &Value, all: &[Measured; 3], judged: fn(f64) -> String) -> Result<()> {
     let [own, peers @ ..] = all;
     for (name, peer) in ["CUE", "Nickel"].iter().zip(peers) {
         if from_slice::<Value>(&peer.printed)? != *value {
@@ -136,6 +147,6 @@ fn beside_languages(title: &str, value: &Value, all: &[Measured; 3]) -> Result<(
         }
     }
     heading(title, &["jobc", "CUE", "Nickel", "Faster of the two ÷ jobc"]);
-    row(all.iter().map(cost).chain([ratio(speedup(own, peers))]));
+    row(all.iter().map(cost).chain([judged(speedup(own, peers))]));
     Ok(())
 }

@@ -49,6 +49,14 @@ pub fn command(tool: &str, folder: &Path) -> Result<Command> {
     Ok(command)
 }
 
+/// Writes a shell script in which `./nomad` stands for Nomad's command, and gives its path.
+pub fn write_loop(folder: &Path, script: &str) -> Result<String> {
+    let nomad = format!("'{}'", program("nomad")?.to_string_lossy().replace('\'', r"'\''"));
+    let path = folder.join("loop.sh");
+    fs::write(&path, script.replace("./nomad", &nomad))?;
+    Ok(path.display().to_string())
+}
+
 fn missing(tool: &str) -> String {
     format!("cannot run `{tool}`; put it on PATH, or set {}", variable(tool))
 }

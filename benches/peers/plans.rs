@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, from_slice};
 
-use crate::measure::{Run, command, measure, program};
+use crate::measure::{Run, command, measure, write_loop};
 use crate::server::{Server, Setup};
 use crate::table::{at_least, cost, heading, row, time};
 use crate::{Result, workload};
@@ -31,11 +31,10 @@ pub fn plan() -> Result<()> {
         server.request("PUT", "jobs", &from_slice(&fs::read(file)?)?)?;
     }
     fs::remove_dir_all(folder.join(".built"))?;
-    let nomad = format!("'{}'", program("nomad")?.to_string_lossy().replace('\'', r"'\''"));
-    fs::write(folder.join("loop.sh"), LOOP.replace("./nomad", &nomad))?;
+    let script = write_loop(folder, LOOP)?;
 
     let lines =
-        [format!("jobc plan . --format json --address {address}"), format!("sh loop.sh {address}")];
+        [format!("jobc plan . --format json --address {address}"), format!("sh {script} {address}")];
     let [own, nomad] = measure(lines.each_ref().map(|line| Run::new(line, folder)))?;
     let plan: Value = from_slice(&own.printed)?;
     let jobs = plan["jobs"].as_array().into_iter().flatten();

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use jobc::{Compiler, Loader, NomadVersion};
+use jobc::{Compiler, Limits, Loader, NomadVersion};
 
 use crate::failure::Failure;
 use crate::files::{CommandLoader, named};
@@ -33,6 +33,9 @@ pub struct Options {
     /// For check, diff and import: take the content of a missing file as unknown, and go on
     #[arg(long)]
     pub allow_missing_files: bool,
+    /// Allow N times the usual steps, memory and sizes
+    #[arg(long, value_name = "N", default_value = "1", hide_default_value = true, value_parser = clap::value_parser!(u32).range(1..))]
+    pub raise_limits: u32,
     /// Fail on warnings too
     #[arg(long)]
     pub deny_warnings: bool,
@@ -149,6 +152,7 @@ impl Options {
     pub fn compiler_with<L: Loader>(&self, loader: L) -> Result<Compiler<L>, Failure> {
         let mut compiler = Compiler::with_loader(loader)
             .lenient(self.lenient)
+            .limits(Limits::default().raised(self.raise_limits))
             .allow_missing_files(self.allow_missing_files)
             .environment(inputs_in_environment()?);
         compiler = self.nomad.into_iter().fold(compiler, Compiler::nomad);

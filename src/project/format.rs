@@ -7,6 +7,7 @@ use bumpalo::Bump;
 use super::{Compiled, Compiler};
 use crate::lang::diagnostic::{Problem, Publisher, cannot_read};
 use crate::lang::format::format;
+use crate::lang::data::size;
 use crate::lang::source::{Loader, Role, Sources, read_text};
 use crate::lang::stack::with_room;
 
@@ -27,7 +28,8 @@ impl<L: Loader> Compiler<L> {
                 Ok(text) => {
                     let text = &*arena.alloc_str(&text);
                     let file = sources.add(path.to_owned(), text, Role::User);
-                    with_room(|| format(&arena, file, text, self.limits.file_bytes))
+                    let tree = size::bytes_to_parse(size::PROGRAM, text);
+ self.limits.admit_tree(file, tree).map_err(|problem| vec![problem]).and_then(|()| with_room(|| format(&arena, file, text, self.limits.file_bytes)))
                 }
                 Err(unread) => Err(vec![cannot_read(&arena, &sources, path, unread)]),
             };

@@ -214,7 +214,7 @@ impl<L: Loader> Compiler<L> {
             let source = machine.arena.alloc_str(&text);
             let file =
                 machine.sources.add(path.with_file_name("<imported>.jl"), source, Role::User);
-            machine.resolve_source(&machine.parse(file));
+            machine.resolve(&machine.parse(file), None);
             machine.diagnostics()
         });
         let unused = resolved.into_iter().filter(|it| it.rule == Code::Unused.rule().name);

@@ -25,7 +25,7 @@ pub fn load<'a>(machine: &Machine<'a>, path: &Path) -> Outcome<Value<'a>> {
     match convert(machine, machine.read(path, Role::User, Site::NONE)?, hcl::Reading::Job) {
         Some(converted) => {
             let converted = converted?;
-            let program = machine.resolve_source(&converted.file);
+            let program = machine.resolve(&converted.file, None);
             super::types::check_loops(machine, program, converted.loops);
             let (value, env) = machine.start(program, machine.top);
             machine.evaluate(value, env)

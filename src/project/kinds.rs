@@ -65,7 +65,7 @@ pub fn is_json_job(text: &str) -> bool {
 pub fn vars_format(machine: &Machine, file: FileId) -> Option<DataFormat> {
     let text = machine.sources.file(file).text;
     let start = after_comments(text);
-    let is_toml = || DataFormat::Toml.parse(machine.arena, file, text).is_ok();
+    let is_toml = || machine.parse_data(file, DataFormat::Toml).is_ok();
     if start.starts_with('{') {
         Some(DataFormat::Json)
     } else if start.starts_with("---") || start.matches([':', '=', '{', '\n']).next() == Some(":") {

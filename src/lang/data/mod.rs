@@ -1,7 +1,7 @@
 //! JSON, YAML and TOML as the language's own tree, so that errors land on their lines.
 
 mod json;
-mod size;
+pub mod size;
 mod toml;
 mod yaml;
 mod yaml_lookalikes;
@@ -11,7 +11,6 @@ use std::path::Path;
 
 use bumpalo::Bump;
 
-pub use self::size::{LINES_AND_COMMAS, Marks, check_size};
 pub use self::yaml::value_on_line;
 pub use self::yaml_lookalikes::refuse_lookalikes;
 use crate::lang::diagnostic::{Code, Problem, lookalike};
@@ -44,18 +43,14 @@ impl DataFormat {
         }
     }
 
-    fn marks(self) -> &'static [Marks] {
-        match self {
-            DataFormat::Json => size::JSON_MARKS,
-            DataFormat::Toml => size::TOML_MARKS,
-            // Its parser keeps a budget of its own.
-            DataFormat::Yaml => &[],
-        }
-    }
-
     /// About the most memory that a tree of this text takes.
     pub fn bytes_to_parse(self, text: &str) -> usize {
-        self.marks().iter().map(|marks| marks.bytes_in(text)).sum()
+        match self {
+            DataFormat::Json => size::bytes_to_parse(size::JSON, text),
+            DataFormat::Toml => size::bytes_to_parse(size::TOML, text),
+            // Its parser keeps a budget of its own.
+            DataFormat::Yaml => 0,
+        }
     }
 
     pub fn parse<'a>(
@@ -65,7 +60,6 @@ impl DataFormat {
         text: &'a str,
     ) -> Result<&'a Expr<'a>, Problem> {
         let tree = Tree { arena, file, text, format: self };
-        check_size(file, text, self.marks())?;
         with_room(|| match self {
             DataFormat::Json => json::parse(tree),
             DataFormat::Yaml => yaml::parse(tree),

@@ -1,8 +1,12 @@
-//! The memory that one evaluation starts with.
+//! The memory of one evaluation.
 
 use std::alloc::Layout;
+use std::cell::RefCell;
+use std::ops::Range;
+use std::ptr::NonNull;
 
 use bumpalo::Bump;
+use rustc_hash::FxHashMap;
 
 const HUGE_PAGE: usize = 2 << 20;
 
@@ -15,6 +19,48 @@ pub fn new_arena() -> Bump {
     let edge = arena.alloc_layout(skipped).as_ptr();
     ask_for_huge_page(edge.wrapping_sub(HUGE_PAGE));
     arena
+}
+
+/// Long strings that have room after them, so that adding to one copies only what is added.
+pub struct RoomyTexts<'a> {
+    arena: &'a Bump,
+    /// Each buffer with its size, by the bytes of it that are written.
+    buffers: RefCell<FxHashMap<Range<*const u8>, (NonNull<u8>, usize)>>,
+}
+
+impl<'a> RoomyTexts<'a> {
+    pub fn new(arena: &'a Bump) -> RoomyTexts<'a> {
+        RoomyTexts { arena, buffers: RefCell::default() }
+    }
+
+    /// Whether `text` can be added to in place.
+    pub fn has_room(&self, text: &str, added: usize) -> bool {
+        let buffers = self.buffers.borrow();
+        buffers.get(&text.as_bytes().as_ptr_range()).is_some_and(|it| text.len() + added <= it.1)
+    }
+
+    /// `text` and then `added`. `text` itself stays as it is.
+    #[expect(unsafe_code, reason = "a fold that makes 50,000 lines took over 1.5 GiB, and takes 20 MiB")]
+    pub fn extend(&self, text: &'a str, added: &str) -> &'a str {
+        let (length, mut buffers) = (text.len() + added.len(), self.buffers.borrow_mut());
+        let own = buffers.remove(&text.as_bytes().as_ptr_range()).filter(|it| length <= it.1);
+        let (start, size) = own.unwrap_or_else(|| {
+            let layout = Layout::array::<u8>(length + length / 2).expect("strings have a limit");
+            (self.arena.alloc_layout(layout), layout.size())
+        });
+        // SAFETY: the buffer has `size >= length` bytes, and lives as long as the arena. Only a new
+        // buffer, or the bytes past the longest string that was handed out of one, are written, so no
+        // string changes. Two strings end to end are UTF-8.
+        let joined = unsafe {
+            if own.is_none() {
+                start.as_ptr().copy_from_nonoverlapping(text.as_ptr(), text.len());
+            }
+            start.as_ptr().add(text.len()).copy_from_nonoverlapping(added.as_ptr(), added.len());
+            str::from_utf8_unchecked(std::slice::from_raw_parts(start.as_ptr(), length))
+        };
+        buffers.insert(joined.as_bytes().as_ptr_range(), (start, size));
+        joined
+    }
 }
 
 /// Bytes that have been handed out.

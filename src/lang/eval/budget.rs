@@ -5,11 +5,11 @@ use std::cell::Cell;
 use bumpalo::Bump;
 
 use super::arena::used;
-use super::limits::Limits;
+use super::limits::{Limits, RAISING};
 use super::{Fault, Machine, Outcome, State, Thunk};
 use crate::lang::diagnostic::words::size;
 use crate::lang::diagnostic::{Code, Problem};
-use crate::lang::source::Site;
+use crate::lang::source::{FileId, Site};
 
 /// How many steps pass between two looks at the other limits.
 const STEPS_PER_LOOK: u64 = 4096;
@@ -19,6 +19,8 @@ const STACK_SEGMENT: usize = 4 << 20;
 
 /// An evaluation is long once it has spent one part in so many of its steps or its memory.
 const LONG_PART: u64 = 16;
+
+pub const NO_END: &str = "look for a recursion or a loop with no end";
 
 const BYTES_PER_STEP: usize = 64;
 /// A hint may always look through so many names. Longer searches share one allowance.
@@ -111,13 +113,13 @@ impl Machine<'_> {
         if let Some(problem) = self.settings.interruption() {
             return Err(self.halt_with(|| problem));
         }
-        let allowance = self.settings.limits.memory_for(self.source_sites.get());
+        let allowance = self.settings.limits.memory_bytes;
         if self.memory_in_use().saturating_add(bytes) > allowance {
             return Err(self.halt(format!("evaluation needs more than {}", size(allowance)), site));
         }
         let spent = self.settings.limits.steps - self.budget.steps_left.get();
-        let is_long = spent > self.settings.limits.steps / LONG_PART
-            || self.memory_in_use() > allowance / LONG_PART as usize;
+        let is_large = self.wait_for_memory(bytes);
+        let is_long = is_large || spent > self.settings.limits.steps / LONG_PART;
         self.look_for_runaways(is_long).map_or(Ok(()), Err)?;
         let Some(left) = (self.budget.steps_left.get() + self.budget.steps_to_next_look.get())
             .checked_sub(steps)
@@ -129,6 +131,24 @@ impl Machine<'_> {
         };
         self.budget.steps_to_next_look.set(left.min(STEPS_PER_LOOK));
         self.budget.steps_left.set(left - self.budget.steps_to_next_look.get());
+        Ok(())
+    }
+
+    /// Whether the evaluation is large with so many more bytes. If so, it waits until no other is.
+    fn wait_for_memory(&self, bytes: usize) -> bool {
+        let share = self.settings.limits.memory_bytes / LONG_PART as usize;
+        let is_large = self.memory_in_use().saturating_add(bytes) > share;
+        if is_large {
+            self.become_the_large_one();
+        }
+        is_large
+    }
+
+    /// Call this before making a file's tree of about so many bytes.
+    pub fn afford_parsing(&self, file: FileId, bytes: usize) -> Outcome<()> {
+        let admitted = self.settings.limits.admit_tree(file, self.memory_in_use().saturating_add(bytes));
+        admitted.map_err(|problem| self.fault(problem))?;
+        self.wait_for_memory(bytes);
         Ok(())
     }
 
@@ -233,13 +253,17 @@ impl Machine<'_> {
     /// Ends the evaluation at a limit.
     #[cold]
     pub(in crate::lang) fn halt(&self, message: String, site: Site) -> Fault {
+        self.halt_advising(message, site, format!("{NO_END}; {RAISING}"))
+    }
+
+    pub(super) fn halt_advising(&self, message: String, site: Site, help: String) -> Fault {
         self.halt_with(|| {
             let file =
                 if let State::Done(root) = self.root.get() { root.site() } else { Site::NONE };
             let span = self.span(self.nearest_user_site(site).or(file));
             self.note_runaway(&message, span);
             let problem = Problem::new(Code::Limit, message).at(span, "stopped here");
-            problem.help("look for a recursion or a loop with no end")
+            problem.help(help)
         })
     }
 

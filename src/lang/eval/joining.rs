@@ -11,6 +11,7 @@ use crate::lang::source::Site;
 type Texts<'a> = SmallVec<[Value<'a>; 4]>;
 
 const SHORT_LIST: usize = 16;
+const SHORT_TEXT: usize = 256;
 
 impl<'a> Machine<'a> {
     #[inline(never)]
@@ -41,18 +42,28 @@ impl<'a> Machine<'a> {
         site: Site,
     ) -> Outcome<Data<'a>> {
         let length: usize = values.iter().map(|value| value.as_str().map_or(8, str::len)).sum();
-        self.afford_text(length, site)?;
+        // A long first piece is likely to be added to again, as in a fold.
+        let first = values.first().and_then(|value| value.as_str()).unwrap_or_default();
+        let grows = first.len() > SHORT_TEXT.max(length / 2);
+        let in_place = grows && self.roomy_texts.has_room(first, length - first.len());
+        let kept = if in_place { first.len() } else { 0 };
+        self.afford_growth(kept, length - kept, site)?;
         let join = |is_masked: bool| {
-            let mut joined = String::with_capacity(length);
-            for value in values {
-                match value.data {
-                    Data::Text(text) => {
-                        joined += text.masked.filter(|_| is_masked).unwrap_or(text).text
-                    }
-                    _ => joined.extend(value.scalar_text()),
+            let text_of = |value: &Value<'a>| match value.data {
+                Data::Text(text) => Some(text.masked.filter(|_| is_masked).unwrap_or(text).text),
+                _ => None,
+            };
+            let mut joined = String::with_capacity(length - kept);
+            for value in &values[usize::from(grows)..] {
+                match text_of(value) {
+                    Some(text) => joined += text,
+                    None => joined.extend(value.scalar_text()),
                 }
             }
-            &*self.arena.alloc_str(&joined)
+            match values.first().filter(|_| grows).and_then(text_of) {
+                Some(first) => self.roomy_texts.extend(first, &joined),
+                None => self.arena.alloc_str(&joined),
+            }
         };
         let is_secret = values.iter().any(|value| value.is_secret());
         let masked = is_secret.then(|| &*self.arena.alloc(Text { text: join(true), masked: None }));

@@ -42,7 +42,6 @@ pub struct Kept<'a> {
 struct Resolved<'a> {
     program: &'a Program<'a>,
     findings: Findings<'a>,
-    source_sites: usize,
     bytes: usize,
     /// Whether the machine's count of its memory includes those bytes.
     is_counted: bool,
@@ -82,16 +81,15 @@ impl<'a> Machine<'a> {
         if let Some(program) = self.resolved_earlier(file, read_as) {
             return Ok(program);
         }
-        let (others, sites, start) =
-            (self.findings.take(), self.source_sites.get(), used(self.arena));
+        let (others, start) = (self.findings.take(), used(self.arena));
         let (program, is_quiet) = self.noting_quiet(resolve);
         let findings = self.findings.replace(others);
         self.findings.borrow_mut().add(&findings);
         if let (Ok(program), true) = (program, is_quiet) {
-            let (source_sites, bytes) = (self.source_sites.get() - sites, used(self.arena) - start);
+            let bytes = used(self.arena) - start;
             let kept = &mut *self.kept.borrow_mut();
             kept.bytes_in_use += bytes;
-            let resolved = Resolved { program, findings, source_sites, bytes, is_counted: true };
+            let resolved = Resolved { program, findings, bytes, is_counted: true };
             kept.programs.insert((file, read_as), resolved);
         }
         program
@@ -110,7 +108,6 @@ impl<'a> Machine<'a> {
             known.findings.counted_names.push(Rc::new(counts));
         }
         self.findings.borrow_mut().add(&known.findings);
-        self.source_sites.update(|sites| sites + known.source_sites);
         if !std::mem::replace(&mut known.is_counted, true) {
             self.hold(known.bytes);
         }

@@ -2,11 +2,9 @@
 
 use crate::lang::diagnostic::words::size;
 use crate::lang::diagnostic::{Code, Problem, Severity};
+use crate::lang::source::{FileId, Span};
 
-/// A large job needs memory in step with its source, and a runaway needs only a few lines.
-/// Only code counts: a comment or a long string earns nothing.
-const MEMORY_PER_SITE: usize = 2048;
-const MOST_MEMORY_GROWTH: usize = 4;
+pub const RAISING: &str = "`--raise-limits 2` allows twice as much";
 
 /// How much one evaluation may use. Going past a limit is an error that names it.
 ///
@@ -24,8 +22,7 @@ const MOST_MEMORY_GROWTH: usize = 4;
 pub struct Limits {
     /// Steps of evaluation: 400 million by default.
     pub steps: u64,
-    /// Memory: 1.5 GiB by default. Each name and expression in the source adds 2 KiB,
-    /// up to four times this in all.
+    /// Memory: 1.5 GiB by default. The trees of the files count too.
     pub memory_bytes: usize,
     /// Stack for values that wait for others, beyond the first few MiB: 512 MiB by default.
     pub stack_bytes: usize,
@@ -63,10 +60,30 @@ impl Default for Limits {
 }
 
 impl Limits {
-    pub(super) fn memory_for(&self, sites: usize) -> usize {
-        let earned = sites.saturating_mul(MEMORY_PER_SITE);
-        let most = self.memory_bytes.saturating_mul(MOST_MEMORY_GROWTH);
-        self.memory_bytes.saturating_add(earned).min(most)
+    /// Each limit times `factor`, but for the size of a file and the number of errors.
+    #[must_use]
+    pub fn raised(self, factor: u32) -> Limits {
+        let raised = |limit: usize| limit.saturating_mul(factor as usize);
+        Limits {
+            steps: self.steps.saturating_mul(factor.into()),
+            memory_bytes: raised(self.memory_bytes),
+            stack_bytes: raised(self.stack_bytes),
+            call_depth: self.call_depth.saturating_mul(factor),
+            import_depth: self.import_depth.saturating_mul(factor),
+            string_bytes: raised(self.string_bytes),
+            list_length: raised(self.list_length),
+            output_bytes: raised(self.output_bytes),
+            ..self
+        }
+    }
+
+    /// Refuses a file with which `bytes` of memory would be in use.
+    pub(crate) fn admit_tree(&self, file: FileId, bytes: usize) -> Result<(), Problem> {
+        if bytes <= self.memory_bytes {
+            return Ok(());
+        }
+        let message = format!("reading the file needs more than {}", size(self.memory_bytes));
+        Err(Problem::new(Code::Limit, message).at(Span::new(file, 0..0), "this file").help(RAISING))
     }
 
     /// A file's text, or the reason why it is refused, as the end of a sentence.

@@ -11,6 +11,7 @@ use bumpalo::Bump;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
+use super::arena::RoomyTexts;
 use super::budget::Budget;
 use super::deferred::Deferred;
 use super::faults::Faults;
@@ -19,6 +20,7 @@ use super::imports::Modules;
 use super::input_reads::InputReads;
 use super::kept::Kept;
 use super::limits::Limits;
+use super::membership::ListIndexes;
 use super::record::Layouts;
 use super::runaways::{Runaways, Suspects};
 use super::sealed::{Hashes, Sealed};
@@ -107,6 +109,8 @@ pub struct Machine<'a> {
     pub(super) memos: RefCell<Vec<(Env<'a>, Value<'a>, u32)>>,
     /// Lists that `+` made, each with the longer run of cells that it is the start of.
     pub(super) roomy_lists: RefCell<FxHashMap<Range<*const Thunk<'a>>, &'a [Thunk<'a>]>>,
+    pub(super) roomy_texts: RoomyTexts<'a>,
+    pub(super) list_indexes: RefCell<ListIndexes<'a>>,
     /// The fields and `let`s being computed, for the path of a cycle.
     pub(super) activities: RefCell<Vec<Activity<'a>>>,
     pub(super) deferred: RefCell<Deferred<'a>>,
@@ -114,8 +118,6 @@ pub struct Machine<'a> {
     /// Then the call around that one.
     pub(super) callers: Cell<[Site; 2]>,
     pub(super) calls: Cell<u32>,
-    /// The size of the user's programs and data, which earns them memory.
-    pub(super) source_sites: Cell<usize>,
     pub(super) budget: Budget,
     pub(super) kept: RefCell<Kept<'a>>,
     /// Counts the programs that the machine has served, from 1.
@@ -145,11 +147,12 @@ impl<'a> Machine<'a> {
             regexes: RefCell::default(),
             memos: RefCell::default(),
             roomy_lists: RefCell::default(),
+            roomy_texts: RoomyTexts::new(arena),
+            list_indexes: RefCell::default(),
             activities: RefCell::default(),
             deferred: RefCell::default(),
             callers: Cell::new([Site::NONE; 2]),
             calls: Cell::new(0),
-            source_sites: Cell::new(0),
             kept: RefCell::default(),
             program_number: 1,
             suspects: Suspects::default(),
@@ -166,7 +169,6 @@ impl<'a> Machine<'a> {
     pub fn forget_program(&mut self) {
         self.root = self.arena.alloc(Thunk::default());
         self.modules.get_mut().keep_only_stdlib();
-        self.source_sites.set(0);
         self.notation.set(None);
         self.input_reads.take();
         self.deferred.take();

@@ -24,6 +24,7 @@ mod kept;
 mod kinds;
 mod limits;
 mod machine;
+mod membership;
 pub mod messages;
 mod operators;
 mod patterns;

@@ -50,8 +50,15 @@ impl<'a> Machine<'a> {
                 (left, right) => self.contract(Contract::Both(left, right)),
             },
             Operator::Union => {
-                let (left, right) = values()?;
-                self.union(&[left, right], site)?
+                // A chain of `|` is one union, so that its alternatives are copied once.
+                let (mut chain, mut rest) = (vec![second], first);
+                while let ExprKind::Binary(Operator::Union, left, right) = rest.kind {
+                    chain.push(right);
+                    rest = left;
+                }
+                let operands = std::iter::once(rest).chain(chain.into_iter().rev());
+                let values: Vec<_> = self.all(operands.map(|it| self.evaluate(it, env)))?;
+                self.union(&values, site)?
             }
             Operator::With => {
                 let (left, right) = values()?;
@@ -209,15 +216,7 @@ impl<'a> Machine<'a> {
     #[inline(never)]
     fn contains(&self, whole: Value<'a>, part: Value<'a>) -> Outcome<Option<bool>> {
         Ok(match (whole.data, part.as_str()) {
-            (Data::List(elements), _) => {
-                self.spend(elements.len(), whole.site())?;
-                for element in *elements {
-                    if self.equal(self.force(element)?, part)? {
-                        return Ok(Some(true));
-                    }
-                }
-                Some(false)
-            }
+            (Data::List(elements), _) => Some(self.list_has(elements, part, whole.site())?),
             (Data::Record(record), Some(name)) => Some(self.has(record, self.computed_name(name))?),
             _ => None,
         })

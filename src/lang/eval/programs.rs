@@ -1,7 +1,7 @@
 //! Takes a file that has been read through the parser and the resolver, to where it can run.
 
 use super::{Env, Machine, Outcome, Record, Value};
-use crate::lang::data::DataFormat;
+use crate::lang::data::{DataFormat, size};
 use crate::lang::diagnostic::{Code, Problem};
 use crate::lang::resolve::ir::{Expr, Program};
 use crate::lang::resolve::{Globals, Name, Resolver};
@@ -29,11 +29,7 @@ impl<'a> Machine<'a> {
         let source = self.sources.file(file);
         let own = &self.settings.host.format;
         let tree = match format {
-            Some(format) => self.value_file(
-                format
-                    .parse(self.arena, file, source.text)
-                    .map_err(|problem| self.fault(problem))?,
-            ),
+            Some(format) => self.value_file(self.parse_data(file, format)?),
             None if own.is_of(&source.path) => with_room(|| (own.read)(self, file))?,
             None if site != Site::NONE && !is_program(&source.path) => {
                 let problem = Problem::new(
@@ -50,22 +46,23 @@ impl<'a> Machine<'a> {
                         .help("for its text, add `as text`"),
                 ));
             }
-            None => self.parse(file),
+            None => {
+                self.afford_parsing(file, size::bytes_to_parse(size::PROGRAM, source.text))?;
+                self.parse(file)
+            }
         };
-        Ok(self.resolve_source(&tree))
+        Ok(self.resolve(&tree, None))
     }
 
-    /// Only files earn memory: text that a program makes and parses does not.
-    pub fn resolve_source(&self, tree: &ast::File<'a>) -> &'a Program<'a> {
-        let before = self.sources.site_count();
-        let program = self.resolve(tree, None);
-        self.source_sites.update(|sites| sites + self.sources.site_count() - before);
-        program
+    pub fn parse_data(&self, file: FileId, format: DataFormat) -> Outcome<&'a ast::Expr<'a>> {
+        let text = self.sources.file(file).text;
+        self.afford_parsing(file, format.bytes_to_parse(text))?;
+        format.parse(self.arena, file, text).map_err(|problem| self.fault(problem))
     }
 
     /// Evaluates a tree that was made from another format.
     pub fn evaluate_tree(&self, tree: &ast::File<'a>) -> Outcome<Value<'a>> {
-        let (value, env) = self.start(self.resolve_source(tree), self.top);
+        let (value, env) = self.start(self.resolve(tree, None), self.top);
         self.evaluate(value, env)
     }
 

@@ -3,7 +3,7 @@
 //! A value counts if it is a file's own, which no merge or argument has changed; no library has
 //! read `var`; and it took nearly the whole limit by itself.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -19,7 +19,11 @@ const MOST_ACTIVITIES: usize = 256;
 
 /// Shared by the machines of all threads.
 #[derive(Debug, Default)]
-pub struct Runaways(Mutex<Vec<Runaway>>);
+pub struct Runaways {
+    known: Mutex<Vec<Runaway>>,
+    /// Held by the one machine that may use much memory, so that threads do not multiply the limit.
+    large_one: Mutex<()>,
+}
 
 #[derive(Debug)]
 struct Runaway {
@@ -39,11 +43,12 @@ pub struct Suspects<'a> {
     /// What was being computed when the evaluation began to be long.
     values: RefCell<Option<Vec<(&'a Thunk<'a>, FileValue)>>>,
     pub has_read_inputs: Cell<bool>,
+    large_one: OnceCell<MutexGuard<'a, ()>>,
 }
 
 impl Runaways {
     fn known(&self) -> MutexGuard<'_, Vec<Runaway>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.known.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -93,6 +98,14 @@ fn file_value<'a>(files: &Files<'a>, activity: &Activity<'a>) -> Option<FileValu
 }
 
 impl<'a> Machine<'a> {
+    /// Waits until no other thread's machine is large. This one then is, until it is dropped.
+    pub(super) fn become_the_large_one(&self) {
+        if let Some(Runaways { large_one, .. }) = self.settings.runaways {
+            let wait = || large_one.lock().unwrap_or_else(PoisonError::into_inner);
+            self.suspects.large_one.get_or_init(wait);
+        }
+    }
+
     fn busy_file_values(&self) -> Vec<(&'a Thunk<'a>, FileValue)> {
         let (files, activities) = (self.user_modules(), self.activities.borrow());
         let outermost = activities.iter().take(MOST_ACTIVITIES);

@@ -1,5 +1,6 @@
 //! Checks what reaches the output, and reports all that is wrong with it.
 
+use super::budget::NO_END;
 use super::record::Progress;
 use super::{Contract, Data, Fault, Instance, Machine, Outcome, Place, Value};
 use crate::lang::diagnostic::{Code, Problem};
@@ -78,8 +79,8 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn too_deep(&self, value: Value<'a>) -> Fault {
-        let limit =
-            || self.halt(format!("the output nests more than {DEEPEST_OUTPUT} deep"), value.site());
+        let message = format!("the output nests more than {DEEPEST_OUTPUT} deep");
+        let limit = || self.halt_advising(message, value.site(), NO_END.to_owned());
         value.as_record().and_then(|record| self.nested_in_copies(record)).unwrap_or_else(limit)
     }
 

@@ -19,9 +19,7 @@ use crate::lang::eval::{Machine, Outcome};
 use crate::lang::source::FileId;
 
 pub fn read<'a>(machine: &Machine<'a>, file: FileId) -> Outcome<Converted<'a>> {
-    let document = DataFormat::Json
-        .parse(machine.arena, file, machine.sources.file(file).text)
-        .map_err(|problem| machine.fault(problem))?;
+    let document = machine.parse_data(file, DataFormat::Json)?;
     let mut draft = decode::job(machine, job_schema(machine)?, document)?;
     tidy::tidy(machine, &mut draft)?;
     let job = emit::job(machine, &draft)?;

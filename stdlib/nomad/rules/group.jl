@@ -37,6 +37,7 @@ let restarts_fit = fn(restart) =>
 
 {
   let group = self
+  let volumes = rules.names(group.volume)
   let tasks = values(group.task)
   let restart = group.restart
 
@@ -59,8 +60,8 @@ let restarts_fit = fn(restart) =>
     }
 
     for m in t.volume_mount {
-      assert m.volume == null || m.volume in rules.names(group.volume)
-      else rules.no_such_volume(m.volume, rules.names(group.volume)) at m.volume
+      assert m.volume == null || m.volume in volumes
+      else rules.no_such_volume(m.volume, volumes) at m.volume
     }
   }
 

@@ -1,6 +1,5 @@
 # A group's rules on whether its tasks can use the volumes that they mount.
 
-let lists = import "../../std/lists.jl"
 let option = import "../drivers/option.jl"
 
 ## A task has a `volume_mount` that its driver cannot make: raw_exec and qemu mount nothing, and
@@ -18,9 +17,9 @@ let impossible_volume_mount = rule("impossible-volume-mount", "late")
 let read_only_volume = rule("read-only-volume", "warn")
 
 {
-  let volumes = values(self.volume)
+  let read_only = [for v in self.volume => if v.read_only => v.name]
 
-  if len(volumes) > 0 {
+  if len(self.volume) > 0 {
     for t in self.task {
       for m in t.volume_mount {
         assert t.driver != "raw_exec" && t.driver != "qemu" else impossible_volume_mount(
@@ -34,9 +33,7 @@ let read_only_volume = rule("read-only-volume", "warn")
           fix = "/" + m.destination
         ) at m.destination
 
-        if !m.read_only
-          && lists.any(volumes, fn(v) => v.name == m.volume && v.read_only)
-          && builtin.is_spelt_out(m.read_only) {
+        if !m.read_only && m.volume in read_only && builtin.is_spelt_out(m.read_only) {
           warn read_only_volume(
             "is false, but the group's volume \"\(m.volume)\" is read-only, and so is the mount",
             help = "remove `read_only` from the volume if the task has to write"

@@ -9,7 +9,7 @@ use hcl_edit::structure::Body;
 use super::explain::{Stop, line_at};
 use super::outline::Outline;
 use super::unrendered;
-use crate::lang::data::{LINES_AND_COMMAS, Marks, check_size};
+use crate::lang::data::size::{Marks, bytes_to_parse};
 
 use crate::lang::eval::{Fault, Machine, Outcome};
 use crate::lang::source::{FileId, Span};
@@ -22,17 +22,8 @@ const STEPS_PER_REREAD_BYTE: usize = 8;
 
 pub fn parse(machine: &Machine, file: FileId) -> Outcome<Body> {
     let source = machine.sources.file(file).text;
-    const MARKS: &[Marks] = &[
-        LINES_AND_COMMAS,
-        Marks { characters: b"[{(", name: "brackets", most: 3_000_000, bytes_each: 600 },
-        Marks {
-            characters: b".+-*/%<>=!&|?",
-            name: "dots and operators",
-            most: 8_000_000,
-            bytes_each: 250,
-        },
-    ];
-    check_size(file, source, MARKS).map_err(|problem| machine.fault(problem))?;
+    const MARKS: &Marks = &[(b",\n", 400), (b"[{(", 600), (b".+-*/%<>=!&|?", 250)];
+    machine.afford_parsing(file, bytes_to_parse(MARKS, source))?;
     let mut text = with_plain_heredocs(source);
     let mut faults = None;
     for attempt in 0.. {
