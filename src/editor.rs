@@ -106,9 +106,7 @@ impl Editor<'_> {
     /// What could be written at an offset, the likeliest first. The caller narrows the list by
     /// what is typed.
     pub fn complete(&self, offset: usize) -> Vec<Completion> {
-        let found = self.ask(offset, ide::completion::complete);
-        let found = found.or_else(|| self.ask(offset, ide::hcl::complete));
-        let Some(found) = found else { return Vec::new() };
+        let Some(found) = self.ask(offset, ide::completion::complete) else { return Vec::new() };
         let completion = |item: ide::completion::Completion| Completion {
             bytes: found.range.clone(),
             kind: match item.kind {
@@ -127,8 +125,7 @@ impl Editor<'_> {
 
     /// What the word at an offset means.
     pub fn hover(&self, offset: usize) -> Option<Hover> {
-        let found = self.ask(offset, ide::hover::hover);
-        let found = found.or_else(|| self.ask(offset, ide::hcl::hover))?;
+        let found = self.ask(offset, ide::hover::hover)?;
         Some(Hover { about: describe(found.about), bytes: found.range, values: found.values })
     }
 
@@ -144,8 +141,7 @@ impl Editor<'_> {
 
     /// Where the word at an offset is declared.
     pub fn definition(&self, offset: usize) -> Option<Place> {
-        let found = self.ask(offset, ide::definition::definition);
-        found.or_else(|| self.ask(offset, ide::hcl::definition)).map(place)
+        self.ask(offset, ide::definition::definition).map(place)
     }
 
     /// Where the name at an offset is declared and used, here and in the files nearby.

@@ -139,7 +139,12 @@ pub fn pipelines() -> Result<()> {
     beside_languages("1,000 pipelines", &from_slice(&all[0].printed)?, &all, ratio)
 }
 
-fn beside_languages(title: &str, value: &Value, all: &[Measured; 3], judged: fn(f64) -> String) -> Result<()> {
+fn beside_languages(
+    title: &str,
+    value: &Value,
+    all: &[Measured; 3],
+    judged: fn(f64) -> String,
+) -> Result<()> {
     let [own, peers @ ..] = all;
     for (name, peer) in ["CUE", "Nickel"].iter().zip(peers) {
         if from_slice::<Value>(&peer.printed)? != *value {

@@ -33,8 +33,10 @@ pub fn plan() -> Result<()> {
     fs::remove_dir_all(folder.join(".built"))?;
     let script = write_loop(folder, LOOP)?;
 
-    let lines =
-        [format!("jobc plan . --format json --address {address}"), format!("sh {script} {address}")];
+    let lines = [
+        format!("jobc plan . --format json --address {address}"),
+        format!("sh {script} {address}"),
+    ];
     let [own, nomad] = measure(lines.each_ref().map(|line| Run::new(line, folder)))?;
     let plan: Value = from_slice(&own.printed)?;
     let jobs = plan["jobs"].as_array().into_iter().flatten();

@@ -54,7 +54,8 @@ pub fn write(workload: &str, size: usize) -> Result<TempDir> {
     let templates = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/peers/templates");
     for entry in fs::read_dir(templates.join(workload))? {
         let path = entry?.path();
-        let name = path.file_stem().unwrap_or_default().to_string_lossy().replace("job.", "@name@.");
+        let name =
+            path.file_stem().unwrap_or_default().to_string_lossy().replace("job.", "@name@.");
         write_file(folder.path(), &name, &fs::read_to_string(&path)?, size)?;
     }
     Ok(folder)

@@ -5,9 +5,9 @@ use std::path::Path;
 use bumpalo::Bump;
 
 use super::{Compiled, Compiler};
+use crate::lang::data::size;
 use crate::lang::diagnostic::{Problem, Publisher, cannot_read};
 use crate::lang::format::format;
-use crate::lang::data::size;
 use crate::lang::source::{Loader, Role, Sources, read_text};
 use crate::lang::stack::with_room;
 
@@ -29,7 +29,10 @@ impl<L: Loader> Compiler<L> {
                     let text = &*arena.alloc_str(&text);
                     let file = sources.add(path.to_owned(), text, Role::User);
                     let tree = size::bytes_to_parse(size::PROGRAM, text);
- self.limits.admit_tree(file, tree).map_err(|problem| vec![problem]).and_then(|()| with_room(|| format(&arena, file, text, self.limits.file_bytes)))
+                    match self.limits.admit_tree(file, tree) {
+                        Ok(()) => with_room(|| format(&arena, file, text, self.limits.file_bytes)),
+                        Err(problem) => Err(vec![problem]),
+                    }
                 }
                 Err(unread) => Err(vec![cannot_read(&arena, &sources, path, unread)]),
             };

@@ -40,7 +40,10 @@ impl<'a> RoomyTexts<'a> {
     }
 
     /// `text` and then `added`. `text` itself stays as it is.
-    #[expect(unsafe_code, reason = "a fold that makes 50,000 lines took over 1.5 GiB, and takes 20 MiB")]
+    #[expect(
+        unsafe_code,
+        reason = "a fold that makes 50,000 lines took over 1.5 GiB, and takes 20 MiB"
+    )]
     pub fn extend(&self, text: &'a str, added: &str) -> &'a str {
         let (length, mut buffers) = (text.len() + added.len(), self.buffers.borrow_mut());
         let own = buffers.remove(&text.as_bytes().as_ptr_range()).filter(|it| length <= it.1);

@@ -146,7 +146,8 @@ impl Machine<'_> {
 
     /// Call this before making a file's tree of about so many bytes.
     pub fn afford_parsing(&self, file: FileId, bytes: usize) -> Outcome<()> {
-        let admitted = self.settings.limits.admit_tree(file, self.memory_in_use().saturating_add(bytes));
+        let admitted =
+            self.settings.limits.admit_tree(file, self.memory_in_use().saturating_add(bytes));
         admitted.map_err(|problem| self.fault(problem))?;
         self.wait_for_memory(bytes);
         Ok(())
