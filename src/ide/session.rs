@@ -69,7 +69,7 @@ impl<'a> Session<'_, 'a> {
     fn started(&self) -> Option<(&'a Program<'a>, Env<'a>)> {
         let tree = self.draft.get()?;
         Some(*self.started.get_or_init(|| {
-            let program = self.machine.resolve_source(tree);
+            let program = self.machine.resolve(tree, None);
             (program, self.machine.start(program, self.machine.top).1)
         }))
     }
