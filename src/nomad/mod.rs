@@ -28,5 +28,4 @@ mod host;
 
 pub use host::{HOST, STDLIB_RULES};
 pub use prelude::TO_JSON;
-#[cfg(feature = "lsp")]
 pub use text::KEYWORDS as TEMPLATE_KEYWORDS;

@@ -5,7 +5,6 @@ mod reader;
 mod runtime;
 
 pub use inputs::convert_input;
-#[cfg(feature = "lsp")]
 pub use reader::functions;
 pub use reader::{Reading, has_job, help_for_string, parses, read, read_values};
 pub use runtime::GROUPS as PRIMITIVES;

@@ -18,7 +18,6 @@ mod versions;
 
 use std::ops::Range;
 
-#[cfg(feature = "lsp")]
 pub use self::go_template::KEYWORDS;
 
 use self::search::Fields;

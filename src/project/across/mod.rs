@@ -3,7 +3,6 @@
 //! Jobs are evaluated apart. Each leaves a summary, one evaluation judges all the summaries of an
 //! environment, and only the files with a finding are opened again, to find its lines.
 
-#[cfg(feature = "lsp")]
 mod around;
 mod blame;
 mod others;

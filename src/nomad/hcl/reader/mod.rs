@@ -31,7 +31,6 @@ use hcl_edit::structure::{Block, Body, Structure};
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-#[cfg(feature = "lsp")]
 pub use self::functions::functions;
 use self::names::{Binding, Local};
 use self::types::Type;
