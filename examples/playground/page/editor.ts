@@ -11,9 +11,9 @@ import {
   EditorView,
   highlightActiveLineGutter,
   hoverTooltip,
-  type HoverTooltipSource,
   keymap,
   lineNumbers,
+  type Tooltip,
 } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 
@@ -24,8 +24,8 @@ import type { Bytes, Description, Draft } from "./protocol.ts";
 
 const LONGEST_HOVER = 4000;
 
-/** jobc's kinds of completion, where CodeMirror has another name for the icon. */
-const ICONS: Record<string, string> = { field: "property", name: "variable", value: "enum" };
+/** What opens the list unasked: a word, a member, a string's opening quote, or the `${` and `$` in a string. */
+const WANTS_COMPLETION = /(?:[\w.$]|\$\{|[=[,( ]")$/;
 
 /** jobc counts bytes of UTF-8, and CodeMirror units of UTF-16. */
 function utf8(doc: Text, end?: number): Uint8Array {
@@ -56,16 +56,15 @@ export function createEditor(parent: HTMLElement, draft: () => Draft, onChange: 
     ask(question, draft(), () => view.state.doc !== doc, utf8(doc, position).length).catch(() => null);
 
   const complete: CompletionSource = async (context) => {
-    if (!context.explicit && !context.matchBefore(/[\w.]$|\$\{$|[=[,] *"$/)) return null;
+    if (!context.explicit && !context.matchBefore(WANTS_COMPLETION)) return null;
     context.addEventListener("abort", () => undefined, { onDocChange: true });
     const found = await askAt("complete", context.state.doc, context.pos);
     if (!found?.[0]) return null;
     return {
       from: rangeOf(context.state.doc, found[0].bytes).from,
       validFor: /^[\w-]*$/,
-      options: found.map(({ about, kind, bytes }, rank) => ({
+      options: found.map(({ about, bytes }, rank) => ({
         label: about.name,
-        type: ICONS[kind] ?? kind,
         detail: about.signature.replace(/^[: ]+/, ""),
         sortText: String(rank).padStart(5, "0"),
         info: about.doc ? () => describe(about) : undefined,
@@ -79,15 +78,25 @@ export function createEditor(parent: HTMLElement, draft: () => Draft, onChange: 
     };
   };
 
-  const hover: HoverTooltipSource = async ({ state }, position) => {
+  const hover = async ({ state }: EditorView, position: number): Promise<Tooltip | null> => {
     const found = await askAt("hover", state.doc, position);
     if (!found) return null;
-    const { from, to } = rangeOf(state.doc, found.bytes);
+    const range = rangeOf(state.doc, found.bytes);
+    // A template's text has no range of its own, and without one the least move of the pointer closes its tooltip.
+    const { from, to } = range.from < range.to ? range : (state.wordAt(position) ?? range);
     return { pos: from, end: to, create: () => ({ dom: describe(found.about, found.values) }) };
   };
 
+  // CodeMirror drops a tooltip that it awaits at any redraw, so the key's tooltip is awaited here.
+  let ready: Tooltip | null | undefined;
   const hoverAtCursor = () => {
-    activateHover(view, view.state.selection.main.head, 1, { until: (it) => it.docChanged || Boolean(it.selection) });
+    const { doc, selection } = view.state;
+    void hover(view, selection.main.head).then((tooltip) => {
+      if (view.state.doc !== doc || !view.state.selection.eq(selection)) return;
+      ready = tooltip;
+      activateHover(view, selection.main.head, 1, { until: (it) => it.docChanged || Boolean(it.selection) });
+      ready = undefined;
+    });
     return true;
   };
   const closeHover = () => {
@@ -108,13 +117,14 @@ export function createEditor(parent: HTMLElement, draft: () => Draft, onChange: 
       followLanguage,
       syntaxHighlighting(classHighlighter),
       lineNumbers(),
+      EditorView.lineWrapping,
       highlightActiveLineGutter(),
       history(),
       indentOnInput(),
       bracketMatching(),
       closeBrackets(),
-      autocompletion({ override: [complete] }),
-      hoverTooltip(hover, { hideOnChange: true }),
+      autocompletion({ override: [complete], icons: false }),
+      hoverTooltip((_, position) => (ready === undefined ? hover(view, position) : ready), { hideOnChange: true }),
       // Tab is left to the browser, so that the keyboard can leave the editor.
       keymap.of([
         { key: "F8", run: nextDiagnostic },

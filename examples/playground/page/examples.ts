@@ -9,29 +9,21 @@ import web from "../../web.jl";
 import webHcl from "../../web.nomad.hcl";
 import type { Draft } from "./protocol.ts";
 
-const mistakes = `# Paste a job of your own here, or mend this one with the fixes below.
-# Then see it as JSON, or as .jl.
-
-variable "tag" {
-  description = "The version of the image."
-  default     = "7.4"
-}
+const mistakes = `# Apply the fixes below, or paste a job of your own.
+variable "tag" { default = "7.4" }
 
 job "cache" {
   group "redis" {
     network {
       port "db" { to = 6379 }
     }
-
     task "redis" {
       driver = "docker"
       config {
         image = "redis:\${var.tag}"
         ports = ["bd"]
       }
-      resources {
-        memroy = 256
-      }
+      resources { memroy = 256 }
     }
   }
 }

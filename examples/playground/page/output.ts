@@ -35,7 +35,9 @@ function section(view: View, title: string, text: string, room: number, edit: (t
 
 /** `known` are the diagnostics that the editor already shows. `edit` puts a text in the editor. */
 export function showOutput(view: View, output: Output, known: Diagnostic[], edit: (text: string) => void): void {
-  const isNew = (it: Diagnostic) => !known.some((other) => other.message === it.message && other.severity === it.severity);
+  // An import repeats some errors as warnings.
+  const isNew = ({ message, severity }: Diagnostic) =>
+    !known.some((it) => it.message === message && (it.severity === severity || it.severity === "error"));
   const news = output.diagnostics.filter(isNew);
   notes.replaceChildren(...news.map((it) => element("p", { className: it.severity }, wording(it))));
   // The last good result stays in sight, so that the pane does not flicker at each key.

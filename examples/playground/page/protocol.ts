@@ -26,7 +26,7 @@ export interface Answers {
   templates: Output;
   import: Output;
   format: string | null;
-  complete: { about: Description; bytes: Bytes; kind: string }[];
+  complete: { about: Description; bytes: Bytes }[];
   hover: { about: Description; bytes: Bytes; values: string[] } | null;
 }
 

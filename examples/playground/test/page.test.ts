@@ -5,31 +5,49 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { after, afterEach, test } from "node:test";
 import { deflateSync, gzipSync, inflateSync } from "node:zlib";
 
 import { context } from "esbuild";
-import { chromium } from "playwright-core";
+import { type BrowserContext, chromium } from "playwright-core";
 
+/** A path is from the folder in which npm was called. */
+function program(name: string): string {
+  if (name.includes("/")) return resolve(process.env.INIT_CWD ?? "", name);
+  return execFileSync("sh", ["-c", 'command -v "$0"', name], { encoding: "utf8" }).trim();
+}
+
+const jobc = program(process.env.JOBC ?? "jobc");
 const dist = join(import.meta.dirname, "../dist");
 const folder = mkdtempSync(join(tmpdir(), "jobc-playground-"));
 const server = await context({});
 const origin = `http://127.0.0.1:${(await server.serve({ servedir: dist, host: "127.0.0.1", port: 0 })).port}`;
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
-  args: ["--disable-gpu"],
-});
-const profile = await browser.newContext({ permissions: ["clipboard-read", "clipboard-write"] });
-profile.setDefaultTimeout(60_000);
-
+const browser = await chromium.launch({ executablePath: program(process.env.CHROMIUM ?? "chromium"), args: ["--disable-gpu"] });
+const ownFiles = ["", ...readdirSync(dist)].map((name) => `${origin}/${name}`);
 const faults: string[] = [];
-profile.on("weberror", (error) => faults.push(String(error.error())));
-profile.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-profile.on("request", (request) => {
-  const isOwnFile = ["", ...readdirSync(dist)].some((name) => request.url().split("#")[0] === `${origin}/${name}`);
-  if (!isOwnFile || request.method() !== "GET") faults.push(`a request for ${request.url()}`);
-});
+
+async function newProfile(): Promise<BrowserContext> {
+  const made = await browser.newContext({ permissions: ["clipboard-read", "clipboard-write"] });
+  made.setDefaultTimeout(120_000);
+  made.on("weberror", (error) => faults.push(String(error.error())));
+  made.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+  made.on("request", (request) => {
+    const isOwnFile = ownFiles.includes(request.url().replace(/#.*/, ""));
+    if (!isOwnFile || request.method() !== "GET") faults.push(`a request for ${request.url()}`);
+  });
+  return made;
+}
+
+/** A busy machine can outlast the page's long timers: the worker's deadline, and a button's "Link copied". */
+function stretchTimers(): void {
+  const usual = window.setTimeout;
+  const patient = (act: TimerHandler, delay = 0, ...rest: unknown[]) => usual(act, delay < 2000 ? delay : 600_000, ...rest);
+  Object.assign(window, { setTimeout: patient });
+}
+
+const profile = await newProfile();
+await profile.addInitScript(stretchTimers);
 
 // One page serves the tests in turn, since each load compiles the module anew.
 let page = await profile.newPage();
@@ -62,6 +80,29 @@ async function source(): Promise<string> {
   return page.evaluate(() => navigator.clipboard.readText());
 }
 
+/** Pastes a text, and leaves the cursor at its `$0`. */
+async function pasteAround(text: string): Promise<void> {
+  await paste(text.replace("$0", ""));
+  await moveLeft(text.length - text.indexOf("$0") - 2);
+}
+
+async function moveLeft(characters: number): Promise<void> {
+  for (let left = characters; left > 0; left--) await page.keyboard.press("ArrowLeft");
+}
+
+async function accept(name: RegExp): Promise<void> {
+  await page.getByRole("option", { name, selected: true }).waitFor();
+  // CodeMirror takes no Enter in the first moment of a list.
+  await page.waitForTimeout(200);
+  await page.keyboard.press("Enter");
+}
+
+async function explanation(): Promise<string> {
+  await settled();
+  await page.keyboard.press("ControlOrMeta+i");
+  return (await page.locator(".cm-tooltip-hover .about").textContent()) ?? "";
+}
+
 async function fixAll(): Promise<void> {
   while ((await texts("#problems .fix")).length) await page.locator("#problems .fix").first().click();
 }
@@ -72,7 +113,7 @@ async function visit(fragment: string): Promise<void> {
 
 function command(file: string, text: string, ...words: string[]): string {
   writeFileSync(join(folder, file), text);
-  return execFileSync(process.env.JOBC ?? "jobc", [...words, file], { cwd: folder, encoding: "utf8" });
+  return execFileSync(jobc, [...words, file], { cwd: folder, encoding: "utf8" });
 }
 
 const JOB = 'job.a.group.b.task.c = { driver = "docker", config.image = "a:1" }\n';
@@ -156,17 +197,34 @@ test("templates are rendered with the sample", async () => {
 test("completion and hover work by keyboard, after text that is not ASCII", async () => {
   await paste(`# é😀\n${JOB}job.a.`);
   await page.keyboard.type("prior");
-  await page.getByRole("option", { name: /^priority/, selected: true }).waitFor();
-  // CodeMirror takes no Enter in the first moment of a list.
-  await page.waitForTimeout(200);
-  await page.keyboard.press("Enter");
+  await accept(/^priority/);
   await page.keyboard.insertText(" = 70");
   assert.match((await texts("article pre")).join(), /"Priority": 70/);
-  for (let left = 7; left > 0; left--) await page.keyboard.press("ArrowLeft");
-  await page.keyboard.press("ControlOrMeta+i");
-  assert.match((await page.locator(".cm-tooltip-hover").textContent()) ?? "", /^priority: Int.*= 70$/);
+  await moveLeft(7);
+  assert.match(await explanation(), /^priority: \(Int .*placed first.*priority = 70$/);
   await page.keyboard.press("Tab");
   assert.equal(await page.locator(".cm-focused").count(), 0);
+});
+
+test("completion works inside strings", async () => {
+  const job = `${JOB}job.a.group.b.network.port.http = {}\njob.a.group.b.task.c.`;
+  for (const [around, typed, name, whole] of [
+    ['env.A = "${$0}"', "NOMAD_PORT_h", /^NOMAD_PORT_http/, "NOMAD_PORT_http"],
+    ["template.t.data = '{{ $0 }}'", "nomadVarEx", /^nomadVarExists/, "nomadVarExists"],
+    [`template.t.data = '{{ range service "db" }}{{ $0 }}'`, ".Addr", /^Address/, ".Address"],
+  ] as const) {
+    await pasteAround(job + around);
+    await page.keyboard.type(typed);
+    await accept(name);
+    assert.equal(await source(), job + around.replace("$0", whole));
+  }
+});
+
+test("hover explains HCL, and shows a template rendered", async () => {
+  await pasteAround('job "a" { prio$0rity = 70 }');
+  assert.match(await explanation(), /^priority: \(Int .*placed first.*priority = 70$/);
+  await pasteAround(`${JOB}job.a.group.b.task.c.template.t.data = '{{ "ab" | toUpper }} is lo$0ud'`);
+  assert.match(await explanation(), /t renders as\n'''\nAB is loud\n/);
 });
 
 test("a runaway or deeply nested program gives an error, and the next one runs", async () => {
@@ -184,15 +242,16 @@ test("a runaway or deeply nested program gives an error, and the next one runs",
 });
 
 test("a worker that does not answer in time is replaced", async () => {
-  const slow = await profile.newPage();
+  const slow = await (await newProfile()).newPage();
   await slow.clock.install();
   await slow.route("**/worker.js", (route) => route.fulfill({ contentType: "text/javascript", body: "" }), { times: 1 });
   await Promise.all([slow.waitForEvent("worker"), slow.goto(origin)]);
   await slow.clock.runFor(10_000);
   await slow.getByText("takes more than 10 seconds").waitFor();
+  await slow.evaluate(stretchTimers);
   await slow.getByLabel("Example").selectOption("System job");
   await slow.getByText("No problems").waitFor();
-  await slow.close();
+  await slow.context().close();
 });
 
 test("a link's text stays text, and a link holds no Secret", async () => {
@@ -204,7 +263,7 @@ test("a link's text stays text, and a link holds no Secret", async () => {
   assert.ok((await texts("article pre")).join().includes(markup));
   assert.equal(await page.locator("#markup").count(), 0);
 
-  await page.getByRole("button", { name: "Share" }).click();
+  await page.locator("#share").click();
   await page.waitForURL(/#./);
   const shared = JSON.parse(inflateSync(Buffer.from(new URL(page.url()).hash.slice(1), "base64url")).toString());
   assert.deepEqual(shared, { text, inputs: { a: markup }, nomad: "", sample: "" });
@@ -226,4 +285,5 @@ test("a narrow screen needs no scrolling sideways", async () => {
   await page.getByLabel("Example").selectOption("HCL with mistakes");
   await settled();
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+  assert.ok(await page.locator(".cm-scroller").evaluate((it) => it.scrollWidth <= it.clientWidth));
 });
