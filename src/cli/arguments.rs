@@ -86,10 +86,10 @@ pub enum Command {
     Import(crate::import::ImportArguments),
     /// Run the tests in *.test.jl files
     #[command(
-    after_help = "Example:\n  jobc test platform/",
-    mut_arg("policies", |unused| unused.hide(true)),
- mut_arg("env", |unused| unused.hide(true))
-)]
+        after_help = "Example:\n  jobc test platform/",
+        mut_arg("policies", |unused| unused.hide(true)),
+        mut_arg("env", |unused| unused.hide(true))
+    )]
     Test {
         /// Files of tests, or folders of them
         #[arg(value_name = "FILE|DIR", default_value = ".")]
@@ -141,7 +141,7 @@ pub enum Command {
     #[command(
         after_help = "Examples:\n  jobc rollback --job shop\n  jobc rollback --job shop --to 4",
         mut_args(|it| match it.get_id().as_str() {
-            "vars" | "var_files" | "policies" | "nomad" | "lenient" | "allow_missing_files" | "deny_warnings" => it.hide(true),
+            "vars" | "var_files" | "policies" | "nomad" | "lenient" | "allow_missing_files" | "deny_warnings" | "raise_limits" => it.hide(true),
             _ => it,
         })
     )]

@@ -15,6 +15,7 @@ mod fleet;
 mod fmt;
 mod folders;
 mod formats;
+mod help;
 mod import;
 mod impure;
 mod init;
@@ -46,7 +47,7 @@ fn main() -> ExitCode {
     let outcome = match Arguments::try_parse() {
         Ok(arguments) => run(arguments.command),
         Err(mistake) if mistake.use_stderr() => return usage::refuse(mistake),
-        Err(help) => output::written(help.print()),
+        Err(help) => output::written(usage::reworded(help).print()),
     };
     outcome.map_or_else(Failure::finish, |()| ExitCode::SUCCESS)
 }

@@ -2,21 +2,30 @@
 
 use std::process::ExitCode;
 
+use clap::CommandFactory;
 use clap::error::ErrorKind;
-use clap::{CommandFactory, Parser};
 use jobc::printable;
 
 use crate::arguments::Arguments;
 use crate::failure::Failure;
+use crate::help;
 
 pub fn refuse(mistake: clap::Error) -> ExitCode {
-    let words: Vec<String> =
-        std::env::args_os().map(|word| printable(&word.to_string_lossy())).collect();
-    if let Some(advice) = for_nomad_users(mistake.kind(), &words) {
+    if let Some(advice) = for_nomad_users(mistake.kind(), &printable_words()) {
         return Failure::Usage(advice).finish();
     }
-    // clap quotes the word at fault as it is. Only its complaint of bad UTF-8 does not come again.
-    Arguments::try_parse_from(words).err().unwrap_or(mistake).exit()
+    reworded(mistake).exit()
+}
+
+fn printable_words() -> Vec<String> {
+    std::env::args_os().map(|word| printable(&word.to_string_lossy())).collect()
+}
+
+/// Reads the command line again, for a message with jobc's help page and harmless words: clap quotes
+/// the word at fault as it is. Only its complaint of bad UTF-8 does not come again.
+pub fn reworded(message: clap::Error) -> clap::Error {
+    let jobc = help::grouped(Arguments::command());
+    jobc.try_get_matches_from(printable_words()).err().unwrap_or(message)
 }
 
 /// clap's own guesses at Nomad's spellings lead astray.

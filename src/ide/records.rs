@@ -50,7 +50,8 @@ fn values_at<'a>(session: &Session<'_, 'a>, steps: &[Step]) -> Vec<Value<'a>> {
                 // A block that is not there yet has the fields of its schema.
                 let schema = || {
                     let entry = session.reader().field(value.as_record()?, name)?;
-                    Some(Data::Record(entry.record.filter(|_| !entry.is_repeated)?).at(Site::NONE))
+                    let is_one = !entry.is_repeated || entry.takes_one_alone;
+                    Some(Data::Record(entry.record.filter(|_| is_one)?).at(Site::NONE))
                 };
                 Vec::from_iter(
                     session.field(value, name).filter(|it| !it.is_null()).or_else(schema),

@@ -35,6 +35,7 @@ impl Capabilities {
             "hover" => own.fit_markup("contentFormat", value.get_mut("contents")),
             "completion" => each(&mut value).for_each(|item| {
                 own.fit_markup("completionItem.documentationFormat", item.get_mut("documentation"));
+                own.fit_snippet(item);
                 // 1 is `Text`.
                 own.fit_kind("completionItemKind.valueSet", item, 1);
             }),
@@ -74,6 +75,13 @@ impl Capabilities {
             && let Some(text) = markup["value"].as_str()
         {
             *markup = json!({ "kind": "plaintext", "value": plain_text(text) });
+        }
+    }
+
+    fn fit_snippet(&self, item: &mut Value) {
+        if !self.has("completionItem.snippetSupport") && !item["insertTextFormat"].is_null() {
+            remove(item, "insertTextFormat");
+            item["textEdit"]["newText"] = item["label"].clone();
         }
     }
 

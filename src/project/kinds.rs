@@ -15,6 +15,9 @@ const OTHER_NOMAD_BLOCKS: &str = "acl addresses advertise agent audit autopilot 
     consul host_volume keyring limits mount_options namespace node node_pool operator plugin ports \
     quota reporting rpc sentinel server telemetry tls ui vault";
 
+/// A larger file is not parsed just to learn its kind.
+const LARGEST_GROUPLESS_JOB: usize = 4 << 20;
+
 /// The keys that open a JSON job with no `"Job"` around it.
 const FIRST_JOB_KEYS: [&str; 8] =
     ["Affinities", "Datacenters", "ID", "Name", "Namespace", "Region", "Stop", "Type"];
@@ -49,6 +52,9 @@ pub fn is_json_job(text: &str) -> bool {
     let is_wrapped = first_key.eq_ignore_ascii_case("job");
     if !is_wrapped && !FIRST_JOB_KEYS.contains(&first_key) {
         return false;
+    }
+    if text.len() > LARGEST_GROUPLESS_JOB {
+        return first_key == "Job";
     }
     match serde_json::from_str::<Value>(text) {
         Ok(document) => {

@@ -18,10 +18,13 @@ let given = import "variables/given.jl"
 
 let meta_prefix = "NOMAD_META_"
 let has = fn(pairs, key) => key in pairs && pairs[key] != null
+let all_under = fn(groups, key) => if key in groups then groups[key] else []
 let offer = fn(prefix, near) => if near == null then null else "did you mean `\(prefix)\(near)`?"
 
 # Nomad tidies names last, so `meta` and `env` see them as they are written.
 let spelled = fn(name, stage) => if stage in ["meta", "env"] then name else given.tidied(name)
+
+let loosely = fn(key) => given.tidied(strings.upper(key))
 
 let nearest = fn(word, known) =>
   lists.find(known, fn(other) => given.tidied(other) == given.tidied(word))
@@ -50,12 +53,16 @@ scope = fn(job, group, task, node ?= {}) => {
   node = node
   fixed = given.fixed(job, group, task, node)
   all_ports = given.ports_for(group, task)
+  ports_by_label = lists.group_by(all_ports, fn(p) => given.tidied(p.name))
   of_blocks = given.of_blocks(job, group, task)
   has_connect = lists.any(values(group.service), fn(s) => s.connect != null)
   meta = meta_of(job, group, task, node)
+  meta_by_key = lists.group_by(meta, fn(m) => loosely(m.key))
   env = task?.env ?? {}
   secrets = [if task != null => for it in [task, group, job] => for s in it.secret => s.name ?? ""]
   from_files = [for file in task?.template ?? {} => if file.env => names_in(file)]
+  file_names = [for set in from_files => for name in set ?? [] => name]
+  files_may_set_any = null in from_files || lists.any(file_names, rules.is_interpolated)
 }
 
 let label_of = fn(port, kind, stage) => if kind.is_tidied then spelled(port.name, stage) else port.name
@@ -79,8 +86,8 @@ let is_for_connect = fn(label, within) =>
 
 let of_port = fn(kind, name, within, stage) => (
   let label = strings.trim_prefix(name, kind.prefix),
-  let port =
-    lists.find(within.all_ports, fn(p) => p.owner in kind.owners && label_of(p, kind, stage) == label),
+  let alike = all_under(within.ports_by_label, given.tidied(label)),
+  let port = lists.find(alike, fn(p) => p.owner in kind.owners && label_of(p, kind, stage) == label),
   if port == null && is_for_connect(label, within) then false
   else if port == null then { lacks = port_advice(kind, label, within, stage), is_port = true }
   else if kind.needs_network && !has_own_network(within.group) then
@@ -90,8 +97,9 @@ let of_port = fn(kind, name, within, stage) => (
 
 let of_meta = fn(name, within, stage) => (
   let key = strings.trim_prefix(name, meta_prefix),
-  let found = lists.find(within.meta, fn(m) => spelled(m.key, stage) == key)
-    ?? lists.find(within.meta, fn(m) => spelled(strings.upper(m.key), stage) == key),
+  let alike = all_under(within.meta_by_key, loosely(key)),
+  let found = lists.find(alike, fn(m) => spelled(m.key, stage) == key)
+    ?? lists.find(alike, fn(m) => spelled(strings.upper(m.key), stage) == key),
   let near = nearest(key, [for m in within.meta => spelled(m.key, stage)]),
   let whose = if within.task == null then "the group's " else "",
   if found == null then
@@ -136,9 +144,6 @@ is_unset = fn(found) => found == null || kinds.is_record(found) && "lacks" in fo
 ## Whether what `find` gave says that the name is set only some of the time.
 is_racing = fn(found) => kinds.is_record(found) && "races" in found
 
-let may_set = fn(names, name) =>
-  names == null || name in names || lists.any(names, rules.is_interpolated)
-
 ## What the name stands for at a stage. It is one of:
 ##
 ##   a string             the value
@@ -153,7 +158,7 @@ find = fn(name, within, stage) => (
     { text = str(within.env[name]), seen_from = "env" }
   else if !is_unset(nomads) then nomads
   else if has(within.env, name) && stage == "env" then { races = "env" }
-  else if stage == "start" && lists.any(within.from_files, fn(names) => may_set(names, name)) then false
+  else if stage == "start" && (within.files_may_set_any || name in within.file_names) then false
   else nomads
 )
 
@@ -162,7 +167,7 @@ names = fn(within) => lists.flatten([
   keys(within.env)
   [for m in within.meta => meta_prefix + given.tidied(m.key)]
   [for it in within.of_blocks => it.name]
-  [for set in within.from_files => for name in set ?? [] => name]
+  within.file_names
   keys(within.fixed)
 ])
 

@@ -220,7 +220,7 @@ fn threads_that_share_a_compiler_get_the_same_bytes() {
 #[test]
 fn an_error_shows_each_error_and_keeps_the_warnings() {
     let program =
-        format!("{JOB}if true {{ warn \"one\" }}\njob.shop = {{ tpye = 1, priority = 0 }}");
+        format!("{JOB}if true {{ warn \"one\" }}\njob.shop = {{ regoin = \"a\", priority = 0 }}");
     let error = compiler(&program).build("main.jl").or_error().unwrap_err();
     assert_eq!(error.diagnostics.len(), 3, "{error}");
     let shown = Box::<dyn std::error::Error + Send + Sync>::from(error).to_string();
@@ -337,7 +337,7 @@ fn an_editor_answers_each_question() {
     assert_eq!((hover.bytes, &*hover.about.doc), (call..call + 6, "Twice."));
     let found = editor.complete(text.find("priority").unwrap() + 2);
     assert!(found.iter().any(|it| it.about.name == "datacenters" && it.kind == "field"));
-    assert_eq!(&text[found[0].bytes.clone()], "priority");
+    assert_eq!(&text[found[0].bytes.clone()], "pr");
     assert_eq!(editor.signature(call + 7).unwrap().parameters[0].name, "n");
     let place = editor.definition(call).unwrap();
     assert_eq!((place.path, place.bytes.start), ("main.jl".into(), declared));

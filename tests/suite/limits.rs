@@ -75,15 +75,30 @@ fn a_job_is_output_too() {
 }
 
 #[test]
-fn memory_grows_with_the_code_up_to_a_cap() {
-    let run = |length: usize, padding: &str| {
-        let text = format!("let unused = [{padding}]\nx = len([for a in range({length}) => [a]])");
-        eval(program(text), |it| it.memory_bytes = 2 << 20)
+fn the_trees_of_files_count_as_memory() {
+    let list = format!("[{}0]", "0,".repeat(50_000));
+    for (name, text) in [
+        ("a.jl", list.clone()),
+        ("a.json", list.clone()),
+        ("a.toml", format!("a = {list}")),
+        ("a.hcl", format!("a = {list}")),
+    ] {
+        let files = program(format!("len(import \"{name}\")")).with(name, text);
+        assert_eq!(eval(files.clone(), |it| it.memory_bytes = 64 << 20), [], "{name}");
+        assert_stopped(&eval(files, |it| it.memory_bytes = 2 << 20), "needs more than 2 MiB");
+    }
+}
+
+#[test]
+fn a_flag_raises_the_limits() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a.jl"), format!("{COUNT}count(30000)")).unwrap();
+    let run = |flags: &[&str]| {
+        let mut command = crate::binary::jobc();
+        command.current_dir(folder.path()).args(["eval", "a.jl"]).args(flags).output().unwrap()
     };
-    assert_stopped(&run(30_000, ""), "needs more than 2 MiB");
-    assert_stopped(&run(30_000, &format!("'{}'", "-".repeat(100_000))), "needs more than 2 MiB");
-    assert_eq!(run(30_000, &"0,".repeat(3000)), []);
-    assert_stopped(&run(300_000, &"0,".repeat(6000)), "needs more than 8 MiB");
+    assert!(String::from_utf8_lossy(&run(&[]).stderr).contains("`--raise-limits 2`"));
+    assert_eq!(run(&["--raise-limits", "2"]).stdout, b"30000\n");
 }
 
 #[test]
@@ -180,8 +195,16 @@ fn the_last_error_says_that_there_are_more() {
 }
 
 #[test]
+fn a_file_that_no_memory_would_hold_is_not_parsed() {
+    let compiler = limited(program(",".repeat(12_000_000)), |_| {});
+    for found in [compiler.check(["main.jl"]), compiler.format("main.jl").diagnostics] {
+        assert_stopped(&found, "reading the file needs more than 1536 MiB");
+    }
+}
+
+#[test]
 fn a_file_has_only_so_many_tokens() {
-    let found = eval(program(",".repeat(12_000_001)), |_| {});
+    let found = eval(program("a ".repeat(12_000_001)), |_| {});
     assert_stopped(&found, "more than 12000000 tokens");
 }
 
@@ -264,9 +287,6 @@ fn every_reader_refuses_too_much_even_deep_in_an_evaluation() {
         ("a.toml", format!("a = {nested}"), "the TOML nests more than 80 deep"),
         ("a.toml", format!("{}a = 1", "a.".repeat(81)), "the TOML nests more than 80 deep"),
         ("a.hcl", format!("a = {nested}"), "at most 64 nested levels"),
-        ("a.toml", "\n".repeat(3_000_001), "more than 3000000 lines and commas"),
-        ("a.hcl", "\n".repeat(3_000_001), "more than 3000000 lines and commas"),
-        ("a.json", ",".repeat(10_000_001), "more than 10000000 commas"),
     ] {
         let main =
             format!("let f = fn(n) => if n == 0 then import \"{name}\" else f(n - 1)\nf(999)");

@@ -179,10 +179,10 @@ fn a_computed_path_is_held_to_the_size_of_a_file() {
 #[test]
 fn readers_refuse_too_many_entries_without_commas() {
     for (path, text, words) in [
-        ("a.json", "[".repeat(10_000_001), "more than 10000000 brackets"),
-        ("a.toml", "a.".repeat(1_000_001), "more than 1000000 brackets and dots"),
-        ("a.hcl", "(".repeat(3_000_001), "more than 3000000 brackets"),
-        ("a.hcl", "+".repeat(8_000_001), "more than 8000000 dots and operators"),
+        ("a.json", "[".repeat(5_000_000), "reading the file needs more than"),
+        ("a.toml", "a.".repeat(2_000_000), "reading the file needs more than"),
+        ("a.hcl", "(".repeat(3_000_000), "reading the file needs more than"),
+        ("a.hcl", "+".repeat(8_000_000), "reading the file needs more than"),
         ("a.hcl", format!("a = [1]{}", "[*]".repeat(1001)), "more than 1000 names"),
     ] {
         assert_stopped(&errors(path, &text, |_| {}), words, path);

@@ -47,13 +47,12 @@ fn init_tells_github_once_that_jl_is_not_julia() {
 fn each_command_has_an_example_and_is_completed() {
     let here = Path::new(".");
     let help = jobc(here, "--help").1;
-    let lines =
-        help.split("Commands:\n").nth(1).unwrap().lines().take_while(|line| !line.is_empty());
+    let lines = help.split("Options:").next().unwrap().lines().filter(|it| it.starts_with("  "));
     let commands: Vec<_> = lines.filter_map(|line| line.split_whitespace().next()).collect();
     assert!(commands.len() > 10, "{help}");
     let scripts =
         ["bash", "zsh", "fish"].map(|shell| jobc(here, &format!("completions {shell}")).1);
-    for command in commands.into_iter().filter(|command| *command != "help") {
+    for command in commands {
         let help = jobc(here, &format!("{command} --help")).1;
         let example = help.split("\nExample").nth(1).unwrap_or_default();
         assert!(example.contains(&format!("jobc {command}")), "{help}");

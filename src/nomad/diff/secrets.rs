@@ -1,6 +1,9 @@
 //! The texts of a job's Secrets, to hide them where nothing marks them.
 
 use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use aho_corasick::AhoCorasick;
 
 use crate::lang::eval::MASK;
 
@@ -8,8 +11,41 @@ use crate::lang::eval::MASK;
 /// away.
 const SHORTEST_MASKED: usize = 4;
 
-#[derive(Clone, Default, PartialEq, Eq)]
-pub struct Secrets(Vec<String>);
+/// A longer secret is looked for by itself, since an automaton takes many bytes for each of its own.
+const LONGEST_INDEXED: usize = 1024;
+
+/// A list of shared sets, so that joining two copies no text.
+#[derive(Clone, Default)]
+pub struct Secrets(Vec<Arc<Set>>);
+
+struct Set {
+    short: Vec<String>,
+    long: Vec<String>,
+    /// Finds all the short ones in one pass.
+    finder: OnceLock<Option<AhoCorasick>>,
+}
+
+impl Set {
+    fn places_in(&self, text: &str, places: &mut Vec<(usize, usize)>) {
+        match self.finder.get_or_init(|| AhoCorasick::new(&self.short).ok()) {
+            Some(it) => {
+                places.extend(it.find_overlapping_iter(text).map(|it| (it.start(), it.end())))
+            }
+            // With too many secrets to look for, any part may be one.
+            None => places.push((0, text.len())),
+        }
+        let long = self.long.iter().flat_map(|secret| text.match_indices(secret.as_str()));
+        places.extend(long.map(|(at, found)| (at, at + found.len())));
+    }
+}
+
+impl PartialEq for Secrets {
+    fn eq(&self, other: &Secrets) -> bool {
+        self.texts().eq(other.texts())
+    }
+}
+
+impl Eq for Secrets {}
 
 impl fmt::Debug for Secrets {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -28,16 +64,28 @@ impl Secrets {
             let lines = secret.lines().map(str::trim);
             all.extend(lines.filter(|line| line.len() >= SHORTEST_MASKED).map(str::to_owned));
         }
+        Secrets::of(all)
+    }
+
+    fn of(mut all: Vec<String>) -> Secrets {
         all.retain(|secret| !secret.is_empty());
+        if all.is_empty() {
+            return Secrets::default();
+        }
         all.sort();
         all.dedup();
-        Secrets(all)
+        let (short, long) = all.into_iter().partition(|it| it.len() <= LONGEST_INDEXED);
+        Secrets(vec![Arc::new(Set { short, long, finder: OnceLock::new() })])
+    }
+
+    fn texts(&self) -> impl Iterator<Item = &String> {
+        self.0.iter().flat_map(|set| set.short.iter().chain(&set.long))
     }
 
     /// The secrets of several jobs that are long enough to be told from other text.
     pub fn long_enough<'s>(all: impl IntoIterator<Item = &'s Secrets>) -> Secrets {
-        let texts = all.into_iter().flat_map(|secrets| &secrets.0);
-        Secrets(texts.filter(|text| text.len() >= SHORTEST_MASKED).cloned().collect())
+        let texts = all.into_iter().flat_map(Secrets::texts);
+        Secrets::of(texts.filter(|text| text.len() >= SHORTEST_MASKED).cloned().collect())
     }
 
     pub fn and(mut self, more: &Secrets) -> Secrets {
@@ -55,7 +103,7 @@ impl Secrets {
         // A cut through a character leaves the replacement character.
         let text = text.trim_matches('\u{fffd}');
         let mut places = Vec::new();
-        for secret in &self.0 {
+        for secret in self.texts() {
             for (head, tail) in secret.char_indices().map(|(at, _)| secret.split_at(at)) {
                 if tail.len() >= SHORTEST_MASKED && text.starts_with(tail) {
                     places.push((0, tail.len()));
@@ -73,8 +121,7 @@ impl Secrets {
 
     /// Masks each whole secret, and these ranges too.
     fn mask_with(&self, text: &str, mut places: Vec<(usize, usize)>) -> String {
-        let whole = self.0.iter().flat_map(|secret| text.match_indices(secret.as_str()));
-        places.extend(whole.map(|(at, found)| (at, at + found.len())));
+        self.0.iter().for_each(|set| set.places_in(text, &mut places));
         places.sort_unstable();
         let (mut masked, mut done) = (String::new(), 0);
         for (start, end) in places {

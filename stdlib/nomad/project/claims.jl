@@ -57,7 +57,7 @@ ids = fn(jobs) => [
         one,
         job_in_two_files(
           "is that of the job in \(same[0].job.file) too, so running one replaces the other",
-          "give one of them another `id` or `namespace`"
+          "remove one, list it under `exclude` in jobc.toml, or give it another `id` or `namespace`"
         ),
         same[0],
         "the same ID"

@@ -24,14 +24,24 @@ let placeholder_in_template = rule("placeholder-in-template", "warn")
 
 let in_service_names = ["JOB", "TASKGROUP", "TASK", "BASE"]
 
+# Each scope is worked out when a field first needs it, and then serves all its fields.
+let scopes_of = fn(job) => {
+  for name, g in job.group {
+    "\(name)" = {
+      own = variables.scope(job, g, null)
+      task = { for key, t in g.task { "\(key)" = variables.scope(job, g, t) } }
+    }
+  }
+}
+
 # The blocks of a job or a group that are handed down count for each task below them.
-let scopes_at = fn(job, path) => (
-  let group = job.group[path[1]],
-  let of_tasks = fn(g) => [for t in g.task => variables.scope(job, g, t)],
-  if path[0] != "group" then lists.flat_map(values(job.group), of_tasks)
-  else if path[2] == "task" then [variables.scope(job, group, group.task[path[3]])]
-  else if path[2] in ["meta", "secret"] || path[2] != "service" && "dns" in path then of_tasks(group)
-  else [variables.scope(job, group, null)]
+let scopes_at = fn(all, path) => (
+  let group = all[path[1]],
+  if path[0] != "group" then [for g in all => for within in g.task => within]
+  else if path[2] == "task" then [group.task[path[3]]]
+  else if path[2] in ["meta", "secret"] || path[2] != "service" && "dns" in path then
+    values(group.task)
+  else [group.own]
 )
 
 let never_filled = fn(name) => rules.unfilled_placeholder(
@@ -91,46 +101,60 @@ let is_script = fn(file, command_line) => (
 let fills_in = '(?i)expand.?env|envsubst|beat\b|otel|opentelemetry|telegraf|vector|fluent|grafana|' +
   'haproxy|jenkins|casc|logstash|elasticsearch|kibana|keycloak|compose|log4j|logback|application\.'
 
-let in_template = fn(name, file, task) => (
+# Gives the warning for each name in a template, whose text is searched once for them all.
+let in_template = fn(file, task) => (
   let command_line =
     patterns.regex_replace(builtin.to_json(task.config, false), '"args":|[\[\]",]', " "),
-  let is_filled_later = is_script(file, command_line)
-    || !builtin.contains(name, ".") && "\(command_line) \(file.destination ?? "")" =~ fills_in,
+  let is_run = is_script(file, command_line),
+  let is_expanded = "\(command_line) \(file.destination ?? "")" =~ fills_in,
   # The arguments of these functions have rules of their own.
-  let is_argument =
-    file.data =~ '\b(nomadVar|env|mustEnv)\w*\s+"[^"\n]*\$\{' + patterns.regex_escape(name),
-  if !unset_names.is_nomads(name) || is_filled_later || is_argument then null
-  else placeholder_in_template(
-    "holds `${\(name)}`, which the node does not fill in within a template",
-    help = "write `\(file.left_delimiter) env \"\(name)\" \(file.right_delimiter)`"
-  )
+  let arguments = [
+    for call in patterns.find_all(file.data, '\b(?:nomadVar|env|mustEnv)\w*\s+"[^"\n]*') =>
+      for written in patterns.find_all(call, '\$\{[^}]*') => written
+  ],
+  fn(name) =>
+    if !unset_names.is_nomads(name)
+      || is_run
+      || !builtin.contains(name, ".") && is_expanded
+      || "${" + name in arguments
+    then null
+    else placeholder_in_template(
+      "holds `${\(name)}`, which the node does not fill in within a template",
+      help = "write `\(file.left_delimiter) env \"\(name)\" \(file.right_delimiter)`"
+    )
 )
 
-let warning_for = fn(job, name, path, field) => (
-  let scopes = scopes_at(job, path),
+# Gives the warning for each name in a field, or null.
+let judge_of = fn(field, path, scopes) => (
   let stage = if field.fate == "name" then "start" else field.fate,
-  if field.fate == null then if unset_names.is_nomads(name) then never_filled(name) else null
-  else if field.fate == "template" then in_template(name, field.block, scopes[0].task)
-  else if field.fate == "name" && name in in_service_names then null
-  else in_filled_field(name, scopes, stage, lists.last(path))
+  if field.fate == null then fn(name) => if unset_names.is_nomads(name) then never_filled(name) else null
+  else if field.fate == "template" then in_template(field.block, scopes[0].task)
+  else fn(name) =>
+    if field.fate == "name" && name in in_service_names then null
+    else in_filled_field(name, scopes, stage, lists.last(path))
 )
 
 let placed = fn(message, mention) => message & { below = mention.below, bytes = mention.bytes }
 
 {
   let job = self
+  let scopes = scopes_of(job)
 
-  for mention in builtin.placeholders(job) {
-    let name = mention.path
-    let field = fields.at_path(job, mention.below)
+  for mentions in lists.group_by(builtin.placeholders(job), fn(it) => builtin.to_json(it.below, false)) {
+    let path = mentions[0].below
+    let field = fields.at_path(job, path)
+    let judge = judge_of(field, path, scopes_at(scopes, path))
 
-    # `var` and `local` have an error of their own.
-    if field.fate != "exempt" && !(mention.name in ["var", "local"]) {
-      let warning = warning_for(job, name, mention.below, field)
-      if field.fate == "fatal" {
-        fail placed(never_filled(name), mention)
-      } else if warning != null {
-        warn placed(warning, mention)
+    for mention in mentions {
+      let warning = judge(mention.path)
+
+      # `var` and `local` have an error of their own.
+      if field.fate != "exempt" && !(mention.name in ["var", "local"]) {
+        if field.fate == "fatal" {
+          fail placed(never_filled(mention.path), mention)
+        } else if warning != null {
+          warn placed(warning, mention)
+        }
       }
     }
   }

@@ -65,12 +65,19 @@ let may_get_dns = fn(group, mode) => mode != "bridge" || lists.any(
   fn(s) => s.connect?.sidecar_service?.proxy?.transparent_proxy != null
 )
 
-let may_listen = fn(task, label) =>
+let listed_ports = fn(task) => [for p in option.list(task.config.ports) => str(p)]
+
+let may_listen_anywhere = fn(task) =>
   !is_container(task)
   || !(mode_of(task) in ["", "bridge", "default"])
   || len(ports.networks_of(task.resources)) > 0
   || task.config.ports != null && task.config.ports != option.list(task.config.ports)
-  || lists.any(option.list(task.config.ports), fn(p) => str(p) == label || rules.is_interpolated(str(p)))
+  || lists.any(listed_ports(task), rules.is_interpolated)
+
+# Null if any port may be published.
+let published_in = fn(group) =>
+  if lists.any(values(group.task), may_listen_anywhere) then null
+  else lists.flat_map(values(group.task), listed_ports)
 
 # In a task's service, Podman offers the container's own address instead.
 let advertises_node = fn(service, task) =>
@@ -87,9 +94,10 @@ let is_meant = fn(port, service, group) =>
   || len(service.check) > 0
   || len(builtin.strings_with(group.task, ["PORT_\(port.name)", "ADDR_\(port.name)"])) > 0
 
-let is_unpublished = fn(service, task, group, all) => (
+let is_unpublished = fn(service, task, group, all, published) => (
   let label = ports.label_of(service),
-  !lists.any(values(group.task), fn(t) => may_listen(t, label))
+  published != null
+  && !(label in published)
   && len(group.task) > 0
   && advertises_node(service, task)
   && lists.any(all, fn(port) => port.name == label && is_meant(port, service, group))
@@ -123,6 +131,7 @@ let shared = fn(field) => conflicting_network_option(
   let is_isolated = services.is_isolated(mode)
   let is_host = mode == "" || mode == "host"
   let all = ports.of(networks)
+  let published = published_in(group)
 
   if is_host {
     for s in group.service {
@@ -130,7 +139,7 @@ let shared = fn(field) => conflicting_network_option(
       for c in s.check {
         assert !is_alloc_mode(c) || !services.needs_port(c) else no_own_address at c.address_mode
       }
-      if is_unpublished(s, null, group, all) { warn unpublished(s) at s.port }
+      if is_unpublished(s, null, group, all, published) { warn unpublished(s) at s.port }
     }
   }
 
@@ -154,7 +163,7 @@ let shared = fn(field) => conflicting_network_option(
 
       if is_host {
         for s in t.service {
-          if is_unpublished(s, t, group, all) { warn unpublished(s) at s.port }
+          if is_unpublished(s, t, group, all, published) { warn unpublished(s) at s.port }
         }
         if own == "host" {
           for p in all {

@@ -54,6 +54,12 @@ const TEXT_READERS: &[(&str, &str)] = &[
     ("script", "job.j.group.g.task.t.template.\"local/a\".data = \"#!/bin/sh\\n\" + text"),
     ("command", "job.j.group.g.task.t.action.a = { command = \"sh\", args = [\"-c\", text] }"),
     ("interpolation", "job.j.group.g.task.t = { config.args = [text], env.A = text }"),
+    ("traefik-tags", "job.j.group.g.service.s.tags = std.split(text, \"\\n\")"),
+    ("traefik-rule", "job.j.group.g.service.s.tags = [\"traefik.http.routers.r.rule=\" + text]"),
+    (
+        "rendering",
+        "render({ id = \"j\", group.g.task.t = task & { template.\"local/a\".data = text } }, sample)",
+    ),
     ("image", "job.j.group.g.task.t.config.image = text"),
     ("duration", "std.nanoseconds(text)"),
     ("csv", "hcl.csvdecode(text)"),
@@ -65,16 +71,29 @@ const TEXT_READERS: &[(&str, &str)] = &[
     ("network", "[hcl.cidrhost(text, -2), hcl.cidrsubnet(text, 2, 1)]"),
 ];
 
-/// A text for one of [`TEXT_READERS`].
+const TASK: &str = "let task = { driver = \"docker\", config.image ?= \"app:1\" }";
+const SAMPLE: &str = "let sample = { keys.a = \"[1, 2]\", variables.v.k = \"x\", \
+    services.db = [{ address = \"10.0.0.5\", port = 5432, tags = [\"a\"] }] }";
+
+/// A text for one of [`TEXT_READERS`], or a project's `settings` or `lock` file.
 pub fn text(parser: &str, input: &[u8]) -> bool {
+    let project = |files: MemoryLoader| Compiler::with_loader(files).step_limit(300_000);
+    if parser == "settings" {
+        let job = format!("{TASK}\njob.j.group.g.task.t = task");
+        let files = MemoryLoader::new().with("jobc.toml", input).with("a.jl", job);
+        return !project(files).check(["a.jl"]).iter().any(Diagnostic::is_error);
+    } else if parser == "lock" {
+        let files = MemoryLoader::new().with("jobc.toml", "libraries.a.git = \"../a\"");
+        return shown(project(files.with("jobc.lock", input)).vendors(".")).is_some();
+    }
     let (_, code) = TEXT_READERS.iter().find(|(name, _)| *name == parser).expect("no such parser");
     let text = serde_json::Value::from(String::from_utf8_lossy(input));
     let head = "var.text: String\nlet text = var.text\nlet node = \"${attr.kernel.version}\"";
     let program = |rest| compiler("a.jl", format!("{head}\n{rest}")).var_value("text", &text);
     if code.starts_with("job.") {
-        let task = "job.j.group.g.task.t = { driver = \"docker\", config.image ?= \"app:1\" }";
-        shown(program(format!("{task}\n{code}")).build("a.jl")).is_some()
+        shown(program(format!("{TASK}\njob.j.group.g.task.t = task\n{code}")).build("a.jl"))
+            .is_some()
     } else {
-        shown(program(format!("value = {code}")).eval("a.jl", None)).is_some()
+        shown(program(format!("{TASK}\n{SAMPLE}\nvalue = {code}")).eval("a.jl", None)).is_some()
     }
 }

@@ -22,7 +22,7 @@ fn blocks_in_jl() {
     check(
         "job.j.group.g.service.s = { ch$0 }",
         "check",
-        "check.${1:name} = {\n  type = \"$2\"\n  interval = \"$3\"\n  timeout = \"$4\"\n}",
+        "check.${1:name} = {\n  type = \"${2|http,tcp,grpc,script|}\"\n  interval = \"$3\"\n  timeout = \"$4\"\n}",
     );
     check(&task("$0"), "template", "template.${1:name} = {\n  data = \"$2\"\n}");
     check(

@@ -22,6 +22,8 @@ pub struct Entry<'a> {
     /// Its own fields or, if it is repeated, those of each element.
     pub record: Option<&'a Record<'a>>,
     pub is_repeated: bool,
+    /// Whether one block may stand where a list of them is taken.
+    pub takes_one_alone: bool,
 }
 
 /// Where a record's first field is written, and how many it has. Rules and defaults that are merged
@@ -169,6 +171,7 @@ impl<'m, 'a> Reader<'m, 'a> {
             (takes(machine.list([])), takes(Data::Record(machine.merge(&[]))));
         entry.item.is_required = !takes(Data::Null) && !takes_list && !takes_record;
         entry.is_repeated = takes_list || entry.item.signature.contains("Map(");
+        entry.takes_one_alone = takes_list && takes_record;
 
         // A block's defaults may be written by the record around it.
         let given = touches.iter().filter(|touch| touch.write.mode == Mode::Define);

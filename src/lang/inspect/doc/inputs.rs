@@ -46,7 +46,13 @@ fn add_inputs<'a>(
 ) {
     let machine = reader.machine;
     let Ok(instance) = machine.instance(record) else { return };
-    for id in instance.ids() {
+    // A record lists its fields with values before those that have only a contract.
+    let mut ids = Vec::from_iter(instance.ids());
+    ids.sort_by_cached_key(|id| {
+        let places = machine.history(instance, *id).into_iter();
+        places.filter_map(|it| machine.span(it.write.site)).map(|it| (it.file, it.start)).min()
+    });
+    for id in ids {
         let Some(value) = machine.field(instance, id).transpose().map(Result::ok) else { continue };
         if inputs.len() == MOST_INPUTS {
             return;

@@ -30,7 +30,8 @@ pub fn of<'a>(machine: &Machine<'a>, walk: &Walk<'a>, path: &Path<'a>) -> Vec<To
     let depth = last_name(walk, path);
     let (outer, own): (Vec<_>, Vec<_>) = walk.levels.iter().partition(|level| level.depth < depth);
     let own = own.first().map_or(&[][..], |level| &level.touches);
-    let is_new = |lost: &Touch| own.iter().all(|touch| touch.write.site != lost.write.site);
+    let own_sites = FxHashSet::from_iter(own.iter().map(|touch| touch.write.site));
+    let is_new = |lost: &Touch| !own_sites.contains(&lost.write.site);
     let (skipped, dropped): (Vec<_>, Vec<_>) = (walk.lost_touches(path, depth).into_iter())
         .filter(is_new)
         .partition(|touch| touch.fate == Fate::Skipped);

@@ -54,9 +54,10 @@ pub fn follow<'a>(
         touches.iter().filter(|touch| counts(touch)).for_each(|touch| trail.write(touch));
     }
     walk.value().filter(|value| value.as_record().is_none()).inspect(|value| trail.origin(*value));
+    let mut conditions = walk.conditions(machine, path);
     let decides = |touch: &&Touch| counts(touch) || touch.fate == Fate::Skipped;
     for touch in touches.iter().filter(decides).filter(|touch| !touch.write.site.is_stdlib()) {
-        for (condition, env) in walk.conditions_around(machine, path, touch) {
+        for (condition, env) in conditions.remove(&touch.write.site).unwrap_or_default() {
             trail.condition(condition, env);
         }
     }

@@ -1,10 +1,13 @@
 //! Follows a path from the file's value, as far as it leads.
 
+use rustc_hash::FxHashMap;
+
 use crate::lang::diagnostic::{Code, Problem, words};
 use crate::lang::eval::{Data, Env, Fate, Fault, Instance, Machine, Outcome, Touch, Value};
 use crate::lang::inspect::contracts;
 use crate::lang::inspect::path::{Key, Path};
 use crate::lang::resolve::ir::Expr;
+use crate::lang::source::Site;
 
 /// A field on the way.
 pub struct Level<'a> {
@@ -81,23 +84,22 @@ impl<'a> Walk<'a> {
         lost.filter(|touch| !touch.write.site.is_stdlib()).collect()
     }
 
-    /// The conditions of the `if` items that a write stands in, at any level of the path.
-    pub fn conditions_around(
+    /// The conditions of the `if` items that each write stands in, at any level of the path.
+    pub fn conditions(
         &self,
         machine: &Machine<'a>,
         path: &Path<'a>,
-        touch: &Touch<'a>,
-    ) -> Vec<(&'a Expr<'a>, Env<'a>)> {
-        let mut conditions = Vec::new();
+    ) -> FxHashMap<Site, Vec<(&'a Expr<'a>, Env<'a>)>> {
+        let mut conditions: FxHashMap<Site, Vec<_>> = FxHashMap::default();
         for level in &self.levels {
+            let of_level = machine.conditions_around(level.instance, level.id);
             let below = &path.keys[level.depth + 1..self.depth];
-            let holds_it = |outer: &&Touch<'a>| {
+            for outer in &level.touches {
+                let Some(around) = of_level.get(&outer.write.site) else { continue };
                 let names = below.iter().take_while(|key| matches!(key, Key::Name(_)));
-                let inner = names.fold(vec![**outer], inside);
-                inner.iter().any(|inner| inner.write.site == touch.write.site)
-            };
-            for outer in level.touches.iter().filter(holds_it) {
-                conditions.extend(machine.conditions_around(level.instance, level.id, outer.write));
+                for inner in names.fold(vec![*outer], inside) {
+                    conditions.entry(inner.write.site).or_default().extend(around);
+                }
             }
         }
         conditions

@@ -2,6 +2,8 @@
 
 use std::cell::RefCell;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::{Claim, Contracts, Field, Found, Writes};
 use crate::lang::eval::frame::Owner;
 use crate::lang::eval::record::layout::any_write;
@@ -88,37 +90,37 @@ fn every_write<'a>(steps: Steps<'a>) -> Vec<&'a Write<'a>> {
     writes.into_inner()
 }
 
-/// The slots of the conditions around a write, outermost first. Loops are not entered.
-fn conditions_in(steps: Steps, write: &Write) -> Option<Vec<u32>> {
-    steps.iter().find_map(|step| match *step {
-        Step::Write(other) => std::ptr::eq(other, write).then(Vec::new),
-        Step::If(control, branches) => {
-            let inner =
-                branches.iter().find_map(|body| with_stack(|| conditions_in(body, write)))?;
-            Some([vec![control.slot], inner].concat())
+/// Notes the slots of the conditions around each write, outermost first. Loops are not entered.
+fn conditions_in(steps: Steps, around: &mut Vec<u32>, note: &mut dyn FnMut(Site, &[u32])) {
+    for step in steps {
+        match *step {
+            Step::Write(write) => note(write.site, around),
+            Step::If(control, branches) => {
+                around.push(control.slot);
+                branches.iter().for_each(|body| with_stack(|| conditions_in(body, around, note)));
+                around.pop();
+            }
+            _ => {}
         }
-        _ => None,
-    })
+    }
 }
 
-fn is_same(first: &Found, second: &Found) -> bool {
-    let identity = |found: &Found| {
-        (std::ptr::from_ref(found.write).addr(), std::ptr::from_ref(found.env).addr(), found.layer)
-    };
-    identity(first) == identity(second)
+fn identity(found: &Found) -> (usize, usize, u32) {
+    (std::ptr::from_ref(found.write).addr(), std::ptr::from_ref(found.env).addr(), found.layer)
 }
 
 impl<'a> Field<'_, 'a> {
-    /// For a write that neither `unset` nor an input has dropped.
-    fn fate(&self, found: &Found<'a>) -> Fate {
-        let is_strongest = || self.strongest().is_some_and(|(_, other)| is_same(found, other));
-        match self.claim(found) {
+    /// Gives the fate of a write that neither `unset` nor an input has dropped.
+    fn fates(&self) -> impl Fn(&Found<'a>) -> Fate {
+        let strongest = self.strongest().map(|(_, found)| identity(found));
+        let definitions = Vec::from_iter(self.definitions());
+        move |found| match self.claim(found) {
             _ if found.if_fault.is_some() => Fate::Doubtful,
             None if !found.write.mode.edits_list() => Fate::Applies,
-            _ if self.is_replaced(found) => Fate::Replaced,
+            _ if self.is_replaced_by(definitions.iter().copied(), found) => Fate::Replaced,
             None | Some(Claim::Passing) => Fate::Applies,
             Some(Claim::Definition) => Fate::Wins,
-            Some(_) if is_strongest() => Fate::Wins,
+            Some(_) if strongest == Some(identity(found)) => Fate::Wins,
             Some(_) => Fate::Beaten,
         }
     }
@@ -134,12 +136,13 @@ impl<'a> Machine<'a> {
         let is_gone = self.remains(instance, id, &mut kept) == Ok(false) && has(Mode::Unset);
         let (writes, contracts) = (&kept.found[..], Contracts::new());
         let field = Field { machine: self, instance, id, writes, contracts, unknown: None };
-        let fate = |found: &Found<'a>| match writes.iter().any(|kept| is_same(found, kept)) {
+        let (remaining, fate) = (FxHashSet::from_iter(writes.iter().map(identity)), field.fates());
+        let dropped = if has(Mode::Override) { Fate::ReplacedByInput } else { Fate::Unset };
+        let fate = |found: &Found<'a>| match remaining.contains(&identity(found)) {
             true if !is_gone || matches!(found.write.mode, Mode::Unset | Mode::Contract) => {
-                field.fate(found)
+                fate(found)
             }
-            _ if has(Mode::Override) => Fate::ReplacedByInput,
-            _ => Fate::Unset,
+            _ => dropped,
         };
         let touch = |layer: u32, write: &'a Write<'a>, env, fate| {
             let plan = &instance.layout.layers[layer as usize];
@@ -161,8 +164,9 @@ impl<'a> Machine<'a> {
             touch(found.layer, found.write, Some(env), fate(found))
         });
         let mut touches: Vec<_> = met.collect();
+        let met_sites = FxHashSet::from_iter(all.iter().map(|met| met.write.site));
         for source in instance.layout.fields.get(id as usize).map_or(&[][..], |plan| plan.sources) {
-            let is_unmet = |write: &&Write| all.iter().all(|met| met.write.site != write.site);
+            let is_unmet = |write: &&Write| !met_sites.contains(&write.site);
             let skipped = every_write(source.steps).into_iter().filter(is_unmet);
             touches.extend(skipped.map(|write| touch(source.layer, write, None, Fate::Skipped)));
         }
@@ -170,20 +174,25 @@ impl<'a> Machine<'a> {
         touches.into_iter().map(|(_, touch)| touch).collect()
     }
 
-    /// The conditions of the `if` items around one of a field's writes.
+    /// The conditions of the `if` items around each of a field's writes that has any.
     pub(in crate::lang) fn conditions_around(
         &self,
         instance: &'a Instance<'a>,
         id: u32,
-        write: &Write<'a>,
-    ) -> Vec<(&'a Expr<'a>, Env<'a>)> {
-        let sources = instance.layout.fields.get(id as usize).map_or(&[][..], |plan| plan.sources);
-        let conditions = sources.iter().find_map(|source| {
+    ) -> FxHashMap<Site, Vec<(&'a Expr<'a>, Env<'a>)>> {
+        let mut found = FxHashMap::default();
+        for source in instance.layout.fields.get(id as usize).map_or(&[][..], |plan| plan.sources) {
             let frame = instance.layer(source.layer).0;
-            let slots = conditions_in(source.steps, write)?.into_iter();
-            slots.map(|slot| Some((self.slot_expression(frame, slot)?, frame))).collect()
-        });
-        conditions.unwrap_or_default()
+            let condition = |slot: &u32| Some((self.slot_expression(frame, *slot)?, frame));
+            conditions_in(source.steps, &mut Vec::new(), &mut |site, slots| {
+                if !slots.is_empty() {
+                    found
+                        .entry(site)
+                        .or_insert_with(|| slots.iter().filter_map(condition).collect());
+                }
+            });
+        }
+        found
     }
 
     /// The rules that are in force, each with the ids of the fields that its condition names.
