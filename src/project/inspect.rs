@@ -7,7 +7,8 @@ use crate::lang::diagnostic::Code;
 use crate::lang::eval::{Machine, Outcome, Value};
 use crate::lang::inspect::{self, Documentation, Explanation, Input};
 use crate::lang::resolve::ir::{Expr, ExprKind, Import, ImportKind};
-use crate::lang::source::{Loader, Role, Span};
+use crate::lang::source::{Loader, Role, Site, Span, is_program};
+use crate::nomad::hcl;
 
 impl<L: Loader> Compiler<L> {
     /// A field's value, and each line that set or constrained it. The file is read as by `build`, and
@@ -37,7 +38,15 @@ impl<L: Loader> Compiler<L> {
             let root = bare.root(machine, load, None, &bare.policies_in(project))?.as_record();
             let declared = root.map_or(Ok(None), |root| machine.lookup(root, machine.var))?;
             let declared = declared.and_then(Value::as_record);
-            Ok(declared.map(|it| inspect::inputs(machine, it)).unwrap_or_default())
+            let mut inputs = declared.map(|it| inspect::inputs(machine, it)).unwrap_or_default();
+            if !is_program(path) && !inputs.is_empty() && !job_files::is_json(&self.loader, path) {
+                let mut docs =
+                    hcl::descriptions(machine, machine.read(path, Role::User, Site::NONE)?)?;
+                for input in &mut inputs {
+                    input.doc.extend(docs.remove(&input.name));
+                }
+            }
+            Ok(inputs)
         })
     }
 

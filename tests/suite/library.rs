@@ -220,7 +220,7 @@ fn threads_that_share_a_compiler_get_the_same_bytes() {
 #[test]
 fn an_error_shows_each_error_and_keeps_the_warnings() {
     let program =
-        format!("{JOB}if true {{ warn \"one\" }}\njob.shop = {{ regoin = \"a\", priority = 0 }}");
+        format!("{JOB}if true {{ warn \"one\" }}\njob.shop = {{ tpye = 1, priority = -1 }}");
     let error = compiler(&program).build("main.jl").or_error().unwrap_err();
     assert_eq!(error.diagnostics.len(), 3, "{error}");
     let shown = Box::<dyn std::error::Error + Send + Sync>::from(error).to_string();

@@ -8,6 +8,7 @@
 //! Any list may be out of date, so what is missing from one proves nothing. Success takes an
 //! evaluation of this version, and then a successful deployment or every allocation at its goal.
 
+use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use jobc::cluster::{Error, Wait};
@@ -48,6 +49,8 @@ pub struct Watch<'w, 'j> {
     deployment: Option<Deployment>,
     /// Why allocations have no place, and since when.
     unplaced: Option<(Vec<String>, Instant)>,
+    /// A reason goes away with each new evaluation and comes back, and is said only once.
+    said_reasons: HashSet<String>,
     /// What is being waited for.
     awaited: String,
     clues: Clues<'w>,
@@ -95,6 +98,7 @@ impl<'w, 'j> Watch<'w, 'j> {
             is_fresh: registered.is_changed,
             deployment: None,
             unplaced: None,
+            said_reasons: HashSet::new(),
             awaited: "Nomad to answer".to_owned(),
             clues: Clues::new(remote, &registered.job, log_lines),
         }
@@ -339,8 +343,8 @@ impl<'w, 'j> Watch<'w, 'j> {
         }
         let needs_only_room = unplaced.values().all(lacks_room);
         let reasons = placement::describe(&Value::Object(unplaced));
-        if before.as_ref().is_none_or(|(said, _)| *said != reasons) {
-            reasons.iter().for_each(|reason| self.console.say(&format!("  {reason}")));
+        for reason in reasons.iter().filter(|it| self.said_reasons.insert((*it).clone())) {
+            self.console.say(&format!("  {reason}"));
         }
         let since = before.filter(|_| !is_busy).map_or_else(Instant::now, |(_, since)| since);
         self.unplaced = Some((reasons, since));

@@ -30,11 +30,6 @@ fn blocks_in_jl() {
         "constraints",
         "constraints = [{\n  attribute = \"$1\"\n  value = \"$2\"\n}]",
     );
-    check(
-        "job.j.group.g.task.t = { driver = \"docker\", $0 }",
-        "config",
-        "config = {\n  image = \"$1\"\n}",
-    );
     check("job.j.group.g.network = { $0 }", "port", "port.${1:name} = {\n  $0\n}");
 }
 

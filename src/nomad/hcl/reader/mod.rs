@@ -35,6 +35,7 @@ pub use self::functions::functions;
 use self::names::{Binding, Local};
 use self::types::Type;
 pub use self::unrendered::help_for_string;
+pub use self::variables::descriptions;
 use crate::lang::diagnostic::{Advice, Code, Problem, words};
 use crate::lang::eval::{Machine, Outcome};
 use crate::lang::source::{FileId, Site, Span};

@@ -6,15 +6,27 @@ use std::ops::Range;
 use hcl_edit::expr::Expression;
 use hcl_edit::structure::{Block, Body};
 use hcl_edit::visit::{self, Visit};
+use rustc_hash::FxHashMap;
 
+use super::parse::parse;
 use super::stated_types::has_optional;
 use super::types::Type;
 use super::{Context, Translator};
-use crate::lang::source::Span;
+use crate::lang::eval::{Machine, Outcome};
+use crate::lang::source::{FileId, Span};
 use crate::lang::stack::with_stack;
 use crate::lang::syntax::ast::{Assignment, ExprKind, Field, Item, ItemKind};
 use crate::nomad::convert::Comment;
 use crate::nomad::convert::tree::Node;
+
+/// The `description` of each variable that has a plain one, by the variable's name.
+pub fn descriptions(machine: &Machine, file: FileId) -> Outcome<FxHashMap<String, String>> {
+    let described = |block: &Block| {
+        let text = block.body.get_attribute("description")?.value.as_str()?;
+        Some((block.labels.first()?.as_str().to_owned(), text.to_owned()))
+    };
+    Ok(parse(machine, file)?.get_blocks("variable").filter_map(described).collect())
+}
 
 /// Finds the first `any` in a written type.
 #[derive(Default)]
