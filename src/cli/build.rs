@@ -37,11 +37,21 @@ struct BuiltFile {
 type Identity = [String; 3];
 
 fn identity(job: &Job) -> Identity {
-    let json = job.json.to_value();
-    let part = |key: &str, usual: &str| {
-        json["Job"][key].as_str().filter(|it| !it.is_empty()).unwrap_or(usual).to_owned()
+    #[derive(Default, Deserialize)]
+    #[serde(rename_all = "PascalCase")]
+    struct Names {
+        region: Option<String>,
+        namespace: Option<String>,
+        #[serde(rename = "ID")]
+        id: Option<String>,
+    }
+    let mut document: HashMap<&str, Names> =
+        serde_json::from_str(job.json.as_str()).unwrap_or_default();
+    let Names { region, namespace, id } = document.remove("Job").unwrap_or_default();
+    let or = |name: Option<String>, usual: &str| {
+        name.filter(|it| !it.is_empty()).unwrap_or_else(|| usual.to_owned())
     };
-    [part("Region", "global"), part("Namespace", "default"), part("ID", "")]
+    [or(region, "global"), or(namespace, "default"), or(id, "")]
 }
 
 /// The files to build. A folder of a project with environments needs one.

@@ -17,8 +17,19 @@ pub fn new_arena() -> Bump {
     let top = arena.alloc_layout(Layout::new::<u8>()).as_ptr();
     let skipped = Layout::array::<u8>(top.addr() % HUGE_PAGE).expect("smaller than a page");
     let edge = arena.alloc_layout(skipped).as_ptr();
-    ask_for_huge_page(edge.wrapping_sub(HUGE_PAGE));
+    ask_for_huge_pages(edge.wrapping_sub(HUGE_PAGE), HUGE_PAGE);
     arena
+}
+
+/// Asks for huge pages in what is left of the arena's newest chunk.
+pub fn prepare_chunk(arena: &Bump) {
+    let top = arena.alloc_layout(Layout::new::<()>()).as_ptr();
+    let bottom = top.wrapping_sub(arena.chunk_capacity());
+    let skipped = bottom.align_offset(HUGE_PAGE);
+    ask_for_huge_pages(
+        bottom.wrapping_add(skipped),
+        arena.chunk_capacity().saturating_sub(skipped),
+    );
 }
 
 /// Long strings that have room after them, so that adding to one copies only what is added.
@@ -73,10 +84,10 @@ pub fn used(arena: &Bump) -> usize {
 
 #[cfg(target_os = "linux")]
 #[expect(unsafe_code, reason = "it takes a job of one group from 9.1 ms to 7.0 ms")]
-fn ask_for_huge_page(start: *mut u8) {
+fn ask_for_huge_pages(start: *mut u8, bytes: usize) {
     // SAFETY: this advice changes no byte and no mapping, whatever the address. It may be refused.
-    unsafe { libc::madvise(start.cast(), HUGE_PAGE, libc::MADV_HUGEPAGE) };
+    unsafe { libc::madvise(start.cast(), bytes, libc::MADV_HUGEPAGE) };
 }
 
 #[cfg(not(target_os = "linux"))]
-fn ask_for_huge_page(_: *mut u8) {}
+fn ask_for_huge_pages(_: *mut u8, _: usize) {}

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use bumpalo::Bump;
 
-use super::arena::used;
+use super::arena::{prepare_chunk, used};
 use super::limits::{Limits, RAISING};
 use super::{Fault, Machine, Outcome, State, Thunk};
 use crate::lang::diagnostic::words::size;
@@ -31,6 +31,8 @@ const STEPS_PER_NAME: usize = 8;
 pub struct Budget {
     /// What the arena had handed out before the evaluation began.
     arena_start: usize,
+    /// The arena's size at the last look, which tells when it has a new chunk.
+    arena_size: Cell<usize>,
     /// Memory in use outside the arena.
     held_bytes: Cell<usize>,
     /// The address below which the stack must grow, and how much it has grown.
@@ -46,6 +48,7 @@ impl Budget {
     pub fn new(limits: &Limits, arena: &Bump) -> Budget {
         Budget {
             arena_start: used(arena),
+            arena_size: Cell::new(arena.allocated_bytes()),
             held_bytes: Cell::new(0),
             stack_floor: Cell::new(stack_floor()),
             stack_added: Cell::new(0),
@@ -112,6 +115,11 @@ impl Machine<'_> {
         }
         if let Some(problem) = self.settings.interruption() {
             return Err(self.halt_with(|| problem));
+        }
+        if self.budget.arena_size.replace(self.arena.allocated_bytes())
+            < self.arena.allocated_bytes()
+        {
+            prepare_chunk(self.arena);
         }
         let allowance = self.settings.limits.memory_bytes;
         if self.memory_in_use().saturating_add(bytes) > allowance {
