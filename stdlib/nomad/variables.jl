@@ -129,10 +129,10 @@ let may_be_added = fn(name, within) =>
 
 let from_nomad = fn(name, within, stage) => (
   let kind = lists.find(given.of_ports, fn(it) => builtin.starts_with(name, it.prefix)),
-  if name in within.fixed then within.fixed[name]
+  if kind != null then of_port(kind, name, within, stage)
+  else if name in within.fixed then within.fixed[name]
   else if builtin.starts_with(name, "attr.") || builtin.starts_with(name, "meta.") then false
   else if builtin.starts_with(name, meta_prefix) then of_meta(name, within, stage)
-  else if kind != null then of_port(kind, name, within, stage)
   else if builtin.starts_with(name, "secret.") then of_secret(name, within, stage)
   else lists.find(within.of_blocks, fn(it) => it.name == name)?.value
     ?? if may_be_added(name, within) then false else null

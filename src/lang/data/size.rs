@@ -5,8 +5,8 @@
 pub type Marks = [(&'static [u8], usize)];
 
 pub const JSON: &Marks = &[(b",", 160), (b"[{", 400), (b":", 400)];
-pub const TOML: &Marks = &[(b",\n", 400), (b"[{.", 1400)];
-pub const PROGRAM: &Marks = &[(b",\n+-*/%<>=!&|?:\\", 200), (b"[{(.", 500)];
+pub const TOML: &Marks = &[(b",\n", 400), (b"=", 400), (b"[{.", 1400)];
+pub const PROGRAM: &Marks = &[(b",\n+-*/%<>!&|?\\", 200), (b"[{(.=:", 600)];
 
 pub fn bytes_to_parse(marks: &Marks, text: &str) -> usize {
     let mut bytes_of = [1; 256];

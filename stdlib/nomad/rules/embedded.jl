@@ -31,7 +31,7 @@ let extensions = { json = "json", yaml = "yaml", yml = "yaml", toml = "toml" }
 let loose_json = ["appsettings", "tsconfig", "jsconfig", "devcontainer"]
 
 let format_by_name = fn(path) => (
-  let parts = strings.split(lists.last(strings.split(path, "/")), "."),
+  let parts = builtin.split(lists.last(builtin.split(path, "/")), "."),
   let extension = strings.lower(lists.last(parts)),
   if len(parts) > 1 && extension in extensions && !(parts[0] in loose_json)
   then extensions[extension]

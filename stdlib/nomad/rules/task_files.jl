@@ -42,7 +42,12 @@ let folders = [
 let own_folders = ["", "local", "secrets", "tmp", "private", "..", "../alloc"]
 
 let tidy = fn(path) =>
-  strings.join([for step in strings.split(path, "/") => if step != "" && step != "." => step], "/")
+  strings.join([for step in builtin.split(path, "/") => if step != "" && step != "." => step], "/")
+
+let folders_above = fn(path) => (
+  let steps = builtin.split(path, "/"),
+  [for i, _ in steps => if i > 0 => strings.join(lists.slice(steps, 0, i), "/")]
+)
 
 # A destination as a path from the task's folder, where even an absolute one starts.
 let resolved = fn(path) => tidy(
@@ -137,7 +142,7 @@ let is_mounted = fn(path, mounts) => lists.any(mounts, fn(m) =>
 )
 
 let is_seen = fn(path, mounts) =>
-  lists.any(["local", "secrets", "alloc", ".."], fn(folder) => is_within(path, folder))
+  builtin.split(path, "/")[0] in ["local", "secrets", "alloc", ".."]
   || rules.is_interpolated(path)
   || is_mounted(path, mounts)
 
@@ -167,6 +172,7 @@ let is_named = fn(path, group) => lists.any(
     let mounts = if is_container then mounts_of(t) else []
     let files = [for file in t.template => if rules.is_set(file.destination) => file]
     let written = [for file in files => resolved(file.destination)]
+    let made_folders = if len(written) > 1 then lists.flat_map(written, folders_above) else []
 
     for m in mounts {
       if inner_folder(m.source) != null {
@@ -178,9 +184,8 @@ let is_named = fn(path, group) => lists.any(
 
     for i, file in files {
       let path = written[i]
-      let inside = path + "/"
 
-      if path in own_folders || lists.any(written, fn(other) => builtin.starts_with(other, inside)) {
+      if path in own_folders || path in made_folders {
         fail unusable_template_path(
           "must name a file, but \"\(file.destination)\" is a folder",
           help = "add the file's name, as in \"local/app.conf\""

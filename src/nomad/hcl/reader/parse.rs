@@ -22,7 +22,7 @@ const STEPS_PER_REREAD_BYTE: usize = 8;
 
 pub fn parse(machine: &Machine, file: FileId) -> Outcome<Body> {
     let source = machine.sources.file(file).text;
-    const MARKS: &Marks = &[(b",\n", 400), (b"[{(", 600), (b".+-*/%<>=!&|?", 250)];
+    const MARKS: &Marks = &[(b",\n=", 400), (b"[{(", 600), (b".+-*/%<>!&|?", 250)];
     machine.afford_parsing(file, bytes_to_parse(MARKS, source))?;
     let mut text = with_plain_heredocs(source);
     let mut faults = None;
