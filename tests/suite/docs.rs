@@ -169,6 +169,46 @@ fn the_manual_runs() {
     assert_none(&pages.iter().flat_map(|page| faults_of_page(page)).collect::<Vec<_>>());
 }
 
+/// The lines of a page that are outside fenced blocks.
+fn prose(page: &Path) -> Vec<String> {
+    let mut is_fenced = false;
+    let is_prose = |line: &&str| {
+        is_fenced ^= line.trim_start().starts_with("```");
+        !is_fenced
+    };
+    read(page).lines().filter(is_prose).map(str::to_owned).collect()
+}
+
+#[test]
+fn each_link_leads_to_a_file_and_a_heading() {
+    let anchor = |line: &String| {
+        let title = line.strip_prefix('#')?.trim_start_matches(['#', ' ']).to_lowercase();
+        Some(
+            title
+                .replace(|it: char| !it.is_alphanumeric() && !" -_".contains(it), "")
+                .replace(' ', "-"),
+        )
+    };
+    let mut faults = Vec::new();
+    let readmes = ["README.md", "examples/README.md", "examples/playground/README.md"];
+    for page in files_under(&project().join("docs"), "md")
+        .into_iter()
+        .chain(readmes.map(|it| project().join(it)))
+    {
+        let text = prose(&page).join("\n");
+        let links = text.split("](").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));
+        for link in links.filter(|it| !it.starts_with("http") && !it.contains(' ')) {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let has_heading = || prose(&target).iter().filter_map(anchor).any(|it| it == heading);
+            if !target.exists() || !heading.is_empty() && !has_heading() {
+                faults.push(format!("{}: {link}", page.display()));
+            }
+        }
+    }
+    assert_none(&faults);
+}
+
 #[test]
 fn the_readme_shows_the_job_that_it_builds() {
     assert!(read(&project("README.md")).contains(&read(&project("examples/deploy.jl"))));
