@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::completion::probe::PLACEHOLDER;
 use super::session::{Session, Source};
 use super::words::{self, Part};
 use crate::lang::eval::Data;
@@ -76,10 +77,11 @@ impl About {
         match value {
             Some((_, &Expr { kind: ExprKind::Function(function), span })) => {
                 let head = quote(source, Span { end: function.body.span.start, ..span });
-                let head = head
-                    .trim_start_matches("fn")
-                    .rsplit_once("=>")
-                    .map(|(head, _)| head.trim().to_owned());
+                let head = head.trim_start_matches("fn");
+                let head = match head.rsplit_once("=>") {
+                    Some((whole, _)) => Some(whole.trim().to_owned()),
+                    None => head.ends_with("= …").then(|| format!("{})", head.trim())),
+                };
                 (signature, is_function) = (head.unwrap_or("(…)".to_owned()), true);
             }
             Some((_, &Expr { kind: ExprKind::Import { .. }, span })) => {
@@ -110,9 +112,19 @@ impl<'e, 'a> Session<'e, 'a> {
     }
 }
 
-/// A span's text on one line, cut short when it is long.
+/// A span's text on one line. It is cut short when it is long, and before a Secret's value.
 pub fn quote(source: &Source, span: Span) -> String {
     let line = source.text[span.range()].lines().map(str::trim).collect::<Vec<_>>().join(" ");
+    let mut line = line.replace(PLACEHOLDER, "…");
+    let gives_value = |at: &usize| {
+        !line[..*at].ends_with(['<', '>', '!', '=']) && !line[at + 1..].starts_with(['>', '~', '='])
+    };
+    let secret = line.find("Secret").unwrap_or(line.len());
+    if let Some(at) =
+        line.match_indices('=').map(|it| it.0).filter(|at| *at > secret).find(gives_value)
+    {
+        line.replace_range(at + 1.., " …");
+    }
     let end = line.floor_char_boundary(LONGEST_QUOTE);
     format!("{}{}", &line[..end], if end < line.len() { "…" } else { "" })
 }

@@ -95,9 +95,19 @@ impl<'a> Session<'_, 'a> {
         let mut workspace = self.workspace.snapshot();
         workspace.set(workspace.key(self.file), overlay.into());
         let analysis = self.analysis.reading(workspace).in_environment(environment);
-        let has_job = |file: &&PathBuf| job.is_none_or(|it| self.workspace.text(file).contains(it));
-        let files = files.iter().filter(has_job).take(MOST_OVERLAID_FILES);
-        files.flat_map(|file| Session::run(&analysis, file, &work)).collect()
+        let may_have_job =
+            |file: &&PathBuf| job.is_none_or(|it| self.workspace.text(file).contains(it));
+        let files = files.iter().filter(may_have_job).take(MOST_OVERLAID_FILES);
+        let in_holder = |session: &Session| {
+            let find = |name| {
+                session.field(
+                    session.field(session.root()?, "job")?,
+                    session.machine.arena.alloc_str(name),
+                )
+            };
+            if job.is_none_or(|name| find(name).is_some()) { work(session) } else { Vec::new() }
+        };
+        files.flat_map(|file| Session::run(&analysis, file, in_holder)).collect()
     }
 
     pub fn read(&self, path: &Path) -> Option<FileId> {

@@ -48,6 +48,7 @@ pub use output::{Compiled, Error, Job, Json, OutputFormat};
 pub use render::Rendered;
 pub use rules::rules;
 pub use testing::Tested;
+pub(crate) use testing::is_named_as_tests;
 pub use vendor::{GitSource, LockedLibrary, Vendor};
 
 use self::inputs::Inputs;

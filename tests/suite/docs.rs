@@ -191,10 +191,7 @@ fn each_link_leads_to_a_file_and_a_heading() {
     };
     let mut faults = Vec::new();
     let readmes = ["README.md", "examples/README.md", "examples/playground/README.md"];
-    for page in files_under(&project().join("docs"), "md")
-        .into_iter()
-        .chain(readmes.map(|it| project().join(it)))
-    {
+    for page in files_under(&project("docs"), "md").into_iter().chain(readmes.map(project)) {
         let text = prose(&page).join("\n");
         let links = text.split("](").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));
         for link in links.filter(|it| !it.starts_with("http") && !it.contains(' ')) {

@@ -117,7 +117,10 @@ impl Cursor<'_, '_> {
             return Some(Completions { range, items: items.collect() });
         }
         let starts_entry = before.is_empty() || before.ends_with(['\n', '{']);
-        let body = self.body(around).filter(|_| starts_entry)?;
+        let is_in_dynamic = around.is_some_and(|it| self.file.entries[it].name == "dynamic");
+        let body =
+            if is_in_dynamic { schemas::Body::of_dynamic(self.session) } else { self.body(around) };
+        let body = body.filter(|_| starts_entry)?;
         let is_set = |name: &&str| {
             let mut others = self.file.children(around).filter(|it| it.range != self.name);
             others.any(|other| other.name == *name && !(other.is_block && body.repeats(name)))
@@ -129,8 +132,16 @@ impl Cursor<'_, '_> {
             let snippet = is_new.then(|| body.sketch(name, driver, 0)?.in_hcl()).flatten();
             Some(Completion { snippet, ..Completion::of(body.about(name)?, CompletionKind::Field) })
         };
-        let items =
-            body.names().into_iter().filter(|name| !is_set(name)).filter_map(item).collect();
+        let mut items =
+            Vec::from_iter(body.names().into_iter().filter(|name| !is_set(name)).filter_map(item));
+        let is_in_job = self
+            .file
+            .lineage(around)
+            .first()
+            .is_some_and(|it| self.file.entries[*it].name == "job");
+        if is_in_job && !is_in_dynamic && body.names().into_iter().any(|it| body.is_block(it)) {
+            items.push(Completion::plain("dynamic", CompletionKind::Keyword));
+        }
         Some(Completions { range, items })
     }
 

@@ -39,6 +39,12 @@ impl<'s, 'a> Body<'s, 'a> {
         Some(body)
     }
 
+    /// The body of a `dynamic` block, around its `content`.
+    pub fn of_dynamic(session: &'s Session<'s, 'a>) -> Option<Self> {
+        let schema = session.field(session.stdlib(TOP)?, "dynamic")?.as_record()?;
+        Some(Body { session, schema, label: None, is_job: false })
+    }
+
     fn inner(self, kind: &str, driver: Option<&str>) -> Option<Self> {
         let machine = self.session.machine;
         let (owner, field) = self.field(kind)?;

@@ -1,4 +1,4 @@
-//! Tries a rename before it is offered: each job must come out the same, with no new finding.
+//! Tries a rename before it is offered: each job must come out the same, with no new finding or failed test.
 //!
 //! A name can get where no search sees it, as a record's keys do when it becomes a task's `env`.
 
@@ -10,6 +10,7 @@ use super::graph::Build;
 use crate::ide::session::Session;
 use crate::ide::{Analysis, Place};
 use crate::project::examine::export;
+use crate::project::is_named_as_tests;
 
 pub fn prove(session: &Session, builds: &[Build], places: &[Place], name: &str) -> Refusable<()> {
     let (before, mut renamed) = (session.analysis, session.workspace.snapshot());
@@ -43,6 +44,13 @@ pub fn prove(session: &Session, builds: &[Build], places: &[Place], name: &str) 
                 ));
             }
         }
+    }
+    let tests = Vec::from_iter(roots.iter().copied().filter(|it| is_named_as_tests(it)));
+    if after.test(&tests, false).passed < before.test(&tests, false).passed {
+        return Err(
+            "the rename would make a test fail, as a record there gets to the schema unseen"
+                .to_owned(),
+        );
     }
     let jobs = |analysis: &Analysis, root: &PathBuf| {
         Session::run(analysis, root, |session| {

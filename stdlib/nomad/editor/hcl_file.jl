@@ -32,5 +32,16 @@ file = {
   locals: Map(Any)
 }
 
+dynamic = {
+  ## The list, set or map that gives one block for each of its elements.
+  for_each: Any
+  ## The name under which `content` reads an element. By default it is the block's kind.
+  iterator: Any?
+  ## The labels of each block.
+  labels: Any?
+  ## The body of each block.
+  content: Map(Any)
+}
+
 ## What a variable's `type` is made of.
 types = ["string", "number", "bool", "list(string)", "set(string)", "map(string)", "object({})", "tuple([])"]

@@ -24,6 +24,16 @@ fn top_level_blocks_and_variables() {
 }
 
 #[test]
+fn a_dynamic_block_has_its_own_arguments() {
+    check(&hcl_task("dyn$0"), "dynamic");
+    check(
+        &hcl_task("dynamic \"template\" {\n for_each = []\n $0\n}"),
+        "content labels !for_each !data",
+    );
+    check(&hcl_task("dynamic \"template\" {\n content {\n $0\n}\n}"), "data !for_each");
+}
+
+#[test]
 fn the_reader_takes_each_type_that_is_offered() {
     let types = items(&mut Project::new(&file("variable \"a\" {\n type = $0")));
     for item in types {

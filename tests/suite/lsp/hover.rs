@@ -78,6 +78,13 @@ fn secrets_are_masked() {
     let secret = "var.key: Secret ?= \"hunter2\"\nurl = \"a:\\(var.key)\"\n";
     check(&format!("{secret}x = var.k$0ey"), &["key: Secret ?= (secret)", "var.key = (secret)"]);
     check(&format!("{secret}x = u$0rl"), &["url", "url = (secret)"]);
+    for declaration in [
+        "var.d$0b: { pw: Secret ?= \"hunter2\" } ?= {}",
+        "let f$0 = fn(n: >= 1, p: Secret ?= \"hunter2\") => p",
+    ] {
+        let hover = Project::new(declaration).answer("hover").to_string();
+        assert!(hover.contains("Secret ?= …") && !hover.contains("hunter2"), "{hover}");
+    }
     let library = "--- b.jl\nlet Key = Secret\nkey: Key ?= \"hunter2\"";
     check(&format!("x = (import \"b.jl\").k$0ey\n{library}"), &["key: Key ?= (secret)"]);
     check("let plain = \"hunter2\"\nkey: Secret = pl$0ain", &["plain", "plain = (secret)"]);

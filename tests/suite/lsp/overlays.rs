@@ -65,6 +65,12 @@ fn the_config_of_the_base_s_driver() {
 }
 
 #[test]
+fn a_file_that_only_mentions_the_job_is_passed_over() {
+    let overlay = of_an_environment("job.shop.group.web.task.app.env.A = \"${$0}\"");
+    check(&format!("{overlay}\n--- backup.jl\njob.backup.meta.of = \"shop\""), "NOMAD_PORT_http");
+}
+
+#[test]
 fn inputs_and_their_enums() {
     for file in [overlay, of_an_environment] {
         check(&file("var.$0"), "env tag");

@@ -87,5 +87,11 @@ fn a_field_that_may_be_used_unseen_is_refused() {
         "let App = { $0a: Nat }\napp: App = import \"d.yaml\"\n--- d.yaml\na: 1",
         Err("a new problem at"),
     );
+    check_rename(
+        "App = { $0a: Int ?= 2 }\nweb = fn(app: App) => app.a\n--- a.test.jl\n\
+         let wrap = fn(it) => (import \"a.jl\").web(it)\n\
+         test.t = { actual = wrap({ a = 1 }), expected = 1 }",
+        Err("a test fail"),
+    );
     check_rename("job.j.group.g = { $0count: Nat = 1 }", Err("standard library"));
 }
