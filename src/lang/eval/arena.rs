@@ -35,9 +35,12 @@ pub fn prepare_chunk(arena: &Bump) {
 /// Long strings that have room after them, so that adding to one copies only what is added.
 pub struct RoomyTexts<'a> {
     arena: &'a Bump,
-    /// Each buffer with its size, by the bytes of it that are written.
-    buffers: RefCell<FxHashMap<Range<*const u8>, (NonNull<u8>, usize)>>,
+    /// By the bytes of each that are written.
+    buffers: RefCell<FxHashMap<Range<*const u8>, Buffer>>,
 }
+
+/// A start and a size.
+type Buffer = (NonNull<u8>, usize);
 
 impl<'a> RoomyTexts<'a> {
     pub fn new(arena: &'a Bump) -> RoomyTexts<'a> {
@@ -53,7 +56,7 @@ impl<'a> RoomyTexts<'a> {
     /// `text` and then `added`. `text` itself stays as it is.
     #[expect(
         unsafe_code,
-        reason = "a fold that makes 50,000 lines took over 1.5 GiB, and takes 20 MiB"
+        reason = "a fold that makes 50,000 lines took over 1.5 GiB, and takes 22 MiB"
     )]
     pub fn extend(&self, text: &'a str, added: &str) -> &'a str {
         let (length, mut buffers) = (text.len() + added.len(), self.buffers.borrow_mut());

@@ -18,7 +18,9 @@ use crate::project::reading::{Contents, Goal};
 
 /// By file and environment.
 #[derive(Default)]
-pub struct Remembered(Mutex<HashMap<(PathBuf, Option<String>), Arc<Entry>>>);
+pub struct Remembered(Mutex<HashMap<FileInEnvironment, Arc<Entry>>>);
+
+type FileInEnvironment = (PathBuf, Option<String>);
 
 struct Entry {
     contents: Vec<Contents>,
