@@ -13,7 +13,7 @@ local BASE = [[
 let service = fn(name) => {
   group.web.task.app = { driver = "docker", config.image = "\(name):1", env.LOG_LEVEL = "info" }
 }
-job.shop = service("shop")]]
+job.blog = service("blog")]]
 
 local NOMAD_JOB = [[
 job "shop" {
@@ -102,22 +102,22 @@ end
 
 function scenes.completes_in_an_overlay_that_is_not_closed()
   open("project/jobs/base.jl", BASE)
-  open("project/jobs/prod.jl", 'import "base.jl" with {\njob.shop.group.web.task.app.env.LOG')
+  open("project/jobs/prod.jl", 'import "base.jl" with {\njob.blog.group.web.task.app.env.LOG')
   complete(2)
   expect("LOG_LEVEL", vim.fn.getline(2):match("env%.([%w_]+)"))
 end
 
 function scenes.waives_a_rule()
   open("project/jobs/shop.jl", JOB:format("network.mbits = 10"))
-  await_error("mbits")
+  await_error("deprecated")
   vim.ui.select = function(actions, _, choose)
     choose(vim.iter(actions):find(function(offered)
-      return vim.startswith(offered.action.title, "Waive [ignored-mbits]")
+      return vim.startswith(offered.action.title, "Waive [deprecated-task-network]")
     end))
   end
   type_keys("5Ggra")
   await("the waiver", function()
-    return vim.fn.getline(5) == "    network.mbits = 10 # jobc: ignore[ignored-mbits]"
+    return vim.fn.getline(5) == "    network.mbits = 10 # jobc: ignore[deprecated-task-network]"
   end)
 end
 
