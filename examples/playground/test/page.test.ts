@@ -203,7 +203,7 @@ test("completion and hover work by keyboard, after text that is not ASCII", asyn
   await moveLeft(7);
   assert.match(await explanation(), /^priority: \(Int .*placed first.*priority = 70$/);
   await page.keyboard.press("Tab");
-  assert.equal(await page.locator(".cm-focused").count(), 0);
+  await page.locator(".cm-focused").waitFor({ state: "detached" });
 });
 
 test("completion works inside strings", async () => {
