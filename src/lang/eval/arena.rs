@@ -23,7 +23,7 @@ pub fn new_arena() -> Bump {
 
 /// Asks for huge pages in what is left of the arena's newest chunk.
 pub fn prepare_chunk(arena: &Bump) {
-    let top = arena.alloc_layout(Layout::new::<()>()).as_ptr();
+    let top = arena.alloc_layout(Layout::new::<u8>()).as_ptr();
     let bottom = top.wrapping_sub(arena.chunk_capacity());
     let skipped = bottom.align_offset(HUGE_PAGE);
     ask_for_huge_pages(
