@@ -10,6 +10,7 @@
 
 let lists = import "../std/lists.jl"
 let patterns = import "../std/patterns.jl"
+let records = import "../std/records.jl"
 let strings = import "../std/strings.jl"
 let kinds = import "../std/values.jl"
 let ports = import "ports.jl"
@@ -18,7 +19,6 @@ let given = import "variables/given.jl"
 
 let meta_prefix = "NOMAD_META_"
 let has = fn(pairs, key) => key in pairs && pairs[key] != null
-let all_under = fn(groups, key) => if key in groups then groups[key] else []
 let offer = fn(prefix, near) => if near == null then null else "did you mean `\(prefix)\(near)`?"
 
 # Nomad tidies names last, so `meta` and `env` see them as they are written.
@@ -86,7 +86,7 @@ let is_for_connect = fn(label, within) =>
 
 let of_port = fn(kind, name, within, stage) => (
   let label = strings.trim_prefix(name, kind.prefix),
-  let alike = all_under(within.ports_by_label, given.tidied(label)),
+  let alike = records.get(within.ports_by_label, given.tidied(label), []),
   let port = lists.find(alike, fn(p) => p.owner in kind.owners && label_of(p, kind, stage) == label),
   if port == null && is_for_connect(label, within) then false
   else if port == null then { lacks = port_advice(kind, label, within, stage), is_port = true }
@@ -97,7 +97,7 @@ let of_port = fn(kind, name, within, stage) => (
 
 let of_meta = fn(name, within, stage) => (
   let key = strings.trim_prefix(name, meta_prefix),
-  let alike = all_under(within.meta_by_key, loosely(key)),
+  let alike = records.get(within.meta_by_key, loosely(key), []),
   let found = lists.find(alike, fn(m) => spelled(m.key, stage) == key)
     ?? lists.find(alike, fn(m) => spelled(strings.upper(m.key), stage) == key),
   let near = nearest(key, [for m in within.meta => spelled(m.key, stage)]),

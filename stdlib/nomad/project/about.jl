@@ -59,7 +59,6 @@ let upstreams_of = fn(job, place, key, s) => (
   ]
 )
 
-let service_functions = service_facts.provider_by_lookup
 let variable_functions = ["nomadVar", "nomadVarExists"]
 
 let lookups_in = fn(task, file) =>
@@ -70,7 +69,7 @@ let lookups_in = fn(task, file) =>
 let lookup = fn(place, key, call) => {
   let parts = patterns.captures(call.argument, '^(?:([^?@~|]*)\.)?([^?@~|]*)([^|]*)')
   function = call.name
-  provider = service_functions[call.name]
+  provider = service_facts.provider_by_lookup[call.name]
   name = parts[2]
   tag = parts[1] ?? ""
   is_remote = parts[3] =~ '[?@]'
@@ -150,7 +149,7 @@ fn(job) => (
       }
     ]
     services = [for it in registered => it.about]
-    lookups = [for it in calls => if it.call.name in service_functions => lookup(it.place, it.key, it.call)]
+    lookups = [for it in calls => if it.call.name in service_facts.provider_by_lookup => lookup(it.place, it.key, it.call)]
     upstreams = [for it in registered => for found in upstreams_of(job, it.place, it.key, it.block) => found]
     "variables" = [
       for it in calls => if it.call.name in variable_functions =>

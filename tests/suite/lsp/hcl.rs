@@ -1,10 +1,10 @@
 //! HCL outside the job's own blocks, and its names.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::completion::{check, items};
 use super::hover::check_signature;
-use super::navigation::{check_definition, check_references, check_rename};
+use super::navigation::{check_definition, check_references, check_rename, outline};
 use super::{Project, hcl_task, hover};
 
 fn file(text: &str) -> String {
@@ -95,15 +95,10 @@ fn signatures() {
 
 #[test]
 fn the_outline_nests() {
-    fn names(symbols: &Value) -> String {
-        let name =
-            |it: &Value| format!("{}({})", it["name"].as_str().unwrap(), names(&it["children"]));
-        symbols.as_array().unwrap().iter().map(name).collect::<Vec<_>>().join(" ")
-    }
     let text =
         file("$0locals { a = 1 }\njob \"j\" {\n oops\n group \"g\" {\n count = 1\n network {");
     assert_eq!(
-        names(&Project::new(&text).answer("documentSymbol")),
+        outline(&Project::new(&text).answer("documentSymbol")),
         "locals(a()) job \"j\"(group \"g\"(count() network()))"
     );
 }

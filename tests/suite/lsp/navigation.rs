@@ -145,15 +145,17 @@ fn what_is_not_safe_is_refused() {
     assert_eq!(covered("let abc = 1", &project.answer("prepareRename")), "abc");
 }
 
+/// An outline on one line, with each symbol's children in brackets.
+pub fn outline(symbols: &Value) -> String {
+    let name =
+        |it: &Value| format!("{}({})", it["name"].as_str().unwrap(), outline(&it["children"]));
+    symbols.as_array().unwrap().iter().map(name).collect::<Vec<_>>().join(" ")
+}
+
 #[test]
 fn the_outline_nests() {
-    fn names(symbols: &Value) -> String {
-        let name =
-            |it: &Value| format!("{}({})", it["name"].as_str().unwrap(), names(&it["children"]));
-        symbols.as_array().unwrap().iter().map(name).collect::<Vec<_>>().join(" ")
-    }
     let text = "$0let f = fn() => 1\njob.j = f() & {\n  if true { a = 1 }\n  oops oops\n  b.c: Nat";
-    assert_eq!(names(&Project::new(text).answer("documentSymbol")), "f() job.j(a() b.c())");
+    assert_eq!(outline(&Project::new(text).answer("documentSymbol")), "f() job.j(a() b.c())");
 }
 
 #[test]
