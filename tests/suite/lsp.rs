@@ -42,7 +42,7 @@ impl Project {
         let root = temporary.path().canonicalize().unwrap();
         let (folder, (mut client, server)) =
             (root.join("my jobs"), Client::of_command(&root.join("cache")));
-        let (mut files, mut at) = (Vec::new(), None);
+        let (mut files, mut opened, mut at) = (Vec::new(), Vec::new(), None);
         let text = if text.starts_with("--- ") {
             format!("\n{text}")
         } else {
@@ -54,13 +54,15 @@ impl Project {
             if content.contains("$0") {
                 let position;
                 (content, position) = cursor(&content);
-                client.open(&path, &content);
+                opened.push((path.clone(), content.clone()));
                 at = Some((path.clone(), position));
             }
             std::fs::create_dir_all(path.parent().unwrap()).unwrap();
             std::fs::write(path, &content).unwrap();
             files.push((name.to_owned(), content));
         }
+        // Opening starts a check, which must find every file of the project on disk.
+        opened.iter().for_each(|(path, content)| client.open(path, content));
         Project { client, folder, files, cursor: at, server, _temporary: temporary }
     }
 
