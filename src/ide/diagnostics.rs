@@ -23,24 +23,21 @@ pub struct Finding {
 }
 
 pub fn check(analysis: &Analysis, path: &Path) -> Vec<Finding> {
-    check_in_stages(analysis, path, |_| ())
-}
-
-/// In a project, `early` first gets the findings that do not depend on its other jobs.
-pub fn check_in_stages(
-    analysis: &Analysis,
-    path: &Path,
-    early: impl FnOnce(Vec<Finding>),
-) -> Vec<Finding> {
     let diagnostics = match path {
-        _ if path.starts_with(stdlib::ROOT) => Vec::new(),
+        _ if is_job_file(analysis, path) => analysis.check([path]),
         _ if path.ends_with("jobc.toml") => analysis.check_settings(path),
-        _ if analysis.is_checkable(path) => {
-            analysis.check_in_stages(path, |own| early(placed(analysis, path, own)))
-        }
         _ => Vec::new(),
     };
     placed(analysis, path, diagnostics)
+}
+
+/// The findings that need no comparing of jobs, which are much sooner found.
+pub fn check_own(analysis: &Analysis, path: &Path) -> Option<Vec<Finding>> {
+    is_job_file(analysis, path).then(|| placed(analysis, path, analysis.check_own(path)))
+}
+
+fn is_job_file(analysis: &Analysis, path: &Path) -> bool {
+    !path.starts_with(stdlib::ROOT) && !path.ends_with("jobc.toml") && analysis.is_checkable(path)
 }
 
 /// A mistake in another file is found twice: where it is, and at what leads there from this one.

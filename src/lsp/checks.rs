@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
 
 use gen_lsp_types::{Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Uri};
 
@@ -55,8 +56,13 @@ impl Report {
             Vec::from_iter(own.map(|it| it.diagnostic.clone()))
         };
         let mut first = None;
-        let early = |findings| early(first.insert(in_file(&shown(findings))).clone());
-        let check = || shown(diagnostics::check_in_stages(analysis, path, early));
+        let check = || {
+            if let Some(own) = diagnostics::check_own(analysis, path) {
+                early(first.insert(in_file(&shown(own))).clone());
+            }
+            let is_wanted = !analysis.cancelled.load(Ordering::Relaxed);
+            shown(if is_wanted { diagnostics::check(analysis, path) } else { Vec::new() })
+        };
         let shown = catch_unwind(AssertUnwindSafe(check)).unwrap_or_else(|_| {
             shown(vec![Finding {
                 place: Place { path: path.to_owned(), range: 0..0 },

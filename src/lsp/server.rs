@@ -34,9 +34,9 @@ const SILENCE: Duration = Duration::from_secs(1);
 pub enum Event {
     Read(io::Result<Option<Incoming>>),
     Answered(RequestId, Answer),
-    /// What the running check has found in its file before it reads the project's other jobs.
-    CheckedAlone(Vec<Diagnostic>),
-    Checked(Report),
+    /// What a check has found in its file before it compares jobs. A check is known by its flag.
+    CheckedAlone(Arc<AtomicBool>, Vec<Diagnostic>),
+    Checked(Arc<AtomicBool>, Report),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -60,6 +60,8 @@ pub struct Server<'s, 'd, W> {
     documents: Documents,
     checks: Checks,
     check: Option<RunningCheck>,
+    /// Whether a cancelled check has yet to end. The next one does not wait for it, but a third does.
+    has_straggler: bool,
     /// The file in which the user is typing, until its check has ended.
     typed_in: Option<PathBuf>,
     /// Whether a file's hints may have changed with another file, which an editor cannot know.
@@ -88,6 +90,7 @@ impl<'s, 'd, W: Write> Server<'s, 'd, W> {
             documents: Documents::new(),
             checks: Checks::default(),
             check: None,
+            has_straggler: false,
             typed_in: None,
             are_hints_stale: false,
             requests: Queue::default(),
@@ -126,8 +129,12 @@ impl<'s, 'd, W: Write> Server<'s, 'd, W> {
                         None => return Ok(()),
                     },
                     Event::Answered(id, answer) => self.answer(id, answer)?,
-                    Event::CheckedAlone(diagnostics) => self.publish_early(diagnostics)?,
-                    Event::Checked(report) => self.end_check(report)?,
+                    Event::CheckedAlone(flag, _) if !self.is_running(&flag) => {}
+                    Event::CheckedAlone(_, diagnostics) => self.publish_early(diagnostics)?,
+                    Event::Checked(flag, _) if !self.is_running(&flag) => {
+                        self.has_straggler = false
+                    }
+                    Event::Checked(_, report) => self.end_check(report)?,
                 }
             }
             self.start_check()?;
@@ -338,7 +345,15 @@ impl<'s, 'd, W: Write> Server<'s, 'd, W> {
         self.check.iter().for_each(|check| check.cancelled.store(true, Ordering::Relaxed));
     }
 
+    fn is_running(&self, flag: &Arc<AtomicBool>) -> bool {
+        self.check.as_ref().is_some_and(|check| Arc::ptr_eq(&check.cancelled, flag))
+    }
+
     fn start_check(&mut self) -> io::Result<()> {
+        if !self.has_straggler {
+            let cancelled = self.check.take_if(|check| check.cancelled.load(Ordering::Relaxed));
+            self.has_straggler = cancelled.is_some();
+        }
         if self.check.is_some() || self.stage != Stage::Running {
             return Ok(());
         }
@@ -346,8 +361,9 @@ impl<'s, 'd, W: Write> Server<'s, 'd, W> {
         let path = uris::to_path(&self.documents[&file].uri);
         let (cancelled, events) = (Arc::<AtomicBool>::default(), self.events.clone());
         let started = self.spawn(cancelled.clone(), move |analysis, translator| {
-            let early = |diagnostics| _ = events.send(Event::CheckedAlone(diagnostics));
-            Event::Checked(Report::of(analysis, translator, &path, early))
+            let flag = || analysis.cancelled.clone();
+            let early = |diagnostics| _ = events.send(Event::CheckedAlone(flag(), diagnostics));
+            Event::Checked(flag(), Report::of(analysis, translator, &path, early))
         });
         // With no thread to be had, the file stays stale and is tried again.
         let check = RunningCheck { file, cancelled, changed: HashSet::new(), published: None };
@@ -363,7 +379,7 @@ impl<'s, 'd, W: Write> Server<'s, 'd, W> {
         }
     }
 
-    /// Whoever is typing does not wait for the project's other jobs.
+    /// Whoever is typing does not wait until jobs are compared.
     fn publish_early(&mut self, mut diagnostics: Vec<Diagnostic>) -> io::Result<()> {
         let Some(check) = self.check.as_mut().filter(|check| {
             !check.cancelled.load(Ordering::Relaxed) && self.typed_in.as_ref() == Some(&check.file)

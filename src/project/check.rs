@@ -8,6 +8,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::parallel::in_parallel;
 use super::reading::{Contents, Goal, Report};
 use super::rules::INVALID_ORDER;
+use super::settings::Project;
 use super::{Compiled, Compiler, Job, jobs, kinds};
 use crate::lang::diagnostic::{Diagnostic, Severity};
 use crate::lang::source::Loader;
@@ -45,8 +46,12 @@ impl<L: Loader + Sync> Compiler<L> {
     /// A `.jl` file with no job is checked as a library, and an input with no value is only a warning.
     pub fn check(&self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Vec<Diagnostic> {
         let paths = owned(paths);
-        if let [path] = &paths[..] {
-            return self.check_in_stages(path, |_| ());
+        if let [_] = &paths[..] {
+            let is_in_project =
+                |it: Option<&Project>, _: &Path| it.is_some_and(|it| it.top.is_some());
+            let is_alone = !self.is_for_an_editor || !self.with_projects(&paths, is_in_project)[0];
+            let goal = if is_alone { Goal::CheckAlone } else { Goal::Check };
+            return self.all_diagnostics(&self.reports(&paths, goal));
         }
         let mut diagnostics = self.all_diagnostics(&self.reports(&paths, Goal::Check));
         let of_order = self.deployment_settings(&paths).diagnostics.into_iter();
@@ -54,25 +59,12 @@ impl<L: Loader + Sync> Compiler<L> {
         diagnostics
     }
 
-    /// As `check` of one file. Where an editor has to wait for a project's other jobs, `early` first
-    /// gets what does not depend on those.
-    pub(crate) fn check_in_stages(
-        &self,
-        path: &Path,
-        early: impl FnOnce(Vec<Diagnostic>),
-    ) -> Vec<Diagnostic> {
-        let paths = [path.to_owned()];
-        let is_in_project =
-            || self.with_projects(&paths, |it, _| it.is_some_and(|it| it.top.is_some()))[0];
-        if !self.is_for_an_editor || !is_in_project() {
-            return self.all_diagnostics(&self.reports(&paths, Goal::CheckAlone));
-        }
-        let reports = self.reports(&paths, Goal::Check);
-        let mut own = self.merged(&reports, &[]);
+    /// What `check` finds in one file before it compares jobs. An editor shows this until `check` has ended.
+    pub(crate) fn check_own(&self, path: &Path) -> Vec<Diagnostic> {
+        let mut own = self.merged(&self.reports(&[path.to_owned()], Goal::CheckOwn), &[]);
         // A waiver may turn out to be for a finding between jobs.
         own.retain(|it| it.rule != "unused-waiver");
-        early(own);
-        self.all_diagnostics(&reports)
+        own
     }
 
     /// Builds the jobs of many files on all cores, each with its file, and checks them against each

@@ -9,7 +9,7 @@ use super::settings::Project;
 use super::variants::{self, Variant};
 use super::{Compiler, Job, environments, jobs, run_on, testing, types};
 use crate::lang::diagnostic::{Code, Diagnostic};
-use crate::lang::eval::{Machine, Outcome};
+use crate::lang::eval::{Machine, Outcome, Value};
 use crate::lang::source::{Loader, Role};
 use crate::lang::syntax::WAIVER;
 use crate::nomad::diff::Definition;
@@ -32,6 +32,8 @@ pub enum Goal {
     /// With no other file, so that most of the checks between jobs can be left out.
     CheckAlone,
     Check,
+    /// With no summary, and no rule that an edit cannot have broken, for an editor that cannot wait.
+    CheckOwn,
     Build,
     /// As `Build`, with each job's definition.
     Deploy,
@@ -39,6 +41,12 @@ pub enum Goal {
     Summarize,
     /// Only the names of its jobs.
     Name,
+}
+
+impl Goal {
+    fn is_check(self) -> bool {
+        matches!(self, Goal::Check | Goal::CheckAlone | Goal::CheckOwn)
+    }
 }
 
 /// What one file holds in one environment.
@@ -180,9 +188,7 @@ impl<L: Loader> Compiler<L> {
             }
             let outcome = self.evaluate(machine, project, goal, &mut contents, &mut variants);
             is_library = contents.job_names.as_ref().is_some_and(Vec::is_empty) && outcome.is_ok();
-            is_whole = matches!(goal, Goal::Check | Goal::CheckAlone)
-                && !is_library
-                && !machine.has_failures();
+            is_whole = goal.is_check() && !is_library && !machine.has_failures();
             outcome
         });
         let path_of = |file| machine.sources.file(file).path.clone();
@@ -241,12 +247,13 @@ impl<L: Loader> Compiler<L> {
             }
             _ => self.job_file(machine, project, &contents.path)?,
         };
-        if self.matrix && matches!(goal, Goal::Check | Goal::CheckAlone) {
+        if self.matrix && goal.is_check() {
             *variants = variants::of(machine, root);
         }
         let outcome = match goal {
             Goal::Name | Goal::Summarize => Ok(()),
             Goal::Check | Goal::CheckAlone => jobs::check(machine, root),
+            Goal::CheckOwn => self.check_again(machine, &contents.path, root),
             Goal::Deploy => jobs::verified_jobs(machine, root)
                 .and_then(|all| {
                     self.built_and_defined(machine, &contents.path, all.unwrap_or_default())
@@ -259,11 +266,24 @@ impl<L: Loader> Compiler<L> {
             names.ok().map(|all| all.into_iter().map(|it| it.0.to_owned()).collect());
         contents.inputs = environments::declared_inputs(machine, root)
             .map(|all| all.into_iter().map(str::to_owned).collect());
-        if goal != Goal::Name {
+        if !matches!(goal, Goal::Name | Goal::CheckOwn) {
             contents.summaries =
                 across::summarize(self, machine, project, root, goal == Goal::CheckAlone);
         }
         outcome
+    }
+
+    fn check_again<'a>(&self, machine: &Machine<'a>, path: &Path, root: Value<'a>) -> Outcome<()> {
+        let (Some(remembered), Ok(all)) = (&self.remembered, jobs::field(machine, root, "job"))
+        else {
+            return jobs::check(machine, root);
+        };
+        remembered.with_verdicts((path.to_owned(), self.chosen.clone()), |verdicts| {
+            machine.apply_verdicts(all, verdicts);
+            let outcome = jobs::check(machine, root);
+            machine.renew_verdicts(verdicts);
+            outcome
+        })
     }
 
     /// Policies are about jobs, and that there are none shows only once all is merged.
@@ -275,7 +295,7 @@ impl<L: Loader> Compiler<L> {
     ) -> Report {
         match goal {
             _ if !is_library => {}
-            Goal::Check | Goal::CheckAlone => report.diagnostics = self.check_library(path),
+            _ if goal.is_check() => report.diagnostics = self.check_library(path),
             _ if report.contents[0].has_errors => {}
             _ => report.diagnostics.clear(),
         }

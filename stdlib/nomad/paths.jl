@@ -18,7 +18,7 @@ let descend = fn(depth, step) =>
 ## Whether a path leaves the allocation's folder, if it starts `depth` folders down.
 escapes = fn(path, depth) =>
   path != null
-  && strings.contains(path, "..")
+  && builtin.contains(path, "..")
   && lists.fold(strings.split(path, "/"), depth, descend) < 0
 
 ## The message for a path that `escapes`.

@@ -12,6 +12,8 @@ let rules = import "rules.jl"
 ##   right: service.shop.port = "http"
 unknown_port_label = rule("unknown-port-label", "late")
 
+let of_one = fn(network) => values(network.port) + values(network.reserved_ports)
+
 let proxy_labels = fn(name) =>
   ["connect-proxy-\(name)", "connect-terminating-\(name)", "connect-mesh-\(name)-lan"]
 
@@ -34,8 +36,11 @@ is_in_range = fn(label) => is_number(label) && numbers.parse_int(label) >= 0
 networks_of = fn(block) =>
   if block.network == null then block.networks else [block.network] + block.networks
 
+has_networks = fn(block) => block.network != null || len(block.networks) > 0
+
 ## The networks' ports.
-of = fn(networks) => [for n in networks => for p in values(n.port) + values(n.reserved_ports) => p]
+of = fn(networks) =>
+  if len(networks) == 1 then of_one(networks[0]) else [for n in networks => for p in of_one(n) => p]
 
 ## The labels of the networks' ports.
 labels = fn(networks) => rules.names(of(networks))

@@ -12,9 +12,9 @@ let is_slip = fn(word) =>
 let has_wrong_prefix = fn(parts) =>
   len(parts) > 1
   && (len(parts) > 3 && parts[1] in ["http", "tcp", "udp"]
-    || strings.starts_with(parts[1], "enable=") && parts[0] != "traffic")
+    || builtin.starts_with(parts[1], "enable=") && parts[0] != "traffic")
   && is_slip(parts[0])
 
 ## Whether the tag is for Traefik, or would be but for a slip in its prefix.
 is_for_traefik = fn(tag) =>
-  strings.starts_with(tag, "traefik.") || has_wrong_prefix(strings.split(tag, "."))
+  builtin.starts_with(tag, "traefik.") || has_wrong_prefix(builtin.split(tag, "."))

@@ -5,6 +5,7 @@ mod actions;
 mod client;
 mod completion;
 mod diagnostics;
+mod edits;
 mod hcl;
 mod hints;
 mod hover;

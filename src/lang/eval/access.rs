@@ -1,5 +1,6 @@
 //! Reads a field, an element or the inputs.
 
+use super::frame::Owner;
 use super::{Data, Env, Machine, Outcome, State, Use, Value};
 use crate::lang::diagnostic::{Code, Problem, words};
 use crate::lang::resolve::ir::{Access, Expr, ExprKind};
@@ -7,25 +8,41 @@ use crate::lang::resolve::{Name, Text};
 use crate::lang::source::Site;
 
 impl<'a> Machine<'a> {
+    /// The value of `name.field` or `name.field.field`, if there is nothing left to compute or to report.
     #[inline(never)]
-    pub(super) fn access(&self, access: &'a Access<'a>, env: Env<'a>) -> Outcome<Value<'a>> {
-        let container = self.evaluate(access.record, env)?;
-        self.ready_field(container, access)
-            .map_or_else(|| self.access_slowly(container, access, env), Ok)
-    }
-
-    /// The value of `name.field`, if there is nothing left to compute or to report.
-    #[inline]
     pub(super) fn ready_access(&self, access: &'a Access<'a>, env: Env<'a>) -> Option<Value<'a>> {
-        let ExprKind::Slot { up, index } = access.record.kind else { return None };
-        let State::Done(container) = env.up(up).slots[index as usize].get() else { return None };
+        let named = |written: &Expr| match written.kind {
+            ExprKind::Slot { up, index } => match env.up(up).slots[index as usize].get() {
+                State::Done(value) => Some(value.data),
+                _ => None,
+            },
+            ExprKind::SelfRecord { up } => match env.up(up).owner {
+                Owner::Layer(instance, _) => Some(Data::Record(instance.record)),
+                _ => None,
+            },
+            _ => None,
+        };
+        let container = match access.record.kind {
+            ExprKind::Access(first) => self.ready_field(named(first.record)?, first)?.data,
+            _ => named(access.record)?,
+        };
         self.ready_field(container, access)
     }
 
     #[inline(always)]
-    fn ready_field(&self, container: Value<'a>, access: &'a Access<'a>) -> Option<Value<'a>> {
-        let is_routine = access.has_succeeded.get() && access.name != self.var;
-        container.as_record().filter(|_| is_routine)?.ready_field(access.name)
+    fn ready_field(&self, container: Data<'a>, access: &'a Access<'a>) -> Option<Value<'a>> {
+        self.note_name(access.name);
+        match container {
+            Data::Record(record) if access.is_routine.get() => record.ready_field(access.name),
+            _ => None,
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn access(&self, access: &'a Access<'a>, env: Env<'a>) -> Outcome<Value<'a>> {
+        let container = self.evaluate(access.record, env)?;
+        self.ready_field(container.data, access)
+            .map_or_else(|| self.access_slowly(container, access, env), Ok)
     }
 
     #[inline(never)]
@@ -41,9 +58,9 @@ impl<'a> Machine<'a> {
         }
         match self.member_of(container, record, name, name_site, env)? {
             Some(value) => {
-                if self.note_input_read(access, container, env) {
+                if self.note_input_read(access, container, env) || name == self.var {
                     self.note_successful_read(name_site);
-                } else if !access.has_succeeded.replace(true) {
+                } else if !access.is_routine.replace(true) {
                     self.kept
                         .borrow_mut()
                         .succeeded

@@ -108,14 +108,21 @@ impl Machine<'_> {
         may_search && self.spend(names * STEPS_PER_NAME, Site::NONE).is_ok()
     }
 
+    pub(super) fn is_halted(&self) -> bool {
+        self.budget.halted.get().is_some()
+    }
+
+    /// Stops if the caller no longer wants the result. Call this before work that counts no steps.
+    pub(super) fn heed_interruption(&self) -> Outcome<()> {
+        self.settings.interruption().map_or(Ok(()), |problem| Err(self.halt_with(|| problem)))
+    }
+
     #[cold]
     fn look_at_limits(&self, steps: u64, bytes: usize, site: Site) -> Outcome<()> {
         if let Some(fault) = self.budget.halted.get() {
             return Err(fault);
         }
-        if let Some(problem) = self.settings.interruption() {
-            return Err(self.halt_with(|| problem));
-        }
+        self.heed_interruption()?;
         if self.budget.arena_size.replace(self.arena.allocated_bytes())
             < self.arena.allocated_bytes()
         {

@@ -1,11 +1,13 @@
 //! Calls.
 
+use std::ops::RangeInclusive;
+
 use super::frame::{Frame, Owner};
 use super::messages::{Use, bad_argument, missing_argument, wrong_count};
 use super::value::Closure;
 use super::{
-    Call, Data, Env, Instance, Kind, Machine, Outcome, Place, Primitive, Record, Run, State, Thunk,
-    Value,
+    Call, Data, Env, Fault, Instance, Kind, Machine, Outcome, Place, Primitive, Record, Run, State,
+    Thunk, Value,
 };
 use crate::lang::diagnostic::{Code, Problem, words};
 
@@ -20,23 +22,48 @@ impl<'a> Machine<'a> {
         env: Env<'a>,
         site: Site,
     ) -> Outcome<Value<'a>> {
-        let callee = self.evaluate(call.callee, env)?;
-        let arguments = call.arguments;
+        let callee = match call.callee.kind {
+            ExprKind::Primitive(number)
+                if let known @ Primitive { run: Run::Function(..), .. } =
+                    self.settings.host.primitives[number] =>
+            {
+                Data::Primitive(known).at(call.callee.site)
+            }
+            _ => self.evaluate(call.callee, env)?,
+        };
         let count = match callee.data {
             Data::Closure(closure) => closure.function.parameters.len(),
-            _ => arguments.len(),
+            _ => call.arguments.len(),
         };
-        let slots = match arguments.last() {
-            Some(last) if last.name.is_some() || arguments.len() > count => {
-                self.sort_arguments(callee, call, env)?
+        let delayed = |argument: &ir::Argument<'a>| Thunk::new(self.delay(argument.value, env));
+        // An array is much cheaper to place than a slice of any length.
+        let slots: &[Thunk] = match call.arguments {
+            [only @ ir::Argument { name: None, .. }] if count == 1 => {
+                self.arena.alloc([delayed(only)])
             }
-            _ => self.arena.alloc_slice_fill_with(count, |at| {
-                Thunk::new(
-                    arguments.get(at).map_or(State::Empty, |given| self.delay(given.value, env)),
-                )
-            }),
+            [first, last @ ir::Argument { name: None, .. }] if count == 2 => {
+                self.arena.alloc([delayed(first), delayed(last)])
+            }
+            _ => self.any_arguments(callee, count, call, env)?,
         };
         self.enter(callee, slots, env, site)
+    }
+
+    #[inline(never)]
+    fn any_arguments(
+        &self,
+        callee: Value<'a>,
+        count: usize,
+        call: &'a ir::Call<'a>,
+        env: Env<'a>,
+    ) -> Outcome<&'a [Thunk<'a>]> {
+        let arguments = call.arguments;
+        if arguments.len() > count || arguments.last().is_some_and(|last| last.name.is_some()) {
+            return self.sort_arguments(callee, call, env);
+        }
+        let slots = self.empty_thunks(count);
+        slots.iter().zip(arguments).for_each(|(slot, it)| slot.set(self.delay(it.value, env)));
+        Ok(slots)
     }
 
     /// For a call with named arguments, or with too many.
@@ -122,9 +149,8 @@ impl<'a> Machine<'a> {
         site: Site,
     ) -> Outcome<Value<'a>> {
         let (callers, calls) = (self.callers.get(), self.calls.get());
-        let deepest = self.settings.limits.call_depth;
-        if calls > deepest {
-            return Err(self.halt(format!("calls nest more than {deepest} deep"), site));
+        if calls > self.settings.limits.call_depth {
+            return Err(self.nested_too_deep(site));
         }
         self.callers.set(if site.is_stdlib() { callers } else { [site, callers[0]] });
         self.calls.set(calls + 1);
@@ -133,12 +159,7 @@ impl<'a> Machine<'a> {
             Data::Primitive(Primitive { name, run: Run::Function(arity, run), .. }) => {
                 match arity.contains(&slots.len()) {
                     true => run(&Call::new(self, slots, site, env)),
-                    false => Err(self.fail(
-                        wrong_count(name, arity),
-                        site,
-                        &format!("{} given", slots.len()),
-                        env,
-                    )),
+                    false => Err(self.miscounted(name, arity, slots.len(), site, env)),
                 }
             }
             _ => Err(self.wrong_kind(Use::Call, callee, site, env)),
@@ -148,6 +169,24 @@ impl<'a> Machine<'a> {
         result
     }
 
+    #[cold]
+    fn nested_too_deep(&self, site: Site) -> Fault {
+        self.halt(format!("calls nest more than {} deep", self.settings.limits.call_depth), site)
+    }
+
+    #[cold]
+    fn miscounted(
+        &self,
+        name: &str,
+        arity: &RangeInclusive<usize>,
+        given: usize,
+        site: Site,
+        env: Env<'a>,
+    ) -> Fault {
+        self.fail(wrong_count(name, arity), site, &format!("{given} given"), env)
+    }
+
+    #[inline(always)]
     fn run(
         &self,
         closure: &'a Closure<'a>,
@@ -182,6 +221,7 @@ impl<'a> Machine<'a> {
 
     /// Whether a contract, as it is written, takes the value and adds nothing to it. This is a short cut
     /// for the commonest contracts, so false says nothing.
+    #[inline(never)]
     fn plainly_takes(&self, contract: &Expr<'a>, value: Value<'a>) -> bool {
         let primitive = |written: &Expr| match written.kind {
             ExprKind::Primitive(number) => Some(self.settings.host.primitives[number]),

@@ -9,10 +9,13 @@ use crate::lang::resolve::ir::{Element, Expr, ExprKind};
 use crate::lang::source::Site;
 
 impl<'a> Machine<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn evaluate(&self, expression: &'a Expr<'a>, env: Env<'a>) -> Outcome<Value<'a>> {
         match expression.kind {
             ExprKind::Slot { up, index } => self.force(&env.up(up).slots[index as usize]),
+            ExprKind::Access(access) if let Some(value) = self.ready_access(access, env) => {
+                Ok(value)
+            }
             _ => self.evaluate_further(expression, env),
         }
     }
@@ -30,6 +33,9 @@ impl<'a> Machine<'a> {
             }
             ExprKind::Access(access) => return self.access(access, env),
             ExprKind::Call(call) => return self.call(call, env, expression.site),
+            ExprKind::Binary(operator, left, right) => {
+                return self.binary(operator, [left, right], env, expression.site);
+            }
             _ => return self.evaluate_compound(expression, env),
         };
         Ok(data.at(expression.site))
@@ -105,17 +111,26 @@ impl<'a> Machine<'a> {
     }
 
     /// Most of a rule is tests, which need no value made for each step.
+    #[inline(always)]
     pub(super) fn condition(&self, expression: &'a Expr<'a>, env: Env<'a>) -> Outcome<bool> {
-        let site = expression.site;
         match expression.kind {
-            ExprKind::Binary(operator, left, right) if operator.is_test() => {
-                self.deeper(site, || self.test_operands(operator, [left, right], env))
+            ExprKind::Binary(operator, left, right) if operator.is_test() && self.try_step() => {
+                self.test_operands(operator, [left, right], env)
             }
-            ExprKind::Not(inner) => self.deeper(site, || Ok(!self.condition(inner, env)?)),
-            _ => match self.evaluate(expression, env)? {
-                Value { data: Data::Bool(flag), .. } => Ok(flag),
-                other => Err(self.wrong_kind(Use::Condition, other, site, env)),
-            },
+            _ => self.other_condition(expression, env),
+        }
+    }
+
+    #[inline(never)]
+    fn other_condition(&self, expression: &'a Expr<'a>, env: Env<'a>) -> Outcome<bool> {
+        if let ExprKind::Not(inner) = expression.kind
+            && self.try_step()
+        {
+            return Ok(!self.condition(inner, env)?);
+        }
+        match self.evaluate(expression, env)? {
+            Value { data: Data::Bool(flag), .. } => Ok(flag),
+            other => Err(self.wrong_kind(Use::Condition, other, expression.site, env)),
         }
     }
 

@@ -87,8 +87,12 @@ impl<'a> Frame<'a> {
 
 impl<'a> State<'a> {
     /// The state of a second cell for the same value.
+    #[inline]
     pub fn sharing(thunk: &'a Thunk<'a>) -> State<'a> {
         match thunk.get() {
+            State::Field(instance, id) if let Some(value) = instance.known_value(id) => {
+                State::Done(value)
+            }
             state @ (State::Done(_) | State::Alias(_) | State::Field(..)) => state,
             _ => State::Alias(thunk),
         }
@@ -118,7 +122,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Puts off an expression, unless it costs less to evaluate than to remember.
-    #[inline]
+    #[inline(always)]
     pub(super) fn delay(&self, expression: &'a Expr<'a>, env: Env<'a>) -> State<'a> {
         match expression.kind {
             ExprKind::Slot { up, index } => State::sharing(&env.up(up).slots[index as usize]),
@@ -144,8 +148,15 @@ impl<'a> Machine<'a> {
         let outcome = match thunk.get() {
             State::Done(value) => return Ok(value),
             State::Failed(fault) => return Err(fault),
-            State::Alias(other) => return self.deeper(Site::NONE, || self.force(other)),
-            State::Field(instance, id) => return self.required_field(instance, id, Site::NONE),
+            // What another cell is still working out may be only provisional, and is not copied.
+            State::Alias(other) => match other.get() {
+                State::Done(value) => Ok(value),
+                _ => return self.deeper(Site::NONE, || self.force(other)),
+            },
+            State::Field(instance, id) => match instance.known_value(id) {
+                Some(value) => Ok(value),
+                None => return self.required_field(instance, id, Site::NONE),
+            },
             State::Super(write) => self.deeper(Site::NONE, || self.overridden_value(write)),
             State::Pending(expression, env) => {
                 self.while_busy(thunk, Computing::Expression(expression), || {

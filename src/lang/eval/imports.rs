@@ -181,6 +181,7 @@ impl<'a> Machine<'a> {
         if let Some(module) = self.modules.borrow().by_path.get(&key) {
             return Ok(*module);
         }
+        self.heed_interruption()?;
         let (state, program) = if as_text {
             let file = self.read(path, role, site)?;
             let text = self.sources.file(file).text;

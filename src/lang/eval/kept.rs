@@ -49,7 +49,7 @@ struct Resolved<'a> {
 
 impl Kept<'_> {
     pub(super) fn forget_program(&mut self) {
-        self.succeeded.drain(..).for_each(|access| access.has_succeeded.set(false));
+        self.succeeded.drain(..).for_each(|access| access.is_routine.set(false));
         self.bytes_in_use = 0;
     }
 

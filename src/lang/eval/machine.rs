@@ -24,6 +24,7 @@ use super::membership::ListIndexes;
 use super::record::Layouts;
 use super::runaways::{Runaways, Suspects};
 use super::sealed::{Hashes, Sealed};
+use super::verdicts::Tracking;
 use super::waivers::Waivers;
 use super::{Block, Env, Host, Notation, Thunk, Value, Version};
 use crate::lang::diagnostic::{Code, Level, Problem};
@@ -123,6 +124,7 @@ pub struct Machine<'a> {
     /// Counts the programs that the machine has served, from 1.
     pub(super) program_number: u32,
     pub(super) suspects: Suspects<'a>,
+    pub(super) tracking: Tracking<'a>,
 }
 
 impl<'a> Machine<'a> {
@@ -156,6 +158,7 @@ impl<'a> Machine<'a> {
             kept: RefCell::default(),
             program_number: 1,
             suspects: Suspects::default(),
+            tracking: Tracking::default(),
 
             budget: Budget::new(&settings.limits, arena),
             globals: settings.host.globals(),

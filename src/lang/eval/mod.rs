@@ -36,6 +36,7 @@ mod schema;
 mod sealed;
 mod target;
 mod value;
+mod verdicts;
 mod verify;
 mod waivers;
 
@@ -60,3 +61,4 @@ pub use schema::{Block, Described, Form, Outlet, Shape, Type};
 pub use sealed::Hashes;
 pub use target::Version;
 pub use value::{Data, MASK, Origin, Value};
+pub use verdicts::Verdicts;

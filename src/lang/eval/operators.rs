@@ -72,7 +72,7 @@ impl<'a> Machine<'a> {
     }
 
     /// For an operator that gives a Bool.
-    #[inline]
+    #[inline(never)]
     pub(super) fn test_operands(
         &self,
         operator: Operator,
@@ -87,16 +87,31 @@ impl<'a> Machine<'a> {
                 Operator::Compare(test @ (Comparison::Equal | Comparison::NotEqual)),
                 ExprKind::Null,
             ) => Ok(self.evaluate(first, env)?.is_null() == (test == Comparison::Equal)),
-            _ => {
-                let (left, right) =
-                    self.both(self.evaluate(first, env), self.evaluate(second, env))?;
-                let holds = match operator {
-                    Operator::Compare(test) => self.compare(test, left, right)?,
-                    _ => self.contains(right, left)?,
-                };
-                holds.ok_or_else(|| self.mismatch(operator.symbol(), operands, [left, right], env))
+            (
+                Operator::Compare(test @ (Comparison::Equal | Comparison::NotEqual)),
+                ExprKind::Text(text),
+            ) => {
+                let written = Data::Text(text).at(second.site);
+                Ok(self.equal(self.evaluate(first, env)?, written)? == (test == Comparison::Equal))
             }
+            _ => self.test_values(operator, operands, env),
         }
+    }
+
+    #[inline(never)]
+    fn test_values(
+        &self,
+        operator: Operator,
+        operands: Operands<'a>,
+        env: Env<'a>,
+    ) -> Outcome<bool> {
+        let [first, second] = operands;
+        let (left, right) = self.both(self.evaluate(first, env), self.evaluate(second, env))?;
+        let holds = match operator {
+            Operator::Compare(test) => self.compare(test, left, right)?,
+            _ => self.contains(right, left)?,
+        };
+        holds.ok_or_else(|| self.mismatch(operator.symbol(), operands, [left, right], env))
     }
 
     /// None if the two cannot be compared in this way.
@@ -124,7 +139,7 @@ impl<'a> Machine<'a> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn equal(&self, left: Value<'a>, right: Value<'a>) -> Outcome<bool> {
         Ok(match (left.data, right.data) {
             (Data::Null, Data::Null) => true,

@@ -61,6 +61,7 @@ impl Drop for Call<'_, '_> {
 }
 
 impl<'c, 'a> Call<'c, 'a> {
+    #[inline]
     pub(super) fn new(
         machine: &'c Machine<'a>,
         arguments: &'a [Thunk<'a>],
@@ -87,6 +88,7 @@ impl<'c, 'a> Call<'c, 'a> {
         self.machine.confine(self.site, path, true)
     }
 
+    #[inline]
     pub fn spend(&self, steps: usize) -> Outcome<()> {
         self.machine.spend(steps, self.site)
     }
@@ -112,16 +114,19 @@ impl<'c, 'a> Call<'c, 'a> {
         (bytes > largest).then(|| format!("it is larger than {}", size(largest)))
     }
 
+    #[inline]
     pub fn value(&self, index: usize) -> Outcome<Value<'a>> {
         self.machine.force(&self.arguments[index])
     }
 
     /// For a string that is at most copied or compared.
+    #[inline]
     pub fn string(&self, index: usize) -> Outcome<&'a str> {
         self.read_string(self.value(index)?)
     }
 
     /// For a string that is searched, or gone through by the character.
+    #[inline]
     pub fn scanned_string(&self, index: usize) -> Outcome<&'a str> {
         let text = self.string(index)?;
         self.spend(text.len() / 8).map(|()| text)
@@ -133,6 +138,7 @@ impl<'c, 'a> Call<'c, 'a> {
         self.spend(text.len() * 2).map(|()| text)
     }
 
+    #[inline]
     pub fn read_string(&self, value: Value<'a>) -> Outcome<&'a str> {
         self.note_secret(value.is_secret());
         let text = value.as_str().ok_or_else(|| self.expected("a string", value))?;
@@ -191,11 +197,13 @@ impl<'c, 'a> Call<'c, 'a> {
         Ok(if self.saw_secret.get() { self.machine.conceal(value) } else { value })
     }
 
+    #[inline]
     pub fn give(&self, data: Data<'a>) -> Outcome<Value<'a>> {
         Ok(data.at(self.site))
     }
 
     /// An error about an argument, on the line where that value was written.
+    #[cold]
     pub fn expected(&self, what: &str, value: Value<'a>) -> Fault {
         let message = format!("expected {what}, but this is {}", self.machine.show(value));
         self.refuse(Problem::new(Code::Argument, message), value)

@@ -13,6 +13,8 @@ pub struct Value<'a> {
 
 const _: () = assert!(size_of::<Value>() <= 24 && size_of::<Thunk>() <= 24);
 
+// With a tag of one byte, values are copied in odd pieces, and the processor stalls on each.
+#[repr(u64)]
 #[derive(Clone, Copy)]
 pub enum Data<'a> {
     Null,

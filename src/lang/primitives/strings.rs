@@ -28,7 +28,7 @@ pub const ALL: &[Primitive] = &[
     // Compiling a pattern costs more than checking a small job, so the commonest rules use this.
     Primitive::builtin("has_only", 2, |call| {
         let (text, allowed) = (call.scanned_string(0)?, call.string(1)?);
-        call.give(Data::Bool(text.chars().all(|letter| allowed.contains(letter))))
+        call.give(Data::Bool(text.chars().all(|letter| allowed.chars().any(|it| it == letter))))
     }),
     Primitive::builtin("byte_length", 1, |call| call.give(Data::Int(call.string(0)?.len() as i64))),
     Primitive::builtin("split", 2, |call| {

@@ -2,6 +2,7 @@
 
 use crate::lang::diagnostic::{Code, Problem};
 use crate::lang::eval::{Call, Data, Outcome, Primitive, State, Value, Version};
+use crate::lang::resolve::Text;
 
 pub const ALL: &[Primitive] = &[
     Primitive::prelude("len", 1..=1, len),
@@ -77,15 +78,17 @@ fn str<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
 }
 
 fn kind<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
-    let name = match call.value(0)?.data {
-        Data::Null => "null",
-        Data::Bool(_) => "bool",
-        Data::Int(_) | Data::Float(_) => "number",
-        Data::Text(_) => "string",
-        Data::List(_) => "list",
-        Data::Record(_) => "record",
-        Data::Closure(_) | Data::Primitive(_) => "function",
-        Data::Contract(_) => "contract",
-    };
-    Ok(call.machine.key(call.machine.names.intern(name), call.site))
+    const fn plain(text: &'static str) -> Text<'static> {
+        Text { text, masked: None }
+    }
+    call.give(Data::Text(match call.value(0)?.data {
+        Data::Null => const { &plain("null") },
+        Data::Bool(_) => const { &plain("bool") },
+        Data::Int(_) | Data::Float(_) => const { &plain("number") },
+        Data::Text(_) => const { &plain("string") },
+        Data::List(_) => const { &plain("list") },
+        Data::Record(_) => const { &plain("record") },
+        Data::Closure(_) | Data::Primitive(_) => const { &plain("function") },
+        Data::Contract(_) => const { &plain("contract") },
+    }))
 }

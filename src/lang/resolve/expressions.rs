@@ -202,7 +202,7 @@ impl<'a> Resolver<'_, 'a> {
             name: self.names.intern(name.text),
             name_site,
             optional,
-            has_succeeded: false.into(),
+            is_routine: false.into(),
         }))
     }
 

@@ -92,8 +92,8 @@ pub struct Access<'a> {
     pub name: Name<'a>,
     pub name_site: Site,
     pub optional: bool,
-    /// Set by the evaluator, to tell a misspelt read from a record that lacks the field.
-    pub has_succeeded: Cell<bool>,
+    /// Set by the evaluator once the read has succeeded, and another would have nothing to note.
+    pub is_routine: Cell<bool>,
 }
 
 pub struct Call<'a> {

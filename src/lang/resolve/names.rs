@@ -1,6 +1,6 @@
 //! Strings, and interned names that compare by address.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
@@ -16,15 +16,26 @@ pub struct Text<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub struct Name<'a>(&'a Text<'a>);
+pub struct Name<'a>(&'a (Text<'a>, Notes));
+
+/// What the evaluator notes of all the fields with one name. See `eval/verdicts.rs`.
+#[derive(Default)]
+pub struct Notes {
+    pub digest: Cell<u64>,
+    pub readers: Cell<u64>,
+}
 
 impl<'a> Name<'a> {
     pub fn as_str(self) -> &'a str {
-        self.0.text
+        self.0.0.text
     }
 
     pub fn as_text(self) -> &'a Text<'a> {
-        self.0
+        &self.0.0
+    }
+
+    pub fn notes(self) -> &'a Notes {
+        &self.0.1
     }
 
     pub fn address(self) -> usize {
@@ -73,7 +84,18 @@ impl<'a> Names<'a> {
     }
 
     pub fn intern(&self, text: &'a str) -> Name<'a> {
-        let mut table = self.table.borrow_mut();
-        *table.entry(text).or_insert_with(|| Name(self.arena.alloc(Text { text, masked: None })))
+        self.find(text).unwrap_or_else(|| {
+            let name = Name(self.arena.alloc((Text { text, masked: None }, Notes::default())));
+            self.table.borrow_mut().insert(text, name);
+            name
+        })
+    }
+
+    pub fn find(&self, text: &str) -> Option<Name<'a>> {
+        self.table.borrow().get(text).copied()
+    }
+
+    pub fn matching(&self, test: impl Fn(&Name<'a>) -> bool) -> Vec<Name<'a>> {
+        self.table.borrow().values().copied().filter(test).collect()
     }
 }

@@ -20,7 +20,7 @@ use std::ops::Range;
 
 pub use self::go_template::KEYWORDS;
 
-use self::search::Fields;
+use self::search::Scope;
 use crate::lang::eval::{Call, Data, Outcome, Primitive, State, Value};
 
 pub const GROUPS: &[&[Primitive]] =
@@ -132,23 +132,17 @@ struct Search<'s, 'c, 'a> {
 impl<'a> Search<'_, '_, 'a> {
     fn run(call: &Call<'_, 'a>, is_hcl: bool) -> Outcome<[Data<'a>; 3]> {
         let mut search = Search { call, is_hcl, found: Default::default() };
-        // In a job, a field that nobody wrote may hold its block's key.
-        let fields = if is_hcl { Fields::Written } else { Fields::All };
-        search::walk(call, call.value(0)?, fields, &mut Vec::new(), &mut |value, path| {
-            search.visit(value, path)
+        // In a job, a field that nobody wrote may hold its block's key. In a `config`, the outermost
+        // keys are the names of options, and no expressions.
+        let scope = if is_hcl { Scope::WrittenWithKeys } else { Scope::All };
+        search::strings(call, call.value(0)?, scope, &mut |value, path, is_key| {
+            let text = value.as_str().unwrap_or_default();
+            match search::has_part(text, if is_hcl { "{" } else { "${" }) {
+                true => search.scan(text, path, value.is_secret(), is_key),
+                false => Ok(()),
+            }
         })?;
         Ok(search.found.map(|found| call.machine.list(found)))
-    }
-
-    fn visit(&mut self, value: Value<'a>, path: &[Value<'a>]) -> Outcome<()> {
-        // The outermost keys are the names of options, and no expressions.
-        if let [_, .., key] = path
-            && self.is_hcl
-            && let Some(key) = key.as_str()
-        {
-            self.scan(key, path, false, true)?;
-        }
-        value.as_str().map_or(Ok(()), |text| self.scan(text, path, value.is_secret(), false))
     }
 
     /// What is found in a key has no `bytes`, since they would be taken for its value's.
@@ -159,9 +153,6 @@ impl<'a> Search<'_, '_, 'a> {
         is_secret: bool,
         is_key: bool,
     ) -> Outcome<()> {
-        if !(if self.is_hcl { text.contains('{') } else { text.contains("${") }) {
-            return Ok(());
-        }
         let (call, machine) = (self.call, self.call.machine);
         call.spend(text.len() / 4 + path.len())?;
         let read = if self.is_hcl { interpolation::scan } else { interpolation::scan_names };

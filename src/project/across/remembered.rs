@@ -1,5 +1,5 @@
-//! The summaries that an editor keeps from one check to the next, so that a key does not evaluate
-//! every job of a project.
+//! What an editor keeps from one check to the next, so that a key does not evaluate every job of a
+//! project, nor run every rule.
 //!
 //! Not every editor tells of changes on disk. So a summary is kept with a hash of all that was read for
 //! it, and is used only if reading that again gives the same.
@@ -12,13 +12,17 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use crate::lang::eval::Verdicts;
 use crate::lang::source::Loader;
 use crate::project::Compiler;
 use crate::project::reading::{Contents, Goal};
 
 /// By file and environment.
 #[derive(Default)]
-pub struct Remembered(Mutex<HashMap<FileInEnvironment, Arc<Entry>>>);
+pub struct Remembered {
+    summaries: Mutex<HashMap<FileInEnvironment, Arc<Entry>>>,
+    verdicts: Mutex<HashMap<FileInEnvironment, Verdicts>>,
+}
 
 type FileInEnvironment = (PathBuf, Option<String>);
 
@@ -95,6 +99,18 @@ impl Loader for Recorder<'_> {
 }
 
 impl Remembered {
+    /// The work has a copy, so that a check which is being cancelled holds up no other.
+    pub fn with_verdicts<T>(
+        &self,
+        file: FileInEnvironment,
+        work: impl FnOnce(&mut Verdicts) -> T,
+    ) -> T {
+        let mut verdicts = locked(&self.verdicts).get(&file).cloned().unwrap_or_default();
+        let result = work(&mut verdicts);
+        locked(&self.verdicts).insert(file, verdicts);
+        result
+    }
+
     /// What some files hold. `now` has what this check has read again so far, since files share libraries.
     pub fn summarize(
         &self,
@@ -107,7 +123,7 @@ impl Remembered {
             *hash == *now.entry(read.clone()).or_insert_with(|| read.hash_now(&compiler.loader))
         };
         let known = Vec::from_iter(paths.iter().map(|path| {
-            let entry = locked(&self.0).get(&key(path)).cloned();
+            let entry = locked(&self.summaries).get(&key(path)).cloned();
             entry.filter(|entry| entry.reads.iter().all(&mut is_same))
         }));
         let due = paths.iter().zip(&known).filter(|it| it.1.is_none()).map(|it| it.0.clone());
@@ -115,7 +131,7 @@ impl Remembered {
         let made = evaluate(compiler, &due);
         // A summary that was cut short says nothing of its file.
         if !compiler.cancelled.load(Ordering::Relaxed) {
-            locked(&self.0).extend(due.iter().map(key).zip(made.iter().cloned()));
+            locked(&self.summaries).extend(due.iter().map(key).zip(made.iter().cloned()));
         }
         let mut made = made.into_iter();
         let entries = known.into_iter().filter_map(|entry| entry.or_else(|| made.next()));

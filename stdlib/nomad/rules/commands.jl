@@ -66,29 +66,31 @@ let unexpanded = fn(name) => unexpanded_variable(
     let config = task.config
 
     if task.driver in with_commands {
-      let entrypoint = option.list(config?.entrypoint)
-
       # An entry point gets the command as an argument, which may be a script.
-      if config?.entrypoint == null && holds_arguments(option.text(config.command)) {
+      if config?.entrypoint != null {
+        let entrypoint = option.list(config.entrypoint)
+        if len(entrypoint) > 0 && holds_arguments(option.text(entrypoint[0])) {
+          warn unsplit("an element of its own") at task.config.entrypoint[0]
+        }
+      } else if config.command != null && holds_arguments(option.text(config.command)) {
         warn unsplit("`args`") at task.config.command
-      }
-      if len(entrypoint) > 0 && holds_arguments(option.text(entrypoint[0])) {
-        warn unsplit("an element of its own") at task.config.entrypoint[0]
       }
     }
 
     if task.driver in with_commands || task.driver == "java" {
-      for i, word in option.list(config.args) {
-        let names = bare_names(option.text(word), task.env)
-        if len(names) > 0 && !lists.any(words_of(config), may_expand) {
-          warn unexpanded(names[0]) at task.config.args[i]
+      if builtin.mentions(config.args, "$") {
+        for i, word in option.list(config.args) {
+          let names = bare_names(option.text(word), task.env)
+          if len(names) > 0 && !lists.any(words_of(config), may_expand) {
+            warn unexpanded(names[0]) at task.config.args[i]
+          }
         }
       }
 
       # A program often expands the job's own names in its settings, but seldom Nomad's.
-      for name, value in task.env {
-        if builtin.contains(option.text(value), "$NOMAD_") {
-          let names = bare_names(value, {})
+      if builtin.mentions(task.env, "$NOMAD_") {
+        for name, value in task.env {
+          let names = bare_names(option.text(value), {})
           if len(names) > 0 && !lists.any(words_of(config) + [value], may_expand) {
             warn unexpanded(names[0]) at task.env[name]
           }

@@ -70,7 +70,7 @@ let no_network_to_map = {
 
         if t.config?.port_map != null
           && has_entries(t.config.port_map)
-          && len(ports.networks_of(t.resources)) == 0 {
+          && !ports.has_networks(t.resources) {
           if t.driver == "docker" && has_entries(t.config.ports) {
             warn ignored_port_map(no_network_to_map) at t.config.port_map
           } else {

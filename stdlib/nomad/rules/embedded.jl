@@ -60,8 +60,10 @@ let script_flaws = fn(it) =>
       for c in s.check {
         for flaw in script_flaws(c) { warn shell_syntax(flaw) at c }
       }
-      for flaw in script_flaws(s.connect?.sidecar_task?.config) {
-        warn shell_syntax(flaw) at s.connect.sidecar_task.config
+      if s.connect != null {
+        for flaw in script_flaws(s.connect.sidecar_task?.config) {
+          warn shell_syntax(flaw) at s.connect.sidecar_task.config
+        }
       }
     }
 

@@ -145,11 +145,11 @@ let placed = fn(message, mention) => message & { below = mention.below, bytes = 
     let field = fields.at_path(job, path)
     let judge = judge_of(field, path, scopes_at(scopes, path))
 
-    for mention in mentions {
+    for mention in if field.fate == "exempt" then [] else mentions {
       let warning = judge(mention.path)
 
       # `var` and `local` have an error of their own.
-      if field.fate != "exempt" && !(mention.name in ["var", "local"]) {
+      if !(mention.name in ["var", "local"]) {
         if field.fate == "fatal" {
           fail placed(never_filled(mention.path), mention)
         } else if warning != null {

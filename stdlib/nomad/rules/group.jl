@@ -2,6 +2,7 @@
 
 let durations = import "../../std/durations.jl"
 let lists = import "../../std/lists.jl"
+let ports = import "../ports.jl"
 let rules = import "../rules.jl"
 let services = import "../services.jl"
 
@@ -55,7 +56,7 @@ let restarts_fit = fn(restart) =>
 
   for t in tasks {
     assert t.name != null else rules.missing_name("is required") at t.name
-    if t.resources.network != null || len(t.resources.networks) > 0 {
+    if ports.has_networks(t.resources) {
       warn (import "task_network.jl").deprecated(group, t) at t.resources
     }
 

@@ -42,7 +42,7 @@ let folders = [
 let own_folders = ["", "local", "secrets", "tmp", "private", "..", "../alloc"]
 
 let tidy = fn(path) =>
-  strings.join([for step in builtin.split(path, "/") => if step != "" && step != "." => step], "/")
+  builtin.join([for step in builtin.split(path, "/") => if step != "" && step != "." => step], "/")
 
 let folders_above = fn(path) => (
   let steps = builtin.split(path, "/"),
@@ -71,6 +71,8 @@ let binds = fn(name, value) => [
       must_exist = true
     }
 ]
+
+let has_mounts = fn(config) => (config.volumes ?? config?.mount ?? config?.mounts) != null
 
 # What a container mounts from the node. Docker makes a folder for a volume that is missing.
 let mounts_of = fn(task) => [
@@ -169,7 +171,7 @@ let is_named = fn(path, group) => lists.any(
 
   for t in group.task {
     let is_container = t.driver == "docker" || t.driver == "podman"
-    let mounts = if is_container then mounts_of(t) else []
+    let mounts = if is_container && has_mounts(t.config) then mounts_of(t) else []
     let files = [for file in t.template => if rules.is_set(file.destination) => file]
     let written = [for file in files => resolved(file.destination)]
     let made_folders = if len(written) > 1 then lists.flat_map(written, folders_above) else []

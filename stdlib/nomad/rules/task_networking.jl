@@ -70,7 +70,7 @@ let listed_ports = fn(task) => [for p in option.list(task.config.ports) => str(p
 let may_listen_anywhere = fn(task) =>
   !is_container(task)
   || !(mode_of(task) in ["", "bridge", "default"])
-  || len(ports.networks_of(task.resources)) > 0
+  || ports.has_networks(task.resources)
   || task.config.ports != null && task.config.ports != option.list(task.config.ports)
   || lists.any(listed_ports(task), rules.is_interpolated)
 
@@ -152,7 +152,7 @@ let shared = fn(field) => conflicting_network_option(
   }
 
   for t in group.task {
-    if t.driver == "qemu" && len(ports.networks_of(t.resources)) > 0 {
+    if t.driver == "qemu" && ports.has_networks(t.resources) {
       for label in mapped_labels(t.config.port_map) {
         assert label in ports.task_labels(t)
         else ports.unknown_port_label("maps \"\(label)\", which is no port of the task's own network")
@@ -195,7 +195,7 @@ let shared = fn(field) => conflicting_network_option(
 
       if t.driver == "docker" {
         let joins_group = is_isolated && !rules.is_set(t.config.network_mode)
-        let joins_other = strings.starts_with(own, "container:")
+        let joins_other = builtin.starts_with(own, "container:")
 
         if network?.dns != null {
           for name, field in dns_fields {
@@ -212,8 +212,9 @@ let shared = fn(field) => conflicting_network_option(
           assert !rules.is_set(t.config.hostname) else shared("network.hostname") at t.config.hostname
 
           # The driver drops a name server that is not an address.
-          if network?.dns == null && lists.any(option.list(t.config.dns_servers), fn(server) =>
-            is_address(str(server)) || rules.is_interpolated(str(server))
+          if t.config.dns_servers != null && network?.dns == null && lists.any(
+            option.list(t.config.dns_servers),
+            fn(server) => is_address(str(server)) || rules.is_interpolated(str(server))
           ) {
             if is_isolated && may_get_dns(group, mode) {
               warn shared("network.dns.servers") at t.config.dns_servers

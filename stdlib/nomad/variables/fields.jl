@@ -9,8 +9,6 @@
 # `*` stands for any key or index, and a function decides from the block that holds the field.
 
 let lists = import "../../std/lists.jl"
-let records = import "../../std/records.jl"
-let kinds = import "../../std/values.jl"
 let comparisons = import "../comparisons.jl"
 
 let all = fn(fate, names) => { for name in names { "\(name)" = fate } }
@@ -96,20 +94,16 @@ let job = placement & credentials & all("exempt", [
   "namespace", "region", "node_pool", "datacenters", "multiregion", "ui", "extra_json"
 ]) & { meta = "meta", group."*" = group }
 
-let step = fn(so_far, key) =>
-  if !kinds.is_record(so_far.fate) then so_far
-  else {
-    fate = if "*" in so_far.fate then so_far.fate["*"] else records.get(so_far.fate, str(key))
-    block = so_far.value
-    value = so_far.value[key]
-  }
+let step = fn(fate, key) =>
+  if builtin.kind(fate) != "record" then fate
+  else if "*" in fate then fate["*"]
+  else if str(key) in fate then fate[key]
+  else null
 
 ## `{ fate, block }` for the field at a path in the job: one of the words above or null, and the block
 ## that holds the field.
-at_path = fn(written, path) => (
-  let last = lists.fold(path, { fate = job, block = null, value = written }, step),
-  {
-    fate = if kinds.kind(last.fate) == "function" then last.fate(last.block) else last.fate
-    block = last.block
-  }
-)
+at_path = fn(written, path) => {
+  let listed = lists.fold(path, job, step)
+  fate = if builtin.kind(listed) == "function" then listed(block) else listed
+  block = lists.fold(lists.slice(path, 0, -1), written, fn(value, key) => value[key])
+}

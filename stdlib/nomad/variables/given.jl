@@ -99,7 +99,8 @@ fixed = fn(job, group, task, node) => {
 }
 
 let sampled = fn(node, prefix, port) =>
-  supplied(node, prefix + tidied(port.name)) ?? supplied(node, prefix + port.name)
+  if len(node) == 0 then null
+  else supplied(node, prefix + tidied(port.name)) ?? supplied(node, prefix + port.name)
 
 let is_mapped = fn(port) => (port.to ?? 0) > 0
 
@@ -156,11 +157,14 @@ let owned = fn(block, owner, prefix) => [
   }
 ]
 
+let owned_by = fn(owner, task) =>
+  if owner.name == task?.name then owned(owner.resources, "task", "")
+  else owned(owner.resources, "peer", "\(owner.name ?? "")_")
+
 ## The ports that give variables, each with its `owner`.
-ports_for = fn(group, task) => owned(group, "group", "") + lists.flat_map(values(group.task), fn(t) =>
-  if t.name == task?.name then owned(t.resources, "task", "")
-  else owned(t.resources, "peer", "\(t.name ?? "")_")
-)
+ports_for = fn(group, task) => owned(group, "group", "") + [
+  for t in group.task => if ports.has_networks(t.resources) => for port in owned_by(t, task) => port
+]
 
 let of_upstream = fn(service, port) => [
   { name = "NOMAD_UPSTREAM_IP_\(service)", value = "127.0.0.1" }

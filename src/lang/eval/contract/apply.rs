@@ -73,7 +73,7 @@ impl<'a> Machine<'a> {
                     )?;
                 }
             }
-            for (record, is_late) in demands.schemas {
+            for &(record, is_late) in &demands.schemas {
                 schemas.push((
                     applied.schema,
                     Part {
@@ -83,9 +83,9 @@ impl<'a> Machine<'a> {
                     },
                 ));
             }
-            elements.extend(
-                demands.elements.into_iter().map(|(element, is_late)| (applied, element, is_late)),
-            );
+            for &(element, is_late) in &demands.elements {
+                elements.push((applied, element, is_late));
+            }
             objector = objector.or(demands.objector.map(|it| (it, applied.is_late)));
             if demands.is_secret && !value.is_secret() {
                 self.hide(value.origin);

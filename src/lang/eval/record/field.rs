@@ -11,12 +11,13 @@ use smallvec::SmallVec;
 pub use history::{Fate, Touch};
 pub use overridden::Overriding;
 
+use super::layout::LayerSteps;
 use super::writes::{Found, Writes};
-use super::{Instance, Place};
+use super::{Flags, Instance, Place};
 use crate::lang::eval::contract::Contracts;
 use crate::lang::eval::frame::Computing;
-use crate::lang::eval::{Data, Env, Fault, Machine, Outcome, State, Value};
-use crate::lang::resolve::ir::{ExprKind, Key, Mode};
+use crate::lang::eval::{Data, Env, Fault, Machine, Outcome, State, Thunk, Value};
+use crate::lang::resolve::ir::{Expr, ExprKind, Key, Mode, Step};
 
 use crate::lang::source::Site;
 
@@ -47,10 +48,32 @@ struct Field<'f, 'a> {
     unknown: Option<Fault>,
 }
 
+impl<'a> Instance<'a> {
+    /// The value of a field that is only `name = value`, as most are outside a schema.
+    fn lone_definition(&self, id: u32) -> Option<(&'a Expr<'a>, Env<'a>)> {
+        let sources = self.layout.fields.get(id as usize)?.sources;
+        let &[LayerSteps { layer, steps: [Step::Write(write)] }] = sources else { return None };
+        let Flags { is_schema, is_default, is_late, .. } = self.flags(layer);
+        let is_plain = write.mode == Mode::Define
+            && matches!(write.key, Key::Named(_))
+            && !matches!(write.value.kind, ExprKind::Typed(..))
+            && !(write.has_super || write.converts || is_schema || is_default || is_late);
+        (is_plain && self.is_regular() && self.layout.withs.is_empty())
+            .then(|| (write.value, self.layer(layer).0))
+    }
+}
+
 impl<'a> Machine<'a> {
     /// None if the record does not have it.
     #[inline]
     pub fn field(&self, instance: &'a Instance<'a>, id: u32) -> Outcome<Option<Value<'a>>> {
+        self.note_names(std::iter::once_with(|| instance.name(id)));
+        self.unnoted_field(instance, id)
+    }
+
+    /// For a caller that looks only at the value's kind, or calls [`Self::note_name`] itself.
+    #[inline(always)]
+    pub fn unnoted_field(&self, instance: &'a Instance<'a>, id: u32) -> Outcome<Option<Value<'a>>> {
         match instance.known_value(id) {
             Some(value) => Ok(Some(value)),
             None => self.compute_field(instance, id),
@@ -76,6 +99,26 @@ impl<'a> Machine<'a> {
             State::Busy => return Err(self.cycle(cell)),
             _ => {}
         }
+        let Some((definition, env)) = instance.lone_definition(id) else {
+            return self.join_writes(instance, id, cell);
+        };
+        let outcome = self.while_busy(cell, Computing::Field(instance, id), || {
+            self.deeper(instance.key_site(id), || self.evaluate(definition, env))
+        });
+        cell.set(outcome.into());
+        let value = outcome?;
+        value.settle(Place::Field(instance.record, instance.name(id)));
+        instance.shared(id).inspect(|shared| shared.value.set(Some(value)));
+        Ok(Some(value))
+    }
+
+    #[inline(never)]
+    fn join_writes(
+        &self,
+        instance: &'a Instance<'a>,
+        id: u32,
+        cell: &'a Thunk<'a>,
+    ) -> Outcome<Option<Value<'a>>> {
         // Conditions run before the cell is busy, so one that reads its own field is found as that.
         let mut writes = Writes::default();
         self.gather(instance, id, &mut writes);

@@ -43,6 +43,8 @@ pub struct Instance<'a> {
     pub(in crate::lang::eval) refused: Cell<Option<&'a [u32]>>,
     /// Whether a read from outside has nothing left to report or to note.
     pub(in crate::lang::eval) is_noted: Cell<bool>,
+    /// From 1, among the records that [`Machine::apply_verdicts`] has seen, and otherwise 0.
+    pub(in crate::lang::eval) number: Cell<u32>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -67,6 +69,11 @@ impl<'a> Instance<'a> {
     pub fn ids(&self) -> Range<u32> {
         0..(self.layout.fields.len()
             + self.computed.get().map_or(0, |computed| computed.cells.len())) as u32
+    }
+
+    /// The ids of the fields that the value names, as opposed to its contracts.
+    pub fn written_ids(&self) -> impl Iterator<Item = u32> + use<> {
+        (0..self.cells.len() as u32).chain(self.layout.fields.len() as u32..self.ids().end)
     }
 
     #[inline]
@@ -124,10 +131,10 @@ impl<'a> Instance<'a> {
         self.cell(id).map_or(State::Empty, Thunk::get)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(in crate::lang::eval) fn known_value(&self, id: u32) -> Option<Value<'a>> {
-        match self.state(id) {
-            State::Done(value) => Some(value),
+        match self.cell(id).map(Thunk::get) {
+            Some(State::Done(value)) => Some(value),
             _ => self.shared(id)?.value.get(),
         }
     }
@@ -247,6 +254,7 @@ impl<'a> Machine<'a> {
             members: Cell::new(None),
             progress: Cell::new(Progress::Fresh),
             is_noted: Cell::new(false),
+            number: Cell::new(0),
             refused: Cell::new(
                 (layout.closed == 0 || layout.suspects.is_empty() && !layout.has_computed)
                     .then_some(&[]),

@@ -101,7 +101,7 @@ impl<'a> Record<'a> {
     }
 
     /// A field that has been computed, of a record whose reads need no more noting.
-    #[inline]
+    #[inline(always)]
     pub fn ready_field(&self, name: Name<'a>) -> Option<Value<'a>> {
         let instance = self.instance.get().filter(|instance| instance.is_noted.get())?;
         instance.known_value(instance.layout.index.get(name)?)
@@ -198,6 +198,7 @@ impl<'a> Machine<'a> {
     }
 
     pub fn lookup(&self, record: &'a Record<'a>, name: Name<'a>) -> Outcome<Option<Value<'a>>> {
+        self.note_name(name);
         if let Source::Table(Table { members, .. }) = record.source
             && members.len() <= SMALL_TABLE
         {
@@ -208,7 +209,7 @@ impl<'a> Machine<'a> {
                 .transpose();
         }
         let instance = self.instance(record)?;
-        let value = instance.id_of(name).map_or(Ok(None), |id| self.field(instance, id))?;
+        let value = instance.id_of(name).map_or(Ok(None), |id| self.unnoted_field(instance, id))?;
         instance.names_fault().filter(|_| value.is_none()).map_or(Ok(value), Err)
     }
 
@@ -229,9 +230,11 @@ impl<'a> Machine<'a> {
 
     /// The fields in order. Their values are not computed.
     pub fn members(&self, record: &'a Record<'a>) -> Outcome<&'a [Member<'a>]> {
-        match record.source {
-            Source::Table(table) => Ok(table.members),
-            _ => self.list_members(self.instance(record)?),
-        }
+        let members = match record.source {
+            Source::Table(table) => table.members,
+            _ => self.list_members(self.instance(record)?)?,
+        };
+        self.note_names(members.iter().map(|member| member.name));
+        Ok(members)
     }
 }

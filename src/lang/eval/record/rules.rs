@@ -5,6 +5,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::Instance;
+use super::layout::LayerSteps;
 use super::writes::Met;
 use crate::lang::diagnostic::{Code, Problem, Safety};
 use crate::lang::eval::{Data, Env, Kinds, Machine, Outcome, Use, Value};
@@ -31,35 +32,53 @@ impl<'a> Machine<'a> {
             if is_shared && plan.shared.is_verified.get() {
                 continue;
             }
-            let is_late = instance.flags(plan.source.layer).is_late;
-            let is_quiet =
-                self.is_quiet(|| {
-                    self.walk_layer(instance, plan.source.layer, plan.source.steps, &mut |met| {
-                        match met {
-                            Met::Rule(rule, env) => self
-                                .run_rule(instance, rule, env, is_late)
-                                .unwrap_or_else(|fault| self.report(fault)),
-                            Met::Lost(fault) => self.report(fault),
-                            _ => {}
-                        }
-                    });
-                });
-            if is_shared {
-                plan.shared.is_verified.set(is_quiet);
-            }
+            let braces = instance.layout.layers[plan.source.layer as usize].braces;
+            self.unless_passed(instance, braces, || {
+                let (do_hold, is_quiet) =
+                    self.noting_quiet(|| self.run_steps(instance, plan.source));
+                if is_shared {
+                    plan.shared.is_verified.set(is_quiet);
+                }
+                do_hold && is_quiet
+            });
         }
     }
 
-    fn run_rule(
+    /// Tells whether all the rules among the steps hold.
+    fn run_steps(
+        &self,
+        instance: &'a Instance<'a>,
+        LayerSteps { layer, steps }: LayerSteps<'a>,
+    ) -> bool {
+        let mut do_hold = true;
+        self.walk_layer(instance, layer, steps, &mut |met| {
+            let outcome = match met {
+                Met::Rule(rule, env) => {
+                    match rule.condition.map_or(Ok(false), |it| self.condition(it, env)) {
+                        Ok(true) => return,
+                        Ok(false) => {
+                            self.break_rule(instance, rule, env, instance.flags(layer).is_late)
+                        }
+                        Err(fault) => Err(fault),
+                    }
+                }
+                Met::Lost(fault) => Err(fault),
+                _ => return,
+            };
+            do_hold = false;
+            outcome.unwrap_or_else(|fault| self.report(fault));
+        });
+        do_hold
+    }
+
+    #[cold]
+    fn break_rule(
         &self,
         instance: &'a Instance<'a>,
         rule: &'a Rule<'a>,
         env: Env<'a>,
         is_late: bool,
     ) -> Outcome<()> {
-        if rule.condition.map_or(Ok(false), |condition| self.condition(condition, env))? {
-            return Ok(());
-        }
         let message = self.message(rule, env)?;
         let is_late = is_late || message.is_late;
         self.refuse(self.broken_rule(message, instance, rule, env), is_late)

@@ -6,7 +6,7 @@ use super::Instance;
 use super::layout::{any_write, creates};
 use crate::lang::eval::frame::{Frame, Owner};
 use crate::lang::eval::{Data, Env, Fault, Machine, Outcome, State, Thunk, Use, Value};
-use crate::lang::resolve::ir::{Control, Key, Rule, Slots, Step, Steps, Write};
+use crate::lang::resolve::ir::{Control, Expr, ExprKind, Key, Rule, Slots, Step, Steps, Write};
 use crate::lang::source::Site;
 
 const STEPS_PER_LOOPED_ITEM: usize = 4;
@@ -123,6 +123,7 @@ impl<'a> Machine<'a> {
         let cell = &env.slots[control.slot as usize];
         match cell.get() {
             State::Turns(turns) => Ok(turns),
+            State::Pending(source, _) if self.is_plainly_empty(source, env) => Ok(&[]),
             State::Pending(source, _) => {
                 // The keys of a record are part of the source, so the cell stays busy for them.
                 let what = crate::lang::eval::frame::Computing::Expression(source);
@@ -133,6 +134,20 @@ impl<'a> Machine<'a> {
                 turns
             }
             _ => self.force(cell).map(|_| &[][..]),
+        }
+    }
+
+    /// Most loops of a rule are over blocks that a job does not have.
+    fn is_plainly_empty(&self, source: &'a Expr<'a>, env: Env<'a>) -> bool {
+        let ExprKind::Control(Expr { kind: ExprKind::Access(access), .. }, _) = source.kind else {
+            return false;
+        };
+        match self.ready_access(access, env).map(|it| it.data) {
+            Some(Data::List(elements)) => elements.is_empty(),
+            Some(Data::Record(record)) => record.known_instance().is_some_and(|instance| {
+                instance.is_noted.get() && instance.has_plain_fields() && instance.ids().is_empty()
+            }),
+            _ => false,
         }
     }
 
@@ -147,10 +162,12 @@ impl<'a> Machine<'a> {
         let turn = |key: Value<'a>, value: &'a Thunk<'a>| {
             let slots: &[Thunk] = match lets {
                 [] => self.arena.alloc([State::Done(key), State::sharing(value)].map(Thunk::new)),
-                _ => self.thunks(
-                    (0..2 + lets.len())
-                        .map(|at| if at == 0 { State::Done(key) } else { State::sharing(value) }),
-                ),
+                _ => {
+                    let slots = self.empty_thunks(2 + lets.len());
+                    slots[0].set(State::Done(key));
+                    slots[1].set(State::sharing(value));
+                    slots
+                }
             };
             Frame { parent: Some(env), slots, owner: Owner::Nothing }
         };

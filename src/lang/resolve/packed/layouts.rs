@@ -120,7 +120,7 @@ structs! {
     Expr { kind, site }
     Text { text, masked }
     Let { name, name_site, contract, value }
-    Access { record, name, name_site, optional, has_succeeded }
+    Access { record, name, name_site, optional, is_routine }
     Call { callee, arguments }
     Argument { name, value }
     Function { parameters, result, body, site }
