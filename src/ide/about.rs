@@ -12,6 +12,7 @@ use crate::lang::syntax::ast::{Assignment, Expr, ExprKind, Field, Item, ItemKind
 use crate::lang::syntax::doc_above;
 
 const LONGEST_QUOTE: usize = 160;
+const MOST_NAMES_FOR_SECRETS: usize = 16;
 
 #[derive(Clone, Default)]
 pub struct About {
@@ -89,7 +90,7 @@ impl About {
             }
             Some((Assignment::Default, default)) => {
                 let default = quote(source, default.span);
-                let is_secret = signature.contains("Secret") || default.contains("Secret");
+                let is_secret = secret_in(source, &format!("{signature} {default}")).is_some();
                 signature += &format!(" ?= {}", if is_secret { "(secret)" } else { &default });
             }
             _ => {}
@@ -112,6 +113,23 @@ impl<'e, 'a> Session<'e, 'a> {
     }
 }
 
+/// Where a text first names `Secret`, or a contract at the top of the file that is made from it.
+fn secret_in(source: &Source, text: &str) -> Option<usize> {
+    let first = |text: &str, names: &[&str]| names.iter().filter_map(|name| text.find(name)).min();
+    let mut names = vec!["Secret"];
+    for item in source.tree.items {
+        let written = &source.text[item.span.range()];
+        let mut words = written.trim_start_matches("let ").split([' ', '=']);
+        if let Some(name) = words.next().filter(|it| it.starts_with(char::is_uppercase))
+            && names.len() < MOST_NAMES_FOR_SECRETS
+            && first(written, &names).is_some()
+        {
+            names.push(name);
+        }
+    }
+    first(text, &names)
+}
+
 /// A span's text on one line. It is cut short when it is long, and before a Secret's value.
 pub fn quote(source: &Source, span: Span) -> String {
     let line = source.text[span.range()].lines().map(str::trim).collect::<Vec<_>>().join(" ");
@@ -119,7 +137,7 @@ pub fn quote(source: &Source, span: Span) -> String {
     let gives_value = |at: &usize| {
         !line[..*at].ends_with(['<', '>', '!', '=']) && !line[at + 1..].starts_with(['>', '~', '='])
     };
-    let secret = line.find("Secret").unwrap_or(line.len());
+    let secret = secret_in(source, &line).unwrap_or(line.len());
     if let Some(at) =
         line.match_indices('=').map(|it| it.0).filter(|at| *at > secret).find(gives_value)
     {

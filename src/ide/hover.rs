@@ -26,7 +26,7 @@ pub fn hover(analysis: &Analysis, path: &Path, offset: usize) -> Option<Hover> {
             Some(about) if about.is_function => Vec::new(),
             _ => values_of(program, word),
         };
-        let rendered = found.first().map(|(path, _)| strings::rendering_of(program.session, path));
+        let rendered = found.first().map(|it| strings::rendering_of(program.session, it));
         let mut values =
             [values::lines(program.session, found), rendered.unwrap_or_default()].concat();
         if values.is_empty()

@@ -14,8 +14,9 @@ const DEEPEST_SEARCH: usize = 24;
 const LARGEST_HELPER: usize = 2_000;
 const MOST_SHOWN: usize = 5;
 
-/// Each value with its path in the file's value.
-pub type Values<'a> = Vec<(Vec<Key<&'a str>>, Value<'a>)>;
+/// A value with its path in the file's value.
+pub type Found<'a> = (Vec<Key<&'a str>>, Value<'a>);
+pub type Values<'a> = Vec<Found<'a>>;
 
 /// The values of the field or the `let` whose name is written at a span.
 pub fn written_at<'a>(session: &Session<'_, 'a>, name: &str, span: Span) -> Values<'a> {

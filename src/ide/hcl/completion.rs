@@ -5,7 +5,6 @@ use std::path::Path;
 use super::names::Scope;
 use super::scan::{Entry, Scanned, scan};
 use super::{Cursor, functions, is_hcl, schemas};
-use crate::ide::Analysis;
 use crate::ide::about::About;
 use crate::ide::completion::declared::{Reference, Side};
 use crate::ide::completion::probe::{PLACEHOLDER, name_around};
@@ -13,9 +12,13 @@ use crate::ide::completion::{Completion, CompletionKind, Completions};
 use crate::ide::session::Session;
 use crate::ide::strings::{Draft, Literal, decoded, is_in_variable};
 use crate::ide::trail::Trail;
+use crate::ide::{Analysis, values};
 use crate::lang::source::Role;
 use crate::nomad::hcl;
 use crate::nomad::schema::texts;
+
+/// The members of a `dynamic` block's iterator.
+const ITERATOR: [&str; 2] = ["value", "key"];
 
 /// `of_nomad` is what a node would fill in at the cursor. After `${`, HCL's own names can stand there too.
 pub fn complete(
@@ -46,7 +49,7 @@ pub fn string_at<'a>(
     offset: usize,
     is_worth_it: &dyn Fn(&str) -> bool,
 ) -> Option<(Literal, Draft<'a>)> {
-    let (machine, text) = (session.machine, with_insert_closed(session, text, offset));
+    let text = with_insert_closed(session, text, offset);
     let file = is_hcl(session.file).then(|| scan(text))?;
     let string = file.string_at(offset)?;
     let end = string.insert_at(offset).map_or(offset, |it| it.start);
@@ -63,14 +66,20 @@ pub fn string_at<'a>(
     }
     let range = string.range.clone();
     let mended = format!("{}\"{PLACEHOLDER}\"{}", &text[..range.start], &text[range.end..]);
-    let closers = "\n}".repeat(scan(&mended).open_blocks);
+    let mended = evaluate_instead(session, mended);
+    let here = file.around(offset).map(|it| trail(&file, it)).unwrap_or_default();
+    Some((Literal { range, before }, Draft { text: mended, here, written: trails(&file) }))
+}
+
+/// Makes the session's value that of a mended text. Gives that text, with its blocks closed.
+fn evaluate_instead<'a>(session: &Session<'_, 'a>, mended: String) -> &'a str {
+    let (machine, closers) = (session.machine, "\n}".repeat(scan(&mended).open_blocks));
     let mended = &*machine.arena.alloc_str(&(mended + &closers));
     let id = machine.sources.add(session.file.to_owned(), mended, Role::User);
     if let Ok(converted) = hcl::read(machine, id, hcl::Reading::Job) {
         session.evaluate_instead(&converted.file);
     }
-    let here = file.around(offset).map(|it| trail(&file, it)).unwrap_or_default();
-    Some((Literal { range, before }, Draft { text: mended, here, written: trails(&file) }))
+    mended
 }
 
 /// A `${` with no `}` yet would take the string's closing quote for an opening one.
@@ -97,7 +106,7 @@ fn trails<'a>(file: &Scanned<'a>) -> Vec<Trail<'a>> {
     (0..file.entries.len()).map(|it| trail(file, it)).collect()
 }
 
-impl Cursor<'_, '_> {
+impl<'a> Cursor<'_, 'a> {
     fn complete(&self) -> Option<Completions> {
         let range = self.name.start..self.offset;
         if let Some(scope) = self.scope() {
@@ -148,18 +157,55 @@ impl Cursor<'_, '_> {
     fn complete_value(&self, argument: usize) -> Option<Completions> {
         let (entry, string) = (&self.file.entries[argument], self.file.string_at(self.offset));
         if self.file.is_code(self.offset) {
-            let is_member = self.text[..self.name.start].ends_with(['.', '"']);
+            let range = self.name.start..self.offset;
+            if self.text[..self.name.start].ends_with('.') {
+                return Some(Completions { range, items: self.members()? });
+            }
+            let follows_string = self.text[..self.name.start].ends_with('"');
             let is_number = self.word().starts_with(|it: char| it.is_ascii_digit());
             let literals =
                 if string.is_none() { self.literals(argument, false) } else { Vec::new() };
             let items = literals.into_iter().chain(self.names(entry)).collect();
-            return (!is_member && !is_number)
-                .then_some(Completions { range: self.name.start..self.offset, items });
+            return (!follows_string && !is_number).then_some(Completions { range, items });
         }
         let string = string.filter(|it| !it.is_heredoc)?;
         let end =
             if string.content.end < string.range.end { string.content.end } else { self.offset };
         Some(Completions { range: string.content.start..end, items: self.literals(argument, true) })
+    }
+
+    /// What can follow `var.NAME.`, `local.NAME.` or a `dynamic` block's iterator.
+    fn members(&self) -> Option<Vec<Completion>> {
+        let (session, head) = (self.session, &self.text[..self.name.start - 1]);
+        let mut chain = head[head.trim_end_matches(is_in_variable).len()..].split('.');
+        let (root, first) = (chain.next()?, chain.next());
+        let Some((scope, first)) = Scope::of(root).zip(first) else {
+            let is_iterator = first.is_none() && self.iterators().contains(&root);
+            let parts = ITERATOR.map(|it| Completion::plain(it, CompletionKind::Field));
+            return is_iterator.then(|| parts.into());
+        };
+        // With spaces for the unfinished part, each declaration stays where it is.
+        let blank = " ".repeat(self.name.len() + 1);
+        evaluate_instead(session, format!("{head}{blank}{}", &self.text[self.name.end..]));
+        let declared = self.declared_in(scope).into_iter().find(|it| it.name == first)?.declared?;
+        let found = chain.fold(self.values_of(scope, first, declared), |records, name| {
+            values::field(session, records, name)
+        });
+        let names = session.machine.field_names(found.first()?.1.as_record()?).into_iter();
+        let names = names.filter(|it| name_around(it, 0).len() == it.len());
+        Some(names.map(|it| Completion::plain(it, CompletionKind::Field)).collect())
+    }
+
+    /// The names that the `dynamic` blocks around the cursor give their elements.
+    fn iterators(&self) -> Vec<&'a str> {
+        let blocks = self.file.lineage(self.file.around(self.offset)).into_iter();
+        let iterator = |index: usize| {
+            let block = Some(&self.file.entries[index]).filter(|it| it.name == "dynamic")?;
+            let own = self.file.children(Some(index)).find(|it| it.name == "iterator");
+            let own = own.and_then(|it| it.inside.clone()).map(|it| self.text[it].trim());
+            Some(own.unwrap_or(schemas::kind(block)))
+        };
+        blocks.filter_map(iterator).collect()
     }
 
     /// The values of an enum, or the names that the argument refers to.
@@ -179,12 +225,14 @@ impl Cursor<'_, '_> {
 
     /// What an expression can read and call, the functions last.
     fn names(&self, argument: &Entry) -> Vec<Completion> {
-        let blocks = Vec::from_iter(
-            self.file.lineage(argument.parent).into_iter().map(|it| (it, &self.file.entries[it])),
-        );
+        let blocks = self.file.lineage(argument.parent);
         // Nomad computes a variable before all else.
         match (
-            blocks.last().map(|it| it.1).filter(|it| it.parent.is_none()).map(|it| it.name),
+            blocks
+                .last()
+                .map(|it| &self.file.entries[*it])
+                .filter(|it| it.parent.is_none())
+                .map(|it| it.name),
             argument.name,
         ) {
             (Some("variable"), "type") => {
@@ -198,14 +246,12 @@ impl Cursor<'_, '_> {
             (Some("variable" | "variables") | None, _) if blocks.len() <= 1 => return Vec::new(),
             _ => {}
         }
+        let of_blocks =
+            self.iterators().into_iter().flat_map(|name| ITERATOR.map(|it| format!("{name}.{it}")));
+        let of_loops =
+            self.file.loop_variables(self.text, self.name.start).into_iter().map(str::to_owned);
         let iterators =
-            blocks.iter().filter(|it| it.1.name == "dynamic").flat_map(|(index, block)| {
-                let own = self.file.children(Some(*index)).find(|it| it.name == "iterator");
-                let own = own.and_then(|it| it.inside.clone()).map(|it| self.text[it].trim());
-                let iterator = own.unwrap_or(schemas::kind(block));
-                ["value", "key"]
-                    .map(|it| Completion::plain(format!("{iterator}.{it}"), CompletionKind::Name))
-            });
+            of_loops.chain(of_blocks).map(|it| Completion::plain(it, CompletionKind::Name));
         let declared = [Scope::Var, Scope::Local].into_iter().flat_map(|scope| {
             let whole =
                 move |it: About| About { name: format!("{}.{}", scope.word(), it.name), ..it };

@@ -33,8 +33,7 @@ pub fn hover(analysis: &Analysis, path: &Path, offset: usize) -> Option<Hover> {
         let about = cursor.about()?;
         let written = |name, range| values::written_at(session, name, Span::new(cursor.id, range));
         let found = match (cursor.declaration(), cursor.entry()) {
-            (Some((Scope::Var, _)), _) => values::field(session, values::inputs(session), name),
-            (Some((Scope::Local, _)), _) => values::written_at(session, name, about.declared?),
+            (Some((scope, _)), _) => cursor.values_of(scope, name, about.declared?),
             (_, Some((_, entry))) if !entry.is_block => written(name, entry.range.clone()),
             _ => Vec::new(),
         };
@@ -43,7 +42,7 @@ pub fn hover(analysis: &Analysis, path: &Path, offset: usize) -> Option<Hover> {
         let text =
             block.and_then(|it| cursor.file.children(Some(it.0)).find(|it| it.name == "data"));
         let texts = text.map_or_else(|| found.clone(), |it| written(it.name, it.range.clone()));
-        let rendered = texts.first().map(|(path, _)| strings::rendering_of(session, path));
+        let rendered = texts.first().map(|it| strings::rendering_of(session, it));
         let values = [values::lines(session, found), rendered.unwrap_or_default()].concat();
         Some(Hover { range: cursor.name.clone(), about, values })
     })

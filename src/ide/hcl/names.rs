@@ -7,6 +7,7 @@ use super::scan::{Entry, Scanned, Token, scan};
 use super::{Cursor, ask};
 use crate::ide::Analysis;
 use crate::ide::about::About;
+use crate::ide::values::{self, Values};
 use crate::lang::source::Span;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -94,6 +95,14 @@ impl<'a> Cursor<'_, 'a> {
         let mut declared = self.file.entries.iter().filter_map(|it| declared_by(&self.file, it));
         let scope = self.scope().or_else(|| Some(declared.find(|it| it.2 == self.name)?.0))?;
         Some((scope, self.word())).filter(|it| !it.1.is_empty())
+    }
+
+    /// The value of a variable or a local, whose name is `declared` there.
+    pub(super) fn values_of(&self, scope: Scope, name: &'a str, declared: Span) -> Values<'a> {
+        match scope {
+            Scope::Var => values::field(self.session, values::inputs(self.session), name),
+            Scope::Local => values::written_at(self.session, name, declared),
+        }
     }
 
     pub(super) fn declared_in(&self, scope: Scope) -> Vec<About> {

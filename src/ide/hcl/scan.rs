@@ -263,6 +263,35 @@ impl<'t> Scanned<'t> {
         open.into_iter().rev().find_map(|(name, commas)| Some((name?.clone(), commas)))
     }
 
+    /// The variables of each `for` that is open at an offset.
+    pub fn loop_variables(&self, text: &'t str, offset: usize) -> Vec<&'t str> {
+        let start = self.around(offset).and_then(|it| self.entries[it].inside.as_ref());
+        let start = start.map_or(offset, |it| it.start);
+        let before = self.tokens.iter().filter(|it| start <= it.1.start && it.1.end <= offset);
+        // Each loop, with the number of brackets around it.
+        let (mut loops, mut depth, mut is_naming) = (Vec::<(isize, Vec<_>)>::new(), 0, false);
+        for (token, range) in before {
+            match (token, &text[range.clone()]) {
+                (Some(Token::Open | Token::OpenBrace), _) => depth += 1,
+                (Some(Token::Close | Token::CloseBrace), _) => {
+                    depth -= 1;
+                    loops.truncate(loops.partition_point(|it| it.0 <= depth));
+                }
+                (Some(Token::Name), "for") => {
+                    loops.push((depth, Vec::new()));
+                    is_naming = true;
+                }
+                (Some(Token::Name), "in") => is_naming = false,
+                (Some(Token::Name), "endfor") => _ = loops.pop(),
+                (Some(Token::Name), name) if is_naming && let Some(last) = loops.last_mut() => {
+                    last.1.push(name)
+                }
+                _ => {}
+            }
+        }
+        loops.into_iter().flat_map(|it| it.1).collect()
+    }
+
     /// An entry's blocks and then the entry, the outermost first.
     pub fn lineage(&self, index: Option<usize>) -> Vec<usize> {
         const DEEPEST_BLOCK: usize = 64;

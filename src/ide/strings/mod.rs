@@ -19,7 +19,8 @@ use super::completion::{Completion, CompletionKind, Completions};
 use super::hover::Hover;
 use super::session::Session;
 use super::trail::Trail;
-use super::{Analysis, hcl, values};
+use super::values::{self, Found};
+use super::{Analysis, hcl};
 use crate::lang::diagnostic::path::Key;
 use crate::lang::eval::{Data, Value};
 use crate::lang::source::{Site, is_program};
@@ -27,6 +28,7 @@ use crate::project::examine::{export, import};
 
 /// Stands for a value that is inserted into a string.
 const FILLER: &str = "x";
+const MOST_RENDERED_TEMPLATES: usize = 3;
 const MOST_RENDERED_LINES: usize = 60;
 const LONGEST_RENDERED_LINE: usize = 400;
 
@@ -108,15 +110,21 @@ pub fn hover(analysis: &Analysis, path: &Path, offset: usize) -> Option<Hover> {
     Some(Hover { range, about, values })
 }
 
-/// The lines that show a template as a node would write it, if the path is that of one or of its text.
-pub fn rendering_of(session: &Session, path: &[Key<&str>]) -> Vec<String> {
-    match path {
+/// The lines that show templates as a node would write them, if the path is that of a task's
+/// templates, of one of them or of its text.
+pub fn rendering_of<'a>(session: &Session<'_, 'a>, (path, value): &Found<'a>) -> Vec<String> {
+    let at = |last: Option<&str>| {
+        let path = path.iter().map(json_of).chain(last.map(Json::from));
+        rendered(session, &session.workspace.text(session.file), &Vec::from_iter(path))
+    };
+    match path[..] {
+        [Key::Name("job"), _, _, _, _, _, Key::Name("template")] => {
+            let names = value.as_record().map(|it| session.machine.field_names(it));
+            let names = names.into_iter().flatten().take(MOST_RENDERED_TEMPLATES);
+            names.flat_map(|name| at(Some(name))).collect()
+        }
         [Key::Name("job"), .., Key::Name("template"), _]
-        | [Key::Name("job"), .., Key::Name("template"), _, _] => rendered(
-            session,
-            &session.workspace.text(session.file),
-            &Vec::from_iter(path.iter().map(json_of)),
-        ),
+        | [Key::Name("job"), .., Key::Name("template"), _, _] => at(None),
         _ => Vec::new(),
     }
 }

@@ -13,7 +13,15 @@ pub fn nearest<'c>(word: &str, candidates: impl IntoIterator<Item = &'c str>) ->
     }
     let bare = fold(word);
     let allowed = (bare.chars().count() + 1) / 3;
+    let own = letters(word);
     let distance = |candidate: &str| {
+        // Each of the word's letters that the other lacks takes an edit. Most candidates end here.
+        if word.is_ascii()
+            && candidate.is_ascii()
+            && (own & !letters(candidate)).count_ones() as usize > allowed
+        {
+            return None;
+        }
         let other = fold(candidate);
         let edits = strsim::osa_distance(&bare, &other);
         let shortened = bare.len() >= 3 && other.starts_with(&bare);
@@ -51,6 +59,11 @@ pub fn is_slip(word: &str, other: &str) -> bool {
         ([_], [_]) => length >= 5,
         _ => false,
     }
+}
+
+/// One bit for each letter of the alphabet that a word has.
+fn letters(word: &str) -> u32 {
+    word.bytes().filter(u8::is_ascii_alphabetic).fold(0, |bits, letter| bits | 1 << (letter & 31))
 }
 
 /// `killTimeout`, `kill-timeout` and `KillTimeout` are all attempts at `kill_timeout`.

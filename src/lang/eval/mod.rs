@@ -62,3 +62,4 @@ pub use sealed::Hashes;
 pub use target::Version;
 pub use value::{Data, MASK, Origin, Value};
 pub use verdicts::Verdicts;
+pub use verify::DEEPEST_OUTPUT;

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::record;
-use crate::lang::eval::{Call, Data, Instance, Outcome, Primitive, Value};
+use crate::lang::eval::{Call, DEEPEST_OUTPUT, Data, Fault, Instance, Outcome, Primitive, Value};
 
 pub const ALL: &[Primitive] = &[
     Primitive::builtin("strings_with", 2, strings_with),
@@ -132,6 +132,10 @@ impl<'a> Walk<'_, '_, 'a> {
     }
 
     fn enter(&mut self, key: Value<'a>, value: Value<'a>) -> Outcome<()> {
+        // So deep a value has an error of its own, and may have no end.
+        if self.path.len() > DEEPEST_OUTPUT {
+            return Err(Fault::REPORTED);
+        }
         self.path.push(key);
         self.call.machine.deeper(self.call.site, || self.value(value))?;
         self.path.pop();

@@ -51,12 +51,15 @@ fn entries<'c>(files: &[&'c Contents]) -> Vec<Entry<'c>> {
 }
 
 /// The jobs as the checks see them, each with what `more` knows of it. A job for which that is None is left out.
+/// Files are named from the folder `base`, if they are in it.
 fn described<'a, 'c>(
     machine: &Machine<'a>,
     jobs: &[Entry<'c>],
+    base: &Path,
     more: impl Fn(&'c Summary) -> Option<&'c Json>,
 ) -> Value<'a> {
     let each = jobs.iter().enumerate().filter_map(|(number, (file, job))| {
+        let file = file.strip_prefix(base).unwrap_or(file);
         let own = json!({ "number": number, "file": file.to_string_lossy(), "base": job.base });
         let parts =
             [&job.about, more(job)?, &own].into_iter().filter_map(Json::as_object).flatten();
@@ -84,7 +87,8 @@ impl<L: Loader + Sync> Compiler<L> {
             let format = machine
                 .text(if format == GraphFormat::Dot { "dot" } else { "mermaid" })
                 .at(Site::NONE);
-            let arguments = [described(machine, &jobs, |_| Some(&Json::Null)), format];
+            let arguments =
+                [described(machine, &jobs, Path::new(""), |_| Some(&Json::Null)), format];
             let graph =
                 jobs::call(machine, jobs::load_stdlib(machine, CHECKS)?, "graph", &arguments)?;
             Ok(graph.as_str().unwrap_or_default().to_owned())
@@ -192,6 +196,9 @@ impl<L: Loader + Sync> Compiler<L> {
             if let Some(environment) = environment.filter(|_| is_complete && !is_alone) {
                 unused::report(machine, environment, files);
             }
+            // An editor gives whole paths, which would drown a message.
+            let base = project.top.as_deref().filter(|_| self.is_for_an_editor);
+            let base = base.unwrap_or(Path::new(""));
             let about = import(machine, &self.about_project(project, is_complete));
             let mut ask = |check, list, name: Option<&str>| {
                 let found = jobs::call(
@@ -205,14 +212,14 @@ impl<L: Loader + Sync> Compiler<L> {
             };
             ask(
                 jobs::load_stdlib(machine, CHECKS)?,
-                described(machine, &jobs, |_| Some(&Json::Null)),
+                described(machine, &jobs, base, |_| Some(&Json::Null)),
                 None,
             );
             let wanted = IndexSet::<_>::from_iter(
                 jobs.iter().flat_map(|it| &it.1.for_policies).map(|it| &it.0),
             );
             for wanted in wanted {
-                let list = described(machine, &jobs, |job| {
+                let list = described(machine, &jobs, base, |job| {
                     job.for_policies.iter().find(|it| it.0 == *wanted).map(|it| &it.1)
                 });
                 let checks = checks_of(machine, &wanted.0).into_iter();

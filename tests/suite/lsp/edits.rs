@@ -73,5 +73,5 @@ fn values_that_change_places_count_as_changed() {
 
 #[test]
 fn a_job_that_contains_itself_has_its_usual_error() {
-    assert!(found(&task(""), &task("extra_json.a = extra_json")).contains(&"cycle".to_owned()));
+    assert_eq!(found(&task(""), &task("extra_json.a = extra_json")), ["cycle"]);
 }

@@ -48,6 +48,29 @@ fn the_reader_takes_each_type_that_is_offered() {
 }
 
 #[test]
+fn the_members_of_an_object() {
+    let declared = |items| {
+        let local = "locals { db = { host = \"a\", tls = { key = 1 }, \"no name\" = 2 } }";
+        format!("{}\nvariable \"size\" {{ default = {{ cpu = 1 }} }}\n{local}", hcl_task(items))
+    };
+    check(&declared("user = var.size.$0"), "cpu !upper");
+    check(&declared("user = local.db.h$0"), "host tls !key");
+    check(&declared("user = \"a${local.db.tls.$0}\""), "key !host");
+    check(&declared("user = local.db.host.$0"), "");
+    check(&hcl_task("dynamic \"template\" {\n content {\n data = template.$0"), "value key");
+    check(&hcl_task("user = template.$0"), "");
+}
+
+#[test]
+fn the_variables_of_a_loop() {
+    check(&hcl_task("user = [for i, each in list : upper($0)]"), "i each !list");
+    check(&hcl_task("user = concat([for each in [] : 1], $0)"), "upper !each");
+    let template = |text| hcl_task(&format!("template {{\n data = <<EOT\n{text}\nEOT\n}}"));
+    check(&template("%{ for each in [] }${$0}%{ endfor }"), "each");
+    check(&template("%{ for each in [] }%{ endfor }${$0}"), "upper !each");
+}
+
+#[test]
 fn expressions() {
     let declared =
         |items| format!("{}\nvariable \"tag\" {{}}\nlocals {{ x = 1 }}", hcl_task(items));

@@ -85,6 +85,9 @@ fn secrets_are_masked() {
         let hover = Project::new(declaration).answer("hover").to_string();
         assert!(hover.contains("Secret ?= …") && !hover.contains("hunter2"), "{hover}");
     }
+    let by_alias =
+        "let Key = Secret\nlet Token = Key & != \"\"\nlet f$0 = fn(p: Token ?= \"hunter2\") => p";
+    check(by_alias, &["f(p: Token ?= …)"]);
     let library = "--- b.jl\nlet Key = Secret\nkey: Key ?= \"hunter2\"";
     check(&format!("x = (import \"b.jl\").k$0ey\n{library}"), &["key: Key ?= (secret)"]);
     check("let plain = \"hunter2\"\nkey: Secret = pl$0ain", &["plain", "plain = (secret)"]);

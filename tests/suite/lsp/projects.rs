@@ -76,6 +76,14 @@ fn a_files_own_findings_come_first_and_those_between_jobs_stay_in_view() {
     assert_eq!(next(&mut project.client, &own), [""; 0]);
 }
 
+#[test]
+fn another_file_is_named_from_the_top_of_the_project() {
+    let mut project = Project::new(&format!("$0{0}\n--- jobc.toml\n--- old/b.jl\n{0}", task("")));
+    let messages = project.client.messages(project.folder.join("a.jl"));
+    let said = messages.concat();
+    assert!(said.contains(" in old/b.jl") || said.contains(" in a.jl"), "{messages:?}");
+}
+
 /// Counts the reads of `name.txt`.
 struct Counter(MemoryLoader, Arc<AtomicUsize>);
 

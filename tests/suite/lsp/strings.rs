@@ -179,6 +179,8 @@ fn hover_renders_a_template() {
             assert!(shown.contains(&rendered.join("\n")), "{shown}");
         }
     }
+    let shown = hovered(&jl("temp$0late = { b.data = \"one\", c.data = \"two\" }"));
+    assert!(shown.contains("# b renders as\n'''\none\n'''\n# c renders as"), "{shown}");
     let by_name =
         format!("let text = 'a$0={{{{ env \"MODE\" }}}}'\n{}", jl("template.b.data = text"));
     hover::check(&by_name, &["# b renders as", "'''", "a=live", "'''"]);
