@@ -16,6 +16,13 @@ use crate::{Result, builds, workload};
 /// The line of the group's template that is edited, and the start of a field's name to complete.
 const EDITED: &str = "  count = s.count";
 const TYPED: &str = "  resch";
+/// What an edit replaces, and with what. `@` is a number that it has not had, so that all the groups
+/// that it touches are as they have never been.
+type Edit = (&'static str, &'static str);
+const COUNT: Edit = (EDITED, "  count = s.count + @");
+const VARIABLE: Edit = ("LISTEN_PORT = \"8080\"", "LISTEN_PORT = \"@\"");
+const TEMPLATE: Edit = ("replicas =", "replicas_@ =");
+const NEW_PORT: Edit = ("metrics.to = 9102", "metrics.to = 9102, port_@ = {}");
 /// A lookup that is wrong only because of another job, which registers that service in Consul.
 const LOOKUP: &str = r#"job.shop.group.svc-000000.task.app.template."local/peers".data =
   '{{ range nomadService "svc-000150" }}{{ end }}'"#;
@@ -88,18 +95,21 @@ impl Editor {
         }
     }
 
-    fn edit(&mut self, replacement: &str, appended: &str) -> Result<()> {
+    fn edit(&mut self, (old, new): (&str, &str), appended: &str) -> Result<()> {
         self.version += 1;
+        if !self.text.contains(old) {
+            return Err(format!("the workload has no `{old}` to edit").into());
+        }
+        let text = self.text.replace(old, &new.replace('@', &self.version.to_string())) + appended;
         let document = json!({ "uri": self.uri, "version": self.version });
-        let changes = json!([{ "text": self.text.replace(EDITED, replacement) + appended }]);
+        let changes = json!([{ "text": text }]);
         let params = json!({ "textDocument": document, "contentChanges": changes });
         self.notify("textDocument/didChange", params)
     }
 
-    /// Each edit gives every group a count that it has not had.
-    fn time_diagnostics(&mut self) -> Result<Duration> {
+    fn time_diagnostics(&mut self, edit: Edit) -> Result<Duration> {
         let start = Instant::now();
-        self.edit(&format!("{EDITED} + {}", self.version), "")?;
+        self.edit(edit, "")?;
         let found = self.diagnostics()?;
         if found != json!([]) {
             return Err(format!("`jobc lsp` finds fault with the workload: {found}").into());
@@ -110,7 +120,7 @@ impl Editor {
     /// The lookup's line differs each time, so that the last finding is not kept in view.
     fn time_finding_between_jobs(&mut self) -> Result<Duration> {
         let (start, version) = (Instant::now(), self.version);
-        self.edit(&format!("{EDITED} + {version}"), &format!("{LOOKUP} # {version}\n"))?;
+        self.edit(COUNT, &format!("{LOOKUP} # {version}\n"))?;
         let (own, all) = (self.diagnostics()?, self.diagnostics()?);
         if own != json!([]) || all[0]["code"] != "unreachable-service" {
             return Err(format!("`jobc lsp` does not find the wrong lookup: {own} {all}").into());
@@ -149,7 +159,7 @@ impl Editor {
     fn time_completion(&mut self) -> Result<Duration> {
         let params = self.position(TYPED.len())?;
         let start = Instant::now();
-        self.edit(&format!("{TYPED}\n{EDITED}"), "")?;
+        self.edit((EDITED, &format!("{TYPED}\n{EDITED}")), "")?;
         let offered = self.ask("textDocument/completion", params)?;
         let taken = start.elapsed();
         if !offered.to_string().contains("\"reschedule\"") {
@@ -174,16 +184,21 @@ fn project(alone: &Path) -> Result<tempfile::TempDir> {
 pub fn editor() -> Result<()> {
     let alone = workload::write("deploy", 100)?;
     let project = project(alone.path())?;
-    let [cue] = measure([Run::new(builds::CUE, alone.path())])?;
 
     heading("The editor", &["After an edit", "jobc lsp", "cue export", "CUE ÷ jobc"]);
-    let diagnostics = Editor::time_diagnostics as fn(&mut Editor) -> _;
-    for (name, folder, wait, due) in [
-        ("diagnostics, with the job alone", &alone, diagnostics, Some(10.0)),
-        ("diagnostics, in the project", &project, diagnostics, Some(10.0)),
+    type Wait = fn(&mut Editor) -> Result<Duration>;
+    let rows: [(&str, _, Wait, _); _] = [
+        ("diagnostics, with the job alone", &alone, |it| it.time_diagnostics(COUNT), Some(10.0)),
+        ("diagnostics, in the project", &project, |it| it.time_diagnostics(COUNT), Some(10.0)),
+        ("the same, to a variable", &project, |it| it.time_diagnostics(VARIABLE), Some(10.0)),
+        ("the same, to a template", &project, |it| it.time_diagnostics(TEMPLATE), Some(10.0)),
+        ("the same, with a new port", &project, |it| it.time_diagnostics(NEW_PORT), Some(10.0)),
         ("completion, in the project", &project, Editor::time_completion, Some(6.0)),
         ("a finding between jobs", &project, Editor::time_finding_between_jobs, None),
-    ] {
+    ];
+    for (name, folder, wait, due) in rows {
+        // CUE runs just before each row, so that a change in the machine's load falls on both.
+        let [cue] = measure([Run::new(builds::CUE, alone.path())])?;
         let mut editor = Editor::start(folder.path())?;
         let own = median((0..MOST_RUNS).map(|_| wait(&mut editor)).collect::<Result<_>>()?);
         editor.stop()?;

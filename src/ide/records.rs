@@ -131,6 +131,20 @@ fn described<'a>(
     Some(about)
 }
 
+/// The fields that the first of the records must be given.
+pub fn required(session: &Session, steps: &[Step]) -> Vec<String> {
+    let each = each(session, steps, |session, value| {
+        let Some(instance) = instance_of(session, value) else { return Vec::new() };
+        let is_required = |name: &&str| {
+            let name = session.machine.arena.alloc_str(name);
+            session.reader().field(instance.record, name).is_some_and(|it| it.item.is_required)
+        };
+        let names = instance.ids().map(|id| instance.name(id).as_str());
+        vec![Vec::from_iter(names.filter(is_required).map(str::to_owned))]
+    });
+    each.into_iter().next().unwrap_or_default()
+}
+
 /// The literals that the contracts of a field list, as they are written.
 pub fn choices(session: &Session, steps: &[Step]) -> Vec<String> {
     let [owner @ .., Step::Field(name)] = steps else { return Vec::new() };

@@ -17,6 +17,7 @@ use self::probe::{PLACEHOLDER, Probe, probe};
 use super::about::About;
 use super::meaning::Program;
 use super::session::Session;
+use super::snippets::{Form, Repetition, Sketch};
 use super::trail::{self, Step};
 use super::tree::{self, Node};
 use super::words::{self, Part, Word};
@@ -110,6 +111,16 @@ pub fn complete(analysis: &Analysis, path: &Path, offset: usize) -> Option<Compl
     })
 }
 
+/// Its schema depends on the task's driver, which only evaluation tells.
+const CONFIG: &str = "config";
+
+fn config(session: &Session, mut steps: Vec<Step>) -> Sketch {
+    steps.push(Step::Field(CONFIG));
+    let options = records::required(session, &steps).into_iter();
+    let options = options.map(|name| Sketch { name, form: Form::Text(Vec::new()) });
+    Sketch { name: CONFIG.to_owned(), form: Form::Block(Repetition::Once, options.collect()) }
+}
+
 struct Cursor<'s, 'a> {
     program: &'s Program<'s, 'a>,
     word: Word<'a>,
@@ -152,11 +163,12 @@ impl<'a> Cursor<'_, 'a> {
         }
         let mut items = Vec::from_iter(self.fields(fields));
         if is_field && index == 0 && !self.is_quoted {
-            let sketches = if is_new {
-                self.program.types().sketches(source, item, index)
-            } else {
-                Vec::new()
-            };
+            let mut sketches = Vec::new();
+            if is_new {
+                sketches = self.program.types().sketches(source, item, index);
+                let is_offered = items.iter().any(|it| it.about.name == CONFIG);
+                sketches.extend(self.steps().filter(|_| is_offered).map(|it| config(session, it)));
+            }
             for sketch in sketches.iter().filter(|it| !there.contains(&it.name)) {
                 if let Some(item) = items.iter_mut().find(|it| it.about.name == sketch.name) {
                     item.snippet = item.snippet.take().or_else(|| sketch.in_jl());

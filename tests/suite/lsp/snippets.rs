@@ -19,6 +19,8 @@ fn blocks_in_jl() {
         "task.${{1:name}} = {{\n  driver = \"${{2{DRIVERS}}}\"\n  config = {{\n    $3\n  }}\n}}"
     );
     check("job.j.group.g = { $0 }", "task", &expected);
+    let bare = "job.j.group.g.task.t = {\n  driver = \"docker\"\n  $0\n}";
+    check(bare, "config", "config = {\n  image = \"$1\"\n}");
     check(
         "job.j.group.g.service.s = { ch$0 }",
         "check",
