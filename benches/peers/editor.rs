@@ -23,6 +23,8 @@ const COUNT: Edit = (EDITED, "  count = s.count + @");
 const VARIABLE: Edit = ("LISTEN_PORT = \"8080\"", "LISTEN_PORT = \"@\"");
 const TEMPLATE: Edit = ("replicas =", "replicas_@ =");
 const NEW_PORT: Edit = ("metrics.to = 9102", "metrics.to = 9102, port_@ = {}");
+/// The worst case: no rule can be passed over.
+const NAMES: Edit = (r#"group."\(s.name)""#, r#"group."\(s.name)-@""#);
 /// A lookup that is wrong only because of another job, which registers that service in Consul.
 const LOOKUP: &str = r#"job.shop.group.svc-000000.task.app.template."local/peers".data =
   '{{ range nomadService "svc-000150" }}{{ end }}'"#;
@@ -193,6 +195,7 @@ pub fn editor() -> Result<()> {
         ("the same, to a variable", &project, |it| it.time_diagnostics(VARIABLE), Some(10.0)),
         ("the same, to a template", &project, |it| it.time_diagnostics(TEMPLATE), Some(10.0)),
         ("the same, with a new port", &project, |it| it.time_diagnostics(NEW_PORT), Some(10.0)),
+        ("the same, to each group's name", &project, |it| it.time_diagnostics(NAMES), Some(10.0)),
         ("completion, in the project", &project, Editor::time_completion, Some(6.0)),
         ("a finding between jobs", &project, Editor::time_finding_between_jobs, None),
     ];

@@ -273,6 +273,7 @@ impl<L: Loader> Compiler<L> {
         outcome
     }
 
+    /// The jobs are not made into JSON, which could only show that two blocks have one name.
     fn check_again<'a>(&self, machine: &Machine<'a>, path: &Path, root: Value<'a>) -> Outcome<()> {
         let (Some(remembered), Ok(all)) = (&self.remembered, jobs::field(machine, root, "job"))
         else {
@@ -280,7 +281,7 @@ impl<L: Loader> Compiler<L> {
         };
         remembered.with_verdicts((path.to_owned(), self.chosen.clone()), |verdicts| {
             machine.apply_verdicts(all, verdicts);
-            let outcome = jobs::check(machine, root);
+            let outcome = jobs::verified_jobs(machine, root).map(drop);
             machine.renew_verdicts(verdicts);
             outcome
         })

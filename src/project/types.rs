@@ -33,7 +33,9 @@ pub fn whole<'a>(
 }
 
 pub fn check(machine: &Machine, path: &Path, policies: &[PathBuf], purpose: Purpose) {
-    types::check(machine, &whole(machine, path, policies, purpose));
+    if machine.settings.interruption().is_none() {
+        types::check(machine, &whole(machine, path, policies, purpose));
+    }
 }
 
 /// Checks the bodies of the loops in a job that was read from HCL, since they may be empty for these

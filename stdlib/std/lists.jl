@@ -34,11 +34,12 @@ all = fn(list: List(Any), test) => builtin.find_index(list, test, false) == null
 ##     std.find_index(["a", "b"], fn(x) => x == "b") == 1
 find_index = fn(list: List(Any), test): Nat? => builtin.find_index(list, test, true)
 
-let element_at = fn(list, index) => if index == null then null else list[index]
-
 ## The first element that passes the test, or null.
 ##     std.find([1, 2, 3], fn(n) => n > 1) == 2
-find = fn(list: List(Any), test) => element_at(list, builtin.find_index(list, test, true))
+find = fn(list: List(Any), test) => (
+  let index = builtin.find_index(list, test, true),
+  if index == null then null else list[index]
+)
 
 ## How many elements pass the test.
 ##     std.count([1, 2, 3], fn(n) => n > 1) == 2

@@ -6,6 +6,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::hash::BuildHasher;
+use std::num::NonZeroU64;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -29,7 +30,7 @@ pub struct Tracking<'a> {
     running: Cell<u64>,
     /// By the address of the braces.
     rule_sets: RefCell<IndexMap<usize, RuleSet, FxBuildHasher>>,
-    /// The records that the digests cover, in the order of their numbers.
+    /// The records that the digests cover.
     records: RefCell<Vec<&'a Instance<'a>>>,
     /// Whether such braces ran before their reads were noted. They may not run again.
     has_gaps: Cell<bool>,
@@ -50,6 +51,19 @@ enum Standing {
     Passed,
 }
 
+/// Where a value is in the output.
+#[derive(Clone, Copy, Default)]
+struct Path {
+    digest: u64,
+    depth: usize,
+}
+
+impl Path {
+    fn below(self, key: u64) -> Path {
+        Path { digest: mix(self.digest, key), depth: self.depth + 1 }
+    }
+}
+
 fn mix(digest: u64, part: u64) -> u64 {
     let wide =
         u128::from(digest.rotate_left(23) ^ part ^ 0x243f_6a88_85a3_08d3) * 0x9e37_79b9_7f4a_7c15;
@@ -67,7 +81,7 @@ fn has_only_rules(braces: &Braces) -> bool {
 impl<'a> Machine<'a> {
     /// Call this before verifying the output, on a machine that serves no other program.
     pub fn apply_verdicts(&self, output: Value<'a>, verdicts: &Verdicts) {
-        if self.digest(output, 0).is_none() {
+        if self.digest(output, Path::default()).is_none() {
             self.tracking.rule_sets.take();
         }
         for set in self.tracking.rule_sets.borrow_mut().values_mut() {
@@ -120,7 +134,7 @@ impl<'a> Machine<'a> {
                 self.tracking.has_gaps.update(|it| it || has_only_rules(braces));
                 run();
             }
-            Some((_, Standing::Passed)) if instance.number.get() != 0 => {}
+            Some((_, Standing::Passed)) if instance.first_path.get().is_some() => {}
             Some((bit, _)) => {
                 let outer = running.replace(running.get() | 1_u64.unbounded_shl(bit as u32));
                 if !run() {
@@ -145,7 +159,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Of all that can be learnt of a value without reading a field. None if it has no end.
-    fn digest(&self, value: Value<'a>, depth: usize) -> Option<u64> {
+    fn digest(&self, value: Value<'a>, path: Path) -> Option<u64> {
         let own = match value.data {
             Data::Bool(flag) => flag.into(),
             Data::Int(number) => number.cast_unsigned(),
@@ -154,22 +168,22 @@ impl<'a> Machine<'a> {
                 self.charge_for_reading(text.text);
                 FxBuildHasher.hash_one((text.text, value.is_secret()))
             }
-            Data::List(_) | Data::Record(_) if depth > DEEPEST_OUTPUT => return None,
+            Data::List(_) | Data::Record(_) if path.depth > DEEPEST_OUTPUT => return None,
             Data::List(elements) => {
-                let mut parts = elements.iter().map(|it| self.force(it));
-                let of_part = |digest, part: Result<_, _>| {
-                    self.spend(1, value.site()).ok()?;
-                    Some(mix(digest, part.map_or(Some(0), |it| self.digest(it, depth + 1))?))
+                let add = |all, (index, element)| match self.force(element) {
+                    Ok(element) => Some(mix(all, self.digest(element, path.below(index))?)),
+                    Err(_) => Some(mix(all, 0)),
                 };
-                self.deeper(value.site(), || Ok(parts.try_fold(0, of_part))).ok()??
+                self.spend(elements.len(), value.site()).ok()?;
+                self.deeper(value.site(), || Ok((0..).zip(*elements).try_fold(0, add))).ok()??
             }
             Data::Record(record) => {
                 let instance = self.instance(record).ok()?;
-                match instance.number.get() {
-                    0 => self
-                        .deeper(value.site(), || Ok(self.enter_fields(instance, depth)))
+                match instance.first_path.get() {
+                    Some(first) => first.get(),
+                    None => self
+                        .deeper(value.site(), || Ok(self.enter_fields(instance, path)))
                         .ok()??,
-                    number => number.into(),
                 }
             }
             _ => 0,
@@ -177,28 +191,26 @@ impl<'a> Machine<'a> {
         Some(mix(own, kind(value) << 1 | u64::from(value.site().is_stdlib())))
     }
 
-    /// Numbers a record, and adds each field to the digest of its name. Gives the digest of the
-    /// record's keys, with the kinds of their values.
-    fn enter_fields(&self, instance: &'a Instance<'a>, depth: usize) -> Option<u64> {
+    /// Adds each of a record's fields to the digest of its name. Gives the digest of the record's keys,
+    /// with the kinds of their values.
+    fn enter_fields(&self, instance: &'a Instance<'a>, path: Path) -> Option<u64> {
         self.tracking.records.borrow_mut().push(instance);
-        let number = self.tracking.records.borrow().len() as u64;
-        instance.number.set(number as u32);
+        instance.first_path.set(Some(NonZeroU64::MIN | path.digest));
         self.spend(instance.ids().len(), Site::NONE).ok()?;
-        let mut keys = mix(number, instance.names_fault().is_some().into());
+        let mut keys = mix(path.digest, instance.names_fault().is_some().into());
         for id in instance.ids() {
-            let (kind, digest) = match self.unnoted_field(instance, id) {
+            let value = match self.unnoted_field(instance, id).transpose() {
                 // Most fields are nulls that nobody wrote. A change to one still shows, as a gap filled.
-                Ok(Some(value)) if value.is_null() && !instance.is_written(id) => continue,
-                Ok(Some(value)) => (kind(value), self.digest(value, depth + 1)?),
-                Ok(None) => continue,
-                Err(_) => (0, 0),
+                Some(Ok(value)) if value.is_null() && !instance.is_written(id) => continue,
+                Some(value) => value.ok(),
+                None => continue,
             };
             let name = instance.name(id);
-            name.notes().digest.update(|all| mix(mix(all, number), digest));
-            keys = mix(
-                mix(keys, FxBuildHasher.hash_one(name.as_str())),
-                kind << 1 | u64::from(instance.is_written(id)),
-            );
+            let below = path.below(FxBuildHasher.hash_one(name.as_str()));
+            let digest = value.map_or(Some(0), |it| self.digest(it, below))?;
+            name.notes().digest.update(|all| mix(mix(all, path.digest), digest));
+            let kind = value.map_or(0, kind) << 1 | u64::from(instance.is_written(id));
+            keys = mix(mix(keys, below.digest), kind);
         }
         for (braces, _) in instance.frames().filter(|it| has_only_rules(it.0)) {
             let mut rule_sets = self.tracking.rule_sets.borrow_mut();

@@ -88,8 +88,10 @@ let script_flaws = fn(it) =>
             else { warn data_file_syntax(flaw) at file.data }
           }
         }
-        for flaw in script_flaws(file.change_script) {
-          warn shell_syntax(flaw) at file.change_script
+        if file.change_script != null {
+          for flaw in script_flaws(file.change_script) {
+            warn shell_syntax(flaw) at file.change_script
+          }
         }
       }
     }

@@ -3,6 +3,7 @@
 let strings = import "../../std/strings.jl"
 let inheritance = import "../inheritance.jl"
 let running = import "../templates/running.jl"
+let variables = import "../variables.jl"
 let env_lookups = import "../variables/lookups.jl"
 
 ## A template's text is not a valid Go template. Nomad's server stores it unread, and the task fails
@@ -63,6 +64,8 @@ let is_denied = fn(declaration) => builtin.kind(declaration) == "record" && (dec
 
   for g in job.group {
     for t in g.task {
+      let within = variables.scope(job, g, t)
+
       for file in t.template {
         if file.data != null && builtin.contains(file.data, file.left_delimiter) {
           let result = running.run(t, file)
@@ -78,7 +81,7 @@ let is_denied = fn(declaration) => builtin.kind(declaration) == "record" && (dec
           for finding in result.findings {
             fail running.message(finding) at file.data
           }
-          for message in env_lookups.findings(result.lookups, job, g, t) {
+          for message in env_lookups.findings(result.lookups, within) {
             fail message at file.data
           }
         }

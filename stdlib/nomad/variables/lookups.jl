@@ -40,8 +40,6 @@ let of_lookup = fn(lookup, within) => (
   if variables.is_unset(found) then judged(lookup, found, within) else []
 )
 
-## The rules' messages for a template's `lookups`.
-findings = fn(lookups, job, group, task) => (
-  let within = variables.scope(job, group, task),
+## The rules' messages for a template's `lookups`, within its task's scope.
+findings = fn(lookups, within) =>
   [for it in lookups => if it.name in outcomes => for finding in of_lookup(it, within) => finding]
-)

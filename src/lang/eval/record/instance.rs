@@ -1,6 +1,7 @@
 //! A record that is in use: its frames, its cells, and the fields whose names are computed.
 
 use std::cell::Cell;
+use std::num::NonZeroU64;
 use std::ops::Range;
 
 use indexmap::IndexMap;
@@ -43,8 +44,8 @@ pub struct Instance<'a> {
     pub(in crate::lang::eval) refused: Cell<Option<&'a [u32]>>,
     /// Whether a read from outside has nothing left to report or to note.
     pub(in crate::lang::eval) is_noted: Cell<bool>,
-    /// From 1, among the records that [`Machine::apply_verdicts`] has seen, and otherwise 0.
-    pub(in crate::lang::eval) number: Cell<u32>,
+    /// A digest of where [`Machine::apply_verdicts`] first met the record, if it did.
+    pub(in crate::lang::eval) first_path: Cell<Option<NonZeroU64>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -254,7 +255,7 @@ impl<'a> Machine<'a> {
             members: Cell::new(None),
             progress: Cell::new(Progress::Fresh),
             is_noted: Cell::new(false),
-            number: Cell::new(0),
+            first_path: Cell::new(None),
             refused: Cell::new(
                 (layout.closed == 0 || layout.suspects.is_empty() && !layout.has_computed)
                     .then_some(&[]),

@@ -107,6 +107,11 @@ impl<'a> Record<'a> {
         instance.known_value(instance.layout.index.get(name)?)
     }
 
+    fn as_small_table(&self) -> Option<&'a [Member<'a>]> {
+        let Source::Table(table) = self.source else { return None };
+        Some(table.members).filter(|members| members.len() <= SMALL_TABLE)
+    }
+
     /// Whether it is what a dotted path stands for.
     pub fn is_path(&self) -> bool {
         matches!(self.source, Source::Braces(Braces { is_path: true, .. }, _))
@@ -199,14 +204,9 @@ impl<'a> Machine<'a> {
 
     pub fn lookup(&self, record: &'a Record<'a>, name: Name<'a>) -> Outcome<Option<Value<'a>>> {
         self.note_name(name);
-        if let Source::Table(Table { members, .. }) = record.source
-            && members.len() <= SMALL_TABLE
-        {
-            return members
-                .iter()
-                .find(|member| member.name == name)
-                .map(|member| self.force(&member.value))
-                .transpose();
+        if let Some(members) = record.as_small_table() {
+            let member = members.iter().find(|member| member.name == name);
+            return member.map(|member| self.force(&member.value)).transpose();
         }
         let instance = self.instance(record)?;
         let value = instance.id_of(name).map_or(Ok(None), |id| self.unnoted_field(instance, id))?;
@@ -215,6 +215,9 @@ impl<'a> Machine<'a> {
 
     /// Whether the record has the field. Its value is not computed.
     pub fn has(&self, record: &'a Record<'a>, name: Name<'a>) -> Outcome<bool> {
+        if let Some(members) = record.as_small_table() {
+            return Ok(members.iter().any(|member| member.name == name));
+        }
         let instance = self.instance(record)?;
         let is_present =
             instance.id_of(name).map_or(Ok(false), |id| self.is_present(instance, id))?;
