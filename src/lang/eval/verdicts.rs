@@ -19,10 +19,16 @@ use crate::lang::resolve::Name;
 use crate::lang::resolve::ir::Braces;
 use crate::lang::source::{Site, Span};
 
-/// The braces that found nothing, by their file and place: the names that they read, and one digest
-/// of those. A verdict that is out of date is only of no use.
+/// By the `key` of each rule set that found nothing. One that is out of date does no harm.
 #[derive(Clone, Default)]
-pub struct Verdicts(FxHashMap<u64, (Arc<[Box<str>]>, u64)>);
+pub struct Verdicts(FxHashMap<u64, Verdict>);
+
+#[derive(Clone)]
+struct Verdict {
+    /// Of the fields that were read.
+    names: Arc<[Box<str>]>,
+    digest: u64,
+}
 
 #[derive(Default)]
 pub struct Tracking<'a> {
@@ -32,13 +38,15 @@ pub struct Tracking<'a> {
     rule_sets: RefCell<IndexMap<usize, RuleSet, FxBuildHasher>>,
     /// The records that the digests cover.
     records: RefCell<Vec<&'a Instance<'a>>>,
-    /// Whether such braces ran before their reads were noted. They may not run again.
+    /// Whether a rule set ran before its reads were noted. It may not run again.
     has_gaps: Cell<bool>,
 }
 
+/// Braces that hold only rules.
 struct RuleSet {
+    /// Of their file and place, so the same in each machine.
     key: u64,
-    /// Of the records that have these braces.
+    /// Of the keys of the records that have them.
     digest: u64,
     state: Standing,
 }
@@ -85,9 +93,7 @@ impl<'a> Machine<'a> {
             self.tracking.rule_sets.take();
         }
         for set in self.tracking.rule_sets.borrow_mut().values_mut() {
-            let holds = |(names, digest): &(Arc<[Box<str>]>, u64)| {
-                *digest == self.digest_of_reads(set, names)
-            };
+            let holds = |it: &Verdict| it.digest == self.digest_of_reads(set, &it.names);
             if verdicts.0.get(&set.key).is_some_and(holds) {
                 set.state = Standing::Passed;
             }
@@ -107,7 +113,7 @@ impl<'a> Machine<'a> {
                 let own = read.iter().filter(|name| name.notes().readers.get() >> bit & 1 == 1);
                 let names: Arc<[Box<str>]> = Arc::from_iter(own.map(|name| name.as_str().into()));
                 let digest = self.digest_of_reads(set, &names);
-                verdicts.0.insert(set.key, (names, digest));
+                verdicts.0.insert(set.key, Verdict { names, digest });
             }
         }
     }
