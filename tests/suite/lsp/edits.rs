@@ -56,6 +56,14 @@ fn a_search_for_strings_sees_one_where_there_was_none() {
 }
 
 #[test]
+fn a_field_counts_for_each_rule_that_reads_it_through_one_helper() {
+    let job = |count| {
+        format!("{}\njob.j.group.g = {{ count = {count}, update.max_parallel = 3 }}", task(""))
+    };
+    assert_eq!(found(&job(5), &job(2)), ["update-all-at-once"]);
+}
+
+#[test]
 fn values_that_change_places_count_as_changed() {
     let job = |first: &str, second: &str| {
         let group = |name, port, used| {
