@@ -57,10 +57,11 @@ fn a_search_for_strings_sees_one_where_there_was_none() {
 
 #[test]
 fn a_field_counts_for_each_rule_that_reads_it_through_one_helper() {
-    let job = |count| {
-        format!("{}\njob.j.group.g = {{ count = {count}, update.max_parallel = 3 }}", task(""))
+    let job = |number| {
+        let ports = format!("network.port = {{ http.static = {number}, admin = {{}} }}");
+        format!("{}\njob.j.group.g = {{ {ports}, service.s.port = \"http\" }}", task(""))
     };
-    assert_eq!(found(&job(5), &job(2)), ["update-all-at-once"]);
+    assert_eq!(found(&job(0), &job(80)), ["unpublished-port"]);
 }
 
 #[test]
