@@ -25,7 +25,7 @@ pub struct Shown {
 #[derive(Default)]
 pub struct Report {
     pub shown: Vec<Shown>,
-    /// What it shows in its own file only once the project's other jobs are read. After an edit these
+    /// What it shows in its own file only once jobs are compared. After an edit these
     /// stay in view until they are found again, so that they do not blink at each key.
     late: Vec<Diagnostic>,
     /// The files and folders that it depends on.
@@ -40,7 +40,7 @@ pub struct Checks {
 }
 
 impl Report {
-    /// Checks a file. `early` may first get what can be shown in it without the project's other jobs.
+    /// Checks a file. `early` may first get what can be shown in it before jobs are compared.
     pub fn of(
         analysis: &Analysis,
         translator: &Translator,

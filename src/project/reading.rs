@@ -32,7 +32,7 @@ pub enum Goal {
     /// With no other file, so that most of the checks between jobs can be left out.
     CheckAlone,
     Check,
-    /// With no summary, and no rule that an edit cannot have broken, for an editor that cannot wait.
+    /// For an editor that cannot wait: with no summary, and only the rules that an edit may have broken.
     CheckOwn,
     Build,
     /// As `Build`, with each job's definition.

@@ -36,6 +36,7 @@ is_in_range = fn(label) => is_number(label) && numbers.parse_int(label) >= 0
 networks_of = fn(block) =>
   if block.network == null then block.networks else [block.network] + block.networks
 
+## Whether that list has any.
 has_networks = fn(block) => block.network != null || len(block.networks) > 0
 
 ## The networks' ports.
