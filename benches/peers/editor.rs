@@ -23,7 +23,7 @@ const COUNT: Edit = (EDITED, "  count = s.count + @");
 const VARIABLE: Edit = ("LISTEN_PORT = \"8080\"", "LISTEN_PORT = \"@\"");
 const TEMPLATE: Edit = ("replicas =", "replicas_@ =");
 const NEW_PORT: Edit = ("metrics.to = 9102", "metrics.to = 9102, port_@ = {}");
-/// The worst case: no rule can be passed over.
+/// Every field gets a new path, so no rule of a group can be passed over.
 const NAMES: Edit = (r#"group."\(s.name)""#, r#"group."\(s.name)-@""#);
 /// A lookup that is wrong only because of another job, which registers that service in Consul.
 const LOOKUP: &str = r#"job.shop.group.svc-000000.task.app.template."local/peers".data =
