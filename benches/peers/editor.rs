@@ -25,6 +25,7 @@ const TEMPLATE: Edit = ("replicas =", "replicas_@ =");
 const NEW_PORT: Edit = ("metrics.to = 9102", "metrics.to = 9102, port_@ = {}");
 /// Every field gets a new path, so no rule of a group can be passed over.
 const NAMES: Edit = (r#"group."\(s.name)""#, r#"group."\(s.name)-@""#);
+const MISSPELT: Edit = (EDITED, "  cuont = s.count + @");
 /// A lookup that is wrong only because of another job, which registers that service in Consul.
 const LOOKUP: &str = r#"job.shop.group.svc-000000.task.app.template."local/peers".data =
   '{{ range nomadService "svc-000150" }}{{ end }}'"#;
@@ -119,6 +120,16 @@ impl Editor {
         Ok(start.elapsed())
     }
 
+    fn time_mistake(&mut self) -> Result<Duration> {
+        let start = Instant::now();
+        self.edit(MISSPELT, "")?;
+        let found = self.diagnostics()?;
+        if found[0]["code"] != "unknown-field" {
+            return Err(format!("`jobc lsp` does not find the misspelt field: {found}").into());
+        }
+        Ok(start.elapsed())
+    }
+
     /// The lookup's line differs each time, so that the last finding is not kept in view.
     fn time_finding_between_jobs(&mut self) -> Result<Duration> {
         let (start, version) = (Instant::now(), self.version);
@@ -196,6 +207,7 @@ pub fn editor() -> Result<()> {
         ("the same, to a template", &project, |it| it.time_diagnostics(TEMPLATE), Some(10.0)),
         ("the same, with a new port", &project, |it| it.time_diagnostics(NEW_PORT), Some(10.0)),
         ("the same, to each group's name", &project, |it| it.time_diagnostics(NAMES), Some(10.0)),
+        ("the same, with a misspelt field", &project, Editor::time_mistake, Some(10.0)),
         ("completion, in the project", &project, Editor::time_completion, Some(6.0)),
         ("a finding between jobs", &project, Editor::time_finding_between_jobs, None),
     ];
