@@ -37,7 +37,7 @@ pub fn check_own(analysis: &Analysis, path: &Path) -> Option<Vec<Finding>> {
 }
 
 fn is_job_file(analysis: &Analysis, path: &Path) -> bool {
-    !path.starts_with(stdlib::ROOT) && !path.ends_with("jobc.toml") && analysis.is_checkable(path)
+    !path.starts_with(stdlib::ROOT) && analysis.is_checkable(path)
 }
 
 /// A mistake in another file is found twice: where it is, and at what leads there from this one.

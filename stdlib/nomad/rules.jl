@@ -13,7 +13,7 @@ is_set = fn(value) => value != null && value != ""
 is_interpolated = fn(text) => builtin.contains(text, "${")
 
 ## Whether a string is set and final as it is written, with nothing left for Nomad to work out.
-is_final = fn(text) => text != null && text != "" && !is_interpolated(text)
+is_final = fn(text) => is_set(text) && !is_interpolated(text)
 
 let label_characters = "abcdefghijklmnopqrstuvwxyz-0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 

@@ -241,14 +241,18 @@ impl<'t> Scanned<'t> {
         self.string_at(offset).is_none_or(|it| it.insert_at(offset).is_some())
     }
 
+    /// From the start of the innermost block or value that holds an offset.
+    fn tokens_before(&self, offset: usize) -> impl Iterator<Item = &(Option<Token>, Range<usize>)> {
+        let inside = self.around(offset).and_then(|it| self.entries[it].inside.as_ref());
+        let start = inside.map_or(offset, |it| it.start);
+        self.tokens.iter().filter(move |it| start <= it.1.start && it.1.end <= offset)
+    }
+
     /// The name of the innermost call around an offset, and the position of the argument there.
     pub fn call_around(&self, text: &str, offset: usize) -> Option<(Range<usize>, usize)> {
-        let value = self.entries[self.around(offset)?].inside.clone()?;
-        let before =
-            self.tokens.iter().filter(|it| value.start <= it.1.start && it.1.end <= offset);
         // Each open bracket, with the name that it calls and the commas in it so far.
         let (mut open, mut name) = (Vec::new(), None);
-        for (token, range) in before {
+        for (token, range) in self.tokens_before(offset) {
             let previous =
                 std::mem::replace(&mut name, (*token == Some(Token::Name)).then_some(range));
             match token {
@@ -265,12 +269,9 @@ impl<'t> Scanned<'t> {
 
     /// The variables of each `for` that is open at an offset.
     pub fn loop_variables(&self, text: &'t str, offset: usize) -> Vec<&'t str> {
-        let start = self.around(offset).and_then(|it| self.entries[it].inside.as_ref());
-        let start = start.map_or(offset, |it| it.start);
-        let before = self.tokens.iter().filter(|it| start <= it.1.start && it.1.end <= offset);
         // Each loop, with the number of brackets around it.
         let (mut loops, mut depth, mut is_naming) = (Vec::<(isize, Vec<_>)>::new(), 0, false);
-        for (token, range) in before {
+        for (token, range) in self.tokens_before(offset) {
             match (token, &text[range.clone()]) {
                 (Some(Token::Open | Token::OpenBrace), _) => depth += 1,
                 (Some(Token::Close | Token::CloseBrace), _) => {

@@ -6,6 +6,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::hash::BuildHasher;
+use std::mem::discriminant;
 use std::num::NonZeroU64;
 use std::sync::Arc;
 
@@ -194,7 +195,8 @@ impl<'a> Machine<'a> {
             }
             _ => 0,
         };
-        Some(mix(own, kind(value) << 1 | u64::from(value.site().is_stdlib())))
+        let kind = (discriminant(&value.data), value.site().is_stdlib());
+        Some(mix(own, FxBuildHasher.hash_one(kind)))
     }
 
     /// Adds each of a record's fields to the digest of its name. Gives the digest of the record's keys,
@@ -215,8 +217,8 @@ impl<'a> Machine<'a> {
             let below = path.below(FxBuildHasher.hash_one(name.as_str()));
             let digest = value.map_or(Some(0), |it| self.digest(it, below))?;
             name.notes().digest.update(|all| mix(mix(all, path.digest), digest));
-            let kind = value.map_or(0, kind) << 1 | u64::from(instance.is_written(id));
-            keys = mix(mix(keys, below.digest), kind);
+            let kind = (value.map(|it| discriminant(&it.data)), instance.is_written(id));
+            keys = mix(mix(keys, below.digest), FxBuildHasher.hash_one(kind));
         }
         for (braces, _) in instance.frames().filter(|it| has_only_rules(it.0)) {
             let mut rule_sets = self.tracking.rule_sets.borrow_mut();
@@ -228,18 +230,5 @@ impl<'a> Machine<'a> {
             set.digest = mix(set.digest, keys);
         }
         Some(keys)
-    }
-}
-
-fn kind(value: Value) -> u64 {
-    match value.data {
-        Data::Null => 1,
-        Data::Bool(_) => 2,
-        Data::Int(_) => 3,
-        Data::Float(_) => 4,
-        Data::Text(_) => 5,
-        Data::List(_) => 6,
-        Data::Record(_) => 7,
-        _ => 8,
     }
 }

@@ -80,10 +80,10 @@ number = fn(value) =>
 is_on = fn(value) => value in [true, "true", "1"]
 
 ## The value if it is a string, and otherwise "". Under `--lenient` an option may be of any kind.
-text = fn(value) => if builtin.kind(value) == "string" then value else ""
+text = fn(value) => if kinds.is_string(value) then value else ""
 
 ## The value if it is a list, and otherwise an empty one.
-list = fn(value) => if builtin.kind(value) == "list" then value else []
+list = fn(value) => if kinds.is_list(value) then value else []
 
 ## Whether a path is certain to be relative, on Unix and on Windows.
 is_relative = fn(path) => path != "" && !is_absolute(path) && !is_computed(path)
